@@ -4,26 +4,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from irvis.methods.detector import OutlierFactor
-    from irvis.methods.dtization import DTization
-    from irvis.methods.factor import outlier_factor
-    from irvis.methods.joint import JointOutlierFactor
+    from irvis.detectors.joint import JointOutlierFactor
+    from irvis.detectors.per_column import OutlierFactor
+    from irvis.dtization.scaler import DTization
+    from irvis.factor.exact import outlier_factor
+    from irvis.study.outlier.experiment import compare
 
-__all__ = ["DTization", "JointOutlierFactor", "OutlierFactor", "outlier_factor"]
+__all__ = ["DTization", "JointOutlierFactor", "OutlierFactor", "compare", "outlier_factor"]
 
 # Imported on first use, so that `irvis --help` does not wait for numba and scikit-learn.
 _MODULES = {
-    "DTization": "dtization",
-    "JointOutlierFactor": "joint",
-    "OutlierFactor": "detector",
-    "outlier_factor": "factor",
+    "DTization": "dtization.scaler",
+    "JointOutlierFactor": "detectors.joint",
+    "OutlierFactor": "detectors.per_column",
+    "compare": "study.outlier.experiment",
+    "outlier_factor": "factor.exact",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'irvis' has no attribute {name!r}")
-    return getattr(import_module(f"irvis.methods.{_MODULES[name]}"), name)
+    return getattr(import_module(f"irvis.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -23,7 +23,7 @@ import pandas as pd
 
 from irvis import outlier_factor
 from irvis.classroom.explorer import Explorer
-from irvis.methods import definitions as rough
+from irvis.factor import definitions as rough
 from irvis.plots import example as draw
 from irvis.plots.example import braces
 from irvis.study import published

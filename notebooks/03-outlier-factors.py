@@ -27,7 +27,7 @@ import pandas as pd
 
 from irvis.plots import experiments as draw
 from irvis.study import grid, published, ranking
-from irvis.study.grid import AS_PRINTED, LABEL_FREE, where
+from irvis.study.outlier.grid import AS_PRINTED, LABEL_FREE, where
 from irvis.study.page import Page
 
 page = Page("03-outlier-factors", "outlier")

@@ -17,7 +17,7 @@ from functools import partial
 
 import pandas as pd
 
-from irvis.methods.baselines import BASELINES, Table
+from irvis.study.outlier.baselines import BASELINES, Table
 from irvis.study import datasets, grid, published
 from irvis.study.page import Page
 

@@ -20,7 +20,7 @@ import pandas as pd
 
 from irvis.plots import experiments as draw
 from irvis.study import grid, published, ranking
-from irvis.study.grid import AS_PRINTED, LABEL_FREE, METHODS, PROTOCOLS
+from irvis.study.outlier.grid import AS_PRINTED, LABEL_FREE, METHODS, PROTOCOLS
 from irvis.study.page import NOT_RUN, Page
 
 page = Page("05-detection", "outlier")

@@ -21,7 +21,7 @@ import pandas as pd
 
 from irvis.plots import experiments as draw
 from irvis.study import datasets, grid, published, ranking
-from irvis.study.grid import AS_PRINTED, LABEL_FREE, PROTOCOLS, where
+from irvis.study.outlier.grid import AS_PRINTED, LABEL_FREE, PROTOCOLS, where
 from irvis.study.page import Page
 
 page = Page("06-missing-rate", "outlier")

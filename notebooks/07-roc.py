@@ -18,7 +18,7 @@ from sklearn.metrics import roc_auc_score
 
 from irvis.plots import experiments as draw
 from irvis.study import grid, published, ranking
-from irvis.study.grid import AS_PRINTED, LABEL_FREE, METHODS, PROTOCOLS, where
+from irvis.study.outlier.grid import AS_PRINTED, LABEL_FREE, METHODS, PROTOCOLS, where
 from irvis.study.page import Page
 
 page = Page("07-roc", "outlier")

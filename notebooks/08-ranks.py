@@ -16,8 +16,8 @@ import pandas as pd
 
 from irvis.plots import experiments as draw
 from irvis.study import grid, published
-from irvis.study.friedman import friedman
-from irvis.study.grid import METHODS, PROTOCOLS, where
+from irvis.study.outlier.friedman import friedman
+from irvis.study.outlier.grid import METHODS, PROTOCOLS, where
 from irvis.study.page import Page
 
 page = Page("08-ranks", "outlier")

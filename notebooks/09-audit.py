@@ -21,11 +21,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr, wilcoxon
 
-from irvis.methods.baselines import BASELINES
+from irvis.study.outlier.baselines import BASELINES
 from irvis.plots import experiments as draw
 from irvis.study import grid, published, ranking
-from irvis.study.friedman import friedman
-from irvis.study.grid import AS_PRINTED, GAP_COUNT, LABEL_FREE, METHODS, PROTOCOLS, where
+from irvis.study.outlier.friedman import friedman
+from irvis.study.outlier.grid import AS_PRINTED, GAP_COUNT, LABEL_FREE, METHODS, PROTOCOLS, where
 from irvis.study.page import Page
 
 page = Page("09-audit", "outlier")

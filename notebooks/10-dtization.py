@@ -19,7 +19,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from irvis import DTization
-from irvis.methods.dtization import first_depths
+from irvis.dtization.scaler import first_depths
 from irvis.plots import dtization as plots
 from irvis.study import datasets
 from irvis.study.page import Page

@@ -24,9 +24,9 @@ from sklearn.metrics import average_precision_score
 from irvis import JointOutlierFactor, OutlierFactor
 from irvis.plots import joint as draw
 from irvis.study import grid, peers, ranking
-from irvis.study.cache import cached_map
+from irvis.study.runner import cached_map
 from irvis.study.page import Page
-from irvis.study.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
+from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
 
 page = Page("14-joint-factor", "outlier")
 

@@ -35,7 +35,7 @@ mu = 0.35  # where its μ starts
 # %%
 from irvis.classroom.exercises import check
 from irvis.classroom.explorer import Explorer
-from irvis.methods.definitions import IRVIS, distance
+from irvis.factor.definitions import IRVIS, distance
 from irvis.study import published
 from irvis.study.page import Page
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from irvis import DTization, outlier_factor
 from irvis.classroom.exercises import check
-from irvis.methods.definitions import IRVIS, distance
+from irvis.factor.definitions import IRVIS, distance
 from irvis.study import published
 from irvis.study.page import Page
 

@@ -38,10 +38,10 @@ def run(args: argparse.Namespace) -> int:
     if args.offline:
         os.environ["IRVIS_OFFLINE"] = "1"
     if args.dask:
-        from irvis.study import cache
+        from irvis.study import runner
 
         os.environ["IRVIS_DASK"] = args.dask
-        with cache.workers():  # refuse a cluster that cannot serve before anything runs
+        with runner.workers():  # refuse a cluster that cannot serve before anything runs
             pass
 
     from irvis.chain import committed, execute, site

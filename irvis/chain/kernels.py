@@ -10,7 +10,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
 # Importing these takes longer than many a notebook's own work.
-PRELOAD = ["irvis.study.page", "irvis.study.grid", "scipy.stats", "sklearn.ensemble"]
+PRELOAD = ["irvis.study.page", "irvis.study.outlier.grid", "scipy.stats", "sklearn.ensemble"]
 
 
 class Kernel(KernelManager):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from irvis.classroom.feedback import Exercise, Feedback
-from irvis.methods import definitions as rough
+from irvis.factor import definitions as rough
 from irvis.study import published
 
 TABLE = published.table_1()
@@ -44,7 +44,7 @@ def _iqr(x: Any) -> float:
 
 
 def _scaled(X: np.ndarray, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    from irvis.methods.dtization import DTization
+    from irvis.dtization.scaler import DTization
 
     return DTization().fit(X, y).transform(rows)
 

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
-from irvis.methods.definitions import IRVIS
+from irvis.factor.definitions import IRVIS
 from irvis.plots import example, style
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from irvis.methods import definitions as rough
-from irvis.methods.definitions import IRVIS
+from irvis.factor import definitions as rough
+from irvis.factor.definitions import IRVIS
 from irvis.plots.style import BLUE, GREY, ORANGE, PALE, VERMILION, WIDTH, panels
 
 

@@ -21,10 +21,10 @@ from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
-from irvis.methods import neighbours, surprise
+from irvis.detectors import neighbours, surprise
 from irvis.paths import cache_folder
-from irvis.study import peers
-from irvis.study.peers import JOINT, OURS, PEERS, PER_COLUMN
+from irvis.study.outlier import peers
+from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN
 
 RATES, MASKS = [0, 0.1, 0.3], 3
 LAMS = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4]

@@ -9,8 +9,8 @@ from common import best_time, peak_memory, publish
 from scipy.stats import spearmanr
 
 from irvis import JointOutlierFactor, OutlierFactor
-from irvis.methods import detector
-from irvis.study.peers import forest, gaps_at_random
+from irvis.detectors import per_column as detector
+from irvis.study.outlier.peers import forest, gaps_at_random
 
 SIZE = ROWS, COLUMNS = 1_000_000, 10
 EXACT_ROWS = 100_000  # exact accuracies for a million rows can take many minutes

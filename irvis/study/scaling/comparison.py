@@ -11,7 +11,7 @@ from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, loa
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
 from irvis.study import datasets
-from irvis.study.cache import workers
+from irvis.study.runner import workers
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Array, Problem, fit_scaler, knn
 

@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from irvis.methods.dtization import DTization, depth_weight, first_depths
+from irvis.dtization.scaler import DTization, depth_weight, first_depths
 from irvis.study.datasets import Dataset
 
 Array = NDArray[Any]

@@ -9,7 +9,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from irvis.study import ledger
-from irvis.study.cache import workers
+from irvis.study.runner import workers
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import AUTHOR, ORDINARY, Problem, as_coded, fit_scaler, knn, linear
 

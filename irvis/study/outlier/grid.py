@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from irvis.methods.baselines import BASELINES, Table
-from irvis.methods.factor import outlier_factor
-from irvis.methods.granules import granulate
+from irvis.study.outlier.baselines import BASELINES, Table
+from irvis.factor.exact import outlier_factor
+from irvis.factor.granules import granulate
 from irvis.study import ranking
-from irvis.study.cache import cached_map
+from irvis.study.runner import cached_map
 from irvis.study.datasets import Dataset
 
 METHODS = ["OF", *BASELINES]

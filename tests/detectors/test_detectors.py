@@ -16,7 +16,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from irvis import JointOutlierFactor, OutlierFactor
-from irvis.methods import base, compiled
+from irvis import compiled
+from irvis.detectors import base
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from irvis.methods.frgod import fuzzy_rough_outlierness
+from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
 
 class Table:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from irvis.methods.compiled import in_threads
-from irvis.methods.granules import Granulation, granulate
-from irvis.methods.kernel import UNIT, Relations
+from irvis.compiled import in_threads
+from irvis.factor.granules import Granulation, granulate
+from irvis.factor.approximations import UNIT, Relations
 
 MAX_COLUMNS = 1000
 # Each thread sorts its own copy of the table, so a large table gets fewer threads.

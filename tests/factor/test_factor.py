@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from irvis import outlier_factor
-from irvis.methods import definitions
-from irvis.methods.granules import granulate
+from irvis.factor import definitions
+from irvis.factor.granules import granulate
 
 NAN = np.nan
 TABLE_1 = np.array(

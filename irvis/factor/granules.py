@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irvis.methods.definitions import within
+from irvis.factor.definitions import within
 
 
 @dataclass(frozen=True)

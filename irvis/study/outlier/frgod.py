@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from irvis.methods.compiled import kernel
+from irvis.compiled import kernel
 
 
 def fuzzy_rough_outlierness(Z: np.ndarray, radii: np.ndarray) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from irvis.methods.compiled import kernel
-from irvis.methods.scales import bent, level_counts, look_up, usual
+from irvis.compiled import kernel
+from irvis.detectors.scales import bent, level_counts, look_up, usual
 
 WIDE = 0.1  # share of the reference in the granules that find the core
 NARROW = 0.03  # share of the reference's weight in the granules that score

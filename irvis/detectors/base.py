@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from irvis.methods.columns import as_frame, encode, levels_of
-from irvis.methods.scales import lower_quantile
+from irvis.encoding import as_frame, encode, levels_of
+from irvis.detectors.scales import lower_quantile
 
 BLOCK_ROWS = 8192
 

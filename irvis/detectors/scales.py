@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from irvis.methods.columns import UNSEEN
+from irvis.encoding import UNSEEN
 
 NORMAL_MAD = 1.4826  # a normal column's standard deviation, in median deviations
 REACH = 8  # a value further than this many steps from the median is wild

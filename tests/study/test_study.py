@@ -9,7 +9,7 @@ from scipy.stats import friedmanchisquare
 from sklearn.metrics import roc_auc_score
 
 from irvis.study import cache, datasets, grid, ledger, published, ranking
-from irvis.study.friedman import friedman
+from irvis.study.outlier.friedman import friedman
 
 
 @pytest.fixture(autouse=True)

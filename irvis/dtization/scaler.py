@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils import Tags, check_array, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from irvis.methods.dtization_target import read_target
+from irvis.dtization.target import read_target
 
 Floats = NDArray[np.float64]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from irvis.methods.base import Detector, blocks
-from irvis.methods.compiled import in_threads
-from irvis.methods.neighbours import Neighbours
-from irvis.methods.scales import Standardiser, by_remoteness, evenly, spread
-from irvis.methods.surprise import Surprise
+from irvis.detectors.base import Detector, blocks
+from irvis.compiled import in_threads
+from irvis.detectors.neighbours import Neighbours
+from irvis.detectors.scales import Standardiser, by_remoteness, evenly, spread
+from irvis.detectors.surprise import Surprise
 
 REFERENCE_ROWS = 1024  # rows among which granules are sought
 PARTNER_ROWS = 8192  # rows from which the relations between columns are learnt

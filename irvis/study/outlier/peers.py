@@ -13,8 +13,8 @@ from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
-from irvis.methods.detector import OutlierFactor
-from irvis.methods.joint import JointOutlierFactor
+from irvis.detectors.per_column import OutlierFactor
+from irvis.detectors.joint import JointOutlierFactor
 
 NEIGHBOURS = 20
 

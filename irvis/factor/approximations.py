@@ -18,8 +18,8 @@ import numpy as np
 from numba import uint32, uint64
 from numba.cpython.unsafe import numbers
 
-from irvis.methods.compiled import kernel
-from irvis.methods.granules import Granulation
+from irvis.compiled import kernel
+from irvis.factor.granules import Granulation
 
 Array = np.ndarray
 leading_zeros: Any = numbers.leading_zeros

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import spearmanr
 
 from irvis import JointOutlierFactor, OutlierFactor, outlier_factor
-from irvis.methods import detector as per_column
-from irvis.study import peers
+from irvis.detectors import per_column
+from irvis.study.outlier import peers
 
 pytestmark = pytest.mark.filterwarnings("error")
 

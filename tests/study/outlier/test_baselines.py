@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from irvis.methods.baselines import BASELINES, Table, cblof, db, frgod, ie, knn, noof, seq
+from irvis.study.outlier.baselines import BASELINES, Table, cblof, db, frgod, ie, knn, noof, seq
 
 VECTORS = sorted((Path(__file__).parent / "vectors").glob("*.csv"))
 COLUMNS = {"seq": seq, "ie": ie, "knn_k1": partial(knn, k=1), "knn_k5": knn} | {

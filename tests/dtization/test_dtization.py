@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils import estimator_checks
 
 from irvis import DTization
-from irvis.methods import dtization
+from irvis.dtization import scaler as dtization
 
 pytestmark = pytest.mark.filterwarnings("error")
 

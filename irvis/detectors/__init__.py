@@ -1,0 +1,1 @@
+"""Outlier detectors that go beyond the papers."""

@@ -1,0 +1,1 @@
+"""The DTization paper's scaler."""

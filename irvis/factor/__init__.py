@@ -1,0 +1,1 @@
+"""The outlier paper's factor: `definitions` with sets, `exact` for large tables."""

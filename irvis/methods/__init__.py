@@ -1,1 +1,0 @@
-"""The methods. They know nothing of the study, the plots or the command line."""

@@ -1,0 +1,1 @@
+"""The outlier paper's experiments, open to any method."""
