@@ -1,24 +1,71 @@
-"""Run jobs through joblib, and never the same job twice."""
+"""The one runner of experiments: jobs in parallel through joblib, and never the same job twice."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
 
 import joblib
-import numpy as np
+from tqdm import tqdm
 
-from irvis.paths import PACKAGE, cache_folder, output_folder
+from irvis.paths import PACKAGE, cache_folder
+
+CACHE_LIMIT = "1G"
+NO_EFFECT_ON_RESULTS = {"chain", "classroom", "plots", "score", "_bundle"}
 
 
-@cache
-def code_fingerprint() -> str:
-    """Changes with any source file of the methods or the study, or a numerical library."""
-    files = sorted([*(PACKAGE / "methods").rglob("*.py"), *(PACKAGE / "study").rglob("*.py")])
-    libraries = [version(name) for name in ("numpy", "scipy", "numba", "pandas", "scikit-learn")]
-    return joblib.hash([libraries, [file.read_bytes() for file in files]])
+def run(
+    function: Callable[..., Any],
+    jobs: Sequence[tuple],
+    *,
+    prefer: str = "processes",
+    label: str = "",
+) -> list[Any]:
+    """`function(*job)` for each job, kept under a hash of irvis's code, its libraries and the job.
+
+    So the function, and any function within a job, must be irvis's own.
+    """
+    if not function.__module__.startswith("irvis."):
+        raise ValueError(f"a change to {function.__name__} would go unnoticed by the cache")
+    keys = [joblib.hash((function, job)) for job in jobs]
+    memory, distinct = _memory(cache_folder() / "scores"), dict(zip(keys, jobs, strict=True))
+    recall = memory.cache(_kept, ignore=["compute"])
+    recall.warn = lambda _: None  # a damaged entry is computed again, and needs no traceback
+    new = {key: job for key, job in distinct.items() if not recall.check_call_in_cache(key, None)}
+    results = {}
+    # Results are stored here and not by the workers, which may be on other machines.
+    for key, result in zip(new, spread(function, [*new.values()], prefer, -1, label), strict=True):
+        results[key] = recall(key, [result].pop)
+    for key in distinct.keys() - new.keys():
+        results[key] = recall(key, partial(function, *distinct[key]))
+    if new and memory.location:
+        _prune(memory)
+    return [results[key] for key in keys]
+
+
+def spread(
+    function: Callable[..., Any], jobs: Sequence[tuple], prefer: str, n_jobs: int, label: str
+) -> Iterator[Any]:
+    """The results in order, uncached. `joblib.parallel_config` overrides `prefer` and `n_jobs`.
+
+    With a label, progress is shown.
+    """
+    if not jobs:
+        return
+    with workers():
+        backend, chosen = joblib.parallel.get_active_backend(prefer=prefer)
+        parallel = joblib.Parallel(
+            chosen or (n_jobs if backend.default_n_jobs == 1 else backend.default_n_jobs),
+            prefer=prefer,
+            return_as="generator" if backend.supports_return_generator else "list",
+        )
+        results = parallel(joblib.delayed(function)(*job) for job in jobs)
+        yield from tqdm(results, label, len(jobs), leave=False, disable=not label)
 
 
 @contextmanager
@@ -40,28 +87,33 @@ def workers() -> Iterator[None]:
             yield
 
 
-def cached_map(
-    function: Callable[..., np.ndarray], jobs: Sequence[tuple], prefer: str = "processes"
-) -> list[np.ndarray]:
-    """`function(*job)` for each job. Results are kept under a hash of the code and the job."""
-    if not function.__module__.startswith(("irvis.methods", "irvis.study")):
-        raise ValueError(f"a change to {function.__name__} would go unnoticed by the cache")
-    name, out = (function.__module__, function.__qualname__), output_folder()
-    folder = (out / ".cache" if out else cache_folder() / "scores") / code_fingerprint()
-    folder.mkdir(parents=True, exist_ok=True)
-    files = [folder / f"{joblib.hash((name, job))}.npy" for job in jobs]
-    todo = {file: job for file, job in zip(files, jobs, strict=True) if not file.exists()}
-    if todo:
-        with workers():
-            results = joblib.Parallel(-1, prefer=prefer)(
-                joblib.delayed(function)(*j) for j in todo.values()
-            )
-        for file, result in zip(todo, results, strict=True):
-            _save(file, result)
-    return [np.load(file) for file in files]
+@cache
+def code_fingerprint() -> str:
+    """Changes with any source file that an experiment may run, or a numerical library."""
+    files = sorted(file.relative_to(PACKAGE).parts for file in PACKAGE.rglob("*.py"))
+    code = [PACKAGE.joinpath(*f).read_bytes() for f in files if f[0] not in NO_EFFECT_ON_RESULTS]
+    libraries = [version(name) for name in ("numpy", "scipy", "numba", "pandas", "scikit-learn")]
+    return joblib.hash([libraries, code])
 
 
-def _save(file: Path, result: np.ndarray) -> None:
-    unfinished = file.with_suffix(f".{os.getpid()}.npy")
-    np.save(unfinished, result)
-    unfinished.replace(file)
+def _kept(key: str, compute: Callable[[], Any]) -> Any:
+    return compute()
+
+
+@cache
+def _memory(folder: Path) -> joblib.Memory:
+    """This code's cache, or none if it cannot be written. Other code's results are removed."""
+    own = folder / code_fingerprint()
+    with suppress(OSError):
+        own.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=own).close()
+        for other in set(folder.glob("[0-9a-f]" * len(own.name))) - {own}:
+            shutil.rmtree(other, ignore_errors=True)
+        return joblib.Memory(own, verbose=0)
+    return joblib.Memory(None)
+
+
+@cache
+def _prune(memory: joblib.Memory) -> None:
+    """Once in a process, drop the entries that have gone unused longest."""
+    memory.reduce_size(CACHE_LIMIT)
