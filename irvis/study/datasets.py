@@ -46,6 +46,11 @@ REGISTRY = {
     for name, fields in tomllib.loads((DATA / "datasets.toml").read_text("utf-8")).items()
 }
 
+# What this process has loaded: each file's checksum, or `None` and why it could not be had.
+used: dict[str, str | None] = {}
+failures: dict[str, str] = {}
+retry = True  # whether to try a failed download again; within one run of the chain, we do not
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -94,16 +99,22 @@ def locate(name: str) -> Path:
             return own
     if entry.bundled:
         return BUNDLED / f"{name}.csv"
-    # The chain tries each download once, and tells the notebooks which ones failed.
-    if name in os.environ.get("IRVIS_UNAVAILABLE", "").split():
-        raise Unavailable("it could not be had at the start of this run")
+    if name in failures and not retry:
+        raise Unavailable(failures[name])
     return fetch(entry.urls, entry.sha256, cache_folder() / "data" / name / entry.file)
 
 
 def load(name: str) -> Dataset:
     """Read a data set and cut the paper's table from it. Raises `Unavailable`."""
     entry = REGISTRY[name]
-    raw = read(locate(name), entry)
+    try:
+        path = locate(name)
+    except Unavailable as reason:
+        used[name], failures[name] = None, str(reason)
+        raise
+    used[name] = sha256(path) if path.parent == BUNDLED else entry.sha256
+    failures.pop(name, None)
+    raw = read(path, entry)
     table = raw.drop(columns=entry.drop)
     if entry.keep:
         table = table.query(entry.keep)

@@ -1,6 +1,5 @@
 """What the papers claim, what we find, and the one rule that compares them."""
 
-import csv
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from irvis.paths import RESULTS, output_folder
+from irvis.study import folder
 
 PAPERS = {"outlier": "The outlier paper", "dtization": "The DTization paper"}
 VERDICTS = ["exact", "consistent", "differs", "not run", "described"]
@@ -45,6 +45,7 @@ class Claim(NamedTuple):
     spread: str
     verdict: str
     notebook: str
+    reading: str
 
 
 def decimals(printed: str) -> int:
@@ -71,68 +72,79 @@ def _spread(runs: np.ndarray) -> float:
 class Claims:
     """The claims of one notebook. Give printed numbers as text, to keep their digits.
 
-    `None` for our side means that it was not run. A comparison returns its verdict.
+    `None` for our side means that it was not run. A comparison returns its verdict. Where we run
+    an item in several ways, `reading` names the way, such as "as printed" or "label-free".
     """
 
-    def __init__(self, paper: str, notebook: str, file: Path | None = None) -> None:
-        self.paper, self.notebook, self.file = paper, notebook, file
+    def __init__(self, paper: str, notebook: str) -> None:
+        self.paper, self.notebook = paper, notebook
         self.rows: list[Claim] = []
-        self._write(Claim._fields, "w")
 
-    def fact(self, item: str, claim: str, published: object, ours: object) -> str:
+    def fact(
+        self, item: str, claim: str, published: object, ours: object, *, reading: str = ""
+    ) -> str:
         """Something that the paper determines fully: a count, a worked value, a set as text."""
         if isinstance(ours, str):
             outcome = "exact" if ours == published else "differs"
-            return self._add(item, claim, str(published), ours, "", outcome)
-        return self._number(item, claim, str(published), ours, determined=True)
+            return self._add(item, claim, reading, str(published), ours, "", outcome)
+        return self._add(item, claim, reading, *_compare(str(published), ours, determined=True))
 
-    def estimate(self, item: str, claim: str, published: object, runs: ArrayLike | None) -> str:
+    def estimate(
+        self, item: str, claim: str, published: object, runs: ArrayLike | None, *, reading: str = ""
+    ) -> str:
         """A number that depends on choices the paper leaves open; `runs` holds our repeats."""
-        return self._number(item, claim, str(published), runs, determined=False)
+        return self._add(item, claim, reading, *_compare(str(published), runs, determined=False))
 
-    def statement(self, item: str, claim: str, holds: bool | None, ours: str = "") -> str:
+    def statement(
+        self, item: str, claim: str, holds: bool | None, ours: str = "", *, reading: str = ""
+    ) -> str:
         """A claim in words, with our evidence in `ours`."""
         if holds is None:
-            return self._add(item, claim, "stated", "", "", "not run")
-        outcome = "consistent" if holds else "differs"
-        return self._add(item, claim, "stated", ours or ("true" if holds else "false"), "", outcome)
+            return self._add(item, claim, reading, "stated", "", "", "not run")
+        truth, outcome = ("true", "consistent") if holds else ("false", "differs")
+        return self._add(item, claim, reading, "stated", ours or truth, "", outcome)
 
-    def described(self, item: str, claim: str) -> None:
-        self._add(item, claim, "", "", "", "described")
+    def described(self, item: str, claim: str, *, reading: str = "") -> None:
+        self._add(item, claim, reading, "", "", "", "described")
+
+    def all(self) -> pd.DataFrame:
+        return pd.DataFrame(self.rows, columns=list(Claim._fields))
 
     def frame(self, item: str | None = None) -> pd.DataFrame:
         """The claims so far, or those of one item, to show."""
-        rows = pd.DataFrame(self.rows, columns=list(Claim._fields))
+        rows = self.all()
         rows = rows if item is None else rows[rows["item"] == item]
-        return rows.drop(columns=["paper", "notebook"]).reset_index(drop=True)
+        return rows.drop(columns=["paper", "notebook", "reading"]).reset_index(drop=True)
 
-    def _number(self, item: str, claim: str, printed: str, ours: object, determined: bool) -> str:
-        runs = np.asarray([] if ours is None else ours, dtype=float).ravel()
-        outcome = verdict(printed, runs, determined)
-        if outcome == "not run":
-            return self._add(item, claim, printed, "", "", outcome)
-        varies = bool(np.ptp(runs) > 1e-12)
-        whole = not varies and runs[0].is_integer()
-        digits = max(decimals(printed), 0 if whole else 1)
-        spread = f"{_spread(runs):.{digits}f}" if varies else ""
-        return self._add(item, claim, printed, f"{runs.mean():.{digits}f}", spread, outcome)
+    def _add(self, item: str, claim: str, reading: str, *comparison: str) -> str:
+        self.rows.append(
+            Claim._make([self.paper, item, claim, *comparison, self.notebook, reading])
+        )
+        return self.rows[-1].verdict
 
-    def _add(self, item: str, claim: str, printed: str, ours: str, sd: str, outcome: str) -> str:
-        self.rows.append(Claim(self.paper, item, claim, printed, ours, sd, outcome, self.notebook))
-        self._write(self.rows[-1], "a")
-        return outcome
 
-    def _write(self, row: Iterable[str], mode: str) -> None:
-        if self.file:
-            self.file.parent.mkdir(parents=True, exist_ok=True)
-            with self.file.open(mode, encoding="utf-8", newline="") as file:
-                csv.writer(file, lineterminator="\n").writerow(row)
+def _compare(printed: str, ours: object, determined: bool) -> tuple[str, str, str, str]:
+    """The printed number, our mean and spread to the same digits, and the verdict."""
+    runs = np.asarray([] if ours is None else ours, dtype=float).ravel()
+    outcome = verdict(printed, runs, determined)
+    if outcome == "not run":
+        return printed, "", "", outcome
+    varies = bool(np.ptp(runs) > 1e-12)
+    whole = not varies and runs[0].is_integer()
+    digits = max(decimals(printed), 0 if whole else 1)
+    spread = f"{_spread(runs):.{digits}f}" if varies else ""
+    return printed, f"{runs.mean():.{digits}f}", spread, outcome
+
+
+def csv(ledger: pd.DataFrame) -> bytes:
+    return ledger.to_csv(index=False, lineterminator="\n").encode()
 
 
 def read(files: Iterable[Path]) -> pd.DataFrame:
-    """Claims files as one ledger."""
+    """Claims files as one ledger. A file may lack the column `reading`."""
     parts = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
-    return pd.concat([pd.DataFrame(columns=list(Claim._fields)), *parts], ignore_index=True)
+    header = pd.DataFrame(columns=list(Claim._fields))
+    return pd.concat([header, *parts], ignore_index=True).fillna("")
 
 
 def tally(ledger: pd.DataFrame, by: list[str]) -> pd.DataFrame:
@@ -142,17 +154,21 @@ def tally(ledger: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def gathered(out: Path) -> pd.DataFrame:
-    """The claims that the notebooks have saved in an output folder."""
-    return read(sorted(out.glob("claims/[0-9][0-9]-*.csv")))
+    """The claims of the notebooks that an output folder records."""
+    return read(out / "claims" / f"{name}.csv" for name in folder.read(out))
 
 
 def latest() -> tuple[pd.DataFrame, str]:
-    """The claims made in the output folder or, if there are none, the committed ones."""
+    """The claims in the output folder or, if there are none, the committed ones; and whence."""
     out = output_folder()
-    made = gathered(out) if out else read([])
-    return (
-        (made, "this run") if len(made) else (read([RESULTS / "claims.csv"]), "the committed run")
-    )
+    if not out or (made := gathered(out)).empty:
+        return read([RESULTS / "claims.csv"]), "the committed run"
+    changes = [
+        f"{name} ran with other values of {', '.join(names)}"
+        for name, names in folder.overridden(folder.read(out)).items()
+        if name in made["notebook"].values
+    ]
+    return made, "this run" + (f", in which **{'; '.join(changes)}**" if changes else "")
 
 
 def counts(rows: pd.DataFrame) -> dict[str, int]:

@@ -1,33 +1,41 @@
 """A notebook's link to the outside: its data in, and its figures, tables and claims out."""
 
+import hashlib
 import inspect
 import re
 from collections.abc import Callable
 from html import escape
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
-from IPython.core.getipython import get_ipython
 from IPython.display import HTML, Image, Markdown, display
 from matplotlib.figure import Figure
 
-from irvis.paths import NOTEBOOKS, output_folder
+from irvis.paths import output_folder
 from irvis.plots import style
-from irvis.study import datasets, parameters
+from irvis.study import datasets, folder, ledger
 from irvis.study.download import Unavailable
-from irvis.study.ledger import Claims
+from irvis.study.parameters import checked
 
 NOT_RUN = "not run"
 
 
 class Page:
-    """Shows what a notebook makes and, if IRVIS_OUT names a folder, saves it there."""
+    """Shows what a notebook makes and, at `finish`, saves it if IRVIS_OUT names a folder.
 
-    def __init__(self, notebook: str, paper: str = "outlier") -> None:
-        _settle_parameters(NOTEBOOKS / f"{notebook}.py")
+    The notebook hands over its parameters, and takes the checked values from `parameters`.
+    """
+
+    def __init__(self, notebook: str, paper: str = "outlier", **parameters: Any) -> None:
+        self.notebook = notebook
+        self.parameters = {name: checked(name, value) for name, value in parameters.items()}
+        self.quick: bool = self.parameters.get("quick", False)
+        if self.quick and "repeats" in parameters:
+            self.parameters["repeats"] = 1
+        self.claims = ledger.Claims(paper, notebook)
+        self._products: dict[str, bytes] = {}
+        datasets.used.clear()
         style.use()
-        self.out = output_folder()
-        self.claims = Claims(paper, notebook, self.out and self.out / "claims" / f"{notebook}.csv")
 
     def datasets(self, paper: str) -> dict[str, datasets.Dataset | None]:
         """A paper's data sets, with `None` for each that cannot be had."""
@@ -52,7 +60,7 @@ class Page:
     def finding(self, name: str, markdown: str) -> None:
         """Show a headline, and save it for the README and the site."""
         self.say(markdown)
-        self._save(f"findings/{name}.md", (markdown.strip() + "\n").encode())
+        self._products[f"findings/{name}.md"] = (markdown.strip() + "\n").encode()
 
     def table(
         self,
@@ -64,13 +72,10 @@ class Page:
         show: bool = True,
     ) -> None:
         """Show a table, and save it if it has a name. Empty cells read `missing`."""
-        index = not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None
         if name:
-            text = frame.to_csv(
-                index=index, na_rep=missing, float_format="%.8g", lineterminator="\n"
-            )
-            self._save(f"tables/{name}.csv", text.encode())
+            self.save(frame, name)
         if show:
+            index = _has_index(frame)
             cells = frame.astype(object).where(frame.notna(), missing)
             cells = cells.map(lambda x: f"{x:.{digits}f}" if isinstance(x, float) else x)
             with pd.option_context("display.max_colwidth", None):
@@ -78,6 +83,17 @@ class Page:
             display(
                 {"text/html": _compact(html), "text/plain": cells.to_string(index=index)}, raw=True
             )
+
+    def save(self, frame: pd.DataFrame, name: str) -> None:
+        """Save a table of numbers, with a column for each parameter that it lacks."""
+        self._products[f"tables/{name}.csv"] = self._csv(frame, "%.8g")
+
+    def runs(self, frame: pd.DataFrame) -> None:
+        """Save tidy runs under a name of their own for each choice of parameters."""
+        choice = ",".join(f"{name}={value}" for name, value in self.parameters.items())
+        readable = re.sub(r"[^\w.=,-]", "", choice, flags=re.ASCII)[:60]
+        digest = hashlib.sha256(choice.encode()).hexdigest()[:8]
+        self._products[f"runs/{self.notebook}/{readable}-{digest}.csv"] = self._csv(frame, None)
 
     def folded(self, summary: str, frame: pd.DataFrame) -> None:
         """Show a long table of text behind a line that opens on a click."""
@@ -88,25 +104,49 @@ class Page:
         """Show a figure, and save it if it has a name."""
         png = style.png(figure)
         if name:
-            self._save(f"figures/{name}.png", png)
+            self._products[f"figures/{name}.png"] = png
         display(Image(png, alt=figure.get_suptitle() or name))
 
-    def _save(self, relative: str, content: bytes) -> None:
-        if self.out:
-            (self.out / relative).parent.mkdir(parents=True, exist_ok=True)
-            (self.out / relative).write_bytes(content)
+    def finish(self) -> None:
+        """The notebook's last statement: all that it made enters the output folder at once."""
+        if not (out := output_folder()):
+            return
+        if (out / folder.RUN).exists():
+            out /= "standalone"
+            self.say(f"IRVIS_OUT holds a recorded run, which stays as it is. Saved in `{out}`.")
+        products = self._products | {f"claims/{self.notebook}.csv": ledger.csv(self.claims.all())}
+        record: dict[str, Any] = {
+            "parameters": self.parameters,
+            "data": datasets.used,
+            "absent": {
+                name: why for name, why in datasets.failures.items() if name in datasets.used
+            },
+        }
+        with folder.held(out, wait=True) as draft:
+            records = folder.read(out)
+            earlier = records.get(self.notebook, {"files": []})["files"]
+            record["files"] = sorted({*products, *(f for f in earlier if f.startswith("runs/"))})
+            for file, content in products.items():
+                folder.put(draft / file, content)
+            folder.write(draft / folder.SAVED, records | {self.notebook: record})
+            folder.commit(draft, out)
+
+    def _csv(self, frame: pd.DataFrame, float_format: str | None) -> bytes:
+        present = {*frame.columns.get_level_values(0), *frame.index.names}
+        added = {
+            name: [v] * len(frame) for name, v in self.parameters.items() if name not in present
+        }
+        text = frame.assign(**added).to_csv(
+            index=_has_index(frame), float_format=float_format, lineterminator="\n"
+        )
+        return text.encode()
+
+
+def _has_index(frame: pd.DataFrame) -> bool:
+    return not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None
 
 
 def _compact(html: str) -> str:
     """One line per table row, which keeps notebooks small and their diffs readable."""
     html = html.replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}")
     return re.sub(r"\n *", "", html).replace("</tr>", "</tr>\n")
-
-
-def _settle_parameters(script: Path) -> None:
-    """Convert or refuse the notebook's parameters: papermill passes `false` and lists as text."""
-    shell = get_ipython()
-    if shell and script.is_file():
-        for name, default in parameters.defaults(script).items():
-            if name in shell.user_ns:
-                shell.user_ns[name] = parameters.convert(name, shell.user_ns[name], default)

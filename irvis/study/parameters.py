@@ -1,70 +1,77 @@
-"""A notebook's parameters: their defaults, and overrides checked against them."""
+"""The notebooks' parameters. A name has the same kind and limits in every notebook."""
 
 import ast
-import json
 import math
-import re
+from collections.abc import Iterable
 from numbers import Integral, Real
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
-# A name means the same in every notebook.
-LIMITS = {
-    "lam": (0, 1),
-    "mu": (0, 1),
-    "missing_rate": (0, 0.9),
-    "missing_rates": (0, 0.9),
-    "lams": (0, 1),
-    "repeats": (1, math.inf),
-    "splits": (2, math.inf),
-    "folds": (2, math.inf),
-    "trees": (1, math.inf),
-    "top": (1, math.inf),
-    "seed": (0, 2**31),
+NUMBERS: dict[str, tuple[type, float, float]] = {
+    "lam": (float, 0, 1),
+    "mu": (float, 0, 1),
+    "missing_rate": (float, 0, 0.9),
+    "repeats": (int, 1, math.inf),
+    "splits": (int, 2, math.inf),
+    "folds": (int, 2, math.inf),
+    "trees": (int, 1, math.inf),
+    "top": (int, 1, math.inf),
+    "header": (int, -1, math.inf),
+    "seed": (int, 0, 2**31),
 }
-CHOICES = {"papers": ("outlier", "dtization"), "method": ("joint", "per-column")}
-KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+CHOICES = {
+    "paper": ("outlier", "dtization"),
+    "method": ("joint", "per-column"),
+    "decimal": ("point", "comma", ""),
+}
+LISTS = {"lams": "lam", "missing_rates": "missing_rate", "papers": "paper"}
+SWITCHES = ("quick", "full_credit_card")
+TEXTS = ("file", "ignore", "sheet", "delimiter", "encoding")
 
 
-def defaults(script: Path) -> dict[str, Any]:
-    """The assignments in a notebook script's parameters cell."""
-    (cell,) = re.findall(
-        r'^# %% tags=\["parameters"\]\n(.*?)^# %%', script.read_text("utf-8"), re.M | re.S
-    )
-    return {
-        ast.unparse(line.targets[0]): ast.literal_eval(line.value)
-        for line in ast.parse(cell).body
-        if isinstance(line, ast.Assign)
-    }
+def checked(name: str, value: Any) -> Any:
+    """`value`, which may be text from a command line, as a plain value of the name's kind.
+
+    The value of a name that is not listed above is parsed, but not checked.
+    """
+    try:
+        return _convert(name, value)
+    except ValueError as wanted:
+        raise ValueError(f"{name} must be {wanted}, not {value!r}") from None
 
 
-def convert(name: str, value: Any, default: Any) -> Any:
-    """`value`, which may be text from a command line, as the type of the default."""
-    if default is None:
-        return _parse(value)
-    if isinstance(default, str):
-        if value not in CHOICES.get(name, [value]):
-            raise ValueError(f"{name} must be {' or '.join(CHOICES[name])}, not {value!r}")
+def _convert(name: str, value: Any) -> Any:
+    if name in TEXTS:
+        _require(isinstance(value, str | Real | PathLike), "text")
         return str(value)
-    parsed = _parse(value)
-    if isinstance(default, list):
-        if not isinstance(parsed, list | tuple) or (default and not parsed):
-            raise ValueError(f"{name} must be a list such as {json.dumps(default)}, not {value!r}")
-        return [convert(name, each, default[0] if default else "") for each in parsed]
-    kind = {bool: bool, int: Integral, float: Real}[type(default)]
-    fits = isinstance(parsed, kind) and isinstance(parsed, bool) == isinstance(default, bool)
-    if not fits or not math.isfinite(parsed):
-        raise ValueError(f"{name} must be {KINDS[type(default)]}, not {value!r}")
-    low, high = LIMITS.get(name, (-math.inf, math.inf))
-    if not low <= parsed <= high:
-        allowed = f"at least {low}" if high == math.inf else f"between {low} and {high}"
-        raise ValueError(f"{name} must be {allowed}, not {value!r}")
-    return type(default)(parsed)
+    value = _parse(value)
+    if name in LISTS:
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        values = [_convert(LISTS[name], each) for each in value] if several else []
+        _require(bool(values), "a list in square brackets, with at least one value")
+        return values
+    if name in CHOICES:
+        _require(value in CHOICES[name], " or ".join(filter(None, CHOICES[name])))
+    if name in SWITCHES:
+        _require(isinstance(value, bool), "true or false")
+    if name in NUMBERS:
+        kind, low, high = NUMBERS[name]
+        fits = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
+        _require(fits, "a whole number" if kind is int else "a number")
+        limits = f"at least {low}" if high == math.inf else f"between {low} and {high}"
+        _require(low <= value <= high, limits)
+        return kind(value)
+    return value
+
+
+def _require(holds: bool, wanted: str) -> None:
+    if not holds:
+        raise ValueError(wanted)
 
 
 def _parse(value: Any) -> Any:
     if not isinstance(value, str):
-        return value
+        return value.tolist() if hasattr(value, "tolist") else value
     try:
         return ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
     except (ValueError, SyntaxError):
