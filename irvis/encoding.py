@@ -1,98 +1,255 @@
-"""A table of numbers, dates, text and booleans as one float array, with NaN for a gap."""
+"""The one converter from a user's table to floats, with NaN for a gap and a code for a level."""
 
+from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Number
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 from sklearn.utils import check_array
 
+from irvis.rounding import Rounding
+
 UNSEEN = -1.0  # the code of a level that the training table did not hold
 MOST_CODES = 20  # text with more different numbers than this is a measurement, not a set of codes
-NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
-MOMENTS = {"datetime64", "datetime", "date"}
-DURATIONS = {"timedelta64", "timedelta"}
-LEVELS = {"string", "bytes", "boolean", "categorical"}
+KINDS = {
+    **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "numbers"),
+    **dict.fromkeys(["datetime64", "datetime", "date"], "dates"),
+    **dict.fromkeys(["timedelta64", "timedelta"], "durations"),
+    **{"boolean": "numbers", "string": "text", "bytes": "bytes", "period": "periods"},
+}
+LONG = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}  # exact beside a gap
+
+
+class CellError(ValueError, TypeError):
+    """A cell of the wrong type. scikit-learn's checks expect a TypeError for it."""
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    """Any two-dimensional input as a DataFrame, without copying or converting its values."""
-    if isinstance(X, pd.DataFrame):
-        if 0 in X.shape:
-            raise ValueError(f"The table is empty: {X.shape[0]} rows, {X.shape[1]} columns.")
-        return X
-    if isinstance(X, list | tuple):  # NumPy would turn the numbers of a mixed row into text
-        X = np.array(X, dtype=object)
-    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
+    """A pandas, polars, Arrow or NumPy table, or a list of rows, with its names, types and gaps."""
+    if hasattr(X, "__arrow_c_stream__") and hasattr(X, "to_pandas"):
+        X = X.to_pandas(types_mapper=LONG.get)
+    elif isinstance(X, list | tuple):  # as objects, or the numbers of a mixed row would become text
+        masked = any(map(np.ma.isMaskedArray, X))
+        X = (np.ma.array if masked else np.array)(X, dtype=object)
+    if isinstance(X, np.ndarray) and X.dtype.names and X.ndim == 1:
+        X = pd.DataFrame({name: _unmasked(X[name]) for name in X.dtype.names})
+    elif np.ma.is_masked(X) and X.ndim == 2:
+        X = pd.DataFrame(dict(enumerate(map(_unmasked, X.T))))
+    elif isinstance(X, pd.Series):
+        raise ValueError("X must be a table with rows and columns. Use X.to_frame() for one.")
+    elif not isinstance(X, pd.DataFrame):
+        cells = np.asarray(X) if isinstance(X, np.ndarray) else X  # np.matrix too
+        X = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False)
+    if 0 in X.shape:
+        raise ValueError(f"The table is empty: {X.shape[0]} rows, {X.shape[1]} columns.")
+    return X
 
 
-def levels_of(column: pd.Series) -> pd.Index | None:
-    """The levels of a column that is compared by equality; None for one that is measured."""
-    if column.isna().all():
-        return pd.Index([], dtype=object)  # so that new rows may hold anything here
-    kind = types.infer_dtype(column.dropna() if column.dtype == object else column)
-    if kind not in LEVELS:
-        return None
-    if kind == "string":
-        _refuse_spoiled_numbers(column.dropna())
-    return pd.Index(column.dropna().unique(), dtype=object)
+def _unmasked(column: np.ndarray) -> pd.Series:
+    cells, gaps = pd.Series(np.asarray(column).ravel()), np.ma.getmaskarray(column).ravel()
+    return (cells.convert_dtypes() if cells.dtype.kind in "biu" else cells).mask(gaps)
 
 
-def _refuse_spoiled_numbers(cells: pd.Series) -> None:
-    """One stray word makes `read_csv` keep a whole column of numbers as text."""
-    codes, levels = pd.factorize(cells)
-    is_number = np.asarray(pd.to_numeric(levels.astype(object), errors="coerce").notna())
-    if is_number.sum() > MOST_CODES and 0.8 < is_number[codes].mean() < 1:
-        _refuse_non_numbers(cells[~is_number[codes]])
+def as_numbers(frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """A new array of the cells, and which columns hold levels, coded from 0 in sorted order."""
+    encoding, values = learn(frame)
+    return np.array(values), encoding.is_categorical & ~np.isnan(values).all(axis=0)
 
 
-def encode(frame: pd.DataFrame, levels: list[pd.Index | None]) -> np.ndarray:
-    """Numbers as they are, times in seconds, and each level as its place in `levels`."""
-    values = np.empty(frame.shape, order="F")
-    for j, known in enumerate(levels):
-        column = frame.iloc[:, j]
-        values[:, j] = _numbers(column) if known is None else _codes(column, known)
+@dataclass
+class Column:
+    """What a column meant in training."""
+
+    kind: str  # "levels", "numbers", "dates", "durations", ...
+    levels: dict[Any, int] | None = None
+    origin: int = 0  # subtracted exactly, where a float could not hold every digit
+    rounding: Rounding | None = None
+
+
+@dataclass
+class Encoding:
+    """Reads new rows as the training table was read, or refuses a column by name."""
+
+    names: pd.Index
+    columns: list[Column]
+
+    @property
+    def is_categorical(self) -> np.ndarray:
+        return np.array([column.levels is not None for column in self.columns])
+
+    def __call__(self, frame: pd.DataFrame, exact: bool = False) -> np.ndarray:
+        """The cells as floats, not to be written to. If `exact`, their rounding is left in."""
+        if not frame.columns.equals(self.names) and set(frame.columns) == set(self.names):
+            raise ValueError(f"The columns must be in the order of fit: {list(self.names)}.")
+        values = floats(frame, self.columns)
+        return values if exact else _cleaned(values, [c.rounding for c in self.columns])
+
+
+def learn(frame: pd.DataFrame, numbers_only: bool = False) -> tuple[Encoding, np.ndarray]:
+    """The meaning of each column, and the cells as floats, not to be written to.
+
+    Text, categories and booleans are levels, and times are seconds. With `numbers_only`,
+    booleans are 0 and 1, and a column of anything else but numbers is refused.
+    """
+    columns = [_meaning(column, numbers_only) for _, column in frame.items()]
+    values = floats(frame, columns)
+    for column, cells in zip(columns, values.T, strict=True):
+        if column.kind == "numbers":
+            column.rounding = Rounding(cells)
+    needed = [c.rounding if c.rounding and c.rounding.changes else None for c in columns]
+    return Encoding(frame.columns, columns), _cleaned(values, needed)
+
+
+def _cleaned(values: np.ndarray, roundings: list[Rounding | None]) -> np.ndarray:
+    for j, rounding in enumerate(roundings):
+        cells = values[:, j]
+        if rounding and (clean := rounding(cells)) is not cells:
+            values = values if values.flags.writeable else values.copy(order="F")
+            values[:, j] = clean
     return values
 
 
-def _codes(column: pd.Series, known: pd.Index) -> np.ndarray:
-    codes, found = pd.factorize(column)
-    places = known.get_indexer(pd.Index(found, dtype=object))
-    return np.append(np.where(places < 0, UNSEEN, places), np.nan)[codes]
+def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
+    """Each column read in its given meaning. A float64 array is not copied."""
+    plain = all(column.kind == "numbers" and not column.origin for column in columns)
+    if plain and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in frame.dtypes):
+        values = frame.to_numpy(dtype=float).view()
+        values.flags.writeable = False  # it may be the user's own memory
+    else:
+        values = np.full(frame.shape, np.nan, order="F")
+        for j, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
+            if (known := cells.notna().to_numpy()).any():
+                read = _measures if column.levels is None else _codes
+                values[known, j] = read(_observed(cells), column)
+    if np.isinf(values).any():
+        i, j = np.argwhere(np.isinf(values))[0]
+        raise ValueError(
+            f"Column {frame.columns.tolist()[j]!r} holds infinity in row {frame.index[i]}. "
+            "Use NaN for a gap."
+        )
+    return values
 
 
-def _numbers(column: pd.Series) -> np.ndarray:
-    observed = column.notna().to_numpy()
-    cells = column if observed.all() else column[observed]
+def _observed(column: pd.Series) -> pd.Series:
+    """The cells that are not gaps, out of any sparse or dictionary wrapping."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    elif isinstance(dtype, pd.ArrowDtype) and pa.types.is_dictionary(dtype.pyarrow_dtype):
+        column = column.astype(object).astype("category")
+    return column.dropna() if column.hasnans else column
+
+
+def _kind(cells: pd.Series) -> str:
+    kind = KINDS.get(types.infer_dtype(cells), "numbers")
+    if kind == "periods":
+        return f"periods of {cells.iloc[0].freqstr}"
+    return "dates with a time zone" if getattr(cells.iloc[0], "tzinfo", None) else kind
+
+
+def _meaning(column: pd.Series, numbers_only: bool) -> Column:
+    cells = _observed(column)
+    if cells.empty:  # as levels, so that new rows may hold anything here
+        return Column("numbers") if numbers_only else Column("levels", {})
+    found = types.infer_dtype(cells)
+    if not numbers_only and found in ("string", "bytes", "boolean", "categorical"):
+        if found == "string":
+            _refuse_numbers_as_text(cells)
+        levels = [False, True] if found == "boolean" else list(cells.unique())
+        levels.sort(key=lambda level: (0, level) if isinstance(level, Number) else (1, str(level)))
+        return Column("levels", {level: code for code, level in enumerate(levels)})
+    kind = "numbers" if numbers_only else _kind(cells)
+    if kind.startswith(("dates", "durations")):
+        return Column(kind, origin=int(np.median(_seconds(cells, kind)[0])))
+    if found in ("integer", "decimal"):
+        middle = int(np.partition(cells.to_numpy(), len(cells) // 2)[len(cells) // 2])
+        return Column(kind, origin=middle if abs(middle) >= 2**52 else 0)
+    return Column(kind)
+
+
+def _refuse_numbers_as_text(cells: pd.Series) -> None:
+    """Measurements kept as text would pass for levels, each as rare as the next."""
+    codes, levels = pd.factorize(cells)
+    numbers = np.asarray(pd.to_numeric(levels.astype(object), errors="coerce"), float)
+    is_number = np.isfinite(numbers)
+    many = is_number.sum() > (len(cells) / 2 if (numbers[is_number] % 1).any() else np.inf)
+    if (many or is_number.sum() > MOST_CODES) and is_number[codes].mean() > 0.8:
+        _refuse_non_numbers(cells[~is_number[codes]])
+        raise ValueError(
+            f"Column {cells.name!r} holds numbers as text. Convert it with pd.to_numeric to "
+            "measure them, or with astype('category') if they are codes."
+        )
+
+
+def _codes(cells: pd.Series, column: Column) -> np.ndarray:
+    levels = column.levels or {}
+    codes, found = pd.factorize(cells)
+    places = np.array([levels.get(level, UNSEEN) for level in found], float)
+    if levels and (places == UNSEEN).any():
+        known = _kinds(levels)
+        if other := _kinds(found[places == UNSEEN]) - known:
+            raise _changed(cells, min(other), f"levels that were {' or '.join(sorted(known))}")
+    return places[codes]
+
+
+def _kinds(levels: Any) -> set[str]:
+    one_of_each = {type(level): level for level in levels}.values()
+    return {_kind(pd.Series([level])) for level in one_of_each}
+
+
+def _changed(cells: pd.Series, now: str, before: str) -> ValueError:
+    return ValueError(
+        f"Column {cells.name!r} holds {now}, but at fit it held {before}. "
+        "Read it with the same type both times."
+    )
+
+
+def _measures(cells: pd.Series, column: Column) -> np.ndarray:
     if cells.dtype == "category":
         cells = cells.astype(object)
-    kind = types.infer_dtype(cells)
-    if kind in MOMENTS:
-        cells = pd.to_datetime(cells, utc=True).dt.as_unit("us").astype("int64") / 1e6
-    elif isinstance(cells.dtype, pd.PeriodDtype):
-        cells = cells.astype("int64")
-    elif kind in DURATIONS:
-        cells = pd.to_timedelta(cells).dt.total_seconds()
-    elif kind == "complex":
-        raise ValueError(f"Complex data not supported: see column {column.name!r}.")
-    elif kind not in NUMBERS:
+    if column.kind != "numbers":
+        if (kind := _kind(cells)) != column.kind:
+            raise _changed(cells, kind, column.kind)
+        if kind.startswith("periods"):
+            return pd.PeriodIndex(cells).asi8
+        seconds, fraction = _seconds(cells, kind)
+        return seconds - column.origin + fraction
+    if cells.dtype.kind not in "biuf" and KINDS.get(types.infer_dtype(cells)) != "numbers":
         _refuse_non_numbers(cells)
-    numbers = np.full(len(column), np.nan)
-    numbers[observed] = cells.to_numpy(dtype=float)
-    if np.isinf(numbers).any():
-        row = column.index[np.isinf(numbers).argmax()]
-        raise ValueError(f"Column {column.name!r} holds infinity in row {row}.")
-    return numbers
+    if not column.origin:
+        return cells.to_numpy(dtype=float)
+    if cells.dtype.kind in "iu":  # in two halves, neither of which can overflow or round
+        (high, low), origin = np.divmod(cells.to_numpy(), 2**32), divmod(column.origin, 2**32)
+        return (high - float(origin[0])) * 2**32 + (low - float(origin[1]))
+    return np.array([x if abs(x) == np.inf else Fraction(x) - column.origin for x in cells], float)
+
+
+def _seconds(cells: pd.Series, kind: str) -> tuple[np.ndarray, np.ndarray]:
+    """Whole seconds, and the fraction of one that is left."""
+    if kind == "durations":
+        times = pd.TimedeltaIndex(cells.to_numpy())
+    else:
+        times = pd.DatetimeIndex(pd.to_datetime(cells, utc=True))
+    ticks = np.timedelta64(1, "s") // np.timedelta64(1, times.unit)
+    seconds, rest = np.divmod(times.asi8, ticks)
+    return seconds, rest / ticks
 
 
 def _refuse_non_numbers(cells: pd.Series) -> None:
     for row, cell in cells.items():
         place = f"Column {cells.name!r} holds {cell!r} in row {row}"
+        if isinstance(cell, complex):
+            raise ValueError(f"{place}. Complex data not supported.")
         if isinstance(cell, str):
             raise ValueError(
-                f"{place}, where a number is expected. Mend the cell, or fit with the column "
-                "as a category."
+                f"{place}: text, where a number is expected. Mend the cell, or encode the column "
+                "(the detectors take a category)."
             )
         if not isinstance(cell, Number | np.bool_):
-            raise TypeError(f"{place}: the argument must be a string, a date or a real number.")
+            raise CellError(
+                f"{place}. This argument must be, not a string, date or other object, but a number."
+            )

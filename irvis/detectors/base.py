@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from irvis.encoding import as_frame, encode, levels_of
+from irvis.encoding import as_frame, learn
 from irvis.detectors.scales import lower_quantile
 
 BLOCK_ROWS = 8192
@@ -45,11 +45,10 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
         """Learn what is usual in X, score its rows and set the threshold. `y` is ignored."""
         self._check_rule()
         frame = as_frame(X)
-        levels = [levels_of(column) for _, column in frame.items()]
-        values = encode(frame, levels)
+        encoding, values = learn(frame)
         validate_data(self, frame, skip_check_array=True)
-        self.levels_ = levels
-        self.is_categorical_ = np.array([known is not None for known in levels])
+        self.encoding_, self.is_categorical_ = encoding, encoding.is_categorical
+        values = np.asfortranarray(values)
         self._learn(values)
         self.outlier_factor_ = self._scores(values)
         self.threshold_, self.rule_ = self._rule()
@@ -91,7 +90,7 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
     def _encode(self, frame: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self, "outlier_factor_")
         validate_data(self, frame, skip_check_array=True, reset=False)
-        return encode(frame, self.levels_)
+        return np.asfortranarray(self.encoding_(frame))
 
     def _check_rule(self) -> None:
         share, limit = self.contamination, self.threshold

@@ -1,16 +1,11 @@
-"""One column's term of equation 21, for any value: seen in training or not."""
+"""One column's granules, for any value: seen in training or not."""
 
 import numpy as np
 
-from irvis.factor.granules import Granulation, granulate
+from irvis.factor.granules import Granulation, granulate, radius
 from irvis.detectors.scales import REACH, centre_and_step, level_counts, look_up, observed
 
 POOLED = 0.005  # levels rarer than this share one granule while accuracies are computed
-
-
-def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
-    """The weight (equation 20) times the degree of outlierness (equation 18)."""
-    return (1 - np.cbrt(share)) * (1 - share * accuracy)
 
 
 class NumberColumn:
@@ -23,9 +18,7 @@ class NumberColumn:
             centre, step = centre_and_step(self.seen)
             tame = self.seen[np.abs(self.seen - centre) <= REACH * step * (1 + 1e-9)]
         self.ends = tame[0], tame[-1]
-        radius = lam * tame[-1] - lam * tame[0]
-        # Decimals exactly λ apart may be a few bits further apart as floats.
-        self.radius = radius + min(16 * np.spacing(np.abs(self.ends).max()), 1e-5 * radius)
+        self.radius = radius(*self.ends, lam)
 
     def sizes(self, column: np.ndarray) -> np.ndarray:
         """How many training values each cell tolerates."""

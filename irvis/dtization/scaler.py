@@ -7,15 +7,15 @@ author's code. docs/dtization.md lists the interpretations.
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from sklearn.utils import Tags, check_array, check_consistent_length
+from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from irvis.dtization.target import read_target
+from irvis.encoding import Column, as_frame, floats, learn
 
 Floats = NDArray[np.float64]
 
@@ -24,8 +24,6 @@ CHOICES = {
     "weighting": ("depth", "forest"),
     "task": ("auto", "classification", "regression"),
 }
-# Values this close, relative to their size, differ by rounding alone: 0.1 + 0.2 and 0.3.
-ROUNDING = 4 * np.finfo(float).eps
 
 
 def first_depths(tree: Any) -> Floats:
@@ -58,17 +56,17 @@ def centre_and_spread(column: NDArray[Any], base: str) -> tuple[float, float]:
     Where that spread is nil the range stands in, and for a constant column its size: both
     carry the column's units, which a spread of 1 would leave in the output.
     """
-    known = column[~np.isnan(column)].astype(float, copy=False)
+    known = column[~np.isnan(column)]
     if not known.size:
         return 0.0, 1.0
     low, high = known.min(), known.max()
-    if high - low <= ROUNDING * abs(high):
+    if high == low:
         return low, abs(low) or 1.0
     if base == "standard":
         unit = (known - low) / (high - low)  # whose squares neither overflow nor vanish
         return low + unit.mean() * (high - low), unit.std() * (high - low)
     q1, q3 = np.percentile(known, [25, 75])
-    return q1, (q3 - q1 if q3 - q1 > ROUNDING * abs(q3) else high - low)
+    return q1, q3 - q1 or high - low
 
 
 def ranks(X: NDArray[Any]) -> NDArray[np.float32]:
@@ -84,21 +82,9 @@ def ranks(X: NDArray[Any]) -> NDArray[np.float32]:
     return places
 
 
-def _with_numeric_columns(X: Any) -> Any:
-    """A DataFrame with None and pd.NA as NaN, or an error naming a column of text or dates."""
-    if not isinstance(X, pd.DataFrame):
-        return X
-    X = X.copy(deep=False)
-    for j, (name, column) in enumerate(X.items()):
-        if pd.api.types.is_numeric_dtype(column):
-            continue
-        try:
-            X.isetitem(j, column.astype(object).mask(column.isna(), np.nan).astype(float))
-        except (TypeError, ValueError) as error:
-            raise ValueError(
-                f"Column {name!r} is not numeric ({error}). Encode it or leave it out."
-            ) from None
-    return X
+def _output_type(frame: Any) -> type:
+    single = all(str(dtype).lower() in ("float32", "float[pyarrow]") for dtype in frame.dtypes)
+    return np.float32 if single else np.float64
 
 
 class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -162,37 +148,43 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
         task, target = read_target(y, self.task)
-        values = self._read(X, reset=True)
+        frame = as_frame(X)
+        encoding, values = learn(frame, numbers_only=True)
         check_consistent_length(values, target)
+        validate_data(self, frame, skip_check_array=True)
         self.weights_ = self._weights(ranks(values), target, task == "classification")
-        self.center_, self.scale_ = np.transpose(
+        self._centre, self.scale_ = np.transpose(
             [centre_and_spread(column, self.base) for column in values.T]
         )
-        self.task_ = task
+        self.center_ = self._centre + [float(column.origin) for column in encoding.columns]
+        self.task_, self.encoding_ = task, encoding
         return self
 
     def transform(self, X: ArrayLike) -> NDArray[Any]:
         """A scaled copy of X."""
         check_is_fitted(self, "weights_")
-        values = self._read(X, reset=False)
-        scaled = values - self.center_
+        frame = as_frame(X)
+        validate_data(self, frame, reset=False, skip_check_array=True)
+        # Rounding in these rows is harmless: it was left out of the spread that divides them.
+        scaled = self.encoding_(frame, exact=True) - self._centre
         scaled /= self.scale_
         scaled *= self.weights_
-        return scaled.astype(values.dtype, copy=False)
+        return scaled.astype(_output_type(frame), copy=False)
 
     def inverse_transform(self, X: ArrayLike) -> NDArray[Any]:
         """Scaled rows back in their own units."""
         check_is_fitted(self, "weights_")
-        if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            validate_data(self, X, reset=False, skip_check_array=True)
-        scaled = check_array(X, dtype=(np.float64, np.float32), ensure_all_finite="allow-nan")
-        if scaled.shape[1] != len(self.weights_):
+        frame = as_frame(X)
+        if isinstance(frame.columns[0], str) and hasattr(self, "feature_names_in_"):
+            validate_data(self, frame, reset=False, skip_check_array=True)
+        if frame.shape[1] != len(self.weights_):
             raise ValueError(
-                f"X has {scaled.shape[1]} features, but DTization is expecting "
+                f"X has {frame.shape[1]} features, but DTization is expecting "
                 f"{len(self.weights_)} features as input."
             )
+        scaled = floats(frame, [Column("numbers")] * frame.shape[1])
         values = scaled / self.weights_ * self.scale_ + self.center_
-        return values.astype(scaled.dtype, copy=False)
+        return values.astype(_output_type(frame), copy=False)
 
     def _weights(self, X: NDArray[np.float32], y: NDArray[Any], classes: bool) -> Floats:
         if self.weighting == "forest":
@@ -204,20 +196,6 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         # No split at depth nf or deeper can change a weight.
         tree = grow(max_depth=nf, random_state=self.random_state).fit(X, y)
         return depth_weight(first_depths(tree), nf)
-
-    def _read(self, X: ArrayLike, reset: bool) -> NDArray[Any]:
-        values = validate_data(
-            self,
-            _with_numeric_columns(X),
-            reset=reset,
-            dtype=(np.float64, np.float32),
-            ensure_all_finite=False,
-        )
-        infinite = np.isinf(values).any(axis=0)
-        if infinite.any():
-            name = getattr(self, "feature_names_in_", range(len(infinite)))[infinite.argmax()]
-            raise ValueError(f"Column {name!r} contains infinity. Use NaN for a missing value.")
-        return values
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from irvis.factor.definitions import within
+from irvis.rounding import allowance
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,15 @@ class Granulation:
         return np.append(of_values, of_gaps)
 
 
+def radius(low: float, high: float, lam: float) -> float:
+    """λ times the range, and the rounding by which decimals exactly that far apart may exceed it.
+
+    The allowance is kept negligible for values that differ only in their last digits.
+    """
+    exact = lam * (high / 2 - low / 2) * 2
+    return exact + min(allowance(max(-low, high)), 1e-5 * exact)
+
+
 def granulate(column: np.ndarray, lam: float) -> Granulation:
     """The tolerance classes of a float column with at least one value, NaN marking a gap."""
     known = ~np.isnan(column)
@@ -38,13 +48,10 @@ def granulate(column: np.ndarray, lam: float) -> Granulation:
     rank = np.full(len(column), len(values), np.int32)
     rank[known] = ranks
 
-    values = np.ldexp(values, -np.frexp(np.abs(values).max())[1])  # exactly, into (−1, 1)
-    radius = lam * (values[-1] - values[0])
-    # Decimals exactly λ apart may be a few bits further apart as floats. The second bound keeps
-    # the allowance negligible for values that differ only in their last digits.
-    radius += min(8 * np.finfo(float).eps, 1e-5 * radius)
-    values -= np.clip(0, values[0], values[-1])  # a large offset would absorb the radius
-    hi = np.searchsorted(values, values + radius, side="right") - 1
+    with np.errstate(over="ignore"):
+        reach = radius(values[0], values[-1], lam)
+        values -= np.clip(0, values[0], values[-1])  # a large offset would absorb the radius
+        hi = np.searchsorted(values, values + reach, side="right") - 1
     lo = np.searchsorted(hi, np.arange(len(hi)))
     V = len(values)
     return Granulation(
