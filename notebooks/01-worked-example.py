@@ -29,7 +29,7 @@ from irvis.plots.example import braces
 from irvis.study import published
 from irvis.study.page import Page
 
-page = Page("01-worked-example", "outlier")
+page = Page("01-worked-example", "outlier", lam=lam, mu=mu)
 LAM, MU = 0.5, 0.35
 
 
@@ -370,7 +370,7 @@ page.say(f"The two sides differ: {evidence}.")
 # and watch it climb the ranking.
 
 # %%
-Explorer(table, lam, mu)
+Explorer(table, page.parameters["lam"], page.parameters["mu"])
 
 # %% [markdown]
 # ## Conclusion
@@ -388,3 +388,4 @@ page.finding(
     f"**The outlier paper's worked example reproduces.** {(verdicts == 'exact').sum()} of its "
     f"{len(verdicts)} printed values come out exactly.",
 )
+page.finish()

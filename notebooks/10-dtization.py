@@ -25,7 +25,8 @@ from irvis.study import datasets
 from irvis.study.page import Page
 from irvis.study.scaling.models import Problem, knn
 
-page = Page("10-dtization", "dtization")
+page = Page("10-dtization", "dtization", quick=quick, seed=seed)
+seed = page.parameters["seed"]
 wine = datasets.load("wine")
 X, y = wine.X, wine.y
 page.say(f"Wine has {len(X)} rows, {X.shape[1]} chemical measurements and {y.nunique()} cultivars.")
@@ -288,7 +289,7 @@ page.table(pd.DataFrame(accuracy, [f"accuracy on {len(y_test)} wines"]))
 # ours does, since deeper splits change no weight.
 
 # %%
-sizes = [200, 1000] if quick else [200, 1000, 5000, 25000]
+sizes = [200, 1000] if page.quick else [200, 1000, 5000, 25000]
 
 
 def synthetic(n, d):
@@ -337,3 +338,6 @@ page.say(
 # more than $O(nd)$.
 #
 # Next come [the ten data sets](11-dtization-data.ipynb) on which the paper tests it.
+
+# %%
+page.finish()

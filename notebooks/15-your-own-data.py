@@ -32,7 +32,20 @@ from irvis.score.reading import read_table
 from irvis.score.scoring import score_table
 from irvis.study.page import Page
 
-page = Page("15-your-own-data", "outlier")
+page = Page(
+    "15-your-own-data",
+    "outlier",
+    file=file,
+    ignore=ignore,
+    method=method,
+    top=top,
+    sheet=sheet,
+    header=header,
+    delimiter=delimiter,
+    encoding=encoding,
+    decimal=decimal,
+)
+file, ignore, method, top, sheet, header, delimiter, encoding, decimal = page.parameters.values()
 
 # %% [markdown]
 # ## What is in the file
@@ -118,3 +131,6 @@ if not file:
 # ```
 #
 # `irvis score --help` lists the options for choosing columns, gap markers and the threshold.
+
+# %%
+page.finish()

@@ -39,7 +39,7 @@ from irvis.factor.definitions import IRVIS, distance
 from irvis.study import published
 from irvis.study.page import Page
 
-page = Page("16-lesson-outlier-factor")
+page = Page("16-lesson-outlier-factor", lam=lam, mu=mu)
 table = published.table_1()
 S = IRVIS(table)
 page.table(table, digits=1, missing="*")
@@ -121,7 +121,7 @@ check(6, weight)
 # Before each move, guess what will happen.
 
 # %%
-Explorer(table, lam, mu)
+Explorer(table, page.parameters["lam"], page.parameters["mu"])
 
 # %% [markdown]
 # **Exercise 7.** The most ordinary object is o4. Suppose that its a2 had gone unrecorded: blank
@@ -146,3 +146,6 @@ check(8, ...)
 # **To discuss.** When is a gap really a sign of an odd row, and when is it not? How would you
 # change the factor so that a gap is no evidence either way? Compare your idea with
 # [ours](14-joint-factor.ipynb).
+
+# %%
+page.finish()

@@ -34,7 +34,8 @@ from irvis import DTization
 from irvis.classroom.exercises import check
 from irvis.study.page import Page
 
-page = Page("17-lesson-dtization", "dtization")
+page = Page("17-lesson-dtization", "dtization", seed=seed, quick=quick)
+seed = page.parameters["seed"]
 
 # %% [markdown]
 # ## An equal footing (5 minutes)
@@ -76,7 +77,7 @@ check(10, depth_weight)
 
 # %%
 rng, accuracies = np.random.default_rng(seed), []
-for _ in range(2 if quick else 10):
+for _ in range(2 if page.quick else 10):
     X, y = rng.normal(size=(60, 200)), np.arange(60) % 2
     first = cross_val_score(KNeighborsClassifier(), DTization().fit_transform(X, y), y)
     inside = cross_val_score(make_pipeline(DTization(), KNeighborsClassifier()), X, y)
@@ -107,3 +108,6 @@ check(11, scale_test_rows)
 # **To discuss.** Multiplying a feature by a weight changes nothing for linear regression, or for a
 # tree. Why? For which models could DTization matter? [The
 # comparison](13-dtization-comparison.ipynb) measures how much it does.
+
+# %%
+page.finish()

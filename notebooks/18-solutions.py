@@ -17,7 +17,8 @@ from irvis.factor.definitions import IRVIS, distance
 from irvis.study import published
 from irvis.study.page import Page
 
-page = Page("18-solutions")
+page = Page("18-solutions", seed=seed)
+seed = page.parameters["seed"]
 table = published.table_1()
 S = IRVIS(table)
 
@@ -158,3 +159,6 @@ solved(11, scale_test_rows)
 #
 # Both lessons end on the same habit: ask what a score can see. The factor sees gaps, and a
 # supervised scaler sees classes. [The ledger](19-ledger.ipynb) closes the study.
+
+# %%
+page.finish()

@@ -13,7 +13,8 @@ import pandas as pd
 from irvis.study import ledger
 from irvis.study.page import Page
 
-page = Page("19-ledger")
+page = Page("19-ledger", papers=papers)
+papers = page.parameters["papers"]
 claims, source = ledger.latest()
 claims = claims[claims["paper"].isin(papers)]
 page.say(f"There are {len(claims):,} claims, from {source}.")
@@ -48,13 +49,11 @@ for paper in papers:
 # ## Conclusion
 #
 # Here the printed results are sorted by the way in which we ran them, with the share that is exact
-# or consistent among those that we could test.
+# or consistent among those that we could test. Only claims that name their `reading` count.
 
 # %%
-ways = ["as printed", "label-free", "as described", "by the inferred recipe"]
 cells = claims[claims["item"].str.startswith("Table") & (claims["published"] != "stated")]
-cells = cells.assign(way=cells["claim"].str.extract(f"({'|'.join(ways)})")[0]).dropna()
-tally = ledger.tally(cells, ["paper", "way"])
+tally = ledger.tally(cells[cells["reading"] != ""], ["paper", "reading"])
 tested = tally[["exact", "consistent", "differs"]].sum(axis=1)
 agree = pd.DataFrame({"tested": tested, "agree (%)": 100 * (1 - tally["differs"] / tested)})
 page.table(agree, digits=0)
@@ -64,3 +63,6 @@ page.table(agree, digits=0)
 # choices that it does not state. [The audit](09-audit.ipynb) and
 # [the DTization tables](12-dtization-tables.ipynb) give our best account of those choices, and
 # [the comparison](13-dtization-comparison.ipynb) of what remains when they are made soundly.
+
+# %%
+page.finish()

@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
     steps = plan.steps(args.notebooks, args.parameter, args.quick)
     if args.list:
         for step in steps:
-            print(step.name, *(f"{name}={value!r}" for name, value in step.parameters.items()))
+            values = plan.declared(step.script) | {k: repr(v) for k, v in step.overrides.items()}
+            print(step.name, *(f"{name}={value}" for name, value in values.items()))
         return 0
     if args.offline:
         os.environ["IRVIS_OFFLINE"] = "1"
@@ -44,18 +45,16 @@ def run(args: argparse.Namespace) -> int:
         with runner.workers():  # refuse a cluster that cannot serve before anything runs
             pass
 
-    from irvis.chain import committed, execute, site
+    from irvis.chain import committed
+    from irvis.chain.run import run_chain
 
     out = plan.output_folder(args.out)
     if args.update or args.check:
         committed.require_full_run(steps, args.update)
-    data = execute.gather_data(steps)
-    if args.update or args.check:
-        committed.require_all_data(data)
-    execute.run_chain(steps, data, out)
+    run_chain(steps, out)
+    print(f"Results: {out}\nOpen in a browser: {out / 'site' / 'index.html'}")
     if args.update:
         committed.update(out)
-    print(f"Results: {out}\nOpen in a browser: {site.write(out)}")
     if args.check:
         committed.check(out)
     return 0

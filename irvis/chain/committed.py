@@ -10,12 +10,13 @@ from pathlib import Path
 import pandas as pd
 
 from irvis import docs
-from irvis.chain import plan, record
-from irvis.chain.execute import Checksums
+from irvis.chain import plan
 from irvis.paths import INSTALLED, RESULTS, ROOT
-from irvis.study import datasets
+from irvis.study import datasets, folder
+from irvis.study.download import Unavailable
 
 FIGURES = ROOT / "figures"
+SHORT = "--update and --check need every data set, and this run is short of data"
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
 
@@ -26,17 +27,20 @@ def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
     if overridden or len(steps) < len(plan.scripts()):
         how = f"overrides {', '.join(overridden)}" if overridden else "selects some notebooks"
         raise ValueError(f"--update and --check need the whole default run, but this one {how}")
-
-
-def require_all_data(data: Checksums) -> None:
-    if None in data.values():
-        raise ValueError("--update and --check need every data set, and this run is short of data")
+    for name in (name for name, entry in datasets.REGISTRY.items() if entry.paper):
+        try:
+            datasets.locate(name)
+        except Unavailable as reason:
+            raise ValueError(f"{SHORT}: {name}: {reason}") from None
 
 
 def counterparts(out: Path) -> dict[Path, Path]:
     """Each committed figure or result, with the file of the run that it should equal."""
     places = {"figures": FIGURES, "tables": RESULTS, "findings": RESULTS / "findings"}
-    made = [out / file for notebook in record.read(out).values() for file in notebook["files"]]
+    records = folder.read(out)
+    if any(None in record["data"].values() for record in records.values()):
+        raise ValueError(SHORT)
+    made = [out / file for file in sorted(folder.files(records))]
     pairs = {places[f.parent.name] / f.name: f for f in made if f.parent.name in places}
     return pairs | {RESULTS / "claims.csv": out / "claims.csv"}
 

@@ -1,124 +1,64 @@
-"""Run notebooks through papermill, never in place."""
+"""Run one notebook through papermill, into a folder of its own."""
 
-import logging
-import os
-import sys
-import time
-from collections.abc import Sequence
+import platform
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import jupytext
 import nbformat
 import papermill
-from nbclient.exceptions import DeadKernelError
 
-from irvis.chain import record, site
-from irvis.chain.kernels import Kernel, kernels
-from irvis.chain.plan import PRODUCTS, Step
-from irvis.study import datasets, ledger
-from irvis.study.download import Unavailable, sha256
+from irvis.chain.kernels import Kernel
+from irvis.chain.plan import Step
+from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
-Checksums = dict[str, str | None]
+LIBRARIES = [
+    *("irvis", "numpy", "pandas", "scipy", "scikit-learn", "numba", "matplotlib", "joblib"),
+    "papermill",
+]
 
 
-def data_needed(step: Step) -> list[str]:
-    """The data sets that a notebook asks its page for."""
-    source = step.script.read_text("utf-8")
-    return [
-        name
-        for name, entry in datasets.REGISTRY.items()
-        if f'.datasets("{entry.paper}")' in source
-        or (entry.bundled and f'load("{name}")' in source)
-    ]
-
-
-def gather_data(steps: Sequence[Step]) -> Checksums:
-    """Find or download each set once. Returns its checksum, or `None` if it cannot be had."""
-    found: Checksums = {}
-    absent: dict[str, list[str]] = {}
-    for name in dict.fromkeys(name for step in steps for name in data_needed(step)):
-        try:
-            found[name] = sha256(datasets.locate(name))
-        except Unavailable as reason:
-            found[name] = None
-            absent.setdefault(str(reason), []).append(name)
-    for why, names in absent.items():
-        print(f"Not run: {', '.join(names)}: {why}.", flush=True)
-    return found
-
-
-def run_chain(steps: Sequence[Step], data: Checksums, out: Path) -> None:
-    done = record.read(out)
-    out.mkdir(parents=True, exist_ok=True)
-    # An earlier run's products must not pass for this run's, even if this one stops halfway.
-    for step in steps:
-        for file in done.pop(step.name, {}).get("files", []):
-            (out / file).unlink(missing_ok=True)
-    record.write(out, done)
-    (out / "notebooks").mkdir(exist_ok=True)
-    site.clear(out)
-    absent = " ".join(name for name, checksum in data.items() if checksum is None)
-    os.environ.update(IRVIS_OUT=str(out), IRVIS_UNAVAILABLE=absent)  # for the kernels
-    logging.getLogger(
-        "asyncio"
-    ).disabled = True  # Ctrl-C would print the abandoned cell's traceback
-    fresh = kernels(len(steps))
-    try:
-        for number, (step, kernel) in enumerate(zip(steps, fresh, strict=True), 1):
-            print(f"[{number}/{len(steps)}] {step.name}", flush=True)
-            start, before = time.perf_counter(), _products(out)
-            notebook = execute(step, kernel, out)
-            made = [file for file, stamp in _products(out).items() if before.get(file) != stamp]
-            done[step.name] = {
-                "parameters": step.parameters,
-                "overridden": sorted(step.overrides),
-                "data": {name: data[name] for name in data_needed(step)},
-                "versions": record.versions(),
-                "files": sorted([*made, notebook.relative_to(out).as_posix()]),
-            }
-            record.write(out, done)
-            print(f"    done in {time.perf_counter() - start:.0f} s", flush=True)
-    finally:
-        fresh.close()
-        claims = ledger.gathered(out)
-        claims.to_csv(out / "claims.csv", index=False, lineterminator="\n")
-
-
-def _products(out: Path) -> dict[str, int]:
-    files = (file for folder in PRODUCTS for file in (out / folder).glob("*"))
-    return {file.relative_to(out).as_posix(): file.stat().st_mtime_ns for file in files}
-
-
-def execute(step: Step, kernel: Kernel, out: Path) -> Path:
-    """Run one script into out/notebooks. A failing cell raises ChildProcessError."""
-    target = out / "notebooks" / f"{step.name}.ipynb"
+def execute(step: Step, kernel: Kernel, out: Path) -> dict[str, Any]:
+    """Run a script in a kernel that saves into `out`. Returns its record, or ChildProcessError."""
+    target = out / step.notebook
+    target.parent.mkdir()
     notebook = jupytext.read(step.script)
     notebook.metadata = {"kernelspec": KERNEL}
     nbformat.write(notebook, target)
+    template = str(target).replace("{", "{{").replace("}", "}}")  # papermill formats its paths
     try:
         executed = papermill.execute_notebook(
-            target,
-            target,
+            template,
+            template,
             parameters=step.overrides,
             kernel_name="python3",
             km=kernel,
-            progress_bar=sys.stderr.isatty() and {"leave": False},
+            progress_bar=False,
             request_save_on_cell_execute=False,
         )
-    except (papermill.PapermillExecutionError, DeadKernelError) as error:
-        (out / "claims" / f"{step.name}.csv").unlink(missing_ok=True)
-        raise ChildProcessError(f"{step.name} {_failure(error)}\nSee {target}") from None
+    except papermill.PapermillExecutionError as error:
+        cell = f"In [{error.exec_count}]:\n{_indented(error.source.splitlines())}"
+        raise ChildProcessError(f"failed in cell {cell}\n{error.ename}: {error.evalue}") from None
+    except RuntimeError as error:
+        lines = kernel.stderr.read_text("utf-8", "replace").splitlines()
+        # A crash names its cause first, and goes on for long.
+        words = _indented(lines if len(lines) < 30 else [*lines[:10], "...", *lines[-20:]])
+        raise ChildProcessError(f"stopped: {error}\n{words}") from None
     nbformat.write(_tidy(executed), target)
-    return target
+    if not (record := folder.read(out).get(step.name)):
+        raise ChildProcessError(f'saved nothing: it must end in `Page("{step.name}").finish()`')
+    return record | {
+        "overridden": sorted(step.overrides),
+        "versions": {"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
+        "files": sorted([*record["files"], step.notebook]),
+    }
 
 
-def _failure(error: Exception) -> str:
-    if not isinstance(error, papermill.PapermillExecutionError):
-        return "stopped: its kernel died"
-    source = "\n".join(f"    {line}" for line in error.source.splitlines())
-    return f"failed in cell In [{error.exec_count}]:\n{source}\n{error.ename}: {error.evalue}"
+def _indented(lines: list[str]) -> str:
+    return "\n".join(f"    {line}" for line in lines)
 
 
 def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:

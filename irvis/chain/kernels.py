@@ -1,54 +1,110 @@
 """A fresh Jupyter kernel for each notebook, under the interpreter that runs irvis."""
 
-import subprocess
-from collections.abc import Generator
-from contextlib import ExitStack, closing
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
+from jupyter_client.provisioning import LocalProvisioner
 
-# Importing these takes longer than many a notebook's own work.
-PRELOAD = ["irvis.study.page", "irvis.study.outlier.grid", "scipy.stats", "sklearn.ensemble"]
+# Importing these takes longer than many a notebook's own work. Where forking is safe, one process
+# imports them, and each kernel starts as a copy of it.
+PRELOAD = [
+    *("ipykernel.kernelapp", "jupyter_client.manager", "matplotlib.figure", "numba", "pandas"),
+    *("scipy.stats", "sklearn.ensemble"),
+]
+PROCESSES: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+# The notebooks and their jobs already fill the cores, and the current folder may hide a library.
+ENVIRONMENT = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONSAFEPATH"]
+OPTIONS = ["--HistoryManager.hist_file=:memory:", "--IPKernelApp.capture_fd_output=False"]
+
+
+class Launcher(LocalProvisioner):
+    """Runs `_serve` where Jupyter would run a command."""
+
+    process: Any
+
+    async def launch_kernel(self, cmd: list[str], **options: Any) -> Any:
+        self.process.start()
+        return self.connection_info
+
+    async def poll(self) -> int | None:
+        return self.process.exitcode
 
 
 class Kernel(KernelManager):
-    """Starts this interpreter, whichever kernels the user has installed."""
+    """A kernel that saves into `out`, and does not try again the downloads in `failures`."""
 
-    def __init__(self) -> None:
+    def __init__(self, out: Path, failures: dict[str, str]) -> None:
         super().__init__(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             client_class="jupyter_client.asynchronous.AsyncKernelClient",
+            connection_file=str(out / "kernel.json"),
         )
         if self.has_trait("transport_encryption") and zmq.has("curve"):
             self.transport_encryption = "auto"
-        self.clients = ExitStack()
-        preload = [f"--IPKernelApp.exec_lines=__import__({name!r})" for name in PRELOAD]
-        # A cell's errors arrive as messages. What is left on stderr is joblib's noise at exit.
-        arguments = ["--HistoryManager.hist_file=:memory:", *preload]
-        self.start_kernel(extra_arguments=arguments, stderr=subprocess.DEVNULL)
+        for name in ENVIRONMENT:
+            os.environ.setdefault(name, "1")
+        PROCESSES.set_forkserver_preload(PRELOAD)
+        self.clients, self.stderr = ExitStack(), out / "stderr.txt"
+        self.provisioner = self.launcher = Launcher(kernel_spec=self.kernel_spec, parent=self)
+        environment = os.environ | {"IRVIS_OUT": str(out)}
+        self.launcher.process = PROCESSES.Process(
+            target=_serve, args=(self.connection_file, self.stderr, environment, failures)
+        )
+        self.start_kernel()
 
     def client(self, **options: Any) -> Any:
         client = super().client(**options)
         self.clients.callback(client.stop_channels)
         return client
 
+    def stop(self) -> None:
+        """End the kernel and its workers. Any thread may call this."""
+        if process := self.launcher.process:
+            process.kill()
+            _end_group(process.pid)
+
     def close(self) -> None:
-        """Wait for a kernel that was asked to stop; terminate any other."""
-        self.finish_shutdown(waittime=None if self.shutting_down else 0)
+        self.stop()
+        self.launcher.process.join()
+        self.launcher.process = None
+        self.clients.close()
         self.cleanup_resources()
 
 
-def kernels(count: int) -> Generator[Kernel, None, None]:
-    """Yield `count` kernels. Each starts, and later stops, while another is at work."""
-    with ExitStack() as running:
-        following = running.enter_context(closing(Kernel()))
-        for left in reversed(range(count)):
-            current = following
-            if left:
-                following = running.enter_context(closing(Kernel()))
-            with current.clients:
-                yield current
-            current.shutting_down = True
-            current.request_shutdown()
+def _end_group(leader: int) -> None:
+    with suppress(OSError):
+        getattr(os, "killpg", os.kill)(leader, signal.SIGTERM)
+
+
+def _serve(connection: str, stderr: Path, environment: dict, failures: dict[str, str]) -> None:
+    """The kernel's process. It leads a group of its own, which ends when the chain does."""
+
+    def end_with_parent() -> None:
+        PROCESSES.parent_process().join()
+        _end_group(os.getpid())
+
+    if hasattr(os, "setsid"):
+        os.setsid()
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.dup2(os.open(stderr, os.O_WRONLY | os.O_CREAT), 2)
+    os.environ.clear()
+    os.environ.update(environment)
+
+    import matplotlib
+    from ipykernel.kernelapp import IPKernelApp
+
+    from irvis.study import datasets
+
+    matplotlib.rcParams["backend"] = "module://matplotlib_inline.backend_inline"
+    datasets.failures, datasets.retry = failures, False
+    IPKernelApp.launch_instance(["-f", connection, "--IPKernelApp.quiet=False", *OPTIONS])

@@ -1,15 +1,21 @@
 """Which notebooks run, with which parameters. Everything is checked before anything runs."""
 
+import ast
 import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import jupytext
+from IPython.core.inputtransformer2 import TransformerManager
+
 from irvis.paths import DATA, NOTEBOOKS, PACKAGE, ROOT
 from irvis.study import parameters
 
-PRODUCTS = ("figures", "tables", "claims", "findings")  # the folders that notebooks save into
+SOURCES = ("notebooks", "claims", "findings")  # the folders that the ledger and site are made from
+WRITTEN = (*SOURCES, "figures", "tables", "runs", "failed", "site", "claims.csv", "saved.json")
+LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
 SET_BY_QUICK = ("repeats", "folds", "splits", "trees")
 
 
@@ -23,8 +29,27 @@ class Step:
         return self.script.stem
 
     @property
-    def parameters(self) -> dict[str, Any]:
-        return parameters.defaults(self.script) | self.overrides
+    def notebook(self) -> str:
+        """The executed notebook's place in an output folder."""
+        return f"notebooks/{self.name}.ipynb"
+
+
+def declared(script: Path) -> dict[str, str]:
+    """The names that a script's parameters cell assigns, each with its expression as text."""
+    cells = [c for c in jupytext.read(script).cells if "parameters" in c.metadata.get("tags", [])]
+    source = TransformerManager().transform_cell(cells[0].source if cells else "")
+    try:
+        lines = ast.parse(source).body
+    except SyntaxError as error:
+        raise ValueError(f"the parameters cell of {script.name} is not Python: {error}") from None
+    return {
+        node.id: ast.unparse(line.value)
+        for line in lines
+        if isinstance(line, ast.Assign | ast.AnnAssign) and line.value
+        for target in (line.targets if isinstance(line, ast.Assign) else [line.target])
+        for node in ast.walk(target)
+        if isinstance(node, ast.Name)
+    }
 
 
 def scripts() -> list[Path]:
@@ -32,9 +57,9 @@ def scripts() -> list[Path]:
 
 
 def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: bool) -> list[Step]:
-    chosen = sorted({_find(word) for word in selection}) or scripts()
-    declared = {script: parameters.defaults(script) for script in chosen}
-    known = sorted({name for defaults in declared.values() for name in defaults})
+    chosen = sorted({find(word) for word in selection}) or scripts()
+    names = {script: declared(script) for script in chosen}
+    known = sorted({name for own in names.values() for name in own})
     for name, _ in overrides:
         if name not in known:
             close = difflib.get_close_matches(name, known, n=1)
@@ -44,12 +69,12 @@ def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: b
             raise ValueError(f"--quick sets {name} itself; leave out one of the two")
     given = ({"quick": "true"} if quick else {}) | {name: value for name, value in overrides}
     return [
-        Step(script, {k: parameters.convert(k, given[k], v) for k, v in own.items() if k in given})
-        for script, own in declared.items()
+        Step(script, {name: parameters.checked(name, given[name]) for name in own if name in given})
+        for script, own in names.items()
     ]
 
 
-def _find(word: str) -> Path:
+def find(word: str) -> Path:
     """The script meant by 3, 03, outlier-factors, 03-outlier-factors or either file of the pair."""
     wanted = Path(word).stem.lower().zfill(2)
     for script in scripts():
@@ -66,12 +91,10 @@ def output_folder(folder: Path) -> Path:
         raise ValueError(f"--out {folder} would write among irvis's own files; name another folder")
     if out.exists() and not out.is_dir():
         raise ValueError(f"--out {folder} is a file, not a folder")
-    taken = [
-        name for name in (*PRODUCTS, "notebooks", "site", "claims.csv") if (out / name).exists()
-    ]
+    taken = [name for name in WRITTEN if (out / name).exists()]
     if taken and not (out / "run.json").exists():
         raise ValueError(
-            f"--out {folder} already holds {', '.join(taken)}, which no irvis run made; "
+            f"--out {folder} already holds {', '.join(taken)}, which no run of the chain made; "
             "name another folder"
         )
     return out

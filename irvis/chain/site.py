@@ -11,8 +11,8 @@ from nbconvert.filters import Highlight2HTML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.formatters import HtmlFormatter
 
-from irvis.chain import plan, record
-from irvis.study import ledger
+from irvis.chain import plan
+from irvis.study import folder, ledger
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("irvis.chain"), autoescape=True)
 # Where browsers space or stretch latex2mathml's characters unlike TeX: | / : ∅, hats and bars.
@@ -45,15 +45,9 @@ class Renderer(IPythonRenderer):
         return super().link(text, self.pages.get(url, url), title)
 
 
-def clear(out: Path) -> None:
-    """Remove the pages of an earlier run."""
-    for name in ["index", *(script.stem for script in plan.scripts())]:
-        (out / "site" / f"{name}.html").unlink(missing_ok=True)
-
-
 def write(out: Path) -> Path:
     """Write out/site from the notebooks that run.json lists. Returns the front page."""
-    runs, folder = record.read(out), out / "site"
+    runs, pages = folder.read(out), out / "site"
     markdown = MarkdownWithMath(renderer=Renderer(list(runs))).render
     exporter = TemplateExporter(
         template_name="basic",
@@ -67,14 +61,19 @@ def write(out: Path) -> Path:
     )
     titles = {script.stem: _title(script) for script in plan.scripts()}
     names = [name for name in titles if name in runs]
-    folder.mkdir(exist_ok=True)
+    pages.mkdir(exist_ok=True)
 
     def render(template: str, name: str, **context: Any) -> Path:
         page = TEMPLATES.get_template(template).render(
-            titles=titles, runs=runs, highlighting=_highlighting(), markdown=markdown, **context
+            titles=titles,
+            runs=runs,
+            overridden=folder.overridden(runs),
+            highlighting=_highlighting(),
+            markdown=markdown,
+            **context,
         )
-        (folder / f"{name}.html").write_text(page, "utf-8")
-        return folder / f"{name}.html"
+        (pages / f"{name}.html").write_text(page, "utf-8")
+        return pages / f"{name}.html"
 
     for before, name, after in zip([None, *names], names, [*names[1:], None], strict=False):
         body, _ = exporter.from_filename(str(out / "notebooks" / f"{name}.ipynb"))

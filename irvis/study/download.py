@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 TIMEOUT_SECONDS = 5
 
@@ -32,31 +32,22 @@ def fetch(urls: Sequence[str], checksum: str, target: Path) -> Path:
         raise Unavailable("offline, and not downloaded before")
     import pooch
 
+    pooch.get_logger().setLevel("WARNING")
     download = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS)
     failures = []
     for url in urls:
+        # The checksum is that of the table, which may lie in an archive.
+        unzip = pooch.Unzip() if url.endswith(".zip") else None
         with tempfile.TemporaryDirectory() as scratch:
-            file = Path(scratch) / "download"
             try:
-                download(url, str(file), None)
-                if url.endswith(".zip"):
-                    file = _unzip(file, target.name)
+                got = pooch.retrieve(url, None, target.name, scratch, unzip, download)
             except (OSError, zipfile.BadZipFile) as error:
                 failures.append(type(error).__name__)
                 continue
-            if sha256(file) != checksum:
-                failures.append("wrong checksum")
-                continue
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # A move between file systems may be cut short; the check above then fetches again.
-            shutil.move(file, target)
-            return target
+            for file in map(Path, got if unzip else [got]):
+                if sha256(file) == checksum:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    # If a move is cut short, the check above fetches the file again.
+                    return Path(shutil.move(file, target))
+            failures.append("wrong checksum")
     raise Unavailable(f"download failed ({', '.join(dict.fromkeys(failures))})")
-
-
-def _unzip(archive: Path, name: str) -> Path:
-    with zipfile.ZipFile(archive) as zipped:
-        for member in zipped.namelist():
-            if PurePosixPath(member).name == name:
-                return Path(zipped.extract(member, archive.parent / "unzipped"))
-    raise FileNotFoundError(name)

@@ -22,9 +22,8 @@ def read(out: Path) -> Records:
         return {}
     try:
         record = json.loads(file.read_text("utf-8"))
-        inside = all(
-            (out / f).resolve().is_relative_to(out.resolve()) for f in files(record["notebooks"])
-        )
+        paths = map(Path, files(record["notebooks"]))
+        inside = not any(path.anchor or ".." in path.parts for path in paths)
         if record["format"] == FORMAT and inside:
             return record["notebooks"]
     except (ValueError, KeyError, TypeError, AttributeError):
