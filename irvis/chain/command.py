@@ -47,10 +47,12 @@ def run(args: argparse.Namespace) -> int:
 
     from irvis.chain import committed
     from irvis.chain.run import run_chain
+    from irvis.study import folder
 
     out = plan.output_folder(args.out)
     if args.update or args.check:
         committed.require_full_run(steps, args.update)
+    folder.read(out)  # refuse someone else's run.json before anything is written
     run_chain(steps, out)
     print(f"Results: {out}\nOpen in a browser: {out / 'site' / 'index.html'}")
     if args.update:

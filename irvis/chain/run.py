@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import joblib
+from jupyter_core.utils import ensure_event_loop
 
 from irvis.chain import plan, site
 from irvis.chain.execute import execute
@@ -20,7 +21,8 @@ from irvis.study import folder, ledger
 
 def run_chain(steps: Sequence[plan.Step], out: Path) -> None:
     """Run the steps. Those that succeed enter `out`, with a new ledger and site, in any case."""
-    logging.getLogger("asyncio").disabled = True  # it would print an abandoned cell's traceback
+    for name in ("asyncio", "papermill"):  # they would lament each kernel that we stop
+        logging.getLogger(name).disabled = True
     with folder.held(out, wait=False) as staging:
         run = Run(steps, out, staging)
         summary = next((step for step in steps if step.name == plan.LEDGER), None)
@@ -55,13 +57,14 @@ class Run:
         waiting, stopping = deque(steps), threading.Event()
 
         def lane(take: Callable[[], plan.Step]) -> None:
-            while True:
-                with self.lock:
-                    if stopping.is_set() or not waiting:
-                        return
-                    step = take()
-                    self.kernels.append(kernel := self._kernel(step))
-                self._complete(step, kernel, stopping)
+            with closing(ensure_event_loop()):  # Jupyter would leave this thread's loop open
+                while True:
+                    with self.lock:
+                        if stopping.is_set() or not waiting:
+                            return
+                        step = take()
+                        self.kernels.append(kernel := self._kernel(step))
+                    self._complete(step, kernel, stopping)
 
         with ThreadPoolExecutor() as pool:
             try:

@@ -1,27 +1,51 @@
-"""How long `irvis reproduce` takes from an empty cache. Add --update to publish."""
+"""How long `irvis reproduce` takes, against a git revision.
 
+python tests/benchmarks/chain_speed.py REVISION [--update]
+"""
+
+import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import pandas as pd
 from common import best_time, publish
 
+from irvis.paths import ROOT, cache_folder
 
-def reproduce(options):
-    with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/numba"}
-        command = [sys.executable, "-m", "irvis", "reproduce", "--out", f"{folder}/out", *options]
-        subprocess.run(command, env=environment, check=True)
+
+def seconds(code, scratch, *options):
+    """One run of the code in a folder. Its cache, in `scratch`, starts with the downloads only."""
+    cache, downloads = scratch / "cache", cache_folder() / "data"
+    if not cache.exists() and downloads.exists():
+        shutil.copytree(downloads, cache / "data")
+    environment = os.environ | {"IRVIS_CACHE": str(cache), "PYTHONPATH": str(code)}
+    environment["NUMBA_CACHE_DIR"] = str(cache / "numba")
+    command = [sys.executable, "-m", "irvis", "reproduce", "--out", scratch / "out", *options]
+    return best_time(lambda: subprocess.run(command, cwd=code, env=environment, check=True), 1)
 
 
 if __name__ == "__main__":
-    rows = [
-        {
-            "Command": f"`{' '.join(['irvis reproduce', *options])}`",
-            "Seconds": f"{best_time(lambda options=options: reproduce(options), 1):.0f}",
-        }
-        for options in (["--quick"], [])
-    ]
-    publish("chain-speed", pd.DataFrame(rows))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("revision")
+    parser.add_argument("--update", action="store_true", help="write the table into the docs")
+    revision = parser.parse_args().revision
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        peer = scratch / "peer"
+        archive = ["git", "archive", "-o", scratch / "peer.zip", revision]
+        subprocess.run(archive, cwd=ROOT, check=True)
+        shutil.unpack_archive(scratch / "peer.zip", peer)
+        full, again = (seconds(ROOT, scratch / "full") for _ in range(2))
+        quick = seconds(ROOT, scratch / "quick", "--quick")
+        rows = [
+            ("Full", full, revision, seconds(peer, scratch / "peer-full")),
+            ("`--quick`", quick, revision, seconds(peer, scratch / "peer-quick", "--quick")),
+            ("Full, again", again, "the first run", full),
+        ]
+    cells = [(run, f"{a:.0f}", other, f"{b:.0f}", f"{a / b:.2f}") for run, a, other, b in rows]
+    columns = ["Run", "Seconds", "Against", "Its seconds", "Ratio"]
+    publish("chain-speed", pd.DataFrame(cells, columns=columns))

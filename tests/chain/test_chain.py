@@ -1,16 +1,21 @@
 import json
 import os
 import re
+import shutil
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
 
 from irvis.chain import committed, plan
 from irvis.cli import main
 from irvis.paths import NOTEBOOKS
-from irvis.study import ledger, parameters
+from irvis.study import datasets, folder, ledger
 
 SCRIPT = """\
 # %% [markdown]
@@ -19,72 +24,216 @@ SCRIPT = """\
 # With $\\lambda < 1$, see [the other](02-two.ipynb) and [the first](01-one.ipynb).
 
 # %% tags=["parameters"]
-lam = 0.2
+lam = 1 / 5
 
 # %%
-import sys
-from irvis.study.ledger import Claims
-from irvis.paths import output_folder
+import os, sys, time
+import pandas as pd
+from irvis.study import datasets
+from irvis.study.page import Page
 
 assert sys.prefix == {prefix!r}
-claims = Claims("outlier", "{name}", output_folder() / "claims/{name}.csv")
-claims.fact("Table 1", "<λ>", "0.2", lam)
+page = Page("{name}", lam=lam)
+page.claims.fact("Table 1", "<λ>", "0.2", lam, reading="as printed")
+page.save(pd.DataFrame(dict(x=[1])), "{name}")
+page.runs(pd.DataFrame(dict(x=[1])))
+page.finding("{name}", f"λ is {{lam}}.")
 
 # %%
-1 / lam
+{body}
+page.finish()
 """
 
 
+def script(name, body="1 / lam"):
+    text = SCRIPT.format(title=name.title(), name=name, prefix=sys.prefix, body=body)
+    (plan.NOTEBOOKS / f"{name}.py").write_text(text, "utf-8")
+
+
+def add_ledger():
+    shutil.copy(NOTEBOOKS / "19-ledger.py", plan.NOTEBOOKS)
+
+
 @pytest.fixture
-def small_chain(tmp_path, monkeypatch):
-    folder = tmp_path / "notebooks"
-    folder.mkdir()
-    for name in ("01-one", "02-two"):
-        text = SCRIPT.format(title=name.title(), name=name, prefix=sys.prefix)
-        (folder / f"{name}.py").write_text(text, "utf-8")
-    monkeypatch.setattr(plan, "NOTEBOOKS", folder)
-    for name in ("IRVIS_OUT", "IRVIS_UNAVAILABLE"):  # a run sets these; undo that afterwards
-        monkeypatch.setenv(name, "")
-    (tmp_path / "a space").mkdir()
-    monkeypatch.chdir(tmp_path / "a space")
-    return tmp_path / "a space" / "build"
+def out(tmp_path, monkeypatch):
+    """The output folder of a chain of two tiny notebooks."""
+    monkeypatch.setattr(plan, "NOTEBOOKS", tmp_path / "notebooks")
+    plan.NOTEBOOKS.mkdir()
+    script("01-one")
+    script("02-two")
+    (tmp_path / "a {space}").mkdir()
+    monkeypatch.chdir(tmp_path / "a {space}")
+    return tmp_path / "a {space}" / "build"
 
 
 def strict_json(file):
     return json.loads(file.read_text("utf-8"), parse_constant=pytest.fail)
 
 
-def test_a_run_its_record_and_its_site(small_chain, tmp_path, monkeypatch, capsys):
+def html(out, name):
+    return (out / "site" / f"{name}.html").read_text("utf-8")
+
+
+def open_files():
+    process = psutil.Process()
+    return process.num_handles() if psutil.WINDOWS else process.num_fds()
+
+
+def contents(out):
+    files = {file.relative_to(out).as_posix(): file for file in out.rglob("*.*") if file.is_file()}
+    return {n: f.read_bytes() for n, f in files.items() if not n.startswith((".", "failed"))}
+
+
+def test_a_run_its_record_and_its_site(out, tmp_path, monkeypatch, capsys):
     foreign = tmp_path / "kernels" / "python3"
     foreign.mkdir(parents=True)
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     (foreign / "kernel.json").write_text(json.dumps(spec), "utf-8")
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    out = small_chain
+    script("01-one", 'datasets.load("gl" + "ass")')
 
     assert main(["reproduce", "1", "-p", "lam", "1e-1"]) == 0
     assert str(out / "site" / "index.html") in capsys.readouterr().out
     run = strict_json(out / "run.json")["notebooks"]["01-one"]
     assert run["parameters"] == {"lam": 0.1} and "numpy" in run["versions"]
+    assert run["data"] == {"glass": datasets.sha256(datasets.locate("glass"))}
+    assert set(run["files"]) == {f for f in contents(out) if "/" in f and "site" not in f}
     assert "papermill" not in strict_json(out / "notebooks" / "01-one.ipynb")["metadata"]
     assert list(ledger.read([out / "claims.csv"])["verdict"]) == ["differs"]
 
-    index, page = ((out / "site" / f"{n}.html").read_text("utf-8") for n in ("index", "01-one"))
+    index, page = html(out, "index"), html(out, "01-one")
     assert "overrides lam" in index and "&lt;λ&gt;" in index and "02-Two (not run)" in index
     assert "<math" in page and "$" not in page and "<script" not in page + index
     for link in re.findall(r'href="([^"#:]+)"', page + index):
         assert (out / "site" / link).exists(), link
 
 
-def test_a_failing_cell_stops_the_chain_and_leaves_no_old_result(small_chain, capsys):
-    assert main(["reproduce", "two"]) == 0
-    assert main(["reproduce", "-p", "lam", "0"]) == 1
+def test_the_ledger_and_site_follow_every_run_even_one_that_fails(out, monkeypatch, capsys):
+    add_ledger()
+    script("20-late")
+    assert main(["reproduce"]) == 0
+    assert "There are 3 claims, from this run." in html(out, "19-ledger")
+    opened = open_files()
+
+    before = contents(out)
+    assert main(["reproduce", "1", "-p", "lam", "0"]) == 1
     error = capsys.readouterr().err
     assert "01-one failed in cell In [4]" in error and "1 / lam" in error
-    assert "ZeroDivisionError" in error
-    assert not (small_chain / "notebooks" / "02-two.ipynb").exists()
-    assert ledger.read([small_chain / "claims.csv"]).empty
-    assert not (small_chain / "site" / "02-two.html").exists()
+    assert "ZeroDivisionError" in (out / "failed" / "01-one.ipynb").read_text("utf-8")
+    assert contents(out) == before
+
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    script("02-two", "page.finish(); 1 / 0")
+    assert main(["reproduce", "-p", "lam", "0.9"]) == 1
+    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.9", "0.2", "0.2"]
+    assert "01-one ran with other values of lam" in html(out, "19-ledger")
+    marked = {page.stem for page in out.glob("site/*") if "overrides" in html(out, page.stem)}
+    assert marked == {"index", "01-one"} and "Notebook 1 is not the default" in html(out, "index")
+    assert [file.name[:7] for file in out.glob("runs/01-one/*")] == ["lam=0.9"]
+    assert [file.stem for file in out.glob("failed/*")] == ["02-two"]
+    assert open_files() <= opened
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ('os.write(2, b"last " + b"words"); os._exit(1)', "last words"),
+        ("page.finish = list", "must end in"),
+    ],
+)
+def test_a_notebook_that_stops_short_stops_the_other_too(out, capsys, body, message):
+    script("01-one", body)
+    script("02-two", "time.sleep(600)")
+    assert main(["reproduce"]) == 1
+    assert message in capsys.readouterr().err
+    assert folder.read(out) == {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, name):
+    assert main(["reproduce", "1"]) == 0
+    before, started = contents(out), Path("started")
+    script("01-one", 'page.finish(); open("started", "w").write(str(os.getpid())); time.sleep(600)')
+    code = (
+        "import sys, signal, pathlib, irvis.cli, irvis.chain.plan as plan;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "plan.NOTEBOOKS = pathlib.Path(sys.argv[1]); sys.exit(irvis.cli.main(sys.argv[2:]))"
+    )
+    command = [sys.executable, "-c", code, plan.NOTEBOOKS, "reproduce", "1", "-p", "lam", "0.9"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as other:
+        try:
+            while other.poll() is None and not (started.exists() and started.read_bytes()):
+                time.sleep(0.1)
+            kernel = psutil.Process(int(started.read_bytes()))
+            assert main(["reproduce", "2"]) == 1
+            assert "another run is writing" in capsys.readouterr().err
+        finally:
+            other.send_signal(getattr(signal, name))
+        assert other.communicate(timeout=30)[1] == "irvis: interrupted\n" * (name == "SIGINT")
+    assert not psutil.wait_procs([kernel], timeout=10)[1]
+    assert contents(out) == before
+    assert main(["reproduce", "2"]) == 0
+    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.2"]
+
+
+def test_absent_data_are_named_once_and_not_sought_again(out, tmp_path, monkeypatch, capsys):
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    script("01-one", 'page.datasets("outlier")')
+    script("02-two", 'datasets.fetch = None; page.datasets("outlier")')
+    assert main(["reproduce"]) == 0
+    assert capsys.readouterr().out.count("Not run: hcv, csm") == 1
+    assert folder.read(out)["02-two"]["data"]["hcv"] is None
+
+
+def test_a_folder_of_format_1_opens_whole(out):
+    shutil.copytree(Path(__file__).with_name("format-1"), out)
+    before, records = contents(out), folder.read(out)
+    for name in (*records, "03-new"):
+        script(name)
+    add_ledger()
+    assert main(["reproduce", "new", "19"]) == 0
+    assert {file for file in before if contents(out)[file] != before[file]} == {"run.json"}
+    assert all(folder.read(out)[name] == records[name] for name in records)
+    assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["as printed"]
+    assert "There are 9 claims" in html(out, "19-ledger")
+    assert "worked example reproduces" in html(out, "index") and html(out, "02-data-sets")
+
+
+def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
+    (tmp_path / "docs").mkdir()
+    for page in ("README.md", "docs/data.md"):
+        shutil.copy(committed.ROOT / page, tmp_path / page)
+    results = tmp_path / "results"
+    for name, path in {"ROOT": tmp_path, "RESULTS": results, "FIGURES": tmp_path / "f"}.items():
+        monkeypatch.setattr(committed, name, path)
+    monkeypatch.setattr(datasets, "REGISTRY", {"glass": datasets.REGISTRY["glass"]})
+    folder.put(results / "stale.csv", b"")
+
+    assert main(["reproduce", "--update"]) == 0
+    made = ["01-one.csv", "02-two.csv", "claims.csv", "findings/01-one.md", "findings/02-two.md"]
+    assert sorted(contents(results)) == made
+    assert "- λ is 0.2." in (tmp_path / "README.md").read_text("utf-8")
+    assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]
+    committed.check(out)
+
+    script("02-two", 'page.save(pd.DataFrame(dict(x=[2])), "02-two")')
+    before = contents(results)
+    assert main(["reproduce", "--check"]) == 1
+    assert capsys.readouterr().err.endswith("this run: 02-two.csv differs at line 2\n")
+    assert contents(results) == before
+
+
+def test_a_parameters_cell_may_hold_anything(out, capsys):
+    cell = "import numpy as np\n# %env A=1\nlam: float = 2/3\nlams = np.linspace(\n  0, 1, 3)\n"
+    head = '# %% editable=true slideshow={"slide_type": ""} tags=["mine", "parameters"]\n'
+    (plan.NOTEBOOKS / "02-two.py").write_text(head + cell, "utf-8")
+    assert main(["reproduce", "2", "--list"]) == 0
+    assert main(["reproduce", "2", "--list", "-p", "lam", "0.5"]) == 0
+    lines = [f"02-two lam={lam} lams=np.linspace(0, 1, 3)" for lam in ("2 / 3", "0.5")]
+    assert capsys.readouterr().out.splitlines() == lines
 
 
 @pytest.mark.parametrize(
@@ -115,15 +264,6 @@ def test_refused_before_anything_runs(arguments, message, tmp_path, monkeypatch,
     assert main(["reproduce", *arguments]) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "build").exists()
-
-
-@pytest.mark.parametrize(
-    ("text", "default", "value"),
-    [("[0.1,0.2]", [0.5], [0.1, 0.2]), ("false", True, False), ("1", 0.5, 1.0), ("007", "", "007")],
-)
-def test_text_becomes_the_defaults_type(text, default, value):
-    converted = parameters.convert("x", text, default)
-    assert converted == value and type(converted) is type(value)
 
 
 @pytest.mark.parametrize("name", ["claims.csv", "site/index.html", "claims/2025.csv", "run.json"])

@@ -18,10 +18,10 @@ CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
 BUNDLED = [name for name, entry in datasets.REGISTRY.items() if entry.bundled]
 
 
-def zipped(name):
+def zipped(name, content=CONTENT):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(name, CONTENT)
+        archive.writestr(name, content)
     return buffer.getvalue()
 
 
@@ -31,7 +31,7 @@ FILES = {
     "/slow": CONTENT,
     "/wrong": b"<html>Sign in</html>",
     "/good.zip": zipped("folder/table.csv"),
-    "/other.zip": zipped("other.csv"),
+    "/other.zip": zipped("other.csv", b"other"),
     "/broken.zip": b"PK nonsense",
 }
 
