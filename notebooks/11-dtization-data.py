@@ -16,7 +16,7 @@ from irvis.study import datasets, published
 from irvis.study.page import Page
 from irvis.study.scaling.data import TITLES, whole_credit_card
 
-page = Page("11-dtization-data", "dtization")
+page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
 sets = page.datasets("dtization")
 entries = [datasets.REGISTRY[name] for name in sets]
 page.table(
@@ -40,7 +40,7 @@ measure = {
     "columns removed": lambda data: data.raw.shape[1] - data.table.shape[1],
     "target range": lambda data: np.ptp(data.y),
 }
-whole = whole_credit_card(page, full_credit_card)
+whole = whole_credit_card(page.parameters["full_credit_card"], page.say)
 
 
 def ours(name, quantity):
@@ -51,17 +51,15 @@ def ours(name, quantity):
 
 
 def compare(item, name):
-    """Enter an item's cells in the ledger, and show each as "printed | ours"."""
-    cells = printed[printed["item"] == item]
-    table = {}
-    for cell in cells.itertuples():
+    """Enter an item's cells in the ledger, and show each beside ours."""
+    rows = []
+    for cell in printed[printed["item"] == item].itertuples():
         value, title = ours(cell.dataset, cell.quantity), TITLES[cell.dataset]
         verdict = page.claims.fact(item, f"{title}: {cell.quantity}", cell.value, value)
-        found = "not run" if value is None else f"{value:.10g}"
-        mark = " (differs)" if verdict == "differs" else ""
-        table.setdefault(title, {})[cell.quantity] = f"{cell.value} | {found}{mark}"
-    page.say("Each cell reads: printed | ours.")
-    page.table(pd.DataFrame(table).T.rename_axis("data set"), name)
+        found = None if value is None else f"{value:.10g}"
+        rows.append((title, cell.quantity, cell.value, found, verdict))
+    table = pd.DataFrame(rows, columns=["data set", "quantity", "printed", "ours", "verdict"])
+    page.table(table.set_index(["data set", "quantity"]), name)
 
 
 compare("Table I", "dtization-table1")
@@ -163,3 +161,4 @@ page.say(
     "run. With the doubt about Possum's target noted, we go on to "
     "[the paper's results](12-dtization-tables.ipynb)."
 )
+page.finish()

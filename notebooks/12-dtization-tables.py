@@ -20,21 +20,30 @@ import numpy as np
 import pandas as pd
 
 from irvis.plots import dtization as plots
-from irvis.study import published
+from irvis.study import datasets, published
 from irvis.study.page import Page
 from irvis.study.scaling import models, tables
 from irvis.study.scaling.data import TITLES, whole_credit_card
 from irvis.study.scaling.metrics import LABELS, binary_confusions, rounds_to
 from irvis.study.scaling.models import AUTHOR, ORDINARY
 
-page = Page("12-dtization-tables", "dtization")
+page = Page(
+    "12-dtization-tables",
+    "dtization",
+    splits=splits,
+    full_credit_card=full_credit_card,
+    quick=quick,
+    seed=seed,
+)
+splits, seed = page.parameters["splits"], page.parameters["seed"]
 printed = published.read("dtization")
 value = printed.set_index(tables.CELL)["value"].sort_index()
 names = TITLES | LABELS
 
-sets = page.datasets("dtization") | {"credit-card": whole_credit_card(page, full_credit_card)}
+whole = whole_credit_card(page.parameters["full_credit_card"], page.say)
+sets = page.datasets("dtization") | {"credit-card": whole}
 problems = models.problems(sets)
-if quick:
+if page.quick:
     splits = min(splits, 5)
     problems = {name: p for name, p in problems.items() if len(p.y) < 1000}
     page.say("This quick run leaves out sets of 1,000 rows or more, and its spreads are rough.")
@@ -51,23 +60,28 @@ if quick:
 # most rows have many copies.
 
 # %%
-runs = tables.run(problems, splits, seed, n_jobs=1 if quick else -1)
+runs = tables.run(problems, splits, seed)
 drawn = runs.groupby("dataset", sort=False)["split"].nunique().reindex(list(sets))
 page.table(drawn.astype("Int64").rename(TITLES).rename_axis(None).to_frame("splits").T)
+READINGS = {"described": "as described", "recipe": "inferred"}
 
 
 def report(cells, table, kind, how):
     """Show one table beside the print, and enter each of its cells in the ledger."""
     cells = cells[cells["table"] == table]
     name = f"dtization-table{ {'III': 3, 'IV': 4}[table] }-{kind}"
-    page.say("Each cell reads: printed | our mean ± standard deviation over the splits.")
-    page.table(tables.side_by_side(cells, names), name)
+    numbers = cells.replace({"dataset": TITLES, "metric": LABELS})
+    numbers = numbers.rename(columns={"dataset": "data set", "approach": "row"})
+    columns = ["data set", "row", "metric", "scaler", "printed", "mean", "sd", "verdict"]
+    page.save(numbers[columns].reset_index(drop=True), name)
+    page.say("Under each printed line is our mean ± standard deviation over the splits.")
+    page.table(plots.beside_print(numbers))
     page.figure(plots.placed_cells(cells, names, f"Table {table}, {how}"), name)
     for c in cells.itertuples():
         closest = kind == "described" and c.approach == "Others" and c.runs.size
         row = f"Others ({c.scaler}, the closest of the four)" if closest else c.approach
         claim = f"{names[c.dataset]}, {row}: {names[c.metric]}, {how}"
-        page.claims.estimate(f"Table {table}", claim, c.printed, c.runs)
+        page.claims.estimate(f"Table {table}", claim, c.printed, c.runs, reading=READINGS[kind])
     fit, run = tables.fitting(cells)
     page.say(f"By [the ledger's rule](19-ledger.ipynb), {fit} of the {run} cells that we ran fit.")
 
@@ -86,7 +100,8 @@ plain = runs[~runs["swapped"]].pivot(
 )
 plain = plain.sort_index()
 mcc = plain.loc["knn", "mcc"][["none", *ORDINARY, "DTization"]]
-by_set = mcc.groupby("dataset").mean().reindex(printed.query("table == 'III'")["dataset"].unique())
+classified = [name for name in sets if datasets.REGISTRY[name].task == "classification"]
+by_set = mcc.groupby("dataset").mean().reindex(classified)
 page.table(by_set.rename(TITLES).rename_axis(index="mean MCC", columns=None))
 
 alike = mcc[ORDINARY].nunique(axis=1) == 1
@@ -192,10 +207,12 @@ for row in ("Others", "DTization"):
     cells = value["credit-card", row].to_dict()
     (matrix,) = binary_confusions(cells, held_out["credit-card"], FRAUDS)  # one fits, no more
     found[row] = {
-        "the only matrix that fits": str(matrix.tolist()),
         "frauds in the first argument": matrix[1].sum(),
         "frauds in the second": matrix[:, 1].sum(),
         "frauds in both": matrix[1, 1],
+        "in the first only": matrix[1, 0],
+        "in the second only": matrix[0, 1],
+        "in neither": matrix[0, 0],
     }
 found = pd.DataFrame(found).T
 page.table(found, "dtization-credit-card-matrices")
@@ -327,7 +344,10 @@ gains = {
 }
 before = len(page.claims.rows)
 for (name, metric), words in gains.items():
-    for how, cells in {"as described": described, "by the inferred recipe": inferred}.items():
+    for reading, how, cells in [
+        ("as described", "as described", described),
+        ("inferred", "by the inferred recipe", inferred),
+    ]:
         pair = cells.set_index(tables.CELL).sort_index().xs((name, metric), level=[0, 2])
         (old, new), (was, now) = pair.loc[["Others", "DTization"], ["runs", "printed"]].T.to_numpy()
         if metric == "mae":
@@ -336,7 +356,9 @@ for (name, metric), words in gains.items():
             stated, ours = f"{float(now) - float(was):.4f}", new - old
         scaler = pair.loc["Others", "scaler"].replace("none", "no")
         rival = f" (against {scaler} scaling)" if old.size else ""
-        page.claims.estimate("Section IV-E", f"DTization {words}, {how}{rival}", stated, ours)
+        page.claims.estimate(
+            "Section IV-E", f"DTization {words}, {how}{rival}", stated, ours, reading=reading
+        )
 
 fetal = inferred.query("dataset == 'fetal-health' and metric == 'mcc'")["runs"]
 ties = np.equal(*fetal)
@@ -345,6 +367,7 @@ page.claims.statement(
     "The two rows for Fetal health come out the same, by the inferred recipe",
     ties.any() if ties.size else None,
     f"the same MCC in {ties.sum()} of {ties.size} splits",
+    reading="inferred",
 )
 page.table(page.claims.frame().iloc[before:].drop(columns="item").set_index("claim"))
 
@@ -379,3 +402,6 @@ page.finding(
 #
 # None of this shows that DTization is a poor scaler, only that these tables do not test it against
 # its rivals. [The next notebook](13-dtization-comparison.ipynb) does.
+
+# %%
+page.finish()

@@ -14,8 +14,6 @@ quick = False  # two folds of 100 rows from each set, and tiny forests
 seed = 0  # for the folds
 
 # %%
-from functools import partial
-
 import pandas as pd
 
 from irvis.plots import dtization as plots
@@ -25,18 +23,25 @@ from irvis.study.scaling import comparison, models
 from irvis.study.scaling.data import whole_credit_card
 from irvis.study.scaling.models import AUTHOR, FOREST, ON_STANDARD, ORDINARY
 
-page = Page("13-dtization-comparison", "dtization")
+page = Page(
+    "13-dtization-comparison",
+    "dtization",
+    repeats=repeats,
+    folds=folds,
+    trees=trees,
+    full_credit_card=full_credit_card,
+    quick=quick,
+    seed=seed,
+)
 sets = {datasets.REGISTRY[name].title: data for name, data in page.datasets("dtization").items()}
-if full_credit_card:
+if page.parameters["full_credit_card"]:
     del sets[datasets.REGISTRY["credit-card"].title]
-    sets[datasets.REGISTRY["credit-card-full"].title] = whole_credit_card(page, full_credit_card)
+    sets[datasets.REGISTRY["credit-card-full"].title] = whole_credit_card(True, page.say)
 
 LEVEL = 0.05
-cross_validate = partial(
-    comparison.cross_validate, folds=folds, repeats=repeats, trees=trees, seed=seed
-)
-if quick:
-    cross_validate = partial(cross_validate, folds=2, repeats=1, trees=4, most_rows=100, n_jobs=1)
+design = {name: page.parameters[name] for name in ("folds", "repeats", "trees", "seed")}
+if page.quick:
+    design |= {"folds": 2, "repeats": 1, "trees": 4, "most_rows": 100}
     page.say("This quick run only shows the method: it uses too few rows to answer the question.")
 
 # %% [markdown]
@@ -58,10 +63,12 @@ if quick:
 
 # %%
 scalers = ["none", *ORDINARY, "DTization", AUTHOR, ON_STANDARD, FOREST]
-scores = cross_validate(models.problems(sets), scalers)
+scores = comparison.cross_validate(models.problems(sets), scalers, **design)
 means = comparison.means(scores)
 page.say("Each cell is the mean ± the standard deviation over folds. Rank 1 is the best.")
-page.table(comparison.summary(scores, list(sets)), "dtization-comparison", digits=1)
+summary = comparison.summary(scores, list(sets))
+page.save(summary, "dtization-comparison")
+page.table(plots.by_scaler(summary), digits=1)
 
 # %% [markdown]
 # ## The answer
@@ -95,7 +102,7 @@ def record(test):
 
 
 # Even a clean sweep has p = 2/2^n, so a few sets cannot pass the corrected test.
-decisive = not quick and len(ORDINARY) * 2 / 2 ** len(means) < LEVEL
+decisive = not page.quick and len(ORDINARY) * 2 / 2 ** len(means) < LEVEL
 for name, table in {"DTization": tests, AUTHOR: coded}.items():
     for rival, test in table.iterrows():
         page.claims.statement(
@@ -148,8 +155,12 @@ page.say(
 
 # %%
 fresh = comparison.fresh_problems()
-fresh_scores = cross_validate(fresh, [*ORDINARY, "DTization", ON_STANDARD, FOREST])
-page.table(comparison.summary(fresh_scores, list(fresh)), "dtization-fresh", digits=1)
+fresh_scores = comparison.cross_validate(
+    fresh, [*ORDINARY, "DTization", ON_STANDARD, FOREST], **design
+)
+summary = comparison.summary(fresh_scores, list(fresh))
+page.save(summary, "dtization-fresh")
+page.table(plots.by_scaler(summary), digits=1)
 
 pairs = [("DTization", "standard"), (ON_STANDARD, "standard"), (FOREST, "standard")]
 heading = "Data sets that played no part in choosing the variant"
@@ -163,7 +174,7 @@ check = pd.concat(
 )
 check = check.droplevel(1).drop(columns="p (Holm)").rename_axis("against standard scaling")
 page.table(check, "dtization-fresh-tests")
-fresh_ranks = comparison.summary(fresh_scores, list(fresh))["mean rank"]
+fresh_ranks = comparison.mean_ranks(fresh_scores)
 page.say(
     f"The gain of forest weights over standard scaling was {lead.mean():+.3f} where they were "
     f"chosen, and is {check.loc[FOREST, 'mean gain']:+.3f} here. DTization itself gains "
@@ -174,7 +185,7 @@ page.say(
 )
 
 forest = check.loc[FOREST]
-if quick:
+if page.quick:
     outcome = "which a quick run cannot judge"
 elif forest["mean gain"] <= 0:
     outcome = "so its advantage did not carry over"
@@ -211,3 +222,6 @@ page.finding(
 # choose between it and standard scaling.
 #
 # That ends the two papers. Next we go [beyond them](14-joint-factor.ipynb).
+
+# %%
+page.finish()

@@ -1,4 +1,4 @@
-"""Figures for the DTization notebooks."""
+"""Figures, and tables laid out to be read, for the DTization notebooks."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -77,6 +77,31 @@ def cost(passes: pd.DataFrame) -> Figure:
     figure.suptitle("The tree's work, divided by rows × features")
     style.legend(figure)
     return figure
+
+
+def mean_and_sd(rows: pd.DataFrame) -> pd.Series:
+    """Each row's mean ± sd as text to show; missing where it was not run."""
+
+    def text(mean: float, sd: float) -> str:
+        digits = ".3f" if abs(mean) < 10 else ".1f" if abs(mean) < 1e3 else ",.0f"
+        return f"{mean:{digits}} ± {sd:{digits}}"
+
+    return rows["mean"].combine(rows["sd"], text).where(rows["mean"].notna())
+
+
+def beside_print(cells: pd.DataFrame) -> pd.DataFrame:
+    """The paper's layout, with a line of ours under each printed line."""
+    lines = cells.assign(ours=mean_and_sd(cells)).set_index(["data set", "row", "metric"])
+    text = lines[["printed", "ours"]].stack(future_stack=True)
+    table = text.unstack("metric").reindex(text.index.droplevel("metric").unique())
+    return table[cells["metric"].unique()].rename_axis(columns=None)
+
+
+def by_scaler(summary: pd.DataFrame) -> pd.DataFrame:
+    """A comparison's summary with a row per scaler and a column per data set."""
+    scalers, sets = (summary.index.unique(level) for level in (0, 1))
+    table = mean_and_sd(summary).unstack().loc[scalers, sets].rename_axis(columns=None)
+    return table.join(summary["mean rank"].groupby(level=0).first())
 
 
 def placed_cells(cells: pd.DataFrame, titles: Mapping[str, str], heading: str) -> Figure:

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from scipy import stats
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
+from threadpoolctl import threadpool_limits
 
-from irvis.study import datasets
-from irvis.study.runner import workers
+from irvis.study import datasets, runner
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import Array, Problem, fit_scaler, knn
+from irvis.study.scaling.models import Array, Problem, fit_scalers, knn_each
 
 LARGE = 5000  # rows above which a set is cross-validated once
 
@@ -57,7 +56,7 @@ def folds_of(problem: Problem, folds: int, repeats: int, seed: int) -> list[tupl
 def one_fold(train: Problem, test: Problem, scalers: Sequence[str], trees: int) -> list[float]:
     """KNN's MCC or R² under each scaler."""
     metric = "mcc" if train.has_classes else "r2"
-    predictions = [knn(train, test.X, fit_scaler(name, train, trees)) for name in scalers]
+    predictions = knn_each(train, test.X, fit_scalers(scalers, train, trees).values())
     return [metrics(test.y, predicted, train.has_classes)[metric] for predicted in predictions]
 
 
@@ -70,20 +69,16 @@ def cross_validate(
     trees: int,
     seed: int,
     most_rows: int | None = None,
-    n_jobs: int = -1,
 ) -> pd.DataFrame:
     """A score for each data set and fold (rows) and scaler (columns), on shared folds."""
     mixed = {name: shuffled(problem, seed, most_rows) for name, problem in problems.items()}
     jobs = {
-        (name, i): fold
+        (name, i): (problem.rows(train), problem.rows(test), scalers, trees)
         for name, problem in mixed.items()
-        for i, fold in enumerate(folds_of(problem, folds, repeats, seed))
+        for i, (train, test) in enumerate(folds_of(problem, folds, repeats, seed))
     }
-    with workers():
-        scores = Parallel(n_jobs)(
-            delayed(one_fold)(mixed[name].rows(train), mixed[name].rows(test), scalers, trees)
-            for (name, _), (train, test) in jobs.items()
-        )
+    with threadpool_limits(1):  # idle BLAS threads spin
+        scores = runner.run(one_fold, list(jobs.values()), prefer="threads")
     index = pd.MultiIndex.from_tuples(jobs, names=["data set", "fold"])
     return pd.DataFrame(scores, index, list(scalers))
 
@@ -92,13 +87,18 @@ def means(scores: pd.DataFrame) -> pd.DataFrame:
     return scores.groupby("data set", sort=False).mean()
 
 
+def mean_ranks(scores: pd.DataFrame) -> pd.Series:
+    return means(scores).round(10).rank(axis=1, ascending=False).mean()
+
+
 def summary(scores: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
-    """A row per scaler: mean ± fold-to-fold sd on each set in `order`, and its mean rank."""
-    mean, sd = means(scores), scores.groupby("data set", sort=False).std()
-    cells = mean.map("{:.3f}".format) + " ± " + sd.map("{:.3f}".format)
-    table = cells.reindex(order).T.rename_axis(index="scaling", columns=None)
-    table["mean rank"] = mean.round(10).rank(axis=1, ascending=False).mean()
-    return table
+    """Each scaler's mean and fold-to-fold sd on each set in `order`, and its mean rank."""
+    sets = scores.rename_axis(columns="scaling").groupby("data set")
+    both = {"mean": sets.mean(), "sd": sets.std()}
+    table = pd.DataFrame(
+        {name: each.reindex(order).T.stack(future_stack=True) for name, each in both.items()}
+    )
+    return table.join(mean_ranks(scores).rename("mean rank"), on="scaling")
 
 
 def contrasts(scores: pd.DataFrame, method: str, rivals: Sequence[str]) -> pd.DataFrame:

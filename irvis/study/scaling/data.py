@@ -1,18 +1,19 @@
 """The DTization paper's ten data sets as it used them, with the whole credit-card file."""
 
+from collections.abc import Callable
+
 from irvis.study import datasets
 from irvis.study.download import Unavailable
-from irvis.study.page import Page
 
 TITLES = {name: datasets.REGISTRY[name].title for name in datasets.names("dtization")} | {
     "credit-card": datasets.REGISTRY["credit-card-full"].title
 }
 
 
-def whole_credit_card(page: Page, wanted: bool) -> datasets.Dataset | None:
+def whole_credit_card(wanted: bool, say: Callable[[str], None]) -> datasets.Dataset | None:
     """The file behind Tables I and III, which is large and so fetched only when wanted."""
     if not wanted:
-        page.say(
+        say(
             "Cells that need the whole credit-card file, not a sample of it, are **not run**. "
             "Set `full_credit_card` to fetch and use it."
         )
@@ -20,5 +21,5 @@ def whole_credit_card(page: Page, wanted: bool) -> datasets.Dataset | None:
     try:
         return datasets.load("credit-card-full")
     except Unavailable:
-        page.say("**Not run**, because the data could not be had: the whole credit-card file.")
+        say("**Not run**, because the data could not be had: the whole credit-card file.")
         return None

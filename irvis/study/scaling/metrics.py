@@ -7,25 +7,18 @@ import numpy as np
 from irvis.study.ledger import decimals
 from irvis.study.scaling.models import Array
 
-LABELS = {
-    "accuracy": "accuracy",
-    "precision": "precision",
-    "recall": "recall",
-    "f1": "F1",
-    "mcc": "MCC",
-    "mae": "MAE",
-    "mse": "MSE",
-    "r2": "R²",
-}
+_NAMES = ["accuracy", "precision", "recall", "F1", "MCC", "MAE", "MSE"]
+LABELS = {name.lower(): name for name in _NAMES} | {"r2": "R²"}
 
 
 def metrics(truth: Array, predicted: Array, classes: bool) -> dict[str, float]:
     """The five metrics of Table III, or the three of Table IV."""
     if classes:
-        labels, codes = np.unique([truth, predicted], return_inverse=True)
-        confusion = np.zeros((len(labels), len(labels)))
-        np.add.at(confusion, tuple(codes.reshape(2, -1)), 1)
-        return {name: float(value) for name, value in class_metrics(confusion).items()}
+        truth, predicted = truth.astype(int), predicted.astype(int)
+        n = max(truth.max(), predicted.max()) + 1
+        confusion = np.bincount(truth * n + predicted, minlength=n * n).reshape(n, n)
+        seen = np.flatnonzero(confusion.any(axis=0) | confusion.any(axis=1))
+        return class_metrics(confusion[np.ix_(seen, seen)].astype(float))
     mse = np.mean((truth - predicted) ** 2)
     return {"mae": np.mean(np.abs(truth - predicted)), "mse": mse, "r2": 1 - mse / truth.var()}
 

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
 
-from irvis.study import ledger
-from irvis.study.runner import workers
+from irvis.study import ledger, runner
+from irvis.study.scaling import models
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import AUTHOR, ORDINARY, Problem, as_coded, fit_scaler, knn, linear
+from irvis.study.scaling.models import AUTHOR, ORDINARY, Problem
 
 TEST_SHARE = 0.2
 FEWEST_SPLITS = 16
 CHEAP_ROWS = 700
+JOBS = 4  # for each data set: every job costs a hash of the set and a file in the cache
 CELL = ["dataset", "approach", "metric"]
 # The scalers that a reading may pair with a KNN regressor.
 REGRESSED = ["none", "standard", "DTization", AUTHOR]
@@ -40,34 +41,39 @@ def splits_for(rows: int, splits: int) -> int:
     return min(splits, max(FEWEST_SPLITS, splits * CHEAP_ROWS // rows))
 
 
-def one_split(problem: Problem, seed: list[int]) -> list[tuple[Any, ...]]:
-    """Every scaler's metrics on one random split, with their arguments in both orders."""
-    order = np.random.default_rng(seed).permutation(len(problem.y))
-    test, train = map(problem.rows, np.split(order, [test_rows(len(order))]))
-    scalers = {name: fit_scaler(name, train) for name in ["none", *ORDINARY, "DTization"]}
-    scalers[AUTHOR] = as_coded(train, quartiles_of=problem.X)
-    models = {"knn": scalers} if train.has_classes else {"knn": REGRESSED, "linear": scalers}
+def some_splits(problem: Problem, seed: int, splits: list[int]) -> pd.DataFrame:
+    """Every scaler's metrics on these random splits, with their arguments in both orders."""
     records = []
-    for model, names in models.items():
-        for name in names:
-            predicted = (knn if model == "knn" else linear)(train, test.X, scalers[name])
+    for split in splits:
+        order = np.random.default_rng([seed, split]).permutation(len(problem.y))
+        test, train = map(problem.rows, np.split(order, [test_rows(len(order))]))
+        scalers = models.fit_scalers(["none", *ORDINARY, "DTization"], train)
+        scalers[AUTHOR] = models.as_coded(train, quartiles_of=problem.X)
+        names = list(scalers) if train.has_classes else REGRESSED
+        answers = models.knn_each(train, test.X, [scalers[name] for name in names])
+        made = {("knn", name): answer for name, answer in zip(names, answers, strict=True)}
+        if not train.has_classes:
+            made |= {
+                ("linear", name): models.linear(train, test.X, scalers[name]) for name in scalers
+            }
+        for key, predicted in made.items():
             for swapped, pair in [(False, (test.y, predicted)), (True, (predicted, test.y))]:
                 scores = metrics(*pair, train.has_classes)
-                records += [(model, name, swapped, *score) for score in scores.items()]
-    return records
+                records += [(split, *key, swapped, *score) for score in scores.items()]
+    return pd.DataFrame(records, columns=["split", "model", "scaler", "swapped", "metric", "value"])
 
 
-def run(problems: Mapping[str, Problem], splits: int, seed: int, n_jobs: int = -1) -> pd.DataFrame:
+def run(problems: Mapping[str, Problem], splits: int, seed: int) -> pd.DataFrame:
     """One row per data set, split, model, scaler, order of arguments and metric."""
-    jobs = [(name, i) for name, p in problems.items() for i in range(splits_for(len(p.y), splits))]
-    with workers():
-        results = Parallel(n_jobs)(
-            delayed(one_split)(problems[name], [seed, i]) for name, i in jobs
-        )
-    return pd.DataFrame(
-        [(*job, *row) for job, rows in zip(jobs, results, strict=True) for row in rows],
-        columns=["dataset", "split", "model", "scaler", "swapped", "metric", "value"],
-    )
+    jobs = {
+        (name, part[0]): (problem, seed, part.tolist())
+        for name, problem in problems.items()
+        for part in np.array_split(range(splits_for(len(problem.y), splits)), min(JOBS, splits))
+    }
+    with threadpool_limits(1):  # idle BLAS threads spin
+        parts = runner.run(some_splits, list(jobs.values()), prefer="threads")
+    named = [part.assign(dataset=name) for (name, _), part in zip(jobs, parts, strict=True)]
+    return pd.concat(named, ignore_index=True)
 
 
 def place(printed: pd.DataFrame, runs: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -100,19 +106,3 @@ def fitting(cells: pd.DataFrame) -> tuple[int, int]:
     """How many cells the ledger's rule accepts, and how many were run."""
     verdicts = cells["verdict"]
     return int(verdicts.isin(["exact", "consistent"]).sum()), int((verdicts != "not run").sum())
-
-
-def side_by_side(cells: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFrame:
-    """The paper's layout, each cell reading "printed | our mean ± sd"."""
-    text = [
-        f"{c.printed} | {'not run' if np.isnan(c.mean) else mean_and_sd(c.mean, c.sd)}"
-        for c in cells.itertuples()
-    ]
-    named = cells.assign(text=text).replace({"dataset": titles, "metric": titles})
-    table = named.pivot_table("text", CELL[:2], "metric", aggfunc="first", sort=False)
-    return table.rename_axis(index=["data set", "row"], columns=None)
-
-
-def mean_and_sd(mean: float, sd: float) -> str:
-    style = ".3f" if abs(mean) < 10 else ".1f" if abs(mean) < 1e3 else ",.0f"
-    return f"{mean:{style}} ± {sd:{style}}"

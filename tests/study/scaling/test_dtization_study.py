@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from irvis import DTization
+from irvis.plots.dtization import beside_print
 from irvis.study import datasets, published
 from irvis.study.scaling import comparison, models, tables
 from irvis.study.scaling.metrics import binary_confusions, metrics
@@ -22,13 +23,22 @@ WINE = Problem.of(*load_wine(return_X_y=True), "classification")
 DIABETES = Problem.of(*load_diabetes(return_X_y=True, scaled=False), "regression")
 
 
-@pytest.mark.parametrize(("columns", "levels"), [(1, 2), (3, 4), (4, 9), (20, 2)])
+@pytest.mark.parametrize(("columns", "levels"), [(1, 2), (3, 4), (4, 9), (20, 2), (30, 2)])
 def test_ties_go_to_the_earlier_row_in_any_units(columns, levels):
     train, test = np.random.default_rng(0).integers(levels, size=(2, 300, columns))
     squares = ((test[:, None] - train) ** 2).sum(axis=2)
     expected = np.argsort(squares, axis=1, kind="stable")[:, :3]
     assert_array_equal(models.nearest(train * 1.0, test * 1.0), expected)
     assert_array_equal(models.nearest(train / 7 + 0.3, test / 7 + 0.3), expected)
+
+
+def test_leaving_out_copies_of_rows_changes_no_prediction():
+    rng = np.random.default_rng(0)
+    X, test = rng.integers(3, size=(2, 200, 2))
+    train = Problem.of(X, rng.random(200), "regression")
+    squares = ((test[:, None] - X) ** 2).sum(axis=2)
+    expected = train.y[np.argsort(squares, axis=1, kind="stable")[:, :3]].mean(axis=1)
+    assert_allclose(models.knn(train, test * 1.0, np.asarray), expected)
 
 
 @pytest.mark.parametrize(
@@ -72,9 +82,14 @@ def test_the_authors_code_gives_an_unused_feature_the_top_weight():
 
 
 def test_cross_validation_equals_a_scikit_learn_pipeline():
-    scalers = {"standard": StandardScaler(), "DTization": DTization()}
+    scalers = {
+        "standard": StandardScaler(),
+        "DTization": DTization(),
+        models.ON_STANDARD: DTization(base="standard"),
+        models.FOREST: DTization(base="standard", weighting="forest", n_estimators=4),
+    }
     scores = comparison.cross_validate(
-        {"wine": WINE}, list(scalers), folds=3, repeats=2, trees=1, seed=4, n_jobs=1
+        {"wine": WINE}, list(scalers), folds=3, repeats=2, trees=4, seed=4
     )
     X, y, _ = comparison.shuffled(WINE, 4)
     folds = RepeatedStratifiedKFold(n_splits=3, n_repeats=2, random_state=4)
@@ -108,7 +123,7 @@ def test_the_fresh_sets_are_complete_and_not_the_papers():
 @pytest.fixture(scope="module")
 def runs():
     sets = {"wine": datasets.load("wine"), "possum": datasets.load("possum"), "sepsis": None}
-    return tables.run(models.problems(sets), splits=12, seed=0, n_jobs=1)
+    return tables.run(models.problems(sets), splits=12, seed=0)
 
 
 def test_unscaled_wine_fits_the_print_and_no_ordinary_scaler_does(runs):
@@ -123,7 +138,9 @@ def test_a_set_without_data_is_not_run(runs):
     cells = tables.place_as_described(published.read("dtization"), runs)
     assert len(cells) == 80
     assert set(cells.loc[cells["verdict"] != "not run", "dataset"]) == {"wine", "possum"}
-    assert tables.side_by_side(cells, {}).loc[("sepsis", "Others"), "mcc"] == "0.0631 | not run"
+    shown = beside_print(cells.rename(columns={"dataset": "data set", "approach": "row"}))["mcc"]
+    assert shown["sepsis", "Others", "printed"] == "0.0631"
+    assert pd.isna(shown["sepsis", "Others", "ours"])
 
 
 def test_swapping_exchanges_precision_and_recall_and_the_sign_can_be_dropped(runs):
