@@ -21,8 +21,12 @@ PRELOAD = [
     *("scipy.stats", "sklearn.ensemble"),
 ]
 PROCESSES: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-# The notebooks and their jobs already fill the cores, and the current folder may hide a library.
-ENVIRONMENT = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONSAFEPATH"]
+ENVIRONMENT = {
+    # The notebooks and their jobs already fill the cores.
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "PYTHONSAFEPATH": "1",  # a file in the current folder must not hide a library
+    "PYTHONWARNINGS": "ignore:resource_tracker",  # it tidies up after a kernel, and need not say so
+}
 OPTIONS = ["--HistoryManager.hist_file=:memory:", "--IPKernelApp.capture_fd_output=False"]
 
 
@@ -50,8 +54,7 @@ class Kernel(KernelManager):
         )
         if self.has_trait("transport_encryption") and zmq.has("curve"):
             self.transport_encryption = "auto"
-        for name in ENVIRONMENT:
-            os.environ.setdefault(name, "1")
+        os.environ.update(ENVIRONMENT | os.environ)
         PROCESSES.set_forkserver_preload(PRELOAD)
         self.clients, self.stderr = ExitStack(), out / "stderr.txt"
         self.provisioner = self.launcher = Launcher(kernel_spec=self.kernel_spec, parent=self)
@@ -99,6 +102,7 @@ def _serve(connection: str, stderr: Path, environment: dict, failures: dict[str,
     os.dup2(os.open(stderr, os.O_WRONLY | os.O_CREAT), 2)
     os.environ.clear()
     os.environ.update(environment)
+    multiprocessing.set_start_method(None, force=True)  # the default, as in any other kernel
 
     import matplotlib
     from ipykernel.kernelapp import IPKernelApp

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -304,3 +305,12 @@ def test_plain_papermill_from_another_folder_with_only_bundled_data(tmp_path):
 def test_the_readme_and_docs_repeat_the_committed_findings_and_credits():
     for (page, name), text in committed.passages().items():
         assert text and f"<!-- begin {name} -->\n{text.strip()}\n<!--" in page.read_text("utf-8")
+
+
+def test_a_notebooks_workers_end_with_it(out):
+    jobs = "joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(2))"
+    script("01-one", f'import joblib; open("worker", "w").write(str({jobs}[0]))')
+    assert main(["reproduce", "1"]) == 0
+    with suppress(psutil.NoSuchProcess):
+        worker = psutil.Process(int(Path("worker").read_bytes()))
+        assert worker.status() == psutil.STATUS_ZOMBIE or not psutil.wait_procs([worker], 10)[1]
