@@ -1,10 +1,14 @@
-"""How the numba kernels are compiled, cached and spread over threads."""
+"""How numba functions are compiled, cached and spread over threads."""
 
+import pickle
+import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
+from numba.core import caching, serialize
 
 from irvis.paths import cache_folder
 
@@ -16,19 +20,48 @@ settings: Any = numba.config
 MAX_THREADS = 8
 
 
-def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """`numba.njit` without the GIL, cached in the user's cache and not inside the package.
+class _Checksummed(caching.CompileResultCacheImpl):
+    """Damaged machine code would crash Python. zlib's checksum makes it an exception."""
 
-    numba notices changes to a kernel's own file only, so kernels never call across files.
+    def reduce(self, result: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(result)), 1)
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _Cache(caching.FunctionCache):
+    """A cache whose failure costs only the time to compile."""
+
+    _impl_class: Any = _Checksummed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(Exception):  # a full disk, or a damaged index that cannot be replaced
+            super().save_overload(signature, result)
+
+
+def jit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """`numba.njit` without the GIL, cached in the user's cache if anything can be written.
+
+    numba notices changes to a function's own file only, so these never call across files.
     """
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
+        compiled: Any = numba.njit(nogil=True, **options)(function)
         chosen = settings.CACHE_DIR
         settings.CACHE_DIR = chosen or str(cache_folder() / "numba")
-        try:
-            return numba.njit(cache=True, nogil=True, **options)(function)
-        finally:
-            settings.CACHE_DIR = chosen
+        with suppress(RuntimeError, OSError):  # no folder can be written
+            compiled._cache = _Cache(function)
+        settings.CACHE_DIR = chosen
+        return compiled
 
     return compile_lazily
 

@@ -152,6 +152,8 @@ def _kind(cells: pd.Series) -> str:
 
 
 def _meaning(column: pd.Series, numbers_only: bool) -> Column:
+    if column.dtype == np.float64 and numbers_only:
+        return Column("numbers")
     cells = _observed(column)
     if cells.empty:  # as levels, so that new rows may hold anything here
         return Column("numbers") if numbers_only else Column("levels", {})
@@ -166,18 +168,19 @@ def _meaning(column: pd.Series, numbers_only: bool) -> Column:
     if kind.startswith(("dates", "durations")):
         return Column(kind, origin=int(np.median(_seconds(cells, kind)[0])))
     if found in ("integer", "decimal"):
-        middle = int(np.partition(cells.to_numpy(), len(cells) // 2)[len(cells) // 2])
-        return Column(kind, origin=middle if abs(middle) >= 2**52 else 0)
+        middle = np.partition(cells.to_numpy(), len(cells) // 2)[len(cells) // 2]
+        return Column(kind, origin=int(middle) if 2**52 <= abs(float(middle)) < np.inf else 0)
     return Column(kind)
 
 
 def _refuse_numbers_as_text(cells: pd.Series) -> None:
     """Measurements kept as text would pass for levels, each as rare as the next."""
-    codes, levels = pd.factorize(cells)
-    numbers = np.asarray(pd.to_numeric(levels.astype(object), errors="coerce"), float)
+    codes, levels = pd.factorize(cells.astype(object))
+    numbers = np.asarray(pd.to_numeric(levels, errors="coerce"), float)
     is_number = np.isfinite(numbers)
-    many = is_number.sum() > (len(cells) / 2 if (numbers[is_number] % 1).any() else np.inf)
-    if (many or is_number.sum() > MOST_CODES) and is_number[codes].mean() > 0.8:
+    most = min(len(cells) / 2, MOST_CODES) if (numbers[is_number] % 1).any() else MOST_CODES
+    padded = levels.str.match(r"0[0-9]+$").any()  # as only codes are
+    if is_number.sum() > max(most, 5) and not padded and is_number[codes].mean() > 0.8:
         _refuse_non_numbers(cells[~is_number[codes]])
         raise ValueError(
             f"Column {cells.name!r} holds numbers as text. Convert it with pd.to_numeric to "
@@ -251,5 +254,5 @@ def _refuse_non_numbers(cells: pd.Series) -> None:
             )
         if not isinstance(cell, Number | np.bool_):
             raise CellError(
-                f"{place}. This argument must be, not a string, date or other object, but a number."
+                f"{place}: the argument must be no string, date or object, but a number."
             )

@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from irvis.encoding import as_frame, learn
 from irvis.detectors.scales import lower_quantile
+from irvis.encoding import as_frame, learn
 
 BLOCK_ROWS = 8192
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from irvis.detectors.base import Detector, blocks
 from irvis.compiled import in_threads
+from irvis.detectors.base import Detector, blocks
 from irvis.detectors.neighbours import Neighbours
 from irvis.detectors.scales import Standardiser, by_remoteness, evenly, spread
 from irvis.detectors.surprise import Surprise

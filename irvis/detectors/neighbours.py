@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from irvis.compiled import kernel
+from irvis.compiled import jit
 from irvis.detectors.scales import bent, level_counts, look_up, usual
 
 WIDE = 0.1  # share of the reference in the granules that find the core
@@ -11,7 +11,7 @@ FRINGE = 0.07  # the weight of a row outside the core, where a core row has 1
 CORE = (0.4, 0.6)  # the weight falls from 1 to FRINGE between these quantiles of distance
 FEWEST = 5  # the least weight of a granule, however small the table
 MISMATCH = 1.0  # the distance between two equally common levels, in standard units
-BEND = 2  # numbers are drawn in beyond this many units: far ones are left to the surprise
+DRAW_IN = 2  # numbers are drawn in beyond this many units: far ones are left to the surprise
 FAINT = 0.05  # what a cell's remoteness in its whole column adds, so that rarer clumps rank higher
 TIE = 1e-9  # distances closer than this are equal, so that rounding decides nothing
 
@@ -81,7 +81,7 @@ class Neighbours:
         return float(np.exp(np.average(np.log(self._share(cells)[:, 0]), weights=weights)))
 
     def _bent(self, cells: np.ndarray) -> np.ndarray:
-        return np.where(self.by_equality, cells, bent(cells, BEND))
+        return np.where(self.by_equality, cells, bent(cells, DRAW_IN))
 
     def _expect_gaps(self, sample: np.ndarray) -> None:
         """Let a gap in a reference row stand at the mean of that column in the row's granule."""
@@ -117,11 +117,11 @@ def _core_weights(distances: np.ndarray) -> np.ndarray:
     return np.interp(distances, [inner + 1e-6, outer + 2e-6], [1, FRINGE])
 
 
-# No NaN reaches these kernels. Saying so lets their loops vectorise.
+# No NaN reaches these functions. Saying so lets their loops vectorise.
 VECTORISED = {"fastmath": {"nsz", "nnan"}, "error_model": "numpy"}
 
 
-@kernel(**VECTORISED)
+@jit(**VECTORISED)
 def _apart(cell: float, other: float, cost: float, chance: float) -> float:
     """Two numbers (cost 0) or two levels apart. The reference marks an unknown level -inf."""
     if cost == 0:
@@ -129,7 +129,7 @@ def _apart(cell: float, other: float, cost: float, chance: float) -> float:
     return cost * (chance if other == -np.inf else (0.0 if cell == other else 1.0))
 
 
-@kernel(**VECTORISED)
+@jit(**VECTORISED)
 def _granule_distances(
     cells: np.ndarray,
     costs: np.ndarray,
@@ -179,7 +179,7 @@ def _granule_distances(
 
 
 # Its one sum may be reordered too, since that only steers the search and never enters a score.
-@kernel(fastmath={"reassoc", "nsz", "nnan"}, error_model="numpy")
+@jit(fastmath={"reassoc", "nsz", "nnan"}, error_model="numpy")
 def _granule(distance: np.ndarray, weights: np.ndarray, mass: float, granule: np.ndarray) -> None:
     """Fill `granule` with the weights of the rows within the least radius that holds `mass`.
 

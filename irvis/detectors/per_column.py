@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from irvis.detectors.base import Detector, blocks
 from irvis.compiled import in_threads
-from irvis.factor.exact import MAX_COLUMNS, accuracy_terms, check_tolerance, term
+from irvis.detectors.base import Detector, blocks
 from irvis.detectors.scales import Standardiser, by_remoteness, evenly, observed, spread, usual
 from irvis.detectors.surprise import Surprise
 from irvis.detectors.terms import LevelColumn, NumberColumn
+from irvis.factor.exact import MAX_COLUMNS, accuracy_terms, check_tolerance, term
 
 # By default the accuracies come from at most this many rows, and fewer in a wide table.
 ACCURACY_ROWS = 20_000

@@ -8,7 +8,15 @@ is 1 at its fence, and nearly all cells are inside their fences.
 import numpy as np
 from scipy.special import ndtri
 
-from irvis.detectors.scales import BEND, bent, level_counts, look_up, lower_quantile, observed, unbent
+from irvis.detectors.scales import (
+    BEND,
+    bent,
+    level_counts,
+    look_up,
+    lower_quantile,
+    observed,
+    unbent,
+)
 
 PARTNERS = 2  # related columns that each cell is checked against
 RELATED = 0.2  # the least share of a column's variation that a partner must explain

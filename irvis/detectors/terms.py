@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from irvis.factor.granules import Granulation, granulate, radius
 from irvis.detectors.scales import REACH, centre_and_step, level_counts, look_up, observed
+from irvis.factor.granules import Granulation, granulate, radius
 
 POOLED = 0.005  # levels rarer than this share one granule while accuracies are computed
 

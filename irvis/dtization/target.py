@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from irvis.encoding import learn
+
 FEW = 20  # distinct values that pass for classes without comment
 MOST_CODES = 100  # numbered classes that are ever assumed
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
@@ -75,7 +77,7 @@ def _column(y: Any) -> pd.Series:
     if y is None:
         raise ValueError("DTization requires y to be passed, but the target y is None.")
     if not isinstance(y, pd.Series | pd.DataFrame | pd.Categorical | list):
-        y = np.asarray(y)
+        y = np.asanyarray(y)
     table = pd.DataFrame(y)
     if not len(table):
         raise ValueError("y has no rows.")
@@ -88,4 +90,6 @@ def _column(y: Any) -> pd.Series:
             f"y is missing (NaN) or infinite in {unusable.sum()} of its {len(column)} rows. "
             "Leave those rows out when fitting."
         )
+    if pd.api.types.infer_dtype(column) in NUMBERS:
+        return pd.Series(learn(table)[1][:, 0])
     return column

@@ -18,13 +18,13 @@ import numpy as np
 from numba import uint32, uint64
 from numba.cpython.unsafe import numbers
 
-from irvis.compiled import kernel
+from irvis.compiled import jit
 from irvis.factor.granules import Granulation
 
 Array = np.ndarray
 leading_zeros: Any = numbers.leading_zeros
 trailing_zeros: Any = numbers.trailing_zeros
-int64: Any = np.int64  # gives a constant the type of a variable, so that a kernel compiles once
+int64: Any = np.int64  # gives a constant the type of a variable, so a function compiles once
 
 # Sums run over whole multiples of 1/UNIT, so that the order of the columns cannot change a bit.
 UNIT = 2.0**50
@@ -39,7 +39,7 @@ BIN, FIRST_BIN, END_BIN = 0, 1, 2
 
 
 class Relations:
-    """The tolerance relations of a table, packed for the kernel."""
+    """The tolerance relations of a table, packed for the compiled search."""
 
     def __init__(self, attributes: Sequence[Granulation]) -> None:
         self.attributes = attributes
@@ -76,7 +76,7 @@ def _gap_kind(column: Granulation) -> int:
     return int(column.gaps_tolerate_values) + int(column.gaps_tolerate_gaps)
 
 
-@kernel()
+@jit()
 def _pack(rank: Array, lo: Array, hi: Array, kind: int, c: int, cells: Array, bins: Array) -> None:
     """Fill column c of `cells` and `bins`."""
     n, V = len(rank), len(lo)
@@ -104,7 +104,7 @@ def _pack(rank: Array, lo: Array, hi: Array, kind: int, c: int, cells: Array, bi
         bins[x, BIN, c], bins[x, FIRST_BIN, c], bins[x, END_BIN, c] = bin_of[v], first_bin, end_bin
 
 
-@kernel()
+@jit()
 def _index(bins: Array, below: Array) -> None:
     """Make below[c, k] the bitset of rows whose bin in column c is less than k."""
     n, _, m = bins.shape
@@ -117,7 +117,7 @@ def _index(bins: Array, below: Array) -> None:
                 below[c, k + 1, word] |= below[c, k, word]
 
 
-@kernel(_nrt=False, forceinline=True)
+@jit(_nrt=False, forceinline=True)
 def _clash(cells: Array, x: int, y: int, a: int, skip: int) -> int:
     """The one attribute besides a and `skip` on which x and y clash; a if none, NONE if several."""
     clashes, which = 0, a
@@ -128,7 +128,7 @@ def _clash(cells: Array, x: int, y: int, a: int, skip: int) -> int:
     return a if x == y else which if clashes <= 1 else NONE
 
 
-@kernel(_nrt=False, forceinline=True)
+@jit(_nrt=False, forceinline=True)
 def _seek(table: tuple, x: int, begin: int, end: int, step: int, found: Array) -> int:
     """Walk the rows begin … end − 1 in the direction `step`, up to the first tolerant of x.
 
@@ -170,7 +170,7 @@ def _seek(table: tuple, x: int, begin: int, end: int, step: int, found: Array) -
     return NONE
 
 
-@kernel(_nrt=False)
+@jit(_nrt=False)
 def _spans(table: tuple, x: int, column: tuple, strict: Array) -> bool:
     """Whether a few rows tolerant of x have windows that cover every value, and fit in no window.
 
@@ -187,7 +187,7 @@ def _spans(table: tuple, x: int, column: tuple, strict: Array) -> bool:
     return lo[highest] > hi[lowest]
 
 
-@kernel(_nrt=False)
+@jit(_nrt=False)
 def _ends(table: tuple, x: int, begin: int, end: int, first: Array, last: Array) -> bool:
     """Find each relation's first and last row among begin … end − 1 in the class of x, if any."""
     skip = table[-1]
@@ -206,7 +206,7 @@ def _ends(table: tuple, x: int, begin: int, end: int, first: Array, last: Array)
     return stop < end
 
 
-@kernel(_nrt=False, forceinline=True)
+@jit(_nrt=False, forceinline=True)
 def _add(counts: Array, b: int, first: int, last: int, amount: int = 1) -> None:
     """Add to the granules first … last of relation b, in a difference array."""
     if first <= last:
@@ -214,7 +214,7 @@ def _add(counts: Array, b: int, first: int, last: int, amount: int = 1) -> None:
         counts[uint64(last + 1), uint64(b)] -= amount
 
 
-@kernel(_nrt=False, forceinline=True)
+@jit(_nrt=False, forceinline=True)
 def _alone(counts: Array, b: int, x: int, column: tuple, kind: int, amount: int) -> None:
     """Add to the granules that hold x: where x is alone, it is in both their approximations."""
     rank, lo, hi, starts = column
@@ -229,7 +229,7 @@ def _alone(counts: Array, b: int, x: int, column: tuple, kind: int, amount: int)
         _add(counts, b, own, own, amount)
 
 
-@kernel(_nrt=False)
+@jit(_nrt=False)
 def _count(
     a: int, kind: int, column: tuple, packed: tuple, work: tuple, lower: Array, upper: Array
 ) -> None:
@@ -302,7 +302,7 @@ def _count(
                         _add(upper, b, y + to_granule, y + to_granule)
 
 
-@kernel(_nrt=False, error_model="numpy")
+@jit(_nrt=False, error_model="numpy")
 def _average(a: int, lower: Array, upper: Array, terms: Array) -> None:
     """Sum the difference arrays, and average each granule's accuracies as equation 18 does."""
     m = lower.shape[1] - 1

@@ -8,8 +8,8 @@ import numpy as np
 
 from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
-from irvis.factor.granules import Granulation, granulate
 from irvis.factor.approximations import UNIT, Relations
+from irvis.factor.granules import Granulation, granulate
 
 MAX_COLUMNS = 1000
 # Each thread sorts its own copy of the table, so a large table gets fewer threads.

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 
-from irvis.detectors.per_column import OutlierFactor
 from irvis.detectors.joint import JointOutlierFactor
+from irvis.detectors.per_column import OutlierFactor
 from irvis.score.columns import Columns
 from irvis.score.messages import brief, counted, listed, progress, waiting
 from irvis.score.reasons import Reasons

@@ -62,7 +62,7 @@ PARTS = {
     **{f"… without {name}": partial(without, name) for name in sorted(OutlierFactor._DEPARTURES)},
     JOINT: COMPARED[JOINT],
     "… without core weights": partial(joint_with, neighbours, "FRINGE", 1),
-    "… without drawing far numbers in": partial(joint_with, neighbours, "BEND", 1e6),
+    "… without drawing far numbers in": partial(joint_with, neighbours, "DRAW_IN", 1e6),
     "… without partners": partial(joint_with, surprise, "PARTNERS", 0),
     "… without any surprise": partial(joint_with, surprise, "WEIGHT", 0),
 }

@@ -119,7 +119,7 @@ def test_clean_tables_are_left_nearly_alone(detector, shape, m):
 
 
 def test_a_lone_level_is_no_surprise_among_many_lone_levels(detector):
-    X = pd.DataFrame({"town": np.random.default_rng(0).zipf(1.5, 3000).astype(str)})
+    X = pd.DataFrame({"town": np.random.default_rng(0).zipf(1.5, 3000)}).astype("category")
     assert (X["town"].value_counts() == 1).sum() > 100
     assert_array_equal(detector.fit_predict(X.assign(size=table(n=3000)[:, 0])), 1)
 

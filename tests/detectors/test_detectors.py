@@ -15,8 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from irvis import JointOutlierFactor, OutlierFactor
-from irvis import compiled
+from irvis import JointOutlierFactor, OutlierFactor, compiled
 from irvis.detectors import base
 
 pytestmark = pytest.mark.filterwarnings("error")

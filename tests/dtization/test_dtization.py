@@ -259,10 +259,10 @@ def test_a_stated_task_chooses_the_tree():
 @pytest.mark.parametrize(
     ("X", "y", "options", "words"),
     [
-        (WINE.assign(town="Asti"), CULTIVAR, {}, "'town' is not numeric"),
-        (WINE.assign(day=pd.Timestamp("2020-01-01")), CULTIVAR, {}, "'day' is not numeric"),
-        (WINE.assign(ash=np.inf), CULTIVAR, {}, "'ash' contains infinity"),
-        ([[1, 2], [3, -np.inf]], [0, 1], {}, "Column 1 contains infinity"),
+        (WINE.assign(town="Asti"), CULTIVAR, {}, "'town' holds 'Asti'"),
+        (WINE.assign(day=pd.Timestamp("2020-01-01")), CULTIVAR, {}, "'day' holds Timestamp"),
+        (WINE.assign(ash=np.inf), CULTIVAR, {}, "'ash' holds infinity"),
+        ([[1, 2], [3, -np.inf]], [0, 1], {}, "Column 1 holds infinity"),
         (WINE, None, {}, "requires y"),
         (WINE, CULTIVAR.mask(CULTIVAR.index < 2), {}, "in 2 of its 178 rows"),
         (WINE, CULTIVAR[:10], {}, "inconsistent numbers of samples"),

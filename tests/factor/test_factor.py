@@ -122,10 +122,10 @@ def test_every_spelling_of_a_gap_and_the_input_is_untouched(gap):
     [
         ([NAN, None], "'odd' is all missing"),
         ([1, -np.inf], "'odd' holds infinity"),
-        ([1, "2"], "'odd' holds text"),
-        (pd.Categorical(["a", "b"]), "'odd' holds text"),
+        ([1, "2"], "'odd' holds '2' in row 1: text"),
+        (pd.Categorical(["a", "b"]), "'odd' holds 'a' in row 0: text"),
         (pd.to_datetime(["2020-01-01", None]), "'odd' holds Timestamp"),
-        ([1j, 2], "'odd' holds complex"),
+        ([1j, 2], "'odd' holds 1j.* Complex"),
     ],
 )
 def test_a_bad_column_is_named(column, message):
@@ -141,7 +141,11 @@ def test_a_bad_lambda_is_refused(lam):
 
 @pytest.mark.parametrize(
     ("X", "message"),
-    [(TABLE_1[:, :2], "at least three columns"), (TABLE_1[:0], "no rows"), ([1, 2, 3], "a table")],
+    [
+        (TABLE_1[:, :2], "at least three columns"),
+        (TABLE_1[:0], "0 sample"),
+        ([1, 2, 3], "2D array"),
+    ],
 )
 def test_a_bad_shape_is_refused(X, message):
     with pytest.raises(ValueError, match=message):
