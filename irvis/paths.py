@@ -15,7 +15,7 @@ RESULTS = DATA / "results"
 
 
 def cache_folder() -> Path:
-    """The user's cache: downloads, compiled kernels and scores."""
+    """The user's cache: downloads, compiled code and scores."""
     return Path(os.environ.get("IRVIS_CACHE") or platformdirs.user_cache_dir("irvis"))
 
 

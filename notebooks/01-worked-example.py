@@ -257,7 +257,7 @@ page.figure(draw.ranking(factors, MU), "outlier-example-factors")
 # the only complete row, comes last. [The audit](09-audit.ipynb) measures how general that is.
 #
 # Sets are good for reading and hopeless for large tables. `irvis.outlier_factor` computes the same
-# numbers on a compiled kernel, and the rest of the study uses it.
+# numbers in compiled code, and the rest of the study uses it.
 
 # %%
 gaps = table.isna().sum(axis=1)

@@ -14,7 +14,7 @@ import pandas as pd
 from irvis.study import datasets, published
 from irvis.study.page import Page
 
-page = Page("02-data-sets", "outlier")
+page = Page("02-data-sets", seed=seed)
 sets = page.datasets("outlier")
 
 # %% [markdown]
@@ -42,7 +42,8 @@ page.table(pd.DataFrame(rules).T)
 printed = published.read("datasets").set_index("dataset")
 measures = {"dimensions": "Columns", "objects": "Rows", "outlier_pct": "Outliers (%)"}
 rows = {}
-for name, data in sets.items():
+for name in printed.index:
+    data = sets[name]
     ours, rows[name] = dict.fromkeys([*measures, "gaps"]), {}
     if data is not None:
         data = data.draw(seed)
@@ -66,10 +67,11 @@ page.table(table_3, "outlier-table03", digits=2)
 claims = page.claims.frame()
 page.table(claims.query("verdict == 'differs'")[["claim", "published", "ours"]].set_index("claim"))
 
-counted = claims[claims["claim"].str.endswith("columns") & (claims["verdict"] != "not run")]
+counted = table_3.dropna()
+counted = counted["Columns, printed"].astype(int) == counted["Columns, ours"]
 page.say(
     f"The printed number of columns includes the decision column in "
-    f"{(counted['verdict'] == 'exact').sum()} of the {len(counted)} sets that we could load."
+    f"{counted.sum()} of the {len(counted)} sets that we could load."
 )
 
 # %% [markdown]
@@ -80,3 +82,6 @@ page.say(
 #
 # That Table 3 counts the decision column may be only a way of counting. The
 # [next notebook](03-outlier-factors.ipynb) begins to ask whether the column was also scored.
+
+# %%
+page.finish()

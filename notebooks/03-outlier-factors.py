@@ -7,13 +7,12 @@
 # - **The tolerance $\lambda$** and **the share of cells removed** from the six complete sets. We
 #   use one value of each for all sets. The defaults below were chosen, after looking, because they
 #   fit the printed AUCs; [the audit](09-audit.ipynb) varies $\lambda$.
-# - **Whether the decision column was scored.** We run every experiment under two *protocols*.
-#   *As printed* keeps that column among the attributes, as Table 3's dimensions suggest.
-#   *Label-free* leaves it out, which is what a user with unlabelled data would get. The first name
-#   is short for "fits the factor's printed results": it is our inference, not the authors' word.
+# - **Whether the decision column was scored.** We run every experiment under two *readings*.
+#   *With label* keeps that column among the attributes, as Table 3's dimensions suggest.
+#   *Label-free* leaves it out, which is what a user with unlabelled data would get.
 #
 # Text is coded as integers in alphabetical order. Masks and unknown subsets are drawn anew in each
-# repeat, and every method and both protocols get the same draws.
+# repeat, and every method and both readings get the same draws.
 
 # %% tags=["parameters"]
 lam = 0.2  # λ
@@ -23,17 +22,24 @@ seed = 0
 quick = False  # one repeat
 
 # %%
-import pandas as pd
 
 from irvis.plots import experiments as draw
-from irvis.study import grid, published, ranking
-from irvis.study.outlier.grid import AS_PRINTED, LABEL_FREE, where
+from irvis.study import published
+from irvis.study.outlier import ranking
+from irvis.study.outlier.readings import LABEL_FREE, WITH_LABEL, readings
 from irvis.study.page import Page
 
-page = Page("03-outlier-factors", "outlier")
-sets = page.datasets("outlier")
-runs = grid.run(sets, ["OF"], [lam], [missing_rate], 1 if quick else repeats, seed)
-runs["mu"] = list(map(ranking.threshold, runs["scores"], runs["truth"]))
+page = Page(
+    "03-outlier-factors",
+    lam=lam,
+    missing_rate=missing_rate,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+)
+sets = [name for name, data in page.datasets("outlier").items() if data]
+results = readings(sets, **page.experiment, beside=["OF"])
+mu = {k: r.runs.assign(mu=r.each(ranking.threshold)) for k, r in results.items()}
 printed_mu = published.read("datasets").set_index("dataset")["mu"]
 
 
@@ -45,14 +51,15 @@ printed_mu = published.read("datasets").set_index("dataset")["mu"]
 
 
 # %%
-def first_repeat(protocol):
-    panels = dict.fromkeys(sets)
-    for run in where(runs, protocol=protocol, repeat=0).itertuples():
-        panels[run.dataset] = run.scores, run.truth, run.mu, float(printed_mu[run.dataset])
-    return draw.factors(panels, f"Fig. 2. The outlier factor: {grid.OURS[protocol]} (λ = {lam:g})")
+def first_repeat(reading):
+    panels = {}
+    for run in results[reading].at(repeat=0).rankings.itertuples():
+        ours = ranking.threshold(run.scores, run.truth)
+        panels[run.dataset] = run.scores, run.truth, ours, float(printed_mu.get(run.dataset, "nan"))
+    return draw.factors(panels, f"Fig. 2. The outlier factor: ours, {reading} (λ = {lam:g})")
 
 
-page.figure(first_repeat(AS_PRINTED), "outlier-fig2")
+page.figure(first_repeat(WITH_LABEL), "outlier-fig2")
 
 # %% [markdown]
 # Here is the same figure without the decision column. Compare hcv and blood transfusion, where the
@@ -68,15 +75,18 @@ page.figure(first_repeat(LABEL_FREE), "outlier-fig2-label-free")
 # standard deviation where anything is random.
 
 # %%
-for name in sets:
-    for protocol in grid.PROTOCOLS:
-        ours = where(runs, dataset=name, protocol=protocol)["mu"]
-        page.claims.estimate("Fig. 2", f"{name}, {protocol}: threshold μ", printed_mu[name], ours)
-thresholds = grid.with_spread(runs, "protocol", "mu", digits=4)
-page.table(pd.concat([printed_mu.rename("printed"), thresholds], axis=1), "outlier-fig2-thresholds")
+thresholds = printed_mu.astype(float).to_frame("printed")
+for reading, runs in mu.items():
+    thresholds[reading] = runs.groupby("dataset")["mu"].mean()
+    thresholds[f"{reading}, sd"] = runs.groupby("dataset")["mu"].std()
+    for name, printed in printed_mu.items():
+        ours = runs.loc[runs["dataset"] == name, "mu"]
+        claim = f"{name}, {reading}: threshold μ"
+        page.claims.estimate("Fig. 2", claim, printed, ours, reading=reading)
+page.table(thresholds, "outlier-fig2-thresholds", digits=4)
 
 # %%
-error = (grid.by_dataset(runs, "protocol", "mu")[AS_PRINTED] - printed_mu.astype(float)).dropna()
+error = (thresholds[WITH_LABEL] - thresholds["printed"]).dropna()
 page.say(
     f"With the column in, our μ is a median {error.abs().median():.3f} from the paper's: higher on "
     f"{(error > 0).sum()} sets and lower on {(error < 0).sum()}, and furthest on "
@@ -91,3 +101,6 @@ page.say(
 # $\lambda$ for each set. The audit tests that.
 #
 # Whether the factor is *good* depends on the competition: [the baselines](04-baselines.ipynb).
+
+# %%
+page.finish()

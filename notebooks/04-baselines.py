@@ -17,11 +17,13 @@ from functools import partial
 
 import pandas as pd
 
-from irvis.study.outlier.baselines import BASELINES, Table
-from irvis.study import datasets, grid, published
+from irvis import compare
+from irvis.study import datasets, published
+from irvis.study.outlier import trials
+from irvis.study.outlier.methods import builtin_scores, of_the_paper
 from irvis.study.page import Page
 
-page = Page("04-baselines", "outlier")
+page = Page("04-baselines", lam=lam, missing_rate=missing_rate, seed=seed, quick=quick)
 
 # %% [markdown]
 # ## Table 4, in our words
@@ -60,13 +62,13 @@ page.claims.described("Table 4", "The eight methods, in our words, with measured
 # One caution: we could not obtain NOOF's paper, so its formula is a reconstruction, and its results
 # count for less than the others'.
 #
-# All seven share one interface, so a comparison is a loop. On the seven objects of Table 1, with
-# the gaps filled, they choose as follows.
+# On the seven objects of Table 1, they choose as follows.
 
 # %%
 example = published.table_1()
-filled = Table(example.to_numpy())
-scores = pd.DataFrame({name: method(filled) for name, method in BASELINES.items()}, example.index)
+one_outlier = {"Table 1": (example, example.index == "o3")}
+ranked = compare({}, one_outlier, lam=lam, missing_rate=0, repeats=1, progress=False).rankings
+scores = pd.DataFrame(dict(zip(ranked["method"], ranked["scores"], strict=True)), example.index)
 top = scores.round(10).apply(lambda s: ", ".join(s.index[s == s.max()]))
 page.table(top.to_frame("strangest").T)
 
@@ -80,9 +82,13 @@ page.table(top.to_frame("strangest").T)
 # %%
 data = [datasets.load("glass"), datasets.load("breast-cancer-original"), datasets.load("airfoil")]
 times = {}
-for each in data[:2] if quick else data:
-    X, categorical = grid.trial(each, missing_rate, seed, repeat=0).view(grid.AS_PRINTED)
-    jobs = {name: partial(grid.score, name, X, categorical, lam, seed) for name in grid.METHODS}
+for each in data[:2] if page.quick else data:
+    (trial,) = trials.draw(each.entry.name, each, [missing_rate], seed, 0, with_label=True)
+    X = trial.values
+    jobs = {
+        name: partial(builtin_scores, m.function, X, trial.codes, m.given(lam=lam, seed=seed))
+        for name, m in of_the_paper().items()
+    }
     times[f"{each.entry.name} ({len(X)} × {X.shape[1]})"] = {
         name: 1000 * min(timeit.repeat(job, number=1, repeat=2)) for name, job in jobs.items()
     }
@@ -92,7 +98,7 @@ page.say(f"On the last table, {times.iloc[-1].idxmax()} is the slowest.")
 
 # %% [markdown]
 # The paper puts OF's cost at $O(nm^2)$ for $n$ rows and $m$ columns, by counting an approximation
-# as one step. Done directly, each of those steps compares $n^2$ pairs. Our kernel avoids most of
+# as one step. Done directly, each of those steps compares $n^2$ pairs. Our code avoids most of
 # that by working on sorted values.
 #
 # ## Conclusion
@@ -100,3 +106,6 @@ page.say(f"On the last table, {times.iloc[-1].idxmax()} is the slowest.")
 # Six baselines are checked against reference scores or published counts, and NOOF is a
 # reconstruction. They need not be the forms that the paper ran, so a printed baseline number that
 # differs from ours is no evidence of a mistake. Now [the race](05-detection.ipynb).
+
+# %%
+page.finish()

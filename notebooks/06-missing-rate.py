@@ -20,27 +20,22 @@ import numpy as np
 import pandas as pd
 
 from irvis.plots import experiments as draw
-from irvis.study import datasets, grid, published, ranking
-from irvis.study.outlier.grid import AS_PRINTED, LABEL_FREE, PROTOCOLS, where
+from irvis.study.outlier.readings import LABEL_FREE, WITH_LABEL, readings
 from irvis.study.page import Page
 
-page = Page("06-missing-rate", "outlier")
-sets = {n: data for n, data in page.datasets("outlier").items() if datasets.REGISTRY[n].masked}
-rates = sorted(set(missing_rates))
-runs = grid.run(sets, ["OF"], [lam], rates, 1 if quick else repeats, seed)
-depths = published.numbers("detection").groupby("dataset")["top_k"].unique()
-
-
-def surface(name, protocol):
-    """The mean number of outliers found, by depth and missing rate."""
-    if sets[name] is None:
-        return None
-    own = where(runs, dataset=name, protocol=protocol)
-    hits = [ranking.found(run.scores, run.truth, depths[name]) for run in own.itertuples()]
-    return pd.DataFrame(hits, own["missing_rate"], depths[name]).groupby(level=0).mean().T
-
-
-surfaces = {p: {name: surface(name, p) for name in sets} for p in PROTOCOLS}
+page = Page(
+    "06-missing-rate", lam=lam, missing_rates=missing_rates, repeats=repeats, seed=seed, quick=quick
+)
+sets = [name for name, data in page.datasets("outlier").items() if data and data.entry.masked]
+rates = sorted(set(page.parameters["missing_rates"]))
+results = readings(sets, **page.experiment, missing_rate=rates, beside=["OF"])
+surfaces = {
+    reading: {
+        name: pd.DataFrame({rate: result.at(missing_rate=rate).found(name)["OF"] for rate in rates})
+        for name in sets
+    }
+    for reading, result in results.items()
+}
 
 # %% [markdown]
 # ## Fig. 4
@@ -49,17 +44,15 @@ surfaces = {p: {name: surface(name, p) for name in sets} for p in PROTOCOLS}
 
 # %%
 title = "Fig. 4. Outliers found by OF as cells go missing: "
-page.figure(draw.surfaces(surfaces[AS_PRINTED], title + grid.OURS[AS_PRINTED]), "outlier-fig4")
-page.figure(
-    draw.surfaces(surfaces[LABEL_FREE], title + grid.OURS[LABEL_FREE]), "outlier-fig4-label-free"
-)
+page.figure(draw.surfaces(surfaces[WITH_LABEL], title + WITH_LABEL), "outlier-fig4")
+page.figure(draw.surfaces(surfaces[LABEL_FREE], title + LABEL_FREE), "outlier-fig4-label-free")
 
 # %% [markdown]
 # A surface is hard to read a number from. Seen from the side, the first set of surfaces is a fan of
 # lines; the darker the line, the fewer the gaps.
 
 # %%
-page.figure(draw.slices(surfaces[AS_PRINTED], title + grid.OURS[AS_PRINTED]), "outlier-fig4-lines")
+page.figure(draw.slices(surfaces[WITH_LABEL], title + WITH_LABEL), "outlier-fig4-lines")
 
 # %% [markdown]
 # Plainer still is one number per ranking, its AUC: the chance that an outlier outscores an ordinary
@@ -67,13 +60,15 @@ page.figure(draw.slices(surfaces[AS_PRINTED], title + grid.OURS[AS_PRINTED]), "o
 
 # %%
 means, spreads = (
-    {p: grid.by_dataset(where(runs, protocol=p), "missing_rate", "auc", how) for p in PROTOCOLS}
+    {
+        p: r.runs.pivot_table("auc", "dataset", "missing_rate", how, sort=False, dropna=False)
+        for p, r in results.items()
+    }
     for how in ("mean", "std")
 )
 figure = draw.trends(means, spreads, "Fig. 4 as one number per ranking", "missing rate β")
 page.figure(figure, "outlier-fig4-auc")
-text = {p: grid.with_spread(where(runs, protocol=p), "missing_rate") for p in PROTOCOLS}
-page.table(pd.concat(text, names=["protocol"]), "outlier-fig4-auc", show=False)
+page.save(pd.concat(means, names=["reading"]), "outlier-fig4-auc")
 
 # %% [markdown]
 # ## Does detection fall on every set?
@@ -83,28 +78,31 @@ page.table(pd.concat(text, names=["protocol"]), "outlier-fig4-auc", show=False)
 # negative.
 
 # %%
-change = pd.DataFrame(np.nan, pd.Index(sets, name="dataset"), PROTOCOLS)
-for protocol in PROTOCOLS:
-    for name, found in surfaces[protocol].items():
+change = pd.DataFrame(np.nan, pd.Index(sets, name="dataset"), list(results))
+for reading in results:
+    for name, found in surfaces[reading].items():
         holds = None
-        if found is not None and len(rates) > 1:
+        if len(rates) > 1:
             slope = np.polyfit(rates, found.mean(), 1)[0]
-            change.loc[name, protocol] = round(slope * np.ptp(rates), 9)
-            holds = change.loc[name, protocol] < 0
-        claim = f"{name}, {protocol}: fewer outliers are found as β grows"
-        page.claims.statement("Fig. 4", claim, holds, f"{change.loc[name, protocol]:+.1f} outliers")
+            change.loc[name, reading] = round(slope * np.ptp(rates), 9)
+            holds = change.loc[name, reading] < 0
+        claim = f"{name}, {reading}: fewer outliers are found as β grows"
+        page.claims.statement("Fig. 4", claim, holds, f"{change.loc[name, reading]:+.1f} outliers")
 page.table(change, "outlier-fig4-change", digits=1)
 
 # %% [markdown]
 # ## Conclusion
 
 # %%
-falls, auc = (change < 0).sum(), {p: means[p].mean() for p in PROTOCOLS}
+falls, auc = (change < 0).sum(), {p: means[p].mean() for p in results}
 page.say(
-    f"Detection falls with β on {falls[AS_PRINTED]} of {change[AS_PRINTED].count()} sets with the "
+    f"Detection falls with β on {falls[WITH_LABEL]} of {change[WITH_LABEL].count()} sets with the "
     f"decision column, and on {falls[LABEL_FREE]} without. From β = {rates[0]:.0%} to "
-    f"{rates[-1]:.0%} the mean AUC goes from {auc[AS_PRINTED].iloc[0]:.3f} to "
-    f"{auc[AS_PRINTED].iloc[-1]:.3f} with it, and from {auc[LABEL_FREE].iloc[0]:.3f} to "
+    f"{rates[-1]:.0%} the mean AUC goes from {auc[WITH_LABEL].iloc[0]:.3f} to "
+    f"{auc[WITH_LABEL].iloc[-1]:.3f} with it, and from {auc[LABEL_FREE].iloc[0]:.3f} to "
     f"{auc[LABEL_FREE].iloc[-1]:.3f} without. The paper puts the fall down to lost information. "
     f"[The audit](09-audit.ipynb) tests a second cause: the gaps themselves are scored as strange."
 )
+
+# %%
+page.finish()

@@ -15,14 +15,16 @@ quick = False  # one repeat
 import pandas as pd
 
 from irvis.plots import experiments as draw
-from irvis.study import grid, published
+from irvis.study import published
 from irvis.study.outlier.friedman import friedman
-from irvis.study.outlier.grid import METHODS, PROTOCOLS, where
+from irvis.study.outlier.readings import readings, tidy
 from irvis.study.page import Page
 
-page = Page("08-ranks", "outlier")
-sets = page.datasets("outlier")
-runs = grid.run(sets, METHODS, [lam], [missing_rate], 1 if quick else repeats, seed)
+page = Page("08-ranks", lam=lam, missing_rate=missing_rate, repeats=repeats, seed=seed, quick=quick)
+sets = [name for name, data in page.datasets("outlier").items() if data]
+results = readings(sets, **page.experiment)
+page.runs(tidy(results))
+complete = set(sets) == set(published.auc().index)
 
 # %% [markdown]
 # ## The two tests
@@ -47,7 +49,7 @@ ranks = published.auc().rank(axis=1, ascending=False).stack()
 printed_ranks = published.numbers("auc").set_index(["dataset", "method"])["rank"]
 same = (ranks - printed_ranks == 0).sum()
 printed_means = ["1.8333", "6.8333", "5.0833", "5.0000", "4.5000", "5.2500", "4.8333", "2.6667"]
-printed_means = dict(zip(METHODS, printed_means, strict=True))
+printed_means = dict(zip(published.auc(), printed_means, strict=True))
 
 for item, claim, printed, ours in [
     ("Table 18", "ranks that follow from them", len(printed_ranks), same),
@@ -76,28 +78,22 @@ page.say(
 
 # %%
 tests, summary = {"the paper's AUCs": paper}, {}
-for protocol in PROTOCOLS:
-    own = where(runs, protocol=protocol)
-    tests[protocol] = test = friedman(grid.by_dataset(own, "method"))
-    singly = [friedman(grid.by_dataset(each, "method")) for _, each in own.groupby("repeat")]
+for reading, result in results.items():
+    tests[reading] = test = result.friedman()
+    singly = [result.at(repeat=i).friedman() for i in range(page.parameters["repeats"])]
     for method, printed in printed_means.items():
-        ours = [each.mean_ranks[method] for each in singly] if all(sets.values()) else None
-        page.claims.estimate("Table 18", f"{protocol}: mean rank of {method}", printed, ours)
-    ours = [each.f for each in singly] if all(sets.values()) else None
-    page.claims.estimate("Fig. 6", f"{protocol}: Friedman's F", "7.614", ours)
+        ours = [each.mean_ranks[method] for each in singly] if complete else None
+        page.claims.estimate("Table 18", f"{reading}: mean rank of {method}", printed, ours)
+    ours = [each.f for each in singly] if complete else None
+    page.claims.estimate("Fig. 6", f"{reading}: Friedman's F", "7.614", ours)
     rank, count = test.mean_ranks["OF"], len(test.behind("OF"))
     first = rank == test.mean_ranks.min()
-    page.claims.statement("Fig. 6", f"{protocol}: OF has the best mean rank", first, f"{rank:.2f}")
-    claim = f"{protocol}: six methods are significantly behind OF"
+    page.claims.statement("Fig. 6", f"{reading}: OF has the best mean rank", first, f"{rank:.2f}")
+    claim = f"{reading}: six methods are significantly behind OF"
     page.claims.statement("Fig. 6", claim, count >= 6, f"{count}, on {test.data_sets} sets")
-    summary[protocol] = pd.Series([each.mean_ranks["OF"] for each in singly])
+    summary[reading] = pd.Series([each.mean_ranks["OF"] for each in singly])
 
-panels = {
-    f"{grid.OURS.get(name, name)} ({t.data_sets} sets)": (t.mean_ranks, t.critical_difference)
-    for name, t in tests.items()
-}
-title = "Fig. 6. Mean ranks. A bar that misses the grey band differs significantly from OF"
-page.figure(draw.mean_ranks(panels, title), "outlier-fig6")
+page.figure(draw.mean_ranks(tests, "Fig. 6. Mean ranks"), "outlier-fig6")
 
 # %%
 table = {
@@ -106,7 +102,7 @@ table = {
         "F": test.f,
         "critical F": test.critical_f,
         "CD": test.critical_difference,
-        "behind OF": ", ".join(test.behind("OF")) or "none",
+        "behind OF": len(test.behind("OF")),
     }
     for name, test in tests.items()
 }
@@ -120,10 +116,13 @@ page.say(
     "The paper's statistics follow from its table, but for one miscount. "
     + " ".join(
         f"With the decision column {side}, our mean rank for OF is "
-        f"{tests[protocol].mean_ranks['OF']:.2f} "
+        f"{tests[reading].mean_ranks['OF']:.2f} "
         f"(single repeats give {each.min():.2f} to {each.max():.2f}), and it is significantly "
-        f"ahead of {len(tests[protocol].behind('OF')) or 'none'} of the seven."
-        for side, (protocol, each) in zip(("in", "out"), summary.items(), strict=True)
+        f"ahead of {len(tests[reading].behind('OF')) or 'none'} of the seven."
+        for side, (reading, each) in zip(("in", "out"), summary.items(), strict=True)
     )
     + f" The paper has {paper.mean_ranks['OF']:.2f}. [The audit](09-audit.ipynb) looks for why."
 )
+
+# %%
+page.finish()

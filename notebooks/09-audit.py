@@ -21,21 +21,31 @@ import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr, wilcoxon
 
-from irvis.study.outlier.baselines import BASELINES
+from irvis import compare
+from irvis.factor.exact import term
+from irvis.factor.granules import granulate
 from irvis.plots import experiments as draw
-from irvis.study import grid, published, ranking
+from irvis.study import published
+from irvis.study.outlier import ranking
 from irvis.study.outlier.friedman import friedman
-from irvis.study.outlier.grid import AS_PRINTED, GAP_COUNT, LABEL_FREE, METHODS, PROTOCOLS, where
+from irvis.study.outlier.readings import LABEL_FREE, WITH_LABEL, readings
 from irvis.study.page import Page
 
-page = Page("09-audit", "outlier")
+page = Page(
+    "09-audit",
+    lam=lam,
+    missing_rate=missing_rate,
+    lams=lams,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+)
 sets = page.datasets("outlier")
-draws = 1 if quick else repeats
-methods = [*METHODS, GAP_COUNT, grid.NO_APPROXIMATIONS]
-runs = grid.run(sets, methods, [lam], [missing_rate], draws, seed)
-auc = {p: grid.by_dataset(where(runs, protocol=p), "method") for p in PROTOCOLS}
 printed = published.auc()
-ran = list(auc[AS_PRINTED].dropna().index)
+ran, METHODS = [name for name in printed.index if sets[name]], list(printed)
+BASELINES = METHODS[1:]
+results = readings(ran, **page.experiment)
+auc = {reading: result.auc() for reading, result in results.items()}
 
 # %% [markdown]
 # ## Was the decision column scored?
@@ -45,14 +55,14 @@ ran = list(auc[AS_PRINTED].dropna().index)
 # set, and the bar is their mean. A method whose dots straddle zero fits that protocol.
 
 # %%
-ours = {"decision column in (as printed)": auc[AS_PRINTED], "out (label-free)": auc[LABEL_FREE]}
+ours = {"decision column in": auc[WITH_LABEL], "out (label-free)": auc[LABEL_FREE]}
 title = f"Which protocol gives the paper's AUCs? ({len(ran)} of {len(sets)} data sets run)"
 page.figure(
     draw.against_print({k: t[METHODS] for k, t in ours.items()}, printed, title),
     "outlier-audit-protocols",
 )
 
-error = {p: (auc[p][METHODS] - printed).loc[ran] for p in PROTOCOLS}
+error = {p: (auc[p][METHODS] - printed).loc[ran] for p in results}
 fit = {
     (measure, p): table.mean()
     for measure, tables in {
@@ -61,20 +71,20 @@ fit = {
     }.items()
     for p, table in tables.items()
 }
-page.table(pd.DataFrame(fit).T.rename_axis(["ours − printed", "protocol"]), "outlier-audit-fit")
+page.table(pd.DataFrame(fit).T.rename_axis(["ours − printed", "reading"]), "outlier-audit-fit")
 
 # %%
-distance = pd.DataFrame({p: error[p].abs().mean() for p in PROTOCOLS})
+distance = pd.DataFrame({p: error[p].abs().mean() for p in results})
 closer = distance.idxmin(axis=1)
 without = [method for method in BASELINES if closer[method] == LABEL_FREE]
-mixed = auc[LABEL_FREE][METHODS].assign(OF=auc[AS_PRINTED]["OF"])
-tables = {"paper": printed.loc[ran], "all": auc[AS_PRINTED][METHODS], "OF alone": mixed}
+mixed = auc[LABEL_FREE][METHODS].assign(OF=auc[WITH_LABEL]["OF"])
+tables = {"paper": printed.loc[ran], "all": auc[WITH_LABEL][METHODS], "OF alone": mixed}
 rank = {name: friedman(table).mean_ranks["OF"] for name, table in tables.items()}
 page.finding(
     "2-decision-column",
     f"**OF's printed AUCs are nearer to ours with the decision column "
-    f"{'scored as an attribute' if closer['OF'] == AS_PRINTED else 'left out'}.** Over {len(ran)} "
-    f"data sets, ours miss the print by {distance.loc['OF', AS_PRINTED]:.3f} on average with the "
+    f"{'scored as an attribute' if closer['OF'] == WITH_LABEL else 'left out'}.** Over {len(ran)} "
+    f"data sets, ours miss the print by {distance.loc['OF', WITH_LABEL]:.3f} on average with the "
     f"column in, and by {distance.loc['OF', LABEL_FREE]:.3f} with it out. Of the {len(BASELINES)} "
     f"baselines, {len(without)} are nearer with it out. OF's mean rank is {rank['paper']:.2f} in "
     f"the paper; ours is {rank['all']:.2f} if every method sees the column, and "
@@ -100,12 +110,11 @@ page.finding(
 # stay below one half, where gaps in yes-or-no columns start to tolerate every value.
 
 # %%
-sweep = grid.run(
-    sets, ["OF"], sorted(set(lams[::3] if quick else lams)), [missing_rate], draws, seed
-)
-sweep["mu"] = list(map(ranking.threshold, sweep["scores"], sweep["truth"]))
+grid = sorted(set(page.parameters["lams"][:: 3 if page.quick else 1]))
+sweep = readings(ran, **page.experiment | {"lam": grid}, beside=["OF"])
+sweep = {p: result.runs.assign(mu=result.each(ranking.threshold)) for p, result in sweep.items()}
 means, spreads, mus = (
-    {p: grid.by_dataset(where(sweep, protocol=p), "lam", value, how) for p in PROTOCOLS}
+    {p: sweep[p].pivot_table(value, "dataset", "lam", how, sort=False, dropna=False) for p in sweep}
     for value, how in [("auc", "mean"), ("auc", "std"), ("mu", "mean")]
 )
 figure = draw.trends(means, spreads, "The factor's AUC along λ", "λ", printed["OF"])
@@ -120,7 +129,7 @@ page.figure(figure, "outlier-audit-lambda")
 # %%
 printed_mu = published.numbers("datasets").set_index("dataset")["mu"]
 implied = pd.DataFrame({"printed AUC": printed["OF"]})
-for p in PROTOCOLS:
+for p in results:
     best = mus[p].loc[ran].sub(printed_mu[ran], axis=0).abs().idxmin(axis=1)
     implied[f"λ from μ, {p}"] = best
     implied[f"AUC there, {p}"] = pd.Series({name: means[p].loc[name, best[name]] for name in ran})
@@ -128,14 +137,14 @@ implied["best AUC at any λ, label-free"] = means[LABEL_FREE].max(axis=1)
 page.table(implied, "outlier-audit-lambda")
 
 short = (printed["OF"] - implied["best AUC at any λ, label-free"]).dropna()
-miss = {p: (implied[f"AUC there, {p}"] - printed["OF"]).abs().mean() for p in PROTOCOLS}
+miss = {p: (implied[f"AUC there, {p}"] - printed["OF"]).abs().mean() for p in results}
 page.say(
     f"Even with the best λ for each set, the label-free AUC is more than 0.05 short of the print "
     f"on {(short > 0.05).sum()} of {len(short)} sets. At the λ that each threshold implies, the "
-    f"mean absolute miss is {miss[AS_PRINTED]:.3f} with the column and {miss[LABEL_FREE]:.3f} "
-    f"without, against {distance.loc['OF', AS_PRINTED]:.3f} and "
+    f"mean absolute miss is {miss[WITH_LABEL]:.3f} with the column and {miss[LABEL_FREE]:.3f} "
+    f"without, against {distance.loc['OF', WITH_LABEL]:.3f} and "
     f"{distance.loc['OF', LABEL_FREE]:.3f} at one λ for all; so a λ per set "
-    f"{'improves' if miss[AS_PRINTED] < distance.loc['OF', AS_PRINTED] else 'does not improve'} "
+    f"{'improves' if miss[WITH_LABEL] < distance.loc['OF', WITH_LABEL] else 'does not improve'} "
     f"the fit, though some of these lie at the edge of our grid. "
     f"Label-free, the mean AUC ranges from {means[LABEL_FREE].mean().min():.3f} to "
     f"{means[LABEL_FREE].mean().max():.3f} over these λ."
@@ -153,9 +162,30 @@ page.say(
 
 
 # %%
+def size_terms(X):
+    """The terms of equation 21 with every accuracy set to 0."""
+    (n, m), attributes = X.shape, [granulate(column, lam) for column in X.to_numpy().T]
+    share = np.column_stack([a.sizes()[a.rank] / n for a in attributes])
+    return pd.DataFrame(term(share, (m - 1) / (2 * m)), columns=X.columns)
+
+
+def neutral_gaps(X):
+    terms = size_terms(X).mask(X.isna())
+    return terms.fillna(terms.mean()).mean(axis=1)
+
+
+GAP_COUNT, NO_APPROXIMATIONS = "number of gaps", "OF without approximations"
+NEUTRAL_GAPS = "the same, a gap scoring its column's mean"
+probes = {
+    GAP_COUNT: lambda X: X.isna().sum(axis=1),
+    NO_APPROXIMATIONS: lambda X: size_terms(X).mean(axis=1),
+}
+probed = compare(probes, ran, **page.experiment, beside=["OF"], progress=False)
+
+
 def correlation_with_factor(method):
     """Spearman's correlation with OF among the ordinary rows, per data set."""
-    of, other = (where(runs, protocol=LABEL_FREE, method=m) for m in ("OF", method))
+    of, other = (probed.at(method=m).rankings for m in ("OF", method))
     values = [
         spearmanr(a[~truth], b[~truth]).statistic if np.ptp(b[~truth]) else np.nan
         for a, b, truth in zip(of["scores"], other["scores"], of["truth"], strict=True)
@@ -166,16 +196,14 @@ def correlation_with_factor(method):
 parts = pd.DataFrame(
     {
         "AUC of OF": auc[LABEL_FREE]["OF"],
-        "AUC without approximations": auc[LABEL_FREE][grid.NO_APPROXIMATIONS],
-        "AUC of the number of gaps": auc[LABEL_FREE][GAP_COUNT],
-        "correlation, without approximations": correlation_with_factor(grid.NO_APPROXIMATIONS),
+        "AUC without approximations": probed.auc()[NO_APPROXIMATIONS],
+        "AUC of the number of gaps": probed.auc()[GAP_COUNT],
+        "correlation, without approximations": correlation_with_factor(NO_APPROXIMATIONS),
         "correlation, number of gaps": correlation_with_factor(GAP_COUNT),
     },
     printed.index,
 )
-shown = parts.astype(object)
-shown.loc[ran] = shown.loc[ran].fillna("no gaps")
-page.table(shown, "outlier-audit-parts")
+page.table(parts.loc[ran], "outlier-audit-parts", missing="no gaps")
 
 # %% [markdown]
 # A gap removed at random says nothing about its row, so the count of such gaps is a useless
@@ -185,10 +213,11 @@ page.table(shown, "outlier-audit-parts")
 # %%
 masked = {name: data for name, data in sets.items() if data and data.entry.masked}
 rates = sorted({0.0, missing_rate, 0.16})
-cost = grid.run(
-    masked, ["OF", grid.NO_APPROXIMATIONS, grid.NEUTRAL_GAPS], [lam], rates, draws, seed
+probes = {NO_APPROXIMATIONS: probes[NO_APPROXIMATIONS], NEUTRAL_GAPS: neutral_gaps}
+cost = compare(
+    probes, list(masked), **page.experiment | {"missing_rate": rates}, beside=["OF"], progress=False
 )
-cost = where(cost, protocol=LABEL_FREE).pivot_table("auc", "method", "missing_rate", observed=True)
+cost = cost.runs.pivot_table("auc", "method", "missing_rate", sort=False)
 page.table(cost.rename_axis(index=f"mean AUC, {len(masked)} sets"), "outlier-audit-gaps")
 
 page.finding(
@@ -200,7 +229,7 @@ page.finding(
     f"number of gaps is {parts.loc[list(masked), 'correlation, number of gaps'].mean():.2f}. "
     f"There, removing {rates[-1]:.0%} of the cells takes the label-free mean AUC from "
     f"{cost.loc['OF', 0]:.3f} to {cost.loc['OF', rates[-1]]:.3f}; if gaps are treated as no "
-    f"evidence, to {cost.loc[grid.NEUTRAL_GAPS, rates[-1]]:.3f}.",
+    f"evidence, to {cost.loc[NEUTRAL_GAPS, rates[-1]]:.3f}.",
 )
 
 # %% [markdown]
@@ -279,3 +308,6 @@ page.finding(
 # %% [markdown]
 # The idea of scoring a table without filling it in is still a good one, and we
 # [return to it](14-joint-factor.ipynb). First, the second paper: [DTization](10-dtization.ipynb).
+
+# %%
+page.finish()

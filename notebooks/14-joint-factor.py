@@ -14,21 +14,16 @@ seed = 0
 quick = False  # one repeat, on two small sets
 
 # %%
-import itertools
-import zlib
-
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score
 
-from irvis import JointOutlierFactor, OutlierFactor
+from irvis import JointOutlierFactor, OutlierFactor, compare
 from irvis.plots import joint as draw
-from irvis.study import grid, peers, ranking
-from irvis.study.runner import cached_map
-from irvis.study.page import Page
+from irvis.study.outlier import peers
 from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
+from irvis.study.page import Page
 
-page = Page("14-joint-factor", "outlier")
+page = Page("14-joint-factor", repeats=repeats, seed=seed, quick=quick)
 
 # %% [markdown]
 # ## What the factor misses
@@ -111,7 +106,7 @@ page.table(new.astype("Int64").join(parts).assign(**verdicts), digits=1, missing
 # %%
 sets = page.datasets("outlier")
 small = ["computer-hardware", "glass"]
-sets = {name: data for name, data in sets.items() if data and (name in small or not quick)}
+sets = {name: data for name, data in sets.items() if data and (name in small or not page.quick)}
 OWN = "as they come"
 conditions = {
     OWN: (peers.gaps_at_random, 0),
@@ -120,19 +115,13 @@ conditions = {
     "30% by value": (peers.gaps_by_value, 0.3),
 }
 
-rows, jobs = [], []
-for (name, data), repeat in itertools.product(sets.items(), range(1 if quick else repeats)):
-    drawn = grid.trial(data, 0, seed, repeat)
-    table, categorical = drawn.view(grid.LABEL_FREE)
-    for condition, (remove, rate) in conditions.items():
-        X = remove(table, rate, np.random.default_rng([seed, repeat, zlib.crc32(name.encode())]))
-        for method in [*OURS, *PEERS]:
-            rows.append((name, condition, method, drawn.truth))
-            jobs.append((method, X, categorical))
-runs = pd.DataFrame(rows, columns=["dataset", "condition", "method", "truth"])
-found = [peers.score(*job) for job in jobs] if quick else cached_map(peers.score, jobs)
-runs["AUC"] = list(map(ranking.auc, found, runs["truth"]))
-runs["AP"] = list(map(average_precision_score, runs["truth"], found))
+options = page.experiment | {"beside": [], "progress": False}
+runs = pd.concat(
+    compare(OURS | PEERS, list(sets), missing_rate=rate, gaps=remove, **options).runs.assign(
+        condition=condition
+    )
+    for condition, (remove, rate) in conditions.items()
+).rename(columns={"auc": "AUC", "average_precision": "AP"})
 
 
 def mean(runs, value):
@@ -173,7 +162,8 @@ summary = {
     "best peer": best,
     "our lead": lead.mean(),
     "standard error": lead.sem(),
-    "sets won": (lead > 0).sum().astype(str) + f" of {len(lead)}",
+    "sets won": (lead > 0).sum(),
+    "sets": len(lead),
 }
 page.table(pd.DataFrame(summary).rename_axis("condition"), "joint-leads")
 
@@ -238,3 +228,6 @@ page.say(
 #
 # [docs/detectors.md](../docs/detectors.md) has a larger comparison. Next, try it on
 # [your own data](15-your-own-data.ipynb).
+
+# %%
+page.finish()

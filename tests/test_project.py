@@ -21,12 +21,15 @@ ITEMS = {
     "outlier": [*(f"Table {i}" for i in range(1, 19)), *(f"Fig. {i}" for i in range(1, 7))],
     "dtization": [*(f"Table {i}" for i in ("I", "II", "III", "IV", "V")), "Fig. 1"],
 }
+SHARED = {"encoding", "rounding", "compiled"}
 MAY_IMPORT = {
-    "methods": {"paths"},
-    "score": {"methods"},
-    "plots": {"methods"},
-    "study": {"methods", "plots", "paths"},
-    "classroom": {"methods", "plots", "study"},
+    "factor": SHARED,
+    "dtization": SHARED,
+    "detectors": {*SHARED, "factor"},
+    "score": {*SHARED, "detectors"},
+    "plots": {"factor"},
+    "study": {*SHARED, "factor", "dtization", "detectors", "plots", "paths"},
+    "classroom": {"factor", "dtization", "plots", "study"},
     "chain": {"study", "paths", "docs"},
 }
 

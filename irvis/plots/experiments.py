@@ -1,6 +1,7 @@
 """Figures 2 to 6 of the outlier paper. A panel whose data is `None` is marked as not run."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,25 @@ from irvis.plots.style import BLUE, GREY, METHOD_COLOURS, VERMILION, panels, tit
 DASHES = {"CBLOF": ":", "DB": "--", "SEQ": "-.", "NOOF": "--", "FRGOD": ":"}
 
 
-def _line(method: str) -> dict[str, Any]:
-    look = {"color": METHOD_COLOURS[method], "ls": DASHES.get(method, "-"), "label": method}
-    return look | ({"lw": 2.2, "zorder": 3} if method == "OF" else {"lw": 1.2})
+def _looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """A line style for each method. OF and those that the paper lacks stand out."""
+    own = itertools.cycle(itertools.product(["-", "--", ":"], style.OWN_COLOURS))
+    looks = {}
+    for name in methods:
+        known = name in METHOD_COLOURS
+        dash, colour = (DASHES.get(name, "-"), METHOD_COLOURS[name]) if known else next(own)
+        weight = {"lw": 1.2} if known and name != "OF" else {"lw": 2.2, "zorder": 3}
+        # A legend leaves out labels that begin with an underscore.
+        looks[name] = {"color": colour, "ls": dash, "label": f" {name}", **weight}
+    return looks
 
 
 def _finish(figure: Figure, axes: Sequence[Any], title: str, x: str, y: str) -> Figure:
     figure.suptitle(title)
     for ax in axes:
         place = ax.get_subplotspec()
-        ax.set(xlabel=x if place.is_last_row() else "", ylabel=y if place.is_first_col() else "")
+        lowest = place.num1 + place.get_gridspec().ncols >= len(axes)
+        ax.set(xlabel=x if lowest else "", ylabel=y if place.is_first_col() else "")
     style.legend(figure)
     return figure
 
@@ -47,8 +57,8 @@ def detection(results: Mapping[str, pd.DataFrame | None], title: str) -> Figure:
     """Outliers found (a column per method) against rows examined (the index)."""
     figure, axes = panels(len(results), height=2.2)
     for ax, _, found in titled(axes, results):
-        for method in found:
-            ax.plot([0, *found.index], [0, *found[method]], **_line(method))
+        for method, look in _looks(found).items():
+            ax.plot([0, *found.index], [0, *found[method]], **look)
         ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     return _finish(figure, axes, title, "rows examined", "outliers found")
 
@@ -58,8 +68,8 @@ def roc(results: Mapping[str, pd.DataFrame | None], title: str) -> Figure:
     figure, axes = panels(len(results), height=2.2)
     for ax, _, curves in titled(axes, results):
         ax.plot([0, 1], [0, 1], color=style.PALE)
-        for method in curves:
-            ax.plot([0, *curves.index], [0, *curves[method]], **_line(method))
+        for method, look in _looks(curves).items():
+            ax.plot([0, *curves.index], [0, *curves[method]], **look)
     return _finish(figure, axes, title, "false positive rate", "true positive rate")
 
 
@@ -109,18 +119,21 @@ def trends(
     return _finish(figure, axes, title, x, "AUC")
 
 
-def mean_ranks(results: Mapping[str, tuple[pd.Series, float]], title: str) -> Figure:
-    """Mean ranks, each with a bar one critical difference long: bars that overlap do not differ."""
-    figure, axes = panels(len(results), height=2.7)
-    for ax, _, (ranks, critical) in titled(axes, results):
-        ranks = ranks.sort_values(kind="stable")
-        ax.axvspan(ranks["OF"] - critical / 2, ranks["OF"] + critical / 2, color=style.PALE)
+def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
+    """Friedman tests' mean ranks, with bars one critical difference long."""
+    count = max(len(test.mean_ranks) for test in tests.values())
+    figure, axes = panels(len(tests), height=0.9 + 0.23 * count)
+    for ax, _, test in titled(axes, tests):
+        looks, half = _looks(test.mean_ranks.index), np.nan_to_num(test.critical_difference) / 2
+        ranks = test.mean_ranks.sort_values(kind="stable")
+        centre = ranks.get("OF", ranks.iloc[0])
+        ax.axvspan(centre - half, centre + half, color=style.PALE)
         for row, (method, rank) in enumerate(ranks.items()):
-            ax.errorbar(rank, row, xerr=critical / 2, fmt="o", color=METHOD_COLOURS[method])
+            ax.errorbar(rank, row, xerr=half, fmt="o", color=looks[method]["color"])
         ax.set_yticks(range(len(ranks)), ranks.index)
-        ax.set(xlabel="mean rank (1 is best)", xticks=range(1, 9), xlim=(0, 9))
-        ax.invert_yaxis()
-    figure.suptitle(title)
+        ax.set(xlabel="mean rank (1 is best)", xlim=(0, count + 1), ylim=(len(ranks) - 0.5, -0.5))
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    figure.suptitle(f"{title}: two methods differ significantly if their bars do not overlap")
     return figure
 
 

@@ -29,24 +29,27 @@ METHOD_COLOURS = {
     "IE": ORANGE,
     "FRGOD": BLACK,
 }
+OWN_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#C2185B", "#00606B"]  # for other methods
 WIDTH = 10.0
 
 
+LOOK: Any = {
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "figure.titlesize": 12,
+    "figure.labelsize": 10,
+    "font.size": 9,
+    "image.cmap": "cividis",
+    "legend.frameon": False,
+    "figure.dpi": 100,
+    "pdf.fonttype": 42,
+}
+
+
 def use() -> None:
-    matplotlib.rcParams.update(
-        {
-            "axes.prop_cycle": cycler(color=PALETTE),
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.titlesize": 10,
-            "figure.titlesize": 12,
-            "figure.labelsize": 10,
-            "font.size": 9,
-            "image.cmap": "cividis",
-            "legend.frameon": False,
-            "figure.dpi": 100,
-        }
-    )
+    matplotlib.rcParams.update(LOOK)
 
 
 def panels(
@@ -78,14 +81,16 @@ def titled(axes: list[Any], results: Mapping[str, T | None]) -> Iterator[tuple[A
             yield ax, title, result
 
 
-def legend(figure: Figure, columns: int = 8) -> None:
+def legend(figure: Figure) -> None:
     """One legend below the panels, with each label once."""
     entries = {
         label: handle
         for ax in figure.axes
         for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    letters = max(map(len, entries), default=0)
+    fitting = max(1, int(figure.get_figwidth() * 15 / (letters + 9)))
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=fitting)
 
 
 def png(figure: Figure) -> bytes:

@@ -34,6 +34,8 @@ class Page:
             self.parameters["repeats"] = 1
         self.claims = ledger.Claims(paper, notebook)
         self._products: dict[str, bytes] = {}
+        shared = {"lam", "missing_rate", "repeats", "seed"}  # what `irvis.compare` takes
+        self.experiment = {k: v for k, v in self.parameters.items() if k in shared}
         datasets.used.clear()
         style.use()
 

@@ -1,5 +1,7 @@
 """The numbers that the papers print."""
 
+from functools import cache
+
 import pandas as pd
 
 from irvis.paths import DATA
@@ -26,3 +28,12 @@ def auc() -> pd.DataFrame:
     table = cells.pivot(index="dataset", columns="method", values="auc")
     order = numbers("datasets")["dataset"], cells["method"].unique()
     return table.loc[order].rename_axis(columns=None)
+
+
+@cache
+def found() -> dict[str, pd.DataFrame]:
+    """The outlier paper's Tables 5 to 16: for each set, a row per depth and a column per method."""
+    return {
+        str(name): cells.pivot_table("found", "top_k", "method", sort=False)
+        for name, cells in numbers("detection").groupby("dataset", sort=False)
+    }

@@ -58,7 +58,7 @@ def spread(
     if not jobs:
         return
     with workers():
-        backend, chosen = joblib.parallel.get_active_backend(prefer=prefer)
+        backend, chosen = joblib.parallel.get_active_backend()
         parallel = joblib.Parallel(
             chosen or (n_jobs if backend.default_n_jobs == 1 else backend.default_n_jobs),
             prefer=prefer,

@@ -1,10 +1,10 @@
 """The seven detectors that the outlier paper compares with.
 
-Each takes a `Table` and returns a score per row, higher meaning stranger. The paper gives no
-setting for any of them, so the defaults are ours; docs/outlier-factor.md lists them.
+Each takes a `Prepared` table and returns a score per row, higher meaning stranger. The paper gives
+no setting for any of them, so the defaults are ours; notebook 4 lists them.
 """
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,35 +13,38 @@ from scipy.spatial.distance import cdist
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
 
-class Table:
-    """A numeric table as the baselines need it: each gap filled with its column's commonest value.
+@dataclass(frozen=True)
+class Prepared:
+    """A table of numbers (n × m) in the forms that methods need. `codes` marks coded text."""
 
-    `categorical` marks columns that hold codes. `seed` shuffles the rows for CBLOF, whose clusters
-    depend on their order; `None` leaves them as they are.
-    """
+    raw: np.ndarray
+    codes: np.ndarray | bool = False
 
-    def __init__(
-        self, X: np.ndarray, categorical: np.ndarray | None = None, seed: int | None = None
-    ) -> None:
-        X = np.asarray(X, dtype=float)
-        kept = ~np.isnan(X).all(axis=0)
-        self.values = np.column_stack([_filled(column) for column in X.T[kept]])
-        self.n, self.m = self.values.shape
-        self.categorical = np.zeros(self.m, bool) if categorical is None else categorical[kept]
-        self.seed = seed
+    @cached_property
+    def seen(self) -> np.ndarray:
+        """The columns that hold a value. The others are left out of every form."""
+        return ~np.isnan(self.raw).all(axis=0)
+
+    @cached_property
+    def categorical(self) -> np.ndarray:
+        return np.broadcast_to(self.codes, self.raw.shape[1])[self.seen]
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        """Each gap as its column's commonest value."""
+        return np.column_stack([_filled(c) for c in self.raw.T[self.seen]])
 
     @cached_property
     def scaled(self) -> np.ndarray:
-        """Each column mapped onto [0, 1]."""
-        span = np.ptp(self.values, axis=0)
-        return (self.values - self.values.min(axis=0)) / np.where(span > 0, span, 1)
+        """Each filled column mapped onto [0, 1]."""
+        span = np.ptp(self.filled, axis=0)
+        return (self.filled - self.filled.min(axis=0)) / np.where(span > 0, span, 1)
 
-    @cached_property
-    def discrete(self) -> np.ndarray:
-        """Class numbers from 0: three bins of equal width, or a categorical column's levels."""
-        low, span = self.values.min(axis=0), np.ptp(self.values, axis=0)
-        bins = sum(self.values > low + i * span / 3 for i in (1, 2))
-        codes = np.where(self.categorical, self.values, bins)
+    def discrete(self, bins: int) -> np.ndarray:
+        """Class numbers from 0: bins of equal width, or a categorical column's levels."""
+        low, span = self.filled.min(axis=0), np.ptp(self.filled, axis=0)
+        binned = sum(self.filled > low + i * span / bins for i in range(1, bins))
+        codes = np.where(self.categorical, self.filled, binned)
         return np.column_stack([np.unique(column, return_inverse=True)[1] for column in codes.T])
 
 
@@ -56,32 +59,34 @@ def _class_sizes(columns: np.ndarray) -> np.ndarray:
     return counts[which]
 
 
-def db(table: Table) -> np.ndarray:
+def db(table: Prepared) -> np.ndarray:
     """Knorr, Ng and Tucakov's distance-based outliers, as a score: the sum of all distances."""
     return cdist(table.scaled, table.scaled).sum(axis=1)
 
 
-def knn(table: Table, k: int = 5) -> np.ndarray:
+def knn(table: Prepared, k: int = 5) -> np.ndarray:
     """Ramaswamy, Rastogi and Shim: the distance to the k-th nearest other row."""
     return np.partition(cdist(table.scaled, table.scaled), k, axis=1)[:, k]
 
 
-def noof(table: Table, radius: float = 0.1) -> np.ndarray:
+def noof(table: Prepared, radius: float = 0.1) -> np.ndarray:
     """Chen, Miao and Zhang: how unlike the others a row's neighbourhood sizes are.
 
     The formula is unconfirmed: we had the paper's abstract and its published counts only.
     """
-    score = np.zeros(table.n)
+    n = len(table.raw)
+    score = np.zeros(n)
     for z, categorical in zip(table.scaled.T, table.categorical, strict=True):
         q, ordered = (0 if categorical else radius) + 1e-12, np.sort(z)
-        p = (np.searchsorted(ordered, z + q, "right") - np.searchsorted(ordered, z - q)) / table.n
-        score += table.n * ((p - p.mean()) ** 2 + p.var())  # Σ_y (p(x) − p(y))²
+        p = (np.searchsorted(ordered, z + q, "right") - np.searchsorted(ordered, z - q)) / n
+        score += n * ((p - p.mean()) ** 2 + p.var())  # Σ_y (p(x) − p(y))²
     return score
 
 
-def seq(table: Table) -> np.ndarray:
+def seq(table: Prepared, bins: int = 3) -> np.ndarray:
     """Jiang, Sui and Cao (2009): how little a row's class grows as attributes are dropped."""
-    D, n, m = table.discrete, table.n, table.m
+    D = table.discrete(bins)
+    n, m = D.shape
     counts = [np.bincount(column) for column in D.T]
     sizes = np.column_stack([c[column] for c, column in zip(counts, D.T, strict=True)])
     variance = [(len(c) * (c**2).sum() - n**2) / len(c) ** 2 for c in counts]
@@ -89,9 +94,10 @@ def seq(table: Table) -> np.ndarray:
     return (1 - sizes / n).mean(axis=1) * (m - 1 - (sizes[:, last_left] - _class_sizes(D)) / n)
 
 
-def ie(table: Table) -> np.ndarray:
+def ie(table: Prepared, bins: int = 3) -> np.ndarray:
     """Jiang, Sui and Cao (2010): how much entropy a row's class adds, alone and in sequence."""
-    D, n, m = table.discrete, table.n, table.m
+    D = table.discrete(bins)
+    n, m = D.shape
     entropy = [-np.log2(np.bincount(column)[column] / n).mean().round(12) for column in D.T]
     total, joint = np.zeros(n), np.zeros(n, int)
     for a in np.argsort(np.negative(entropy), kind="stable"):
@@ -114,15 +120,20 @@ def _ordinariness(classes: np.ndarray) -> np.ndarray:
     return ((1 - relative_entropy * rarity) * np.sqrt(c / n))[classes]
 
 
-def cblof(table: Table, s: float = 3, alpha: float = 0.9, beta: float = 5) -> np.ndarray:
-    """He, Xu and Deng: minus (size of a row's cluster × its similarity to a large cluster)."""
-    D, n = table.discrete, table.n
+def cblof(
+    table: Prepared, seed: int | None = None, s: float = 3, alpha: float = 0.9, beta: float = 5
+) -> np.ndarray:
+    """He, Xu and Deng: minus (size of a row's cluster × its similarity to a large cluster).
+
+    The clusters depend on the order of the rows, which `seed` shuffles.
+    """
+    D, n = table.discrete(3), len(table.raw)
     levels = D.max(axis=0) + 1
     items = D + np.cumsum(levels) - levels  # a number for each (column, value)
     support, size, cluster = np.zeros((levels.sum(), n)), np.zeros(n), np.zeros(n, int)
     K = 0
     # Squeezer: each row joins its most similar cluster, or starts one.
-    for x in range(n) if table.seed is None else np.random.default_rng(table.seed).permutation(n):
+    for x in range(n) if seed is None else np.random.default_rng(seed).permutation(n):
         similarity = support[items[x], :K].sum(axis=0) / size[:K]
         cluster[x] = similarity.argmax() if K and similarity.max() >= s else K
         K = max(K, cluster[x] + 1)
@@ -138,18 +149,7 @@ def cblof(table: Table, s: float = 3, alpha: float = 0.9, beta: float = 5) -> np
     return -size[cluster] * np.where(np.isin(cluster, large), own, best)
 
 
-def frgod(table: Table, lam: float = 1) -> np.ndarray:
+def frgod(table: Prepared, narrowness: float = 1) -> np.ndarray:
     """Yuan, Chen, Li, Sang and Wang: the outlier factor's forerunner, on fuzzy rough granules."""
-    radii = np.where(table.categorical, 0, table.scaled.std(axis=0) / lam)
+    radii = np.where(table.categorical, 0, table.scaled.std(axis=0) / narrowness)
     return fuzzy_rough_outlierness(table.scaled, radii)
-
-
-BASELINES: dict[str, Callable[[Table], np.ndarray]] = {
-    "CBLOF": cblof,
-    "DB": db,
-    "KNN": knn,
-    "SEQ": seq,
-    "NOOF": noof,
-    "IE": ie,
-    "FRGOD": frgod,
-}

@@ -2,63 +2,91 @@
 
 import numpy as np
 
-from irvis.compiled import kernel
+from irvis.compiled import jit
+from irvis.factor.exact import term
+
+Array = np.ndarray
 
 
-def fuzzy_rough_outlierness(Z: np.ndarray, radii: np.ndarray) -> np.ndarray:
+def fuzzy_rough_outlierness(Z: Array, radii: Array) -> Array:
     """Scores for a complete table on [0, 1]. Values of column a are related within radii[a]."""
     n, m = Z.shape
     if m < 3:
         raise ValueError(f"FRGOD needs at least three columns, not {m}")
-    score = np.zeros(n)
+    score, columns = np.zeros(n), np.ascontiguousarray(Z.T)
     for a in range(m):
         values, which = np.unique(Z[:, a], return_inverse=True)
-        gap = np.abs(Z[:, a, None] - values)
-        G = np.where(gap <= radii[a], 1 - gap, 0)  # G[y, v]: how far y is in the granule of v
-        lower, upper, low, up = np.zeros((4, m, len(values)))
-        _approximate(np.ascontiguousarray(Z), radii, a, G, lower, upper, low, up)
-        accuracy = lower / upper
-        bracket = accuracy[a] + ((np.delete(accuracy, a, axis=0) + 1) / 2).sum(axis=0)
-        p = G.mean(axis=0)
-        score += ((1 - p * bracket / m) * (1 - np.cbrt(p)))[which]
+        gap = np.abs(values[:, None] - values)
+        G = np.where(gap <= radii[a], 1 - gap, 0)  # G[w, v]: how far w is in the granule of v
+        lower, upper, related = np.zeros((3, m, len(values)))
+        work = related, np.empty((4, len(values))), np.empty((3, n)), np.zeros(m, bool)
+        _approximate(columns, radii, a, which, G, lower, upper, work)
+        others = np.arange(m) != a
+        accuracy = (lower[a] + lower[others]) / (upper[a] + upper[others])
+        bracket = lower[a] / upper[a] + ((accuracy + 1) / 2).sum(axis=0)
+        score += term((G * np.bincount(which)).sum(axis=1) / n, bracket / m)[which]
     return score / m
 
 
-@kernel()
+@jit(_nrt=False)
 def _approximate(
-    Z: np.ndarray,
-    radii: np.ndarray,
-    a: int,
-    G: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
-    low: np.ndarray,
-    up: np.ndarray,
+    Z: Array, radii: Array, a: int, which: Array, G: Array, lower: Array, upper: Array, work: tuple
 ) -> None:
-    """Sum the fuzzy approximations of each granule: row a drops a alone, row b drops b as well.
+    """Sum the fuzzy approximations of each granule of attribute a. Z is m × n.
 
-    A relation is a minimum over attributes, so dropping b changes it only where b is the weakest.
-    Each pair of rows thus touches two relations, not m.
+    Row a of the sums is for the relation that drops a alone, and row b is what dropping b as well
+    adds to them. A relation is a minimum over attributes, so dropping b changes it only where b
+    is the weakest. Each pair of rows thus touches two relations, not m.
     """
-    (n, m), V = Z.shape, G.shape[1]
+    (m, n), (related, bounds, pairs, touched) = Z.shape, work
+    least, second, weakest = pairs[0], pairs[1], pairs[2]
     for u in range(n):
-        low.fill(1.0)
-        up.fill(0.0)
         for y in range(n):
-            weakest, least, second = a, 1.0, 1.0
-            for c in range(m):
-                gap = abs(Z[u, c] - Z[y, c])
-                r = 1.0 if c == a else 1 - gap if gap <= radii[c] else 0.0
-                weakest = c if r < least else weakest
-                least, second = min(least, r), min(second, max(least, r))
-                if second == 0:
-                    break
-            for b, related in ((a, least), (weakest, second)):
-                if related > 0:
-                    for v in range(V):
-                        low[b, v] = min(low[b, v], max(1 - related, G[y, v]))
-                        up[b, v] = max(up[b, v], min(related, G[y, v]))
+            least[y], second[y], weakest[y] = 1.0, 1.0, a
+        for c in range(m):
+            column, own, radius = Z[c], Z[c, u], radii[c]
+            for y in range(n if c != a else 0):
+                gap = abs(own - column[y])
+                r, before, was = 1 - gap if gap <= radius else 0.0, least[y], weakest[y]
+                weakest[y] = float(c) if r < before else was
+                least[y], second[y] = min(before, r), min(second[y], max(before, r))
+        for y in range(n):
+            if second[y] > 0:
+                b, w = int(weakest[y]), which[y]
+                related[a, w] = max(related[a, w], least[y])
+                related[b, w], touched[b] = max(related[b, w], second[y]), True
+        _bounds(related[a], G, bounds[0], bounds[1])
+        for v in range(len(G)):
+            lower[a, v] += bounds[0, v]
+            upper[a, v] += bounds[1, v]
         for b in range(m):
-            for v in range(V):
-                lower[b, v] += min(low[b, v], low[a, v])
-                upper[b, v] += max(up[b, v], up[a, v])
+            if touched[b] and b != a:
+                touched[b] = False
+                _bounds(related[b], G, bounds[2], bounds[3])
+                for v in range(len(G)):
+                    lower[b, v] += min(bounds[2, v] - bounds[0, v], 0.0)
+                    upper[b, v] += max(bounds[3, v] - bounds[1, v], 0.0)
+
+
+@jit(_nrt=False)
+def _bounds(related: Array, G: Array, low: Array, up: Array) -> None:
+    """low[v] = min_w max(1 − related[w], G[w, v]) and up[v] = max_w min(related[w], G[w, v]).
+
+    G falls with the distance from w to v. So w matters to `up` only as far as the next stronger
+    value, and to `low` only if one side has no stronger value. `related` is cleared.
+    """
+    V = len(G)
+    for v in range(V):
+        low[v], up[v] = 1.0, 0.0
+    for first, step in ((0, 1), (V - 1, -1)):
+        strongest = 0.0
+        for w in range(first, first + step * V, step):
+            strength, member, v = related[w], G[w], w
+            while strength > 0 and 0 <= v < V and member[v] > 0 and related[v] <= strength:
+                up[v], v = max(up[v], min(strength, member[v])), v + step
+            if strength > strongest:
+                strongest = strength
+                for v in range(V):
+                    low[v] = min(low[v], max(1 - strength, member[v]))
+    for v in range(V):
+        related[v] = 0.0

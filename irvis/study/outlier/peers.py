@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata, skew
+from sklearn.base import clone
 from sklearn.ensemble import IsolationForest
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
@@ -13,9 +14,13 @@ from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
-from irvis.detectors.per_column import OutlierFactor
+from irvis.detectors.base import Detector
 from irvis.detectors.joint import JointOutlierFactor
+from irvis.detectors.per_column import OutlierFactor
+from irvis.study.outlier.baselines import Prepared
+from irvis.study.outlier.methods import Builtin
 
+Step = Callable[[np.ndarray], np.ndarray]
 NEIGHBOURS = 20
 
 
@@ -58,27 +63,29 @@ def ecod(X: np.ndarray) -> np.ndarray:
     return np.where(unskewed, left + right, np.maximum(left, right)).sum(axis=1)
 
 
+def usual(table: Prepared, detect: Step, fill: Step = np.asarray) -> np.ndarray:
+    """A peer, which sees each category as its integer code."""
+    return detect(fill(table.raw))
+
+
+def ours(table: Prepared, detector: Detector) -> np.ndarray:
+    levels = dict.fromkeys(np.flatnonzero(table.codes).tolist(), "category")
+    return clone(detector).fit(pd.DataFrame(table.raw).astype(levels)).outlier_factor_
+
+
 JOINT, PER_COLUMN, PUBLISHED = "JointOutlierFactor", "OutlierFactor", "the factor as published"
 OURS = {
-    JOINT: JointOutlierFactor,
-    PER_COLUMN: OutlierFactor,
-    PUBLISHED: lambda: OutlierFactor(0.2, published=True),
+    JOINT: Builtin(ours, detector=JointOutlierFactor()),
+    PER_COLUMN: Builtin(ours, detector=OutlierFactor()),
+    PUBLISHED: Builtin(ours, detector=OutlierFactor(published=True)),
 }
-PEERS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "medians + kNN": lambda X: knn(medians(X)),
-    "iterative imputation + kNN": lambda X: knn(regressions(X)),
-    "IsolationForest": forest,
-    "medians + ECOD": lambda X: ecod(medians(X)),
-    "medians + LOF": lambda X: lof(medians(X)),
+PEERS = {
+    "medians + kNN": Builtin(usual, fill=medians, detect=knn),
+    "iterative imputation + kNN": Builtin(usual, fill=regressions, detect=knn),
+    "IsolationForest": Builtin(usual, detect=forest),
+    "medians + ECOD": Builtin(usual, fill=medians, detect=ecod),
+    "medians + LOF": Builtin(usual, fill=medians, detect=lof),
 }
-
-
-def score(method: str, X: np.ndarray, categorical: np.ndarray) -> np.ndarray:
-    """Fit and score the same rows. The peers see each category as its integer code."""
-    if method in PEERS:
-        return PEERS[method](X)
-    frame = pd.DataFrame(X).astype(dict.fromkeys(np.flatnonzero(categorical).tolist(), "category"))
-    return OURS[method]().fit(frame).outlier_factor_
 
 
 def gaps_at_random(X: np.ndarray, rate: float, rng: np.random.Generator) -> np.ndarray:

@@ -6,8 +6,11 @@ from numpy.typing import ArrayLike
 
 def detection_curve(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows flagged and the outliers among them, as the threshold falls through the scores."""
-    _, level, tied = np.unique(-np.round(scores, 10), return_inverse=True, return_counts=True)
-    return np.append(0, tied.cumsum()), np.append(0, np.bincount(level, truth).cumsum())
+    order = np.argsort(-scores, kind="stable")
+    ranked = scores[order]
+    # Equal sums taken in another order differ in their last bits.
+    ends = np.flatnonzero(np.append(~np.isclose(ranked[:-1], ranked[1:], 1e-12, 0), True))
+    return np.append(0, ends + 1), np.append(0, truth[order].cumsum()[ends])
 
 
 def found(scores: np.ndarray, truth: np.ndarray, top: ArrayLike) -> np.ndarray:
@@ -24,6 +27,19 @@ def roc(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def auc(scores: np.ndarray, truth: np.ndarray) -> float:
     false, true = roc(scores, truth)
     return float(np.trapezoid(true, false))
+
+
+def average_precision(scores: np.ndarray, truth: np.ndarray) -> float:
+    """The mean, over the outliers, of the share of outliers among the rows scored as high."""
+    flagged, hits = detection_curve(scores, truth)
+    return float(np.diff(hits) @ (hits[1:] / flagged[1:]) / hits[-1])
+
+
+def confusion(scores: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """Table 17, with as many rows flagged as there are outliers."""
+    n, k = len(truth), truth.sum()
+    hits = float(found(scores, truth, k))
+    return {"TP": hits, "FN": k - hits, "FP": k - hits, "TN": n - 2 * k + hits}
 
 
 def threshold(scores: np.ndarray, truth: np.ndarray) -> float:

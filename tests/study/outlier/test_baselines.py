@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from irvis.study.outlier.baselines import BASELINES, Table, cblof, db, frgod, ie, knn, noof, seq
+from irvis.study.outlier.baselines import Prepared, cblof, db, frgod, ie, knn, noof, seq
+from irvis.study.outlier.methods import BASELINES
 
 VECTORS = sorted((Path(__file__).parent / "vectors").glob("*.csv"))
 COLUMNS = {"seq": seq, "ie": ie, "knn_k1": partial(knn, k=1), "knn_k5": knn} | {
-    f"frgod_lambda{lam}": partial(frgod, lam=lam) for lam in (0.5, 1, 2)
+    f"frgod_lambda{lam}": partial(frgod, narrowness=lam) for lam in (0.5, 1, 2)
 }
 T = np.array([(0, 0, 0), (1, 2, 1), (0, 2, 2), (2, 2, 0), (0, 2, 1), (1, 1, 2)])
 CODES = np.ones(3, bool)
@@ -20,7 +21,7 @@ CODES = np.ones(3, bool)
 
 def table_of(frame):
     inputs = frame.filter(regex=r"^(num|cat)\d")
-    return Table(inputs.to_numpy(), np.array(inputs.columns.str.startswith("cat")))
+    return Prepared(inputs.to_numpy(), np.array(inputs.columns.str.startswith("cat")))
 
 
 @pytest.mark.parametrize("file", VECTORS, ids=lambda file: file.stem)
@@ -33,22 +34,22 @@ def test_reference_scores(file):
 
 
 def test_small_cases_worked_by_formula():
-    assert noof(Table(T, CODES)) * 36 == pytest.approx([42, 22, 24, 32, 24, 40])
+    assert noof(Prepared(T, CODES)) * 36 == pytest.approx([42, 22, 24, 32, 24, 40])
     rows = np.array([(0, 0, 0)] * 4 + [(0, 0, 1), (1, 2, 1)])
-    assert cblof(Table(rows, CODES), s=2) == pytest.approx([-14, -14, -14, -14, -11, -0.2])
-    assert db(Table(np.array([[0], [1], [4]]))) == pytest.approx([1.25, 1, 1.75])
+    assert cblof(Prepared(rows, CODES), s=2) == pytest.approx([-14, -14, -14, -14, -11, -0.2])
+    assert db(Prepared(np.array([[0], [1], [4]]))) == pytest.approx([1.25, 1, 1.75])
 
 
 def test_a_gap_takes_the_smallest_commonest_value_and_an_empty_column_goes():
     X = np.column_stack([[3, 3, 2, 2, 9, np.nan], np.full(6, np.nan)])
-    assert Table(X).values.ravel().tolist() == [3, 3, 2, 2, 9, 2]
+    assert Prepared(X).filled.ravel().tolist() == [3, 3, 2, 2, 9, 2]
 
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_a_far_row_comes_first(name):
     X = np.random.default_rng(0).normal(size=(60, 4))
     X[17] = 12
-    assert BASELINES[name](Table(X)).argmax() == 17
+    assert BASELINES[name].function(Prepared(X)).argmax() == 17
 
 
 WBC, DIABETES = [4, 8, 16, 24, 32, 40, 48, 56], [16, 26, 39, 81, 83, 91]
@@ -63,7 +64,7 @@ WBC, DIABETES = [4, 8, 16, 24, 32, 40, 48, 56], [16, 26, 39, 81, 83, 91]
         ("lymphography148", noof, [7, 9, 12, 15, 20], [4, 4, 4, 5, 6]),
         ("wbc483", seq, WBC, [3, 7, 14, 21, 28, 32, 35, 39]),
         ("wbc483", ie, WBC, [4, 7, 15, 21, 28, 33, 36, 39]),
-        ("diabetes526", partial(frgod, lam=4.5), DIABETES, [10, 18, 26, 26, 26, 26]),
+        ("diabetes526", partial(frgod, narrowness=4.5), DIABETES, [10, 18, 26, 26, 26, 26]),
         ("diabetes526", ie, DIABETES, [10, 12, 16, 23, 24, 24]),
         ("diabetes526", partial(cblof, s=7), DIABETES, [6, 9, 13, 22, 22, 24]),
         ("diabetes526", db, DIABETES, [9, 11, 13, 24, 24, 26]),

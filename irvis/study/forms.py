@@ -1,0 +1,85 @@
+"""A table as a paper sets it, with a caption and bold winners: for a notebook and for LaTeX."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+SPECIAL = {character: "\\" + character for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "\n": " ",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Form:
+    """`cells` holds text, and `bold` marks those to set in bold."""
+
+    cells: pd.DataFrame
+    caption: str
+    bold: np.ndarray | bool = False
+
+    def __repr__(self) -> str:
+        return f"{self.caption}\n{self.cells.to_string()}"
+
+    def _repr_html_(self) -> str:
+        head, *body = self._rows(escape, "<b>%s</b>")
+        lines = ["".join(f"<th>{cell}</th>" for cell in head)]
+        lines += [f"<th>{row[0]}</th><td>{'</td><td>'.join(row[1:])}</td>" for row in body]
+        top, *rest = (f"<tr>{line}</tr>\n" for line in lines)
+        return (
+            f'<table class="dataframe tex2jax_ignore mathjax_ignore">'
+            f"<caption>{escape(self.caption)}</caption>"
+            f"<thead>{top}</thead><tbody>{''.join(rest)}</tbody></table>"
+        )
+
+    def latex(self) -> str:
+        """A `table` environment, shrunk if it is too wide. It needs the graphicx package."""
+        # The braces keep a name that begins with [ or * from being read as an argument of \\.
+        head, *body = ("{}" + " & ".join(r) + r" \\" for r in self._rows(tex, r"\textbf{%s}"))
+        return "\n".join(
+            [
+                rf"\begin{{table}}[htbp]\centering\caption{{{tex(self.caption)}}}",
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                rf"\begin{{tabular}}{{l{'r' * self.cells.shape[1]}}}\hline",
+                head + r"\hline",
+                *body,
+                r"\hline\end{tabular}}\end{table}",
+            ]
+        )
+
+    def _rows(self, quote: Callable[[str], str], bold: str) -> Iterator[list[str]]:
+        yield [quote(str(name)) for name in [self.cells.index.name or "", *self.cells.columns]]
+        marks = np.broadcast_to(self.bold, self.cells.shape)
+        for (name, row), marked in zip(self.cells.iterrows(), marks, strict=True):
+            cells = zip(map(quote, row), marked, strict=True)
+            yield [quote(str(name)), *(bold % cell if mark else cell for cell, mark in cells)]
+
+
+def tex(text: str) -> str:
+    """Text for pdfLaTeX. A character that its standard fonts lack is written as its code point."""
+
+    def one(character: str) -> str:
+        if character in SPECIAL or " " <= character <= "~":
+            return SPECIAL.get(character, character)
+        name = unicodedata.name(character, "?").lower().replace("lamda", "lambda")
+        if "α" <= character <= "ω" and character not in "ος":
+            return f"$\\{name.split()[-1]}$"
+        return character if "À" <= character <= "ÿ" else f"[U+{ord(character):04X}]"
+
+    return "".join(map(one, unicodedata.normalize("NFC", text)))
+
+
+def latex_document(sections: Mapping[str, Sequence[Form]]) -> str:
+    lines = [r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{graphicx}"]
+    lines.append(r"\begin{document}")
+    for title, forms in sections.items():
+        lines.append(rf"\clearpage\section*{{{tex(title)}}}")
+        # LaTeX holds back only so many tables while it looks for their places.
+        lines += [f.latex() + r"\clearpage" * (i % 12 == 0) for i, f in enumerate(forms, 1)]
+    return "\n\n".join([*lines, r"\end{document}", ""])

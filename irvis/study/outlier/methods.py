@@ -1,0 +1,124 @@
+"""The paper's eight methods, and anyone else's, as scores: one per row, higher meaning stranger."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from irvis.factor.exact import outlier_factor
+from irvis.study.outlier import baselines
+from irvis.study.outlier.baselines import Prepared
+
+IMPUTER = """\
+Put an imputer before it:
+
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import make_pipeline
+
+    make_pipeline(SimpleImputer(strategy="median"), detector)  # for a detector
+    lambda X: function(SimpleImputer(strategy="median").fit_transform(X))  # for a function"""
+
+
+class Builtin:
+    """A function of irvis on a `Prepared` table, with its settings. Only these are cached."""
+
+    def __init__(self, function: Callable[..., np.ndarray], **settings: Any) -> None:
+        self.function, self.settings = function, settings
+        self.takes = set(inspect.signature(function).parameters)
+
+    def given(self, **offered: Any) -> dict[str, Any]:
+        """Its settings, with those of the offered ones that it takes."""
+        return {name: offered[name] for name in offered if name in self.takes} | self.settings
+
+
+def factor(table: Prepared, lam: float) -> np.ndarray:
+    return outlier_factor(table.raw[:, table.seen], lam)
+
+
+BASELINES = {
+    "CBLOF": Builtin(baselines.cblof),
+    "DB": Builtin(baselines.db),
+    "KNN": Builtin(baselines.knn),
+    "SEQ": Builtin(baselines.seq),
+    "NOOF": Builtin(baselines.noof),
+    "IE": Builtin(baselines.ie),
+    "FRGOD": Builtin(baselines.frgod),
+}
+
+
+def of_the_paper() -> dict[str, Any]:
+    return {"OF": Builtin(factor), **BASELINES}
+
+
+def builtin_scores(function: Callable, raw: np.ndarray, codes: np.ndarray, settings: dict) -> Any:
+    return function(Prepared(raw, codes), **settings)
+
+
+def check(name: str, method: Any) -> None:
+    """Refuse what is neither a function nor a detector, before anything runs."""
+    if isinstance(method, type):
+        raise TypeError(f"Method {name!r} is a class; pass an instance: {method.__name__}().")
+    last = _last_step(method)
+    kind = last.__sklearn_tags__().estimator_type if hasattr(last, "__sklearn_tags__") else None
+    scores = hasattr(last, "score_samples") or hasattr(last, "decision_function")
+    detects = kind == "outlier_detector" or (scores and kind not in ("classifier", "regressor"))
+    if not (detects if hasattr(method, "fit") else callable(method) or type(method) is Builtin):
+        raise TypeError(
+            f"Method {name!r} must be a function from a table to scores, a scikit-learn or PyOD "
+            f"outlier detector, or a pipeline that ends in one; not {type(last).__name__}."
+        )
+
+
+def foreign_scores(method: Any, X: pd.DataFrame, seed: int, place: str) -> np.ndarray:
+    """The scores of a user's method. `place` names it and the data set, for errors."""
+    try:
+        return _scores(method, X.copy(), seed)
+    except Exception as error:
+        if X.isna().any(axis=None) and _works(method, X.ffill().bfill().fillna(0), seed):
+            raise ValueError(f"{place} cannot take a table with gaps. {IMPUTER}") from error
+        raise ValueError(f"{place} failed: {type(error).__name__}: {error}") from error
+
+
+def _works(method: Any, X: pd.DataFrame, seed: int) -> bool:
+    try:
+        _scores(method, X, seed)
+    except Exception:
+        return False
+    return True
+
+
+def _scores(method: Any, X: pd.DataFrame, seed: int) -> np.ndarray:
+    rows = X.index
+    given = _fitted_scores(method, X, seed) if hasattr(method, "fit") else method(X)
+    if isinstance(given, pd.Series) and given.index.sort_values().equals(rows):
+        given = given.sort_index()
+    scores: np.ndarray = np.ma.filled(np.ma.asarray(given, dtype=float), np.nan).squeeze()
+    if scores.shape != rows.shape:
+        raise ValueError(f"it gave scores of shape {scores.shape} for {len(rows)} rows")
+    if np.isnan(scores).any():
+        raise ValueError(f"it gave no score (NaN) for {np.isnan(scores).sum()} rows")
+    return np.array(scores)
+
+
+def _fitted_scores(method: Any, X: pd.DataFrame, seed: int) -> Any:
+    """Fit a fresh copy, and read the training rows' scores with the paper's sign."""
+    detector = clone(method, safe=False)
+    for name, value in getattr(detector, "get_params", dict)().items():
+        if name.endswith("random_state") and value is None:
+            detector.set_params(**{name: seed})
+    detector.fit(X)
+    last = _last_step(detector)
+    if hasattr(last, "decision_scores_"):  # PyOD
+        return last.decision_scores_
+    if hasattr(last, "negative_outlier_factor_"):  # LOF, where no row may be its own neighbour
+        return -last.negative_outlier_factor_
+    usualness = "score_samples" if hasattr(detector, "score_samples") else "decision_function"
+    return -getattr(detector, usualness)(X)
+
+
+def _last_step(method: Any) -> Any:
+    return _last_step(method[-1]) if isinstance(method, Pipeline) else method

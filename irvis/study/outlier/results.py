@@ -1,0 +1,216 @@
+"""The result of `irvis.compare`, in the forms of the paper's tables, figures and tests."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from irvis.plots import experiments as draw
+from irvis.plots import style
+from irvis.study import published
+from irvis.study.forms import Form, latex_document
+from irvis.study.outlier import ranking
+from irvis.study.outlier.friedman import Friedman, friedman, ranks
+
+LEVELS = ["dataset", "method", "lam", "missing_rate", "repeat"]
+FALSE_RATES = np.linspace(0, 1, 201)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """`rankings` has a row for each combination of `LEVELS`, with its `scores` and the `truth`.
+
+    Tables and figures are means over the repeats, at one λ and one missing rate: see `at`.
+    """
+
+    rankings: pd.DataFrame
+    settings: dict[str, Any]
+
+    def __repr__(self) -> str:
+        means = self.runs.pivot_table("auc", "method", ["lam", "missing_rate"], sort=False)
+        return f"Mean AUC on {', '.join(self.datasets)}\n{means.round(3)}"
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """Tidy numbers: the `LEVELS`, `auc` and `average_precision`."""
+        return self.rankings[LEVELS].assign(
+            auc=self.each(ranking.auc), average_precision=self.each(ranking.average_precision)
+        )
+
+    @property
+    def datasets(self) -> list[str]:
+        return list(self.rankings["dataset"].unique())
+
+    def each(self, measure: Any, *arguments: Any) -> list[Any]:
+        """`measure(scores, truth, *arguments)` for each run."""
+        pairs = zip(self.rankings["scores"], self.rankings["truth"], strict=True)
+        return [measure(*pair, *arguments) for pair in pairs]
+
+    def at(self, **levels: Any) -> "Comparison":
+        """The runs at some levels, such as `at(lam=0.3)` or `at(method=["OF", "KNN"])`."""
+        kept = self.rankings
+        for level, wanted in levels.items():
+            if level not in LEVELS:
+                raise TypeError(f"There is no level {level!r}; there are {', '.join(LEVELS)}.")
+            kept, before = kept[kept[level].isin(np.ravel(wanted))], kept
+            if kept.empty:
+                there = before[level].unique().tolist()
+                raise ValueError(f"No run has {level} = {wanted!r}; they have {there}.")
+        return Comparison(kept.reset_index(drop=True), self.settings)
+
+    def auc(self, measure: str = "auc", statistic: str = "mean") -> pd.DataFrame:
+        """Table 18's numbers: a row per data set, a column per method."""
+        runs = self._single().runs
+        return runs.pivot_table(measure, "dataset", "method", statistic, sort=False, dropna=False)
+
+    def found(self, dataset: str) -> pd.DataFrame:
+        """Tables 5 to 16's numbers: the outliers among the top k rows, a column per method.
+
+        The depths k are the paper's or, for another set, each twentieth of its upper half.
+        """
+        own = self._single().at(dataset=dataset)
+        tenths = np.unique(np.ceil(np.arange(1, 11) * len(own.rankings["truth"][0]) / 20))
+        printed = published.found().get(dataset)
+        tops = pd.Index(tenths, int, name="top_k") if printed is None else printed.index
+        return own._by_method(own.each(ranking.found, tops), tops)
+
+    def roc(self, dataset: str) -> pd.DataFrame:
+        """Fig. 5's numbers: the true positive rate at each false one, a column per method."""
+        own = self._single().at(dataset=dataset)
+        curves = [np.interp(FALSE_RATES, *curve) for curve in own.each(ranking.roc)]
+        return own._by_method(curves, pd.Index(FALSE_RATES, name="false_positive_rate"))
+
+    def confusion(self) -> pd.DataFrame:
+        """Table 17's numbers, for each data set and method."""
+        cells = pd.DataFrame(self._single().each(ranking.confusion))
+        return cells.groupby([self.rankings[level] for level in LEVELS[:2]], sort=False).mean()
+
+    def friedman(self, alpha: float = 0.1) -> Friedman:
+        """The Friedman and Nemenyi tests on `auc()`."""
+        return friedman(self.auc(), alpha)
+
+    def detection_table(self, dataset: str) -> Form:
+        """Tables 5 to 16 in the paper's form."""
+        truth = self.at(dataset=dataset).rankings["truth"][0]
+        return detection_form(self.found(dataset), len(truth), truth.sum(), dataset)
+
+    def auc_table(self) -> Form:
+        """Table 18 in the paper's form."""
+        return auc_form(self.auc())
+
+    @rc_context(style.LOOK | {"text.parse_math": False})  # a name may hold dollar signs
+    def figure(self, number: int) -> Figure:
+        """Fig. 3 (outliers found), 5 (ROC curves) or 6 (mean ranks)."""
+        if number not in (3, 5, 6):
+            raise ValueError(f"There are figures 3, 5 and 6, not {number!r}.")
+        if number == 6:
+            return draw.mean_ranks({self._setting(): self.friedman()}, "Mean ranks")
+        numbers, plot, title = {
+            3: (self.found, draw.detection, "Outliers found"),
+            5: (self.roc, draw.roc, "ROC curves"),
+        }[number]
+        return plot({name: numbers(name) for name in self.datasets}, f"{title}: {self._setting()}")
+
+    @rc_context(style.LOOK)
+    def save(self, folder: str | Path) -> None:
+        """Write CSV files, tables.tex and a PDF per figure, for each λ and missing rate."""
+        parts = dict(self._parts())
+        numbers = {"runs": self.runs}
+        for name in ("detection", "confusion", "auc", "tests"):
+            tidy = {key: getattr(part, f"_tidy_{name}")() for key, part in parts.items()}
+            numbers[name] = pd.concat(tidy, names=LEVELS[2:4]).reset_index()
+        out = Path(folder)
+        out.mkdir(parents=True, exist_ok=True)
+        for name, frame in numbers.items():
+            # A spreadsheet would run a name that begins like a formula.
+            frame = frame.replace(r"^([=+@-])", r"'\1", regex=True).assign(**self.settings)
+            frame.to_csv(out / f"{name}.csv", index=False, lineterminator="\n")
+        sections = {part._setting(): part._forms() for part in parts.values()}
+        (out / "tables.tex").write_text(latex_document(sections), "utf-8")
+        for number in (3, 5, 6):
+            with PdfPages(out / f"fig{number}.pdf") as pages:
+                for part in parts.values():
+                    pages.savefig(part.figure(number))
+
+    def _parts(self) -> Iterator[tuple[tuple, "Comparison"]]:
+        for key, rows in self.rankings.groupby(LEVELS[2:4], sort=False):
+            yield key, Comparison(rows.reset_index(drop=True), self.settings)
+
+    def _single(self) -> "Comparison":
+        for level in LEVELS[2:4]:
+            if len(values := self.rankings[level].unique()) > 1:
+                raise ValueError(f"Choose one {level} first, as in .at({level}={values[0]}).")
+        return self
+
+    def _setting(self) -> str:
+        lam, rate = self._single().rankings.loc[0, LEVELS[2:4]]
+        reading = "with label" if self.settings["with_label"] else "label-free"
+        return f"{reading}, λ = {lam:g}, β = {rate:g}"
+
+    def _by_method(self, rows: list[np.ndarray], index: pd.Index) -> pd.DataFrame:
+        table = pd.DataFrame(np.array(rows), self.rankings["method"], index)
+        return table.groupby("method", sort=False).mean().T
+
+    def _tidy_detection(self) -> pd.DataFrame:
+        found = {name: self.found(name).stack() for name in self.datasets}
+        return pd.concat(found, names=["dataset"]).to_frame("found")
+
+    _tidy_confusion = confusion
+
+    def _tidy_auc(self) -> pd.DataFrame:
+        auc, precision = self.auc(), self.auc("average_precision")
+        tables = {"auc": auc, "sd": self.auc("auc", "std"), "rank": ranks(auc)}
+        return pd.DataFrame(
+            {name: t.stack() for name, t in (tables | {"average_precision": precision}).items()}
+        )
+
+    def _tidy_tests(self) -> pd.DataFrame:
+        return self.friedman().frame()
+
+    def _forms(self) -> list[Form]:
+        test = self.friedman()
+        verdict = (
+            f"Mean ranks. Friedman's F is {test.f:.3f} (critical value {test.critical_f:.3f}); "
+            f"Nemenyi's critical difference is {test.critical_difference:.3f}, at α = 0.1."
+            if test.critical_f > 0
+            else "Mean ranks. The tests need two methods and two data sets."
+        )
+        behind = [", ".join(test.behind(method)) or "none" for method in test.mean_ranks.index]
+        tests = test.mean_ranks.map("{:.2f}".format).to_frame("mean rank")
+        confusion = self.confusion().map(_count)
+        return [
+            *map(self.detection_table, self.datasets),
+            *(Form(confusion.loc[name], f"{name}: confusion matrices") for name in self.datasets),
+            self.auc_table(),
+            Form(tests.assign(**{"significantly ahead of": behind}), verdict),
+        ]
+
+
+def detection_form(found: pd.DataFrame, rows: int, outliers: int, caption: str) -> Form:
+    """Outliers found (and their percentage of all), by top ratio (and rows); the best in bold."""
+    cells = found.map(lambda hits: f"{_count(hits)} ({100 * hits / outliers:.0f}%)")
+    cells.index = pd.Index([f"{k / rows:.2f} ({k})" for k in found.index], name="top ratio (rows)")
+    return Form(cells, f"{caption}: outliers found (coverage)", _best(found.round(1)))
+
+
+def auc_form(auc: pd.DataFrame, caption: str = "AUC (rank)") -> Form:
+    """AUC (and rank) with each set's best in bold, above the average ranks."""
+    cells = auc.map("{:.3f}".format) + ranks(auc).map(" ({:g})".format)
+    average = ranks(auc).mean().to_frame("average rank").T
+    cells = pd.concat([cells, average.map("{:.2f}".format)]).rename_axis("data set")
+    return Form(cells, caption, _best(pd.concat([auc, -average])))
+
+
+def _best(table: pd.DataFrame) -> np.ndarray:
+    return np.isclose(table, table.max(axis=1).to_numpy()[:, None], 0, 1e-12)
+
+
+def _count(mean: float) -> str:
+    return f"{mean:.1f}".removesuffix(".0")

@@ -1,0 +1,95 @@
+"""One draw of all that is random in an experiment: the rows kept and the cells removed."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from irvis.encoding import as_frame, as_numbers
+from irvis.study.datasets import Dataset
+
+Gaps = Callable[[np.ndarray, float, np.random.Generator], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A table (n × m, its decision column last) and its outliers, shared by every method."""
+
+    frame: pd.DataFrame
+    values: np.ndarray  # the same as floats, with text coded in alphabetical order
+    codes: np.ndarray  # which columns are so coded
+    truth: np.ndarray
+    seed: int = 0  # for methods that draw at random
+
+    def shown(self) -> pd.DataFrame:
+        """The table for a user's method: `frame`, with the gaps of `values`."""
+        return self.frame.mask(np.isnan(self.values))
+
+
+def own(name: str, pair: Any) -> Trial:
+    """A user's (X, is_outlier), checked."""
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise TypeError(f"Data set {name!r} must be a pair (X, is_outlier).")
+    frame, truth = as_frame(pair[0]), pair[1]
+    if isinstance(truth, pd.Series) and isinstance(pair[0], pd.DataFrame):
+        shuffled = frame.index.is_unique and set(truth.index) == set(frame.index)
+        truth = truth.loc[frame.index] if shuffled else truth
+    truth = np.asarray(truth).squeeze()
+    if truth.shape != (len(frame),):
+        raise ValueError(f"Data set {name!r} has {len(frame)} rows, but {truth.size} labels.")
+    if set(truth.tolist()) != {False, True}:
+        raise ValueError(
+            f"Data set {name!r}: is_outlier must hold True (or 1) for outliers and False (or 0) "
+            f"for other rows, and some of each; it holds {pd.unique(truth)[:5].tolist()}."
+        )
+    truth, frame = truth.astype(bool), frame.reset_index(drop=True)
+    label = "is_outlier" if isinstance(frame.columns[0], str) else frame.shape[1]
+    frame = pd.concat([frame, pd.Series(truth, dtype=float, name=label)], axis=1)
+    return Trial(frame, *as_numbers(frame), truth)
+
+
+def whole(data: Dataset) -> Trial:
+    """One of the paper's sets, which holds numbers only."""
+    frame = pd.concat([data.X, data.y], axis=1)
+    values, codes = as_numbers(frame)
+    return Trial(pd.DataFrame(values, columns=frame.columns), values, codes, data.is_outlier)
+
+
+def draw(
+    name: str,
+    data: Dataset | Trial,
+    rates: list[float],
+    seed: int,
+    repeat: int,
+    with_label: bool,
+    gaps: Gaps | None = None,
+) -> list[Trial]:
+    """A trial for each missing rate β (equation 22). A higher rate removes the same cells and more.
+
+    The paper removes cells from its complete sets only. A user's table loses cells until β of
+    them are missing. `gaps` replaces both rules.
+    """
+    entropy = [seed, repeat, zlib.crc32(name.encode())]
+    rows, cells, order = np.random.default_rng(entropy).spawn(3)
+    table = whole(data.draw(rows)) if isinstance(data, Dataset) else data
+    queue = cells.permutation(table.values.size)
+    if isinstance(data, Trial):
+        queue = queue[(queue + 1) % table.values.shape[1] > 0]  # the labels stay
+        queue = queue[np.argsort(~np.isnan(table.values.flat[queue]), kind="stable")]
+    elif not data.entry.masked:
+        queue = queue[:0]
+    seen = slice(None if with_label else -1)
+    table = replace(table, frame=table.frame.iloc[:, seen], seed=int(order.integers(2**31)))
+
+    def at(rate: float) -> Trial:
+        values = table.values.copy()
+        if gaps:
+            values[:, :-1] = gaps(values[:, :-1].copy(), rate, np.random.default_rng(entropy))
+        else:
+            values.flat[queue[: round(rate * len(queue))]] = np.nan
+        return replace(table, values=values[:, seen].copy(), codes=table.codes[seen].copy())
+
+    return [at(rate) for rate in rates]

@@ -1,0 +1,48 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+from scipy.stats import friedmanchisquare
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from irvis.study import published
+from irvis.study.outlier import ranking
+from irvis.study.outlier.friedman import friedman
+
+
+def test_a_tie_counts_as_the_mean_over_all_row_orders():
+    scores, truth = np.array([3, 2, 2, 2, 1.0]), np.array([0, 1, 0, 0, 1], bool)
+    orders = [sorted(order, key=lambda i: -scores[i]) for order in permutations(range(5))]
+    expected = np.mean([truth[order].cumsum() for order in orders], axis=0)
+    np.testing.assert_allclose(ranking.found(scores, truth, range(1, 6)), expected)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_auc_is_scikit_learns_and_within_its_bounds(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.random(80) < 0.3
+    tied, distinct = rng.integers(6, size=80) + truth, rng.normal(size=80) + truth
+    assert ranking.auc(tied, truth) == pytest.approx(roc_auc_score(truth, tied))
+    tops = [10, 20, 40]
+    low, high = ranking.auc_bounds(tops, ranking.found(distinct, truth, tops), 80, truth.sum())
+    assert low < ranking.auc(distinct, truth) < high < low + 0.5
+
+
+def test_friedman_agrees_with_scipy_and_the_print():
+    auc = published.auc()
+    test, (N, k) = friedman(auc), auc.shape
+    chi2 = friedmanchisquare(*auc.to_numpy().T).statistic
+    assert test.f == pytest.approx((N - 1) * chi2 / (N * (k - 1) - chi2))
+    assert (round(test.f, 3), round(test.critical_f, 3)) == (7.614, 1.796)
+    assert "SEQ" not in test.behind("OF") and "IE" in test.behind("OF")
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
+def test_scores_of_any_size_keep_their_order_and_their_ties(scale):
+    rng = np.random.default_rng(0)
+    truth = rng.random(80) < 0.3
+    scores = rng.integers(1, 6, size=80) + truth
+    noisy = scale * scores * (1 + 1e-15 * rng.integers(3, size=80))
+    assert ranking.auc(noisy, truth) == pytest.approx(roc_auc_score(truth, scores))
+    precision = average_precision_score(truth, scores)
+    assert ranking.average_precision(noisy, truth) == pytest.approx(precision)
