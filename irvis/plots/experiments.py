@@ -133,7 +133,8 @@ def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
         ax.set_yticks(range(len(ranks)), ranks.index)
         ax.set(xlabel="mean rank (1 is best)", xlim=(0, count + 1), ylim=(len(ranks) - 0.5, -0.5))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    figure.suptitle(f"{title}: two methods differ significantly if their bars do not overlap")
+    rule = "two methods differ significantly if their bars do not overlap"
+    figure.suptitle(f"{title}: {rule if half else 'no test, which takes two sets and two methods'}")
     return figure
 
 

@@ -90,6 +90,7 @@ def legend(figure: Figure) -> None:
     }
     letters = max(map(len, entries), default=0)
     fitting = max(1, int(figure.get_figwidth() * 15 / (letters + 9)))
+    figure.set_figheight(figure.get_figheight() + 0.2 * ((len(entries) - 1) // fitting))
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=fitting)
 
 

@@ -44,7 +44,7 @@ class Form:
         head, *body = ("{}" + " & ".join(r) + r" \\" for r in self._rows(tex, r"\textbf{%s}"))
         return "\n".join(
             [
-                rf"\begin{{table}}[htbp]\centering\caption{{{tex(self.caption)}}}",
+                rf"\begin{{table}}[htbp]\centering\caption{{{tex(self.caption)}}}\medskip",
                 r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
                 rf"\begin{{tabular}}{{l{'r' * self.cells.shape[1]}}}\hline",
                 head + r"\hline",
@@ -77,7 +77,7 @@ def tex(text: str) -> str:
 
 def latex_document(sections: Mapping[str, Sequence[Form]]) -> str:
     lines = [r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{graphicx}"]
-    lines.append(r"\begin{document}")
+    lines.append(r"\usepackage[a4paper,landscape,margin=15mm]{geometry}\begin{document}")
     for title, forms in sections.items():
         lines.append(rf"\clearpage\section*{{{tex(title)}}}")
         # LaTeX holds back only so many tables while it looks for their places.

@@ -11,6 +11,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 import joblib
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from irvis.paths import PACKAGE, cache_folder
@@ -57,7 +58,7 @@ def spread(
     """
     if not jobs:
         return
-    with workers():
+    with workers(), threadpool_limits(1 if n_jobs < 0 else None):  # idle BLAS threads spin
         backend, chosen = joblib.parallel.get_active_backend()
         parallel = joblib.Parallel(
             chosen or (n_jobs if backend.default_n_jobs == 1 else backend.default_n_jobs),

@@ -107,7 +107,7 @@ def _shares(name: str, given: Any, most: float) -> list[float]:
     values = list(given) if isinstance(given, Iterable) else [given]
     if not values or not all(isinstance(x, Real) and 0 <= float(x) <= most for x in values):
         raise ValueError(f"{name} must be a number from 0 to {most} or a list, not {given!r}.")
-    return list(dict.fromkeys(map(float, values)))
+    return list(dict.fromkeys(round(float(x), 12) for x in values))
 
 
 def _methods(own: Mapping[str, Any], beside: Iterable[str] | None) -> dict[str, Any]:
@@ -140,8 +140,9 @@ def _sets(given: Any) -> dict[str, registry.Dataset | trials.Trial]:
                     raise ValueError(f"Give your data set a name of its own, not {name!r}.")
                 sets[name] = trials.own(name, pair)
         elif not isinstance(item, str) or item not in known:
+            which = repr(item) if isinstance(item, str) else f"of type {type(item).__name__}"
             raise ValueError(
-                f"There is no data set {item!r:.60}. The paper's are {', '.join(known)}; "
+                f"There is no data set {which}. The paper's are {', '.join(known)}; "
                 'add your own as {"name": (X, is_outlier)}.'
             )
         else:

@@ -14,7 +14,8 @@ from irvis.study.outlier import baselines
 from irvis.study.outlier.baselines import Prepared
 
 IMPUTER = """\
-Put an imputer before it:
+Cells are removed at the rate `missing_rate`, and a data set may have gaps of its own.
+Put an imputer before the method:
 
     from sklearn.impute import SimpleImputer
     from sklearn.pipeline import make_pipeline
@@ -64,8 +65,7 @@ def check(name: str, method: Any) -> None:
         raise TypeError(f"Method {name!r} is a class; pass an instance: {method.__name__}().")
     last = _last_step(method)
     kind = last.__sklearn_tags__().estimator_type if hasattr(last, "__sklearn_tags__") else None
-    scores = hasattr(last, "score_samples") or hasattr(last, "decision_function")
-    detects = kind == "outlier_detector" or (scores and kind not in ("classifier", "regressor"))
+    detects = kind not in ("classifier", "regressor", "clusterer")
     if not (detects if hasattr(method, "fit") else callable(method) or type(method) is Builtin):
         raise TypeError(
             f"Method {name!r} must be a function from a table to scores, a scikit-learn or PyOD "
@@ -80,7 +80,9 @@ def foreign_scores(method: Any, X: pd.DataFrame, seed: int, place: str) -> np.nd
     except Exception as error:
         if X.isna().any(axis=None) and _works(method, X.ffill().bfill().fillna(0), seed):
             raise ValueError(f"{place} cannot take a table with gaps. {IMPUTER}") from error
-        raise ValueError(f"{place} failed: {type(error).__name__}: {error}") from error
+        text = ", ".join(map(str, X.select_dtypes(exclude=["number", bool])))
+        hint = f"\nIf it needs numbers, encode the columns of text: {text}." if text else ""
+        raise ValueError(f"{place} failed: {type(error).__name__}: {error}{hint}") from error
 
 
 def _works(method: Any, X: pd.DataFrame, seed: int) -> bool:
@@ -117,6 +119,8 @@ def _fitted_scores(method: Any, X: pd.DataFrame, seed: int) -> Any:
     if hasattr(last, "negative_outlier_factor_"):  # LOF, where no row may be its own neighbour
         return -last.negative_outlier_factor_
     usualness = "score_samples" if hasattr(detector, "score_samples") else "decision_function"
+    if not hasattr(detector, usualness):
+        raise TypeError("it is no outlier detector: it has no decision_scores_ or score_samples")
     return -getattr(detector, usualness)(X)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata, skew
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.ensemble import IsolationForest
 from sklearn.exceptions import ConvergenceWarning
@@ -65,7 +66,8 @@ def ecod(X: np.ndarray) -> np.ndarray:
 
 def usual(table: Prepared, detect: Step, fill: Step = np.asarray) -> np.ndarray:
     """A peer, which sees each category as its integer code."""
-    return detect(fill(table.raw))
+    with config_context(skip_parameter_validation=True):
+        return detect(fill(table.raw))
 
 
 def ours(table: Prepared, detector: Detector) -> np.ndarray:

@@ -59,7 +59,8 @@ class Comparison:
         for level, wanted in levels.items():
             if level not in LEVELS:
                 raise TypeError(f"There is no level {level!r}; there are {', '.join(LEVELS)}.")
-            kept, before = kept[kept[level].isin(np.ravel(wanted))], kept
+            values = [round(x, 12) if isinstance(x, float) else x for x in np.ravel(wanted)]
+            kept, before = kept[kept[level].isin(values)], kept
             if kept.empty:
                 there = before[level].unique().tolist()
                 raise ValueError(f"No run has {level} = {wanted!r}; they have {there}.")

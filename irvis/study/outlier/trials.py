@@ -35,8 +35,12 @@ def own(name: str, pair: Any) -> Trial:
         raise TypeError(f"Data set {name!r} must be a pair (X, is_outlier).")
     frame, truth = as_frame(pair[0]), pair[1]
     if isinstance(truth, pd.Series) and isinstance(pair[0], pd.DataFrame):
-        shuffled = frame.index.is_unique and set(truth.index) == set(frame.index)
-        truth = truth.loc[frame.index] if shuffled else truth
+        rows, labelled = frame.index, truth.index
+        if not rows.equals(labelled) and set(rows) == set(labelled):
+            raise ValueError(
+                f"Data set {name!r}: X and is_outlier have the same index in different orders. "
+                "Pass is_outlier.loc[X.index] to pair by index, or .to_numpy() to pair by position."
+            )
     truth = np.asarray(truth).squeeze()
     if truth.shape != (len(frame),):
         raise ValueError(f"Data set {name!r} has {len(frame)} rows, but {truth.size} labels.")

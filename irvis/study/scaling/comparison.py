@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import stats
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
-from threadpoolctl import threadpool_limits
 
 from irvis.study import datasets, runner
 from irvis.study.scaling.metrics import metrics
@@ -77,8 +76,7 @@ def cross_validate(
         for name, problem in mixed.items()
         for i, (train, test) in enumerate(folds_of(problem, folds, repeats, seed))
     }
-    with threadpool_limits(1):  # idle BLAS threads spin
-        scores = runner.run(one_fold, list(jobs.values()), prefer="threads")
+    scores = runner.run(one_fold, list(jobs.values()), prefer="threads")
     index = pd.MultiIndex.from_tuples(jobs, names=["data set", "fold"])
     return pd.DataFrame(scores, index, list(scalers))
 

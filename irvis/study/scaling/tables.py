@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from irvis.study import ledger, runner
 from irvis.study.scaling import models
@@ -70,8 +69,7 @@ def run(problems: Mapping[str, Problem], splits: int, seed: int) -> pd.DataFrame
         for name, problem in problems.items()
         for part in np.array_split(range(splits_for(len(problem.y), splits)), min(JOBS, splits))
     }
-    with threadpool_limits(1):  # idle BLAS threads spin
-        parts = runner.run(some_splits, list(jobs.values()), prefer="threads")
+    parts = runner.run(some_splits, list(jobs.values()), prefer="threads")
     named = [part.assign(dataset=name) for (name, _), part in zip(jobs, parts, strict=True)]
     return pd.concat(named, ignore_index=True)
 

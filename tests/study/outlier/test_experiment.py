@@ -118,6 +118,9 @@ def test_a_method_that_cannot_take_gaps_is_shown_an_imputer(method):
         ({"sets": {"s": (X, TRUTH[1:])}}, "119 labels"),
         ({"sets": {"s": (X[:, :2], TRUTH)}}, "3 columns"),
         ({"sets": {"s": (np.tile(X, (50, 1)), np.tile(TRUTH, 50))}}, "at most 5,000"),
+        ({"sets": {"s": (pd.DataFrame(X), pd.Series(TRUTH)[::-1])}}, "different orders"),
+        ({"sets": (X, TRUTH)}, "no data set of type ndarray"),
+        ({"own": {"Mine": size}, "sets": {"s": (pd.DataFrame(X).assign(t="a"), TRUTH)}}, "text: t"),
         ({"lam": [0.1, 2]}, "lam must"),
         ({"repeats": 0}, "repeats must"),
     ],
@@ -131,7 +134,7 @@ def test_an_own_table_keeps_its_text_and_loses_cells_up_to_the_rate():
     table = pd.DataFrame(X, columns=list("abcd")).assign(kind=np.where(TRUTH, "rare", "usual"))
     table.iloc[10:40, 0], table.index = np.nan, table.index + 500
     own = {"text": lambda t: t["kind"].eq("rare"), "gaps": lambda t: t.isna().sum(axis=1)}
-    labels = pd.Series(TRUTH, table.index)[::-1]
+    labels = pd.Series(TRUTH, table.index)
     result = compare(own, {"s": (table, labels)}, missing_rate=[0.02, 0.2])
     assert result.at(missing_rate=0.02).auc().loc["s", "text"] == 1
     gaps = result.at(method="gaps", repeat=0).rankings["scores"].map(sum)
@@ -147,6 +150,16 @@ def test_an_absent_set_is_named_and_the_rest_run(monkeypatch):
     monkeypatch.setattr(datasets, "load", load)
     with pytest.warns(UserWarning, match="hcv"):
         assert compare({}, ["hcv", "glass"], beside=["KNN"]).datasets == ["glass"]
+
+
+def test_a_class_of_ones_own_needs_only_fit_and_its_scores():
+    class Mine:
+        def fit(self, table):
+            self.decision_scores_ = size(table)
+
+    result = compare({"Mine": Mine()}, lam=np.arange(0.1, 0.35, 0.1), beside=[])
+    assert result.at(lam=0.3).auc().loc["plain", "Mine"] == 1
+    assert "no test" in result.at(lam=0.3).figure(6).get_suptitle()
 
 
 def test_a_method_added_to_the_papers_appears(monkeypatch):
