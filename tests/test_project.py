@@ -40,7 +40,8 @@ def test_a_notebook_equals_its_script(script):
     config = load_jupytext_configuration_file(str(NOTEBOOKS / "jupytext.toml"))
     text = jupytext.writes(notebook, "py:percent", config=config)
     assert text == script.read_text("utf-8"), "run irvis reproduce --update"
-    assert [c.metadata.tags for c in notebook.cells if "tags" in c.metadata] == [["parameters"]]
+    tags = [tag for cell in notebook.cells for tag in cell.metadata.get("tags", [])]
+    assert [tag for tag in tags if tag != "hide-input"] == ["parameters"]
     assert "\n# ## Conclusion\n" in text
 
 

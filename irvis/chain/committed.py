@@ -42,7 +42,7 @@ def counterparts(out: Path) -> dict[Path, Path]:
         raise ValueError(SHORT)
     made = [out / file for file in sorted(folder.files(records))]
     pairs = {places[f.parent.name] / f.name: f for f in made if f.parent.name in places}
-    return pairs | {RESULTS / "claims.csv": out / "claims.csv"}
+    return pairs | {RESULTS / name: out / name for name in ("claims.csv", "cells.csv")}
 
 
 def _existing() -> set[Path]:

@@ -71,6 +71,8 @@ def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
         # jupytext then opens the pair whichever file is newer.
         kept = ("tags", "lines_to_next_cell")
         cell.metadata = {k: v for k, v in cell.metadata.items() if k in kept and v != []}
+        if "hide-input" in cell.metadata.get("tags", []):
+            cell.metadata["jupyter"] = {"source_hidden": True}  # folds it in JupyterLab too
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # its still picture stays
     return notebook

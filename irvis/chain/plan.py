@@ -13,8 +13,23 @@ from IPython.core.inputtransformer2 import TransformerManager
 from irvis.paths import DATA, NOTEBOOKS, PACKAGE, ROOT
 from irvis.study import parameters
 
-SOURCES = ("notebooks", "claims", "findings")  # the folders that the ledger and site are made from
-WRITTEN = (*SOURCES, "figures", "tables", "runs", "failed", "site", "claims.csv", "saved.json")
+SOURCES = (
+    "notebooks",
+    "claims",
+    "cells",
+    "findings",
+)  # the folders that the ledger and site are made from
+WRITTEN = (
+    *SOURCES,
+    "figures",
+    "tables",
+    "runs",
+    "failed",
+    "site",
+    "claims.csv",
+    "cells.csv",
+    "saved.json",
+)
 LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
 SET_BY_QUICK = ("repeats", "folds", "splits", "trees")
 

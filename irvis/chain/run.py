@@ -90,6 +90,7 @@ class Run:
             self.at_once([summary])
         folder.write(self.draft / folder.RUN, self.records)
         folder.put(self.draft / "claims.csv", ledger.csv(ledger.gathered(self.draft)))
+        folder.put(self.draft / "cells.csv", ledger.csv(ledger.gathered_cells(self.draft)))
         site.write(self.draft)
         folder.commit(self.draft, self.out)
 

@@ -12,7 +12,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.formatters import HtmlFormatter
 
 from irvis.chain import plan
-from irvis.study import folder, ledger
+from irvis.study import criteria, folder, ledger
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("irvis.chain"), autoescape=True)
 # Where browsers space or stretch latex2mathml's characters unlike TeX: | / : ∅, hats and bars.
@@ -86,7 +86,9 @@ def write(out: Path) -> Path:
         if file.startswith("findings/")
     ]
     claims = ledger.read([out / "claims.csv"])
-    return render("index.html", "index", findings=findings, claims=claims, ledger=ledger)
+    return render(
+        "index.html", "index", findings=findings, claims=claims, ledger=ledger, rule=criteria.RULE
+    )
 
 
 def _mathml(latex: str, display: str) -> str:

@@ -29,24 +29,29 @@ class Form:
 
     def _repr_html_(self) -> str:
         head, *body = self._rows(escape, "<b>%s</b>")
-        lines = ["".join(f"<th>{cell}</th>" for cell in head)]
-        lines += [f"<th>{row[0]}</th><td>{'</td><td>'.join(row[1:])}</td>" for row in body]
-        top, *rest = (f"<tr>{line}</tr>\n" for line in lines)
+        labels = len(head) - self.cells.shape[1]
+
+        def line(cells: list[str], headers: int) -> str:
+            tags = ["th" if i < headers else "td" for i in range(len(cells))]
+            return f"<tr>{''.join(map('<{0}>{1}</{0}>'.format, tags, cells))}</tr>\n"
+
+        caption = f"<caption>{escape(self.caption)}</caption>" if self.caption else ""
         return (
-            f'<table class="dataframe tex2jax_ignore mathjax_ignore">'
-            f"<caption>{escape(self.caption)}</caption>"
-            f"<thead>{top}</thead><tbody>{''.join(rest)}</tbody></table>"
+            f'<table class="dataframe tex2jax_ignore mathjax_ignore">{caption}'
+            f"<thead>{line(head, len(head))}</thead>"
+            f"<tbody>{''.join(line(row, labels) for row in body)}</tbody></table>"
         )
 
     def latex(self) -> str:
         """A `table` environment, shrunk if it is too wide. It needs the graphicx package."""
         # The braces keep a name that begins with [ or * from being read as an argument of \\.
         head, *body = ("{}" + " & ".join(r) + r" \\" for r in self._rows(tex, r"\textbf{%s}"))
+        columns = "l" * self.cells.index.nlevels + "r" * self.cells.shape[1]
         return "\n".join(
             [
                 rf"\begin{{table}}[htbp]\centering\caption{{{tex(self.caption)}}}\medskip",
                 r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                rf"\begin{{tabular}}{{l{'r' * self.cells.shape[1]}}}\hline",
+                rf"\begin{{tabular}}{{{columns}}}\hline",
                 head + r"\hline",
                 *body,
                 r"\hline\end{tabular}}\end{table}",
@@ -54,11 +59,19 @@ class Form:
         )
 
     def _rows(self, quote: Callable[[str], str], bold: str) -> Iterator[list[str]]:
-        yield [quote(str(name)) for name in [self.cells.index.name or "", *self.cells.columns]]
+        index, columns = self.cells.index, self.cells.columns
+        labels = index.nlevels if has_index(self.cells) else 0
+        names = [", ".join(map(str, c)) if isinstance(c, tuple) else c for c in columns]
+        yield [quote(str(name)) for name in [*(n or "" for n in index.names[:labels]), *names]]
         marks = np.broadcast_to(self.bold, self.cells.shape)
-        for (name, row), marked in zip(self.cells.iterrows(), marks, strict=True):
+        for name, row, marked in zip(index, self.cells.to_numpy(), marks, strict=True):
             cells = zip(map(quote, row), marked, strict=True)
-            yield [quote(str(name)), *(bold % cell if mark else cell for cell, mark in cells)]
+            keys = (name if isinstance(name, tuple) else (name,))[:labels]
+            yield [*(quote(str(k)) for k in keys), *(bold % c if m else c for c, m in cells)]
+
+
+def has_index(frame: pd.DataFrame) -> bool:
+    return not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None
 
 
 def tex(text: str) -> str:

@@ -1,147 +1,166 @@
-"""What the papers claim, what we find, and the one rule that compares them."""
+"""The map of claims: what the papers say, what we find, and by which criterion we compare them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from irvis.paths import RESULTS, output_folder
-from irvis.study import folder
+from irvis.study import criteria, folder
+from irvis.study.criteria import VERDICTS
+from irvis.study.forms import Form
 
 PAPERS = {"outlier": "The outlier paper", "dtization": "The DTization paper"}
-VERDICTS = ["exact", "consistent", "differs", "not run", "described"]
-SPREADS = 2
-MARGIN = 0.02
-
-RULE = f"""\
-- **exact**: every run of ours rounds to the printed digits.
-- **consistent**: the number depends on something that the paper leaves open (a mask, a split, a
-  setting), and the print is within {SPREADS} standard deviations of our mean over repeats or within
-  {MARGIN:.0%} of it. A statement in words is consistent if it is true of our results.
-- **differs**: anything else that we could compute.
-- **not run**: the data could not be had.
-- **described**: the item makes no claim to test.
-"""
-
-
-CAUTION = """\
-The totals are no score for a paper. A printed cell is entered once for each way in which we ran it,
-and the ways exclude one another, so even a faultless table must differ from one of them. *Differs*
-also covers every case where we had to guess a setting and guessed otherwise. In a claim, "as
-printed" names our run with the decision column in, and "label-free" our run without it.
-"""
+CELLS = ["paper", "item", "reading", "dataset", "row", "column", "published", "ours", "spread"]
 
 
 class Claim(NamedTuple):
     paper: str
-    item: str
+    item: str  # the paper's table, figure, theorem or section
     claim: str
-    published: str
-    ours: str
-    spread: str
-    verdict: str
-    notebook: str
-    reading: str
-
-
-def decimals(printed: str) -> int:
-    return len(printed.partition(".")[2])
-
-
-def verdict(printed: str, runs: np.ndarray, determined: bool) -> str:
-    """Apply `RULE` to a number. A `determined` one leaves nothing open, so it gets no margin."""
-    if runs.size == 0 or np.isnan(runs).all():
-        return "not run"
-    value = float(printed)
-    rounding = 0.5 * 10.0 ** -decimals(printed) * (1 + 1e-9)
-    if (np.abs(runs - value) <= rounding).all():
-        return "exact"
-    mean = runs.mean()
-    margin = max(SPREADS * _spread(runs), MARGIN * abs(mean), rounding)
-    return "consistent" if not determined and abs(mean - value) <= margin else "differs"
-
-
-def _spread(runs: np.ndarray) -> float:
-    return float(runs.std(ddof=1)) if runs.size > 1 else 0.0
+    published: str = ""
+    ours: str = ""
+    spread: str = ""
+    verdict: str = "not run"
+    notebook: str = ""
+    reading: str = ""  # the way in which we ran it, where the paper leaves several open
+    criterion: str = ""
+    control: str = ""
+    exhibit: str = ""  # the name of our table or figure that shows it
 
 
 class Claims:
-    """The claims of one notebook. Give printed numbers as text, to keep their digits.
+    """The claims and cells of one notebook. Each method enters a claim, and returns it.
 
-    `None` for our side means that it was not run. A comparison returns its verdict. Where we run
-    an item in several ways, `reading` names the way, such as "as printed" or "label-free".
+    `None` for our side means that it was not run. Keywords set the other fields of `Claim`;
+    `exhibit` defaults to the table or figure that the page showed last.
     """
 
     def __init__(self, paper: str, notebook: str) -> None:
-        self.paper, self.notebook = paper, notebook
+        self.paper, self.notebook, self.exhibit = paper, notebook, ""
         self.rows: list[Claim] = []
+        self.cells: list[pd.DataFrame] = []
 
-    def fact(
-        self, item: str, claim: str, published: object, ours: object, *, reading: str = ""
-    ) -> str:
-        """Something that the paper determines fully: a count, a worked value, a set as text."""
-        if isinstance(ours, str):
-            outcome = "exact" if ours == published else "differs"
-            return self._add(item, claim, reading, str(published), ours, "", outcome)
-        return self._add(item, claim, reading, *_compare(str(published), ours, determined=True))
+    def facts(
+        self, item: str, claim: str, pairs: Mapping[str, tuple[Any, Any]], **fields: str
+    ) -> Claim:
+        """Values that the paper determines fully: {name: (printed, as text; ours)}.
 
-    def estimate(
-        self, item: str, claim: str, published: object, runs: ArrayLike | None, *, reading: str = ""
-    ) -> str:
-        """A number that depends on choices the paper leaves open; `runs` holds our repeats."""
-        return self._add(item, claim, reading, *_compare(str(published), runs, determined=False))
+        Ours is a number, or text to match. Those that are `None` are left out of the verdict.
+        """
+        ran = {name: (str(a), b) for name, (a, b) in pairs.items() if b is not None}
+        wrong = [
+            f"{name}: {ours if isinstance(ours, str) else f'{ours:.10g}'}, not {printed}"
+            for name, (printed, ours) in ran.items()
+            if not (ours == printed if isinstance(ours, str) else criteria.rounds_to(ours, printed))
+        ]
+        found = {"published": f"{len(pairs)} values", "criterion": "all give the printed digits"}
+        if len(pairs) == 1:
+            found["published"] = str(*(printed for printed, _ in pairs.values()))
+        if ran:
+            found["ours"] = "; ".join([f"{len(ran) - len(wrong)} of {len(ran)} match", *wrong])
+            found["verdict"] = "differs" if wrong else "exact"
+        return self._add(item, claim, found | fields)
+
+    def distance(
+        self,
+        item: str,
+        claim: str,
+        printed: ArrayLike,
+        runs: ArrayLike | None,
+        controls: Iterable[ArrayLike],
+        *,
+        control: str,
+        unit: str,
+        **fields: str,
+    ) -> Claim:
+        """A table or curve as a whole. `runs` has one like `printed` for each repeat.
+
+        `controls` are wrong answers of the same shape, and `control` says what they are.
+        """
+        found = {"published": f"{np.size(printed)} values", "control": control}
+        found["criterion"] = f"rms distance in {unit}"
+        if runs is not None and np.size(runs):
+            repeats = np.asarray(runs, float).reshape(-1, *np.shape(printed))
+            ours = criteria.distance(printed, repeats.mean(axis=0))
+            noise = np.sqrt(repeats.var(axis=0, ddof=min(len(repeats) - 1, 1)).mean())
+            tolerance = max(criteria.TOLERANCE, criteria.SPREADS * noise)
+            wrong = np.array([criteria.distance(printed, each) for each in controls])
+            found |= {"ours": f"{ours:.3f}", "spread": f"{noise:.3f}"}
+            found["criterion"] += f" at most {tolerance:.3f}, and below the control's"
+            if wrong.size:
+                near = f" ({np.mean(wrong <= ours):.0%} come as near as ours)" * (wrong.size > 1)
+                found["control"] += f": {np.median(wrong):.3f}{near}"
+            found["verdict"] = criteria.by_distance(ours, tolerance, wrong)
+        return self._add(item, claim, found | fields)
 
     def statement(
-        self, item: str, claim: str, holds: bool | None, ours: str = "", *, reading: str = ""
-    ) -> str:
-        """A claim in words, with our evidence in `ours`."""
-        if holds is None:
-            return self._add(item, claim, reading, "stated", "", "", "not run")
-        truth, outcome = ("true", "consistent") if holds else ("false", "differs")
-        return self._add(item, claim, reading, "stated", ours or truth, "", outcome)
+        self, item: str, claim: str, holds: ArrayLike | None, *, criterion: str, **fields: str
+    ) -> Claim:
+        """A claim in words. `holds` says whether it meets the criterion, once or in each repeat."""
+        found = {"published": "stated", "criterion": criterion}
+        if holds is None or not np.size(holds):
+            return self._add(item, claim, found | fields | {"ours": "", "control": ""})
+        truth = np.ravel(holds).astype(bool)
+        found |= {"ours": "true" if truth.mean() > 0.5 else "false"}
+        found["spread"] = f"holds in {truth.sum()} of {len(truth)}" * (len(truth) > 1)
+        return self._add(item, claim, found | {"verdict": criteria.by_repeats(truth)} | fields)
 
-    def described(self, item: str, claim: str, *, reading: str = "") -> None:
-        self._add(item, claim, reading, "", "", "", "described")
+    def gain(
+        self,
+        item: str,
+        claim: str,
+        gains: ArrayLike | None,
+        control: tuple[str, ArrayLike] | None = None,
+        *,
+        unit: str,
+        **fields: str,
+    ) -> Claim:
+        """A claim of being better, from the gain on each data set.
+
+        `control` names a gain that is surely real, to show whether the test could detect one.
+        """
+
+        def summary(values: ArrayLike) -> str:
+            low, high = criteria.interval(np.asarray(values, float))
+            return f"{np.mean(np.asarray(values)):+.3f} ({low:+.3f} to {high:+.3f})"
+
+        found = {"published": "stated", "criterion": f"interval of the mean gain in {unit} above 0"}
+        if gains is not None and np.size(gains):
+            known = np.asarray(control[1], float) if control else None
+            found["verdict"] = criteria.by_interval(np.asarray(gains, float), known)
+            found |= {"ours": summary(gains), "spread": f"{np.size(gains)} data sets"}
+            found["control"] = f"{control[0]}: {summary(control[1])}" if control else "no gain: 0"
+        return self._add(item, claim, found | fields)
+
+    def described(self, item: str, claim: str, **fields: str) -> Claim:
+        return self._add(item, claim, {"verdict": "described"} | fields)
+
+    def enter_cells(self, item: str, cells: pd.DataFrame, **fields: str) -> None:
+        """Printed numbers beside ours, with no verdict. `cells` has some of the columns `CELLS`."""
+        self.cells.append(
+            cells.assign(paper=self.paper, item=item, **fields).reindex(columns=CELLS)
+        )
 
     def all(self) -> pd.DataFrame:
         return pd.DataFrame(self.rows, columns=list(Claim._fields))
 
-    def frame(self, item: str | None = None) -> pd.DataFrame:
-        """The claims so far, or those of one item, to show."""
-        rows = self.all()
-        rows = rows if item is None else rows[rows["item"] == item]
-        return rows.drop(columns=["paper", "notebook", "reading"]).reset_index(drop=True)
-
-    def _add(self, item: str, claim: str, reading: str, *comparison: str) -> str:
-        self.rows.append(
-            Claim._make([self.paper, item, claim, *comparison, self.notebook, reading])
-        )
-        return self.rows[-1].verdict
-
-
-def _compare(printed: str, ours: object, determined: bool) -> tuple[str, str, str, str]:
-    """The printed number, our mean and spread to the same digits, and the verdict."""
-    runs = np.asarray([] if ours is None else ours, dtype=float).ravel()
-    outcome = verdict(printed, runs, determined)
-    if outcome == "not run":
-        return printed, "", "", outcome
-    varies = bool(np.ptp(runs) > 1e-12)
-    whole = not varies and runs[0].is_integer()
-    digits = max(decimals(printed), 0 if whole else 1)
-    spread = f"{_spread(runs):.{digits}f}" if varies else ""
-    return printed, f"{runs.mean():.{digits}f}", spread, outcome
+    def _add(self, item: str, claim: str, fields: dict[str, str]) -> Claim:
+        fields = {"notebook": self.notebook, "exhibit": self.exhibit} | fields
+        self.rows.append(Claim(self.paper, item, claim, **fields))
+        return self.rows[-1]
 
 
 def csv(ledger: pd.DataFrame) -> bytes:
-    return ledger.to_csv(index=False, lineterminator="\n").encode()
+    return ledger.to_csv(index=False, float_format="%.12g", lineterminator="\n").encode()
 
 
 def read(files: Iterable[Path]) -> pd.DataFrame:
-    """Claims files as one ledger. A file may lack the column `reading`."""
+    """Claims files as one ledger. Those of release 0.1.0 end at the column `notebook`."""
     parts = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
     header = pd.DataFrame(columns=list(Claim._fields))
     return pd.concat([header, *parts], ignore_index=True).fillna("")
@@ -158,6 +177,12 @@ def gathered(out: Path) -> pd.DataFrame:
     return read(out / "claims" / f"{name}.csv" for name in folder.read(out))
 
 
+def gathered_cells(out: Path) -> pd.DataFrame:
+    files = sorted(file for file in folder.files(folder.read(out)) if file.startswith("cells/"))
+    parts = [pd.read_csv(out / file, dtype=str, keep_default_na=False) for file in files]
+    return pd.concat([pd.DataFrame(columns=[*CELLS, "notebook"]), *parts], ignore_index=True)
+
+
 def latest() -> tuple[pd.DataFrame, str]:
     """The claims in the output folder or, if there are none, the committed ones; and whence."""
     out = output_folder()
@@ -169,6 +194,14 @@ def latest() -> tuple[pd.DataFrame, str]:
         if name in made["notebook"].values
     ]
     return made, "this run" + (f", in which **{'; '.join(changes)}**" if changes else "")
+
+
+def form(claims: pd.DataFrame, caption: str) -> Form:
+    """Claims as a table to read, without the columns that are empty."""
+    shown = claims[
+        ["item", "claim", "reading", "verdict", "ours", "spread", "control", "criterion"]
+    ]
+    return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption)
 
 
 def counts(rows: pd.DataFrame) -> dict[str, int]:

@@ -4,17 +4,19 @@ import hashlib
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from html import escape
 from typing import Any
 
 import pandas as pd
-from IPython.display import HTML, Image, Markdown, display
+from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 from irvis.paths import output_folder
 from irvis.plots import style
 from irvis.study import datasets, folder, ledger
 from irvis.study.download import Unavailable
+from irvis.study.forms import Form, has_index
 from irvis.study.parameters import checked
 
 NOT_RUN = "not run"
@@ -39,15 +41,13 @@ class Page:
         datasets.used.clear()
         style.use()
 
-    def datasets(self, paper: str) -> dict[str, datasets.Dataset | None]:
-        """A paper's data sets, with `None` for each that cannot be had."""
-        sets: dict[str, datasets.Dataset | None] = {}
-        for name in datasets.names(paper):
-            try:
+    def datasets(self, paper: str) -> dict[str, datasets.Dataset]:
+        """Those of a paper's data sets that can be had. The page names the others."""
+        sets, names = {}, datasets.names(paper)
+        for name in names:
+            with suppress(Unavailable):
                 sets[name] = datasets.load(name)
-            except Unavailable:
-                sets[name] = None
-        if absent := [name for name, data in sets.items() if data is None]:
+        if absent := [name for name in names if name not in sets]:
             self.say(f"**Not run**, because the data could not be had: {', '.join(absent)}.")
         return sets
 
@@ -69,22 +69,29 @@ class Page:
         frame: pd.DataFrame,
         name: str | None = None,
         *,
+        caption: str = "",
         digits: int = 3,
         missing: str = NOT_RUN,
-        show: bool = True,
     ) -> None:
         """Show a table, and save it if it has a name. Empty cells read `missing`."""
         if name:
             self.save(frame, name)
-        if show:
-            index = _has_index(frame)
-            cells = frame.astype(object).where(frame.notna(), missing)
-            cells = cells.map(lambda x: f"{x:.{digits}f}" if isinstance(x, float) else x)
-            with pd.option_context("display.max_colwidth", None):
-                html = cells.to_html(index=index, border=0, justify="left")
-            display(
-                {"text/html": _compact(html), "text/plain": cells.to_string(index=index)}, raw=True
-            )
+        cells = frame.astype(object).where(frame.notna(), missing)
+        cells = cells.map(lambda x: f"{x:.{digits}f}" if isinstance(x, float) else str(x))
+        self.form(Form(cells, caption), name)
+
+    def form(self, form: Form, name: str | None = None, *, folded: bool = False) -> None:
+        """Show a table of text, or only its caption until clicked. Claims link to `name`."""
+        html = form._repr_html_()
+        if folded:
+            html = f"<details><summary>{escape(form.caption)}</summary>{html}</details>"
+        self._exhibit(
+            {"text/html": html, "text/plain": form.caption or "table"}, name, form.caption
+        )
+
+    def verdicts(self) -> None:
+        """Show the claims that this notebook has entered."""
+        self.form(ledger.form(self.claims.all(), "This notebook's claims"), folded=True)
 
     def save(self, frame: pd.DataFrame, name: str) -> None:
         """Save a table of numbers, with a column for each parameter that it lacks."""
@@ -97,17 +104,20 @@ class Page:
         digest = hashlib.sha256(choice.encode()).hexdigest()[:8]
         self._products[f"runs/{self.notebook}/{readable}-{digest}.csv"] = self._csv(frame, None)
 
-    def folded(self, summary: str, frame: pd.DataFrame) -> None:
-        """Show a long table of text behind a line that opens on a click."""
-        html = frame.to_html(index=False, border=0, justify="left")
-        display(HTML(f"<details><summary>{escape(summary)}</summary>{_compact(html)}</details>"))
-
-    def figure(self, figure: Figure, name: str | None = None) -> None:
-        """Show a figure, and save it if it has a name."""
+    def figure(self, figure: Figure, name: str | None = None, alt: str = "") -> None:
+        """Show a figure, and save it if it has a name. `alt` says what there is to see in it."""
         png = style.png(figure)
         if name:
             self._products[f"figures/{name}.png"] = png
-        display(Image(png, alt=figure.get_suptitle() or name))
+        title = figure.get_suptitle() or figure.axes[0].get_title()
+        self._exhibit({"image/png": png, "text/plain": alt or title}, name, title, alt or title)
+
+    def _exhibit(self, data: dict[str, Any], name: str | None, caption: str, alt: str = "") -> None:
+        metadata: dict[str, Any] = {"image/png": {"alt": alt}} if alt else {}
+        if name:
+            self.claims.exhibit = f"{'figure' if alt else 'table'}-{name}"
+            metadata["irvis"] = {"exhibit": self.claims.exhibit, "caption": caption}
+        display(data, metadata=metadata, raw=True)
 
     def finish(self) -> None:
         """The notebook's last statement: all that it made enters the output folder at once."""
@@ -117,6 +127,9 @@ class Page:
             out /= "standalone"
             self.say(f"IRVIS_OUT holds a recorded run, which stays as it is. Saved in `{out}`.")
         products = self._products | {f"claims/{self.notebook}.csv": ledger.csv(self.claims.all())}
+        if self.claims.cells:
+            cells = pd.concat(self.claims.cells).assign(notebook=self.notebook)
+            products[f"cells/{self.notebook}.csv"] = ledger.csv(cells)
         record: dict[str, Any] = {
             "parameters": self.parameters,
             "data": datasets.used,
@@ -139,16 +152,6 @@ class Page:
             name: [v] * len(frame) for name, v in self.parameters.items() if name not in present
         }
         text = frame.assign(**added).to_csv(
-            index=_has_index(frame), float_format=float_format, lineterminator="\n"
+            index=has_index(frame), float_format=float_format, lineterminator="\n"
         )
         return text.encode()
-
-
-def _has_index(frame: pd.DataFrame) -> bool:
-    return not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None
-
-
-def _compact(html: str) -> str:
-    """One line per table row, which keeps notebooks small and their diffs readable."""
-    html = html.replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}")
-    return re.sub(r"\n *", "", html).replace("</tr>", "</tr>\n")

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import psutil
 import pytest
 
@@ -35,7 +36,7 @@ from irvis.study.page import Page
 
 assert sys.prefix == {prefix!r}
 page = Page("{name}", lam=lam)
-page.claims.fact("Table 1", "<λ>", "0.2", lam, reading="as printed")
+page.claims.facts("Table 1", "<λ>", dict(lam=("0.2", lam)), reading="inferred", ours=str(lam))
 page.save(pd.DataFrame(dict(x=[1])), "{name}")
 page.runs(pd.DataFrame(dict(x=[1])))
 page.finding("{name}", f"λ is {{lam}}.")
@@ -198,7 +199,7 @@ def test_a_folder_of_format_1_opens_whole(out):
     assert main(["reproduce", "new", "19"]) == 0
     assert {file for file in before if contents(out)[file] != before[file]} == {"run.json"}
     assert all(folder.read(out)[name] == records[name] for name in records)
-    assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["as printed"]
+    assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
     assert "There are 9 claims" in html(out, "19-ledger")
     assert "worked example reproduces" in html(out, "index") and html(out, "02-data-sets")
 
@@ -214,7 +215,8 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     folder.put(results / "stale.csv", b"")
 
     assert main(["reproduce", "--update"]) == 0
-    made = ["01-one.csv", "02-two.csv", "claims.csv", "findings/01-one.md", "findings/02-two.md"]
+    made = ["01-one.csv", "02-two.csv", "cells.csv", "claims.csv"]
+    made += ["findings/01-one.md", "findings/02-two.md"]
     assert sorted(contents(results)) == made
     assert "- λ is 0.2." in (tmp_path / "README.md").read_text("utf-8")
     assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]
@@ -297,9 +299,8 @@ def test_plain_papermill_from_another_folder_with_only_bundled_data(tmp_path):
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
     assert notebook.read_bytes() == before
     assert "seed = 3" in str(nbformat.read(tmp_path / "done.ipynb", 4))
-    claims = ledger.read([tmp_path / "out" / "claims" / "02-data-sets.csv"]).set_index("claim")
-    assert claims.loc["hcv: rows", "verdict"] == "not run"
-    assert claims.loc["glass: rows", "verdict"] == "exact"
+    cells = pd.read_csv(tmp_path / "out" / "cells" / "02-data-sets.csv").set_index("dataset")
+    assert cells.loc["hcv", "ours"].isna().all() and 85 in cells.loc["glass", "ours"].values
 
 
 def test_the_readme_and_docs_repeat_the_committed_findings_and_credits():

@@ -14,7 +14,7 @@ from irvis.study import runner
 from irvis.study.download import Unavailable
 from irvis.study.outlier import trials
 from irvis.study.outlier.methods import Builtin, builtin_scores, check, foreign_scores, of_the_paper
-from irvis.study.outlier.results import LEVELS, Comparison
+from irvis.study.outlier.results import LABEL_FREE, LEVELS, WITH_LABEL, Comparison
 
 MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
 LEAST_SHAPE = (6, 3)  # KNN needs five other rows, and equation 18 three columns
@@ -96,7 +96,8 @@ def compare(
         own = scores[key] if key in builtin else scores[name, title, rate, repeat]
         rows.append((*key, own, drawn[name, rate, repeat].truth))
     rankings = pd.DataFrame(rows, columns=[*LEVELS, "scores", "truth"])
-    return Comparison(rankings, {"repeats": repeats, "seed": seed, "with_label": with_label})
+    reading = WITH_LABEL if with_label else LABEL_FREE
+    return Comparison(rankings, {"repeats": repeats, "seed": seed, "reading": reading})
 
 
 def _foreign(method: Any, trial: trials.Trial, place: str) -> np.ndarray:

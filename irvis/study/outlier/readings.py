@@ -6,19 +6,26 @@ from typing import Any
 import pandas as pd
 
 from irvis.study.outlier.experiment import compare
-from irvis.study.outlier.results import Comparison
+from irvis.study.outlier.results import LABEL_FREE, WITH_LABEL, Comparison
 
-WITH_LABEL, LABEL_FREE = "with label", "label-free"
+INFERRED = "inferred"  # OF with the label, and the other methods without it
 
 
 def readings(
     sets: Iterable[str], methods: Mapping[str, Any] | None = None, **options: Any
 ) -> dict[str, Comparison]:
-    """`irvis.compare` with the decision column among the attributes, and without it."""
-    return {
-        reading: compare(methods, sets, with_label=reading == WITH_LABEL, progress=False, **options)
-        for reading in (WITH_LABEL, LABEL_FREE)
-    }
+    """`irvis.compare` under the three readings: label-free, inferred and with label."""
+    free, labelled = (
+        compare(methods, list(sets), with_label=label, progress=False, **options)
+        for label in (False, True)
+    )
+    scores = free.rankings["scores"].mask(
+        free.rankings["method"] == "OF", labelled.rankings["scores"]
+    )
+    inferred = Comparison(
+        free.rankings.assign(scores=scores), free.settings | {"reading": INFERRED}
+    )
+    return {LABEL_FREE: free, INFERRED: inferred, WITH_LABEL: labelled}
 
 
 def tidy(results: Mapping[str, Comparison]) -> pd.DataFrame:

@@ -20,6 +20,7 @@ from irvis.study.outlier import ranking
 from irvis.study.outlier.friedman import Friedman, friedman, ranks
 
 LEVELS = ["dataset", "method", "lam", "missing_rate", "repeat"]
+LABEL_FREE, WITH_LABEL = "label-free", "with label"
 FALSE_RATES = np.linspace(0, 1, 201)
 
 
@@ -152,8 +153,7 @@ class Comparison:
 
     def _setting(self) -> str:
         lam, rate = self._single().rankings.loc[0, LEVELS[2:4]]
-        reading = "with label" if self.settings["with_label"] else "label-free"
-        return f"{reading}, λ = {lam:g}, β = {rate:g}"
+        return f"{self.settings['reading']}, λ = {lam:g}, β = {rate:g}"
 
     def _by_method(self, rows: list[np.ndarray], index: pd.Index) -> pd.DataFrame:
         table = pd.DataFrame(np.array(rows), self.rankings["method"], index)

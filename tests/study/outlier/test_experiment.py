@@ -184,7 +184,7 @@ def test_the_saved_files_hold_numbers_with_their_parameters(saved):
     for file in folder.glob("*.csv"):
         frame = pd.read_csv(file)
         assert set(frame["lam"]) == {0.1, 0.3} and "'=SUM(A1)" in set(frame["method"])
-        assert set(frame.select_dtypes(exclude=["number", bool])) <= {"dataset", "method"}
+        assert set(frame.select_dtypes(exclude=["number", bool])) <= {*levels[:2], "reading"}
     auc = pd.read_csv(folder / "auc.csv").set_index(["lam", "dataset", "method"])["auc"]
     assert auc[0.3, "glass", "OF"] == pytest.approx(result.at(lam=0.3).auc().loc["glass", "OF"])
     for number in (3, 5, 6):
