@@ -21,7 +21,7 @@ from sklearn.tree import DecisionTreeClassifier
 from irvis import DTization
 from irvis.dtization.scaler import first_depths
 from irvis.plots import dtization as plots
-from irvis.study import datasets
+from irvis.study import criteria, datasets
 from irvis.study.page import Page
 from irvis.study.scaling.models import Problem, knn
 
@@ -57,19 +57,9 @@ def robust(X):
 
 # The logarithm is `np.log`; the rest are checked against scikit-learn. Its robust scaler
 # subtracts the median and not Q1, a shift that changes no distance.
-checks = {
-    12: ("the formula gives min-max scaling", min_max(X), preprocessing.minmax_scale(X)),
-    13: ("the formula gives standard scaling", standard(X), preprocessing.scale(X)),
-    15: (
-        "the formula gives robust scaling, up to a shift",
-        robust(X) - robust(X).median(),
-        preprocessing.robust_scale(X),
-    ),
-}
-for number, (claim, ours, theirs) in checks.items():
-    agree = np.allclose(ours, theirs)
-    assert agree, claim
-    page.claims.statement(f"Equation {number}", f"On Wine, {claim}", agree)
+assert_allclose(min_max(X), preprocessing.minmax_scale(X), atol=1e-12)
+assert_allclose(standard(X), preprocessing.scale(X), atol=1e-12)
+assert_allclose(robust(X) - robust(X).median(), preprocessing.robust_scale(X), atol=1e-12)
 
 ordinary = {"unscaled": X, "min-max": min_max(X), "standard": standard(X)}
 ordinary |= {"log": np.log(X), "robust": robust(X)}
@@ -113,9 +103,14 @@ def weight(d):
 
 S = weight(depth)
 assert np.isclose(weight(0), 1) and (S > 0).all()
-page.claims.described("Equation 1", "With x = log(2)/nf the top weight is 1")
-page.claims.described("Fig. 1", "Features high in the tree get large weights; drawn for Wine")
-page.figure(plots.weighted_tree(tree, S, weight(np.arange(nf))), "dtization-fig1")
+
+# %% tags=["hide-input"]
+page.figure(
+    plots.weighted_tree(tree, S, weight(np.arange(nf))),
+    "dtization-fig1",
+    alt="A small decision tree, with the weight of each level falling from 1 at the root.",
+)
+page.claims.described("Fig. 1", "Features high in the tree get large weights, from 1 downwards")
 page.say(
     f"The tree uses {np.isfinite(depth).sum()} of the {nf} features. "
     f"The other {np.isinf(depth).sum()} get {weight(np.inf):.3f}."
@@ -133,10 +128,15 @@ scaler = DTization(random_state=seed).fit(X, y)
 assert_allclose(scaler.weights_, S)
 assert_allclose(scaler.transform(X), scaled)
 
+# %% tags=["hide-input"]
 variances = pd.DataFrame(
     {"unscaled": X.var(), "robust": robust(X).var(), "DTization": scaled.var()}
 ).loc[depth.sort_values(kind="stable").index]
-page.figure(plots.distance_shares(variances / variances.sum()), "dtization-distance-shares")
+page.figure(
+    plots.distance_shares(variances / variances.sum()),
+    "dtization-distance-shares",
+    alt="Unscaled, proline is nearly all the distance; DTization shares it among a few.",
+)
 
 # %% [markdown]
 # Robust scaling gives every feature a say. With our rule for unused features, DTization then all
@@ -178,6 +178,7 @@ assert literal_S.min() > 1 and literal_S.idxmin() == root
 mirrored = X.quantile(0.25) + X.quantile(0.75) - X  # low values become high ones
 assert_allclose(product(mirrored, X), product(X, X), atol=1e-8)
 
+# %% tags=["hide-input"]
 levels = np.arange(nf)
 values = X[root].sort_values()
 figure = plots.two_readings(
@@ -189,19 +190,22 @@ figure = plots.two_readings(
         }
     ).set_axis(pd.Index(values, name=f"{root} (the product is shrunk to fit)")),
 )
-page.figure(figure, "dtization-pseudo-code")
+alt = "The prose has falling weights and a straight line; the pseudo-code, rising and a parabola."
+page.figure(figure, "dtization-pseudo-code", alt=alt)
 
 page.claims.statement(
     "Algorithm 2",
-    "Line 10 gives weights between 0 and 1, the largest at the root",
+    "The algorithm gives weights between 0 and 1, the largest at the root (Section III)",
     literal_S.max() <= 1 and literal_S.idxmax() == root,
-    f"on Wine, from {literal_S[root]:.3f} at the root up to {literal_S.max():.3f}",
+    criterion="on Wine, line 10 gives no weight above 1, and the root's feature the largest",
+    ours=f"from {literal_S[root]:.3f} at the root up to {literal_S.max():.3f}",
 )
 page.claims.statement(
     "Algorithm 1",
-    "Line 12 multiplies the weight by the robust scaler's output",
+    "The algorithm multiplies each weight by the robust scaler's output (Section III)",
     np.allclose(product(X, X), robust(X)),
-    "it multiplies by (x − q1)(x − q3)",
+    criterion="on Wine, the factor in line 12 equals equation 15",
+    ours="it multiplies by (x − q1)(x − q3)",
 )
 page.say(
     f"On Wine the literal weights run from {literal_S[root]:.3f} for the root's feature up to "
@@ -242,10 +246,8 @@ formulas = {
     11: ("R²", 1 - np.sum(error**2) / np.sum((actual - actual.mean()) ** 2), metrics.r2_score),
 }
 for number, (name, ours, function) in formulas.items():
-    agree = np.isclose(ours, function(truth, called) if number <= 8 else function(actual, guess))
-    assert agree, name
-    repair = ", reading PP as FP" if number == 4 else ""
-    page.claims.statement(f"Equation {number}", f"The formula gives {name}{repair}", agree)
+    pair = (truth, called) if number <= 8 else (actual, guess)
+    assert np.isclose(ours, function(*pair)), name
 page.table(pd.DataFrame({name: [ours] for name, ours, _ in formulas.values()}, ["unscaled"]))
 
 # %% [markdown]
@@ -287,6 +289,10 @@ page.table(pd.DataFrame(accuracy, [f"accuracy on {len(y_test)} wines"]))
 #
 # We count the passes on synthetic tables, which needs no clock. The tree stops at depth $d$, as
 # ours does, since deeper splits change no weight.
+#
+# If a cost does not depend on $n$, its slope against $n$ on logarithmic axes is 0. We fit that
+# slope at each width, and accept a bound if the slope is within the project's tolerance. Finite
+# tables cannot prove or refute a limit, so the verdicts are about the sizes that we try.
 
 # %%
 sizes = [200, 1000] if page.quick else [200, 1000, 5000, 25000]
@@ -306,23 +312,34 @@ trees = {
     for d in (10, 30)
 }
 passes = pd.Series({shape: passes_of(nodes) for shape, nodes in trees.items()}).unstack()
-page.figure(plots.cost(passes), "dtization-cost")
+nodes = pd.Series({shape: tree.node_count for shape, tree in trees.items()}).unstack()
 
+
+def slopes(cost):  # one for each width
+    return np.polyfit(np.log(cost.index), np.log(cost), 1)[0]
+
+
+# %% tags=["hide-input"]
+page.figure(plots.cost(passes), "dtization-cost", alt="The passes rise with the number of rows.")
 few, many = sizes[0], sizes[-1]
+for item, claim, name, cost in [
+    ("Equation 2", "DTization takes O(nd) time, as other scalers do", "passes", passes),
+    ("Equation 3", "The tree takes O(d) space", "nodes", nodes),
+]:
+    page.claims.statement(
+        item,
+        f"{claim} (Section III-A)",
+        slopes(cost) <= criteria.TOLERANCE,
+        criterion=f"at each width, the log-log slope of the tree's {name} against the rows, from "
+        f"{few:,} to {many:,}, is at most {criteria.TOLERANCE}",
+        ours="slopes " + " and ".join(f"{slope:.2f}" for slope in slopes(cost)),
+        control="an ordinary scaler, by its formula: 0",
+    )
+page.claims.described("Equation 3", "The space is O(nd) in all, since a tree has under 2n nodes")
 growth = (
     f"{passes.loc[few, 30]:.1f} passes over the table at {few:,} rows and "
     f"{passes.loc[many, 30]:.1f} at {many:,}, with 30 features"
 )
-linear = passes.loc[many, 30] <= 1.25 * passes.loc[few, 30]
-page.claims.statement("Equation 2", "The time is O(nd), as for other scalers", linear, growth)
-nodes = [trees[n, 30].node_count for n in (few, many)]
-page.claims.statement(
-    "Equation 3",
-    "The tree takes O(d) space",
-    nodes[1] <= 1.25 * nodes[0],
-    f"{nodes[0]:,} nodes at {few:,} rows and {nodes[1]:,} at {many:,}",
-)
-page.claims.described("Equation 3", "The space is O(nd) in all: a tree has under 2n nodes")
 page.say(
     f"Under $O(nd)$ these lines would be flat. Instead the tree makes {growth}. Only the limit on "
     "its depth stops that growth, at $d$ passes, so the bound is $O(nd^2)$ before sorting. "
@@ -339,5 +356,6 @@ page.say(
 #
 # Next come [the ten data sets](11-dtization-data.ipynb) on which the paper tests it.
 
-# %%
+# %% tags=["hide-input"]
+page.verdicts()
 page.finish()

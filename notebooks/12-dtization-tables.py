@@ -5,9 +5,9 @@
 # [ten data sets](11-dtization-data.ipynb) they compare it with "Others", one row that stands for
 # min-max, standard, log and robust scaling alike.
 #
-# We first run the experiment as the paper describes it. Then we read the printed numbers for clues
-# to what was really run, and test that recipe. The author's repository holds the scaler but no
-# experiment code, so the recipe is an inference and stays one.
+# Does the experiment that the paper describes give those tables? If not, what does? We read the
+# printed numbers for clues, infer a recipe, and then test both the recipe and our way of finding
+# it. The author's repository holds no experiment code, so the recipe stays an inference.
 
 # %% tags=["parameters"]
 splits = 100  # random splits of a small data set; larger ones get fewer
@@ -16,16 +16,21 @@ quick = False  # a few splits, and only the smaller data sets
 seed = 0  # for the splits
 
 # %%
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
 from irvis.plots import dtization as plots
-from irvis.study import datasets, published
+from irvis.study import criteria, published
+from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, rounds_to
+from irvis.study.forms import Form
 from irvis.study.page import Page
 from irvis.study.scaling import models, tables
-from irvis.study.scaling.data import TITLES, whole_credit_card
-from irvis.study.scaling.metrics import LABELS, binary_confusions, rounds_to
+from irvis.study.scaling.data import FRAUDS, TITLES, whole_credit_card
+from irvis.study.scaling.metrics import LABELS, binary_confusions
 from irvis.study.scaling.models import AUTHOR, ORDINARY
+from irvis.study.scaling.tables import Reading
 
 page = Page(
     "12-dtization-tables",
@@ -38,11 +43,10 @@ page = Page(
 splits, seed = page.parameters["splits"], page.parameters["seed"]
 printed = published.read("dtization")
 value = printed.set_index(tables.CELL)["value"].sort_index()
-names = TITLES | LABELS
 
 whole = whole_credit_card(page.parameters["full_credit_card"], page.say)
 sets = page.datasets("dtization") | {"credit-card": whole}
-problems = models.problems(sets)
+problems = models.problems({name: sets.get(name) for name in printed["dataset"]})
 if page.quick:
     splits = min(splits, 5)
     problems = {name: p for name, p in problems.items() if len(p.y) < 1000}
@@ -61,103 +65,233 @@ if page.quick:
 
 # %%
 runs = tables.run(problems, splits, seed)
-drawn = runs.groupby("dataset", sort=False)["split"].nunique().reindex(list(sets))
-page.table(drawn.astype("Int64").rename(TITLES).rename_axis(None).to_frame("splits").T)
-READINGS = {"described": "as described", "recipe": "inferred"}
 
-
-def report(cells, table, kind, how):
-    """Show one table beside the print, and enter each of its cells in the ledger."""
-    cells = cells[cells["table"] == table]
-    name = f"dtization-table{ {'III': 3, 'IV': 4}[table] }-{kind}"
-    numbers = cells.replace({"dataset": TITLES, "metric": LABELS})
-    numbers = numbers.rename(columns={"dataset": "data set", "approach": "row"})
-    columns = ["data set", "row", "metric", "scaler", "printed", "mean", "sd", "verdict"]
-    page.save(numbers[columns].reset_index(drop=True), name)
-    page.say("Under each printed line is our mean ± standard deviation over the splits.")
-    page.table(plots.beside_print(numbers))
-    page.figure(plots.placed_cells(cells, names, f"Table {table}, {how}"), name)
-    for c in cells.itertuples():
-        closest = kind == "described" and c.approach == "Others" and c.runs.size
-        row = f"Others ({c.scaler}, the closest of the four)" if closest else c.approach
-        claim = f"{names[c.dataset]}, {row}: {names[c.metric]}, {how}"
-        page.claims.estimate(f"Table {table}", claim, c.printed, c.runs, reading=READINGS[kind])
-    fit, run = tables.fitting(cells)
-    page.say(f"By [the ledger's rule](19-ledger.ipynb), {fit} of the {run} cells that we ran fit.")
-
+# %% tags=["hide-input"]
+drawn = runs.count(axis=1).groupby("dataset").max()[list(problems)]
+page.table(drawn.rename(TITLES).rename_axis(None).to_frame("splits").T, caption="Splits drawn")
 
 # %% [markdown]
-# ## As the paper describes it
+# A *reading* is one account of how the tables were made. The first is **as described**: KNN with
+# $k = 3$ for Table III, linear regression for Table IV, and an ordinary scaler for "Others". To
+# give the print its best chance, each set takes whichever of the four comes nearest to it.
 #
-# ### Table III
+# The second is **inferred**, and departs from the text in five ways. We argue for them below.
 #
-# The model is KNN with $k = 3$, and every scaler learns from the training rows. The paper says that
-# the four ordinary scalers all gave the same result. They do not:
+# 1. "Others" is **unscaled** data. The paper itself reports that the ordinary scalers changed
+#    nothing; we infer that they never took effect.
+# 2. Table IV comes from a **KNN regressor** with $k = 3$, not from linear regression.
+# 3. The metrics were given the **predictions first** and the truth second.
+# 4. $R^2$ is printed **without its sign**.
+# 5. DTization follows **its author's code**, which gives unused features the top weight. Its
+#    quartiles come from a global variable, which we take for the whole data set.
+#
+# We chose this recipe after seeing the tables. It is one recipe for all the sets, though, with
+# nothing tuned for any of them but the choice of [Possum's target](11-dtization-data.ipynb).
+
 
 # %%
-plain = runs[~runs["swapped"]].pivot(
-    index=["model", "metric", "dataset", "split"], columns="scaler", values="value"
-)
-plain = plain.sort_index()
-mcc = plain.loc["knn", "mcc"][["none", *ORDINARY, "DTization"]]
-classified = [name for name in sets if datasets.REGISTRY[name].task == "classification"]
-by_set = mcc.groupby("dataset").mean().reindex(classified)
-page.table(by_set.rename(TITLES).rename_axis(index="mean MCC", columns=None))
+def ours(reading):  # a row for each printed cell, and a column for each split
+    return tables.cells(printed, runs, reading)
 
-alike = mcc[ORDINARY].nunique(axis=1) == 1
+
+def miss(reading):  # for each cell: (our mean - the print) / the sd of our splits
+    return tables.misses(printed, ours(reading)).mean(axis=1)
+
+
+def distance(reading):  # about 1 if the print were one of our own splits
+    return criteria.distance(miss(reading), 0)
+
+
+squares = pd.DataFrame({name: miss(Reading(others=name)) ** 2 for name in ORDINARY})
+nearest = squares.groupby("dataset").sum().round(4).idxmin(axis=1).to_dict()
+
+described = Reading(others=nearest)
+inferred = Reading(others="none", dtization=AUTHOR, regressor="knn", swapped=True, unsigned=True)
+readings = {"as described": described, "inferred": inferred}
+
+# %% tags=["hide-input"]
+places = pd.DataFrame({name: -miss(reading) for name, reading in readings.items()})
+page.figure(
+    plots.placed_cells(places.set_axis([f"{TITLES[d]}, {row}" for d, row, _ in places.index])),
+    "dtization-tables",
+    alt="As described, many printed cells lie far from our splits; as inferred, they gather.",
+)
+far = {name: distance(reading) for name, reading in readings.items()}
+page.say(
+    "Each dot is a printed number, and the grey band is where most of our own splits fall. Beyond "
+    "the band the scale is logarithmic. As described, the print lies "
+    f"{far['as described']:.1f} standard deviations from us (root mean square). By the inferred "
+    f"recipe it lies {far['inferred']:.1f} away, where one of our own splits would score about 1."
+    + " **Credit card is missing**, and it holds the largest printed gain in MCC."
+    * ("credit-card" not in problems)
+)
+
+# %% [markdown]
+# ## The tables themselves
+#
+# Under each printed pair stand our means by the two readings, with the better of a pair in bold.
+# In Table III, compare the printed "Others" row for Wine with the two below it.
+
+
+# %% tags=["hide-input"]
+def short(number, table):
+    if table == "III" or abs(number) < 10:
+        return f"{number:.{4 if table == 'III' else 3}f}".replace("-", "−")
+    size, word = next((s, w) for s, w in [(1e9, " bn"), (1e6, " m"), (1, "")] if number >= s)
+    return f"{number / size:,.{int(number / size < 1000)}f}{word}"
+
+
+def controls(reading):
+    exchanged = reading._replace(others=reading.dtization, dtization=reading.others)
+    return {"DTization does nothing": reading._replace(dtization="none"), "rows swapped": exchanged}
+
+
+wholes = []
+
+
+def report(table, number, caption):
+    part = printed[printed["table"] == table]
+    sources = {"printed": part.set_index(tables.CELL)["value"].astype(float)}
+    name, item = f"dtization-table{number}", f"Table {table}"
+    for (how, reading), kind in zip(readings.items(), ["described", "recipe"], strict=True):
+        cells = tables.cells(part, runs, reading)
+        sources[how] = cells.mean(axis=1).dropna()
+        tidy = {"published": sources["printed"], "ours": cells.mean(axis=1)}
+        tidy = pd.DataFrame(tidy | {"spread": cells.std(axis=1)})
+        tidy = tidy.rename_axis(["dataset", "row", "column"]).reset_index()
+        page.save(tidy, f"{name}-{kind}")
+        page.claims.enter_cells(item, tidy, reading=how)
+
+    metrics, lines, bold = part["metric"].unique(), {}, []
+    sources = {how: cells.unstack().reindex(columns=metrics) for how, cells in sources.items()}
+    for key, (how, cells) in product(part["dataset"].unique(), sources.items()):
+        if key not in cells.index:
+            continue
+        pair = cells.loc[key].loc[["Others", "DTization"]]
+        text = pair.map(short, table=table)
+        merit = pair * np.where(pair.columns.isin(["mae", "mse"]), -1, 1)
+        wins = (merit == merit.max()) & (text.nunique() > 1)
+        bold += list((wins & ((pair.columns != "r2") | (how == "as described"))).to_numpy())
+        for row in pair.index:
+            rival = f" ({nearest[key]})" if (how, row) == ("as described", "Others") else ""
+            title = TITLES[key] * ((how, row) == ("printed", "Others"))
+            lines[key, how, row] = [title, how * (row == "Others"), row + rival, *text.loc[row]]
+    columns = ["data set", "source", "approach", *map(LABELS.get, metrics)]
+    shown = pd.DataFrame(list(lines.values()), columns=columns).set_index(columns[:3])
+    page.form(Form(shown, f"{item}. {caption}", np.array(bold)), name)
+
+    for how, reading in readings.items():
+        ran, *wrong = (
+            tables.misses(part, tables.cells(part, runs, each))
+            for each in [reading, *controls(reading).values()]
+        )
+        repeats = tables.whole_tables(ran)
+        repeats += ran.mean(axis=1).to_numpy() - repeats.mean(axis=0)  # splits taken again
+        apart = [criteria.distance(each.mean(axis=1), 0) for each in [ran, *wrong]]
+        claim = page.claims.distance(
+            item,
+            f"DTization and the ordinary scalers give the printed {caption.split()[0].lower()} "
+            "scores",
+            np.zeros(len(ran)),
+            repeats,
+            [each.mean(axis=1) for each in wrong],
+            control="DTization does nothing ({:.1f}), rows swapped ({:.1f}); median".format(
+                *apart[1:]
+            ),
+            unit="sd of our splits",
+            reading=how,
+            published=f"{len(part)} values, of which we ran {len(ran)}",
+        )
+        wholes.append((item, how, len(ran), *apart, claim.verdict))
+
+
+report("III", 3, "Classification by KNN")
+
+# %% [markdown]
+# In Table IV, "m" is million and "bn" billion. An $R^2$ that may have lost its sign has no winner.
+
+# %% tags=["hide-input"]
+report("IV", 4, "Regression errors")
+
+# %% [markdown]
+# We judge each table as a whole, by its distance. A small distance means little unless wrong
+# answers lie further off, so two controls stand beside it: DTization does nothing to the data, and
+# the two rows change places.
+
+# %% tags=["hide-input"]
+columns = ["table", "reading", "cells run", "distance", *controls(inferred), "verdict"]
+page.table(
+    pd.DataFrame(wholes, columns=columns),
+    "dtization-distances",
+    caption="Distance from the print, in sd of our splits, and that of the two controls",
+    digits=1,
+)
+counts = [(miss(r).abs() <= SPREADS).sum() for r in [inferred, *controls(inferred).values()]]
+page.say(
+    f"Why not count the cells that fit? The recipe puts {counts[0]} of {len(places)} within "
+    f"{SPREADS} sd. But doing nothing puts {counts[1]} there, and swapped rows {counts[2]}, since "
+    "on many sets the two rows hardly differ. We do not use the count as evidence."
+)
+
+# %% [markdown]
+# ## Why the text cannot be the whole story
+#
+# The paper says that the four ordinary scalers changed nothing. For KNN they change a good deal.
+
+
+# %% tags=["hide-input"]
+def by_split(model, metric):
+    return runs.loc[model].xs((False, metric), level=[1, 3]).stack().dropna().unstack("scaler")
+
+
+mcc = by_split("knn", "mcc")[["none", *ORDINARY, "DTization"]]
+by_set = mcc.groupby("dataset").mean()
+page.table(
+    by_set.rename(TITLES).rename_axis(index="data set", columns=None),
+    "dtization-ordinary-scalers",
+    caption="Mean MCC under each scaler",
+)
 page.claims.statement(
     "Section IV-E",
-    "The four ordinary scalers give one and the same classification result",
-    alike.all(),
-    f"their MCC is the same in {alike.sum()} of {len(alike)} splits",
+    "The four ordinary scalers give one and the same classification result (Section IV-E)",
+    mcc[ORDINARY].nunique(axis=1) == 1,
+    criterion="their MCC is the same in a split",
 )
 gain = by_set[ORDINARY].max(axis=1) - by_set["none"]
 _ = page.claims.statement(
     "Section IV-E",
-    "No ordinary scaler improves classification on any data set",
-    gain.max() <= 0,
-    f"the best raises MCC by {gain.max():.2f} on {TITLES[gain.idxmax()]}",
+    "No ordinary scaler improves classification on any data set (Section IV-E)",
+    gain.max() < WORTHWHILE,
+    criterion=f"on no set does one raise the mean MCC by {WORTHWHILE}",
+    ours=f"the best raises it by {gain.max():.2f} on {TITLES[gain.idxmax()]}",
 )
 
 # %% [markdown]
-# To give the print its best chance, each "Others" row below, in both tables, uses whichever of the
-# four comes closest to it.
-
-# %%
-described = tables.place_as_described(printed, runs)
-report(described, "III", "described", "as described")
-
-# %% [markdown]
-# ### Table IV
-#
-# Here the paper's model is linear regression, and that cannot show a difference. Multiply a
+# With linear regression the trouble is the reverse: it cannot show a difference. Multiply a
 # feature by a constant and least squares divides its coefficient by the same constant; shift it and
 # the intercept takes up the shift. DTization does only those two things, as do all the ordinary
 # scalers but the logarithm. We assert it on every split.
 
 # %%
-errors = plain.loc["linear", "mae"]
-change = errors.div(errors["none"], axis=0) - 1
-affine = ["min-max", "standard", "robust", "DTization", AUTHOR]
-assert change[affine].abs().max(axis=None) < 1e-8
-page.say(
-    f"In all {len(errors)} splits, no affine scaler changes the mean absolute error by one part in "
-    f"$10^8$. The logarithm changes it by up to {change['log'].abs().max():.0%}."
+errors = by_split("linear", "mae")
+change = (errors.div(errors["none"], axis=0) - 1).abs()
+assert change[["min-max", "standard", "robust", "DTization", AUTHOR]].max(axis=None) < 1e-8
+
+# %% tags=["hide-input"]
+page.table(
+    100 * change[[*ORDINARY, "DTization"]].max().to_frame("largest change (%)").T,
+    "dtization-linear",
+    caption=f"What scaling does to linear regression's MAE, over {len(errors)} splits",
+    digits=1,
 )
 page.claims.statement(
     "Section IV-E",
-    "DTization changes the errors of linear regression, mostly for the better",
-    change["DTization"].abs().max() >= 1e-8,
-    f"unchanged in all {len(errors)} splits",
+    "The ordinary scalers leave linear regression's errors as they are (Section IV-E)",
+    change[ORDINARY].max() < 1e-8,
+    criterion="for each of the four scalers, MAE changes by under one part in 10⁸ in every split",
+    ours=f"the logarithm changes MAE by up to {change['log'].max():.0%}",
 )
-page.claims.statement(
-    "Section IV-E",
-    "No ordinary scaler changes the errors of linear regression",
-    change[ORDINARY].abs().max(axis=None) < 1e-8,
-    f"true of the three affine ones; the log changes MAE by up to {change['log'].abs().max():.0%}",
-)
-page.say("So where our two rows for a set differ below, Others is the logarithm.")
-report(described, "IV", "described", "as described")
+page.say("So where Table IV's two rows differ as described, that is the logarithm's doing.")
 
 # %% [markdown]
 # ## Clues in the printed numbers
@@ -170,14 +304,16 @@ report(described, "IV", "described", "as described")
 # even with signs restored, $\mathrm{MSE}/(1 - R^2)$ is the variance of the truth, which two rows
 # that share a split must agree on.
 
-# %%
+# %% tags=["hide-input"]
 regression = value.astype(float).unstack().dropna(subset="r2")
 above_one = int((regression["r2"] > 1).sum())
 page.claims.statement(
     "Table IV",
     "The printed R² can come from equation 11",
     above_one == 0,
-    f"{above_one} of the {len(regression)} values exceed 1",
+    criterion="no printed value exceeds 1",
+    exhibit="table-dtization-table4",
+    ours=f"{above_one} of the {len(regression)} values exceed 1",
 )
 house = regression.loc["house-price"]
 variance = pd.DataFrame({sign: house["mse"] / (1 - sign * house["r2"]) for sign in (1, -1)}) / 1e9
@@ -200,7 +336,6 @@ page.say(
 # %%
 sizes = published.read("dtization-data").query("quantity == 'samples'").set_index("dataset")
 held_out = {name: tables.test_rows(int(rows)) for name, rows in sizes["value"].items()}
-FRAUDS = 492  # in the whole file, so no test set has more
 
 found = {}
 for row in ("Others", "DTization"):
@@ -215,10 +350,12 @@ for row in ("Others", "DTization"):
         "in neither": matrix[0, 0],
     }
 found = pd.DataFrame(found).T
-page.table(found, "dtization-credit-card-matrices")
+page.table(found, "dtization-credit-card-matrices", caption="The one matrix that fits each row")
 
 (frauds,) = set(found["frauds in the second"])
 assert found["frauds in the first argument"].nunique() == 2
+
+# %% tags=["hide-input"]
 caught = found["frauds in both"]
 page.say(
     f"Both rows have {frauds} frauds in the *second* argument, and disagree in the first. On a "
@@ -245,8 +382,10 @@ def on_grid(name, step, k):
 
 
 hits = {k: [*on_grid("nba", 1, k), *on_grid("possum", 0.5, k)] for k in range(1, 8)}
+
+# %% tags=["hide-input"]
 counts = {f"k = {k}": f"{sum(each)} of {len(each)}" for k, each in hits.items()}
-page.table(pd.DataFrame(counts, ["on the grid"]))
+page.table(pd.DataFrame(counts, ["on the grid"]), caption="Printed errors that k neighbours allow")
 page.say(
     f"The smallest $k$ that fits them all is {min(k for k in hits if all(hits[k]))}, the $k$ of "
     "Table III. (Its multiples must fit too.) The MAE values carry this argument, since the MSE "
@@ -255,145 +394,189 @@ page.say(
 )
 
 # %% [markdown]
-# ## The inferred recipe
+# ## Is every ingredient needed?
 #
-# Those clues, and how much the "Others" row for Wine looks like no scaling at all, suggest four
-# departures from the text:
-#
-# 1. "Others" is **unscaled** data. The paper itself reports that the ordinary scalers changed
-#    nothing; we infer that they never took effect.
-# 2. Table IV comes from a **KNN regressor** with $k = 3$, not from linear regression.
-# 3. The metrics were given the **predictions first** and the truth second.
-# 4. $R^2$ is printed **without its sign**.
-#
-# For DTization we now follow the rules of the author's code. It reads only the upper levels of the
-# tree, gives the top weight to features not found there, and leaves a column with $Q_1 = Q_3$ in
-# its own units. Its quartiles come from a global variable, which we take for the whole data set.
-#
-# We chose this recipe after seeing the tables. It is one recipe for all ten sets, though, with
-# nothing tuned for any of them but the choice of [Possum's target](11-dtization-data.ipynb).
+# We undo the five departures one at a time. Each result is also a rival explanation: that "Others"
+# really was scaled, say, and only the rest of the recipe is right.
 
 # %%
-recipe = tables.Reading(
-    others="none", dtization=AUTHOR, regressor="knn", swapped=True, unsigned=True
-)
-inferred = tables.place(printed, runs, recipe)
-report(inferred, "III", "recipe", "by the inferred recipe")
-
-# %%
-report(inferred, "IV", "recipe", "by the inferred recipe")
-misfits = [
-    f"{names[c.dataset]}, {c.approach}, {names[c.metric]} ({c.distance:+.1f} sd)"
-    for c in inferred.query("verdict == 'differs'").itertuples()
-]
-page.say(
-    f"Cells of either table that the recipe misses: {'; '.join(misfits) or 'none'}. Even under the "
-    "true recipe, about one cell in twenty would fall outside two standard deviations."
-)
-
-# %% [markdown]
-# ### Is every ingredient needed?
-#
-# We undo them one at a time. If the print were one of our own splits, its distances from our means
-# would have a root mean square near 1. The cells of a row move together, so they are not so many
-# independent confirmations.
-
-# %%
-readings = {
-    "the inferred recipe": inferred,
-    **{
-        f"… but {change}": tables.place(printed, runs, recipe._replace(**undone))
-        for change, undone in {
-            "Others is standard scaling": {"others": "standard"},
-            "Table IV is linear regression": {"regressor": "linear"},
-            "the truth goes first": {"swapped": False},
-            "R² keeps its sign": {"unsigned": False},
-            "DTization is ours, not as coded": {"dtization": "DTization"},
-        }.items()
-    },
-    "as described": described,
+undone = {
+    "Others is standard scaling": inferred._replace(others="standard"),
+    "Table IV is linear regression": inferred._replace(regressor="linear"),
+    "the truth goes first": inferred._replace(swapped=False),
+    "R² keeps its sign": inferred._replace(unsigned=False),
+    "DTization is ours, not as coded": inferred._replace(dtization="DTization"),
 }
+
+# %% tags=["hide-input"]
+kinds = {"reading": readings, "one departure undone": undone, "control": controls(inferred)}
 fits = pd.DataFrame(
-    [
-        (name, *tables.fitting(c), np.sqrt((c["distance"] ** 2).mean()), c["distance"].abs().max())
-        for name, c in readings.items()
-    ],
-    columns=["reading", "cells that fit", "cells run", "rms distance (sd)", "worst (sd)"],
-).set_index("reading")
-page.table(fits, "dtization-recipe-ingredients", digits=1)
-rms = fits["rms distance (sd)"]
-undone = rms.iloc[1:-1]
+    [(name, kind, distance(r)) for kind, group in kinds.items() for name, r in group.items()],
+    columns=["account", "kind", "distance"],
+).set_index("account")
+page.save(fits, "dtization-recipe-ingredients")
+page.figure(
+    plots.distances(fits["distance"], fits["kind"]),
+    "dtization-recipe-ingredients",
+    alt="Bars of the distance from the print, for both readings, five rivals and two controls.",
+)
+within = [name for name in undone if fits.loc[name, "distance"] <= SPREADS]
 page.say(
-    f"Undoing an ingredient worsens the fit in {(undone > rms.iloc[0]).sum()} of the {len(undone)} "
-    f"cases: the root mean square goes from {rms.iloc[0]:.1f} to between {undone.min():.1f} and "
-    f"{undone.max():.1f}."
+    f"Of the {len(undone)} rivals, {len(undone) - len(within)} lie beyond the tolerance, so those "
+    "departures are needed."
+    + f" The distance alone does not rule out these: *{'*; *'.join(within)}*."
+    * bool(within)
+    + " Another rival, the literal pseudo-code, is tried on Wine in "
+    "[notebook 10](10-dtization.ipynb)."
 )
 
 # %% [markdown]
+# ## Would we have been fooled?
+#
+# Try enough recipes and one may fit by luck. So we test the procedure on papers whose making we
+# know. Each of our own splits, under a known reading, plays the print, and is left out of our
+# means. The procedure then names the nearest of all the ways to make or undo the five departures.
+
+# %%
+choices = [["standard", "none"], ["DTization", AUTHOR], ["linear", "knn"], *[[False, True]] * 2]
+as_told = [Reading(others=name) for name in ORDINARY]
+candidates = list(dict.fromkeys([*as_told, *(Reading(*each) for each in product(*choices))]))
+results = {each: ours(each).dropna(how="all") for each in candidates}
+
+
+def named(truth):  # for each simulated paper
+    return [candidates[i] for i in tables.nearest_readings(results[truth], [*results.values()])]
+
+
+# %% tags=["hide-input"]
+truths = {"as described": as_told, "inferred": [inferred]}
+truths |= {f"inferred, but {name}": [reading] for name, reading in undone.items()}
+trials = pd.DataFrame(
+    [
+        (name, pick == truth, pick == inferred, pick.others == "none")
+        for name, group in truths.items()
+        for truth in group
+        for pick in named(truth)
+    ],
+    columns=["made", "names the right reading", "names the inferred", "calls Others unscaled"],
+).groupby("made", sort=False)
+calibration = trials.size().to_frame("papers").join(trials.sum())
+page.table(calibration, "dtization-calibration", caption="Simulated papers, and what we would say")
+told, choice = calibration.loc["as described"], min(candidates, key=distance)
+page.say(
+    f"Of {told['papers']} papers made as described, with each ordinary scaler in turn, the "
+    f"procedure names the inferred recipe for {told['names the inferred']}, and calls Others "
+    f"unscaled for {told['calls Others unscaled']}. For the real print, the nearest of the "
+    f"{len(candidates)} candidates is {'' if choice == inferred else 'not '}the inferred recipe."
+)
+
+# %% [markdown]
+# This test has limits. The simulated papers are not independent, since the larger sets have few
+# splits to share among them. And the true recipe is always among the candidates here, whereas the
+# author may have done something that we have not thought of.
+#
 # ## The paper's prose
 #
-# The text draws a few gains from the tables. We take each as the difference between the two rows
-# on the same split, under both readings.
+# The text draws several statements from the tables. We test each on the two rows of one split, and
+# count the splits in which it holds. A gain with a stated size must be positive, and at most the
+# project's tolerance short of that size. The paper reports one split, so a statement that is not
+# typical may still be true of the author's.
 
-# %%
-gains = {
-    ("wine", "accuracy"): "raises accuracy on Wine",
-    ("sepsis", "mcc"): "raises MCC on Sepsis",
-    ("credit-card", "mcc"): "raises MCC on Credit card",
-    ("productivity", "mae"): "lowers MAE on Productivity, as a share",
+
+# %% tags=["hide-input"]
+def gained(cells, name, metric):
+    """DTization's gain over Others; for MAE, the share by which it falls."""
+    old, new = cells.loc[name, "Others", metric], cells.loc[name, "DTization", metric]
+    return np.round(1 - new / old if metric == "mae" else new - old, 8)
+
+
+def sized(name, metric):
+    size = gained(value.astype(float), name, metric)
+    rule = f"a gain of at least {size - TOLERANCE:.3f}" if size > TOLERANCE else "a gain"
+    return [name], metric, lambda gain: (gain > 0) & (gain >= size - TOLERANCE), rule
+
+
+prose = {
+    "raises accuracy on Wine from 75% to 94%": sized("wine", "accuracy"),
+    "raises MCC on Sepsis": sized("sepsis", "mcc"),
+    "raises MCC on Credit card from 0.28 to 0.83": sized("credit-card", "mcc"),
+    "scores the same as the others on Fetal health": (
+        ["fetal-health"],
+        "mcc",
+        lambda gain: abs(gain) < 5e-5,
+        "no change to four decimals",
+    ),
+    "lowers MAE on Productivity by 63%": sized("productivity", "mae"),
+    "lowers MAE on NBA and House price": (
+        ["nba", "house-price"],
+        "mae",
+        lambda gain: gain > 0,
+        "a gain on both",
+    ),
+    "worsens MAE on Possum": (["possum"], "mae", lambda gain: gain < 0, "a loss"),
+    "worsens MAE on Medical cost": (["medical-cost"], "mae", lambda gain: gain < 0, "a loss"),
 }
-before = len(page.claims.rows)
-for (name, metric), words in gains.items():
-    for reading, how, cells in [
-        ("as described", "as described", described),
-        ("inferred", "by the inferred recipe", inferred),
-    ]:
-        pair = cells.set_index(tables.CELL).sort_index().xs((name, metric), level=[0, 2])
-        (old, new), (was, now) = pair.loc[["Others", "DTization"], ["runs", "printed"]].T.to_numpy()
-        if metric == "mae":
-            stated, ours = f"{1 - float(now) / float(was):.2f}", (1 - new / old).round(6) + 0
-        else:
-            stated, ours = f"{float(now) - float(was):.4f}", new - old
-        scaler = pair.loc["Others", "scaler"].replace("none", "no")
-        rival = f" (against {scaler} scaling)" if old.size else ""
-        page.claims.estimate(
-            "Section IV-E", f"DTization {words}, {how}{rival}", stated, ours, reading=reading
-        )
-
-fetal = inferred.query("dataset == 'fetal-health' and metric == 'mcc'")["runs"]
-ties = np.equal(*fetal)
-page.claims.statement(
-    "Section IV-E",
-    "The two rows for Fetal health come out the same, by the inferred recipe",
-    ties.any() if ties.size else None,
-    f"the same MCC in {ties.sum()} of {ties.size} splits",
-    reading="inferred",
+made, outcomes = {how: ours(reading) for how, reading in readings.items()}, {}
+for (words, (keys, metric, test, rule)), how in product(prose.items(), readings):
+    gains = pd.DataFrame({key: gained(made[how], key, metric) for key in keys}).dropna()
+    holds = test(gains).all(axis=1)
+    claim = page.claims.statement(
+        "Section IV-E",
+        f"DTization {words} (Section IV-E)",
+        holds,
+        criterion=f"in a split, {'relative ' * (metric == 'mae')}{LABELS[metric]} shows {rule}",
+        reading=how,
+        published=" and ".join(f"{gained(value.astype(float), key, metric):+.3f}" for key in keys),
+        ours="mean gain " + " and ".join(f"{gain + 0:+.3f}" for gain in gains.mean()),
+        control=f"rows swapped: holds in {test(-gains).all(axis=1).sum()} of {len(gains)}"
+        if metric != "mae"
+        else "",
+        exhibit="table-dtization-prose",
+    )
+    outcomes.setdefault(words, {})[how] = f"{holds.sum()} of {len(holds)}" if len(holds) else None
+page.table(
+    pd.DataFrame(outcomes).T.rename_axis("DTization …"),
+    "dtization-prose",
+    caption="The splits in which each statement holds",
 )
-page.table(page.claims.frame().iloc[before:].drop(columns="item").set_index("claim"))
 
 # %% [markdown]
-# Fetal health's two printed rows agree in all five metrics. Each is plausible alone, but two
-# different scalings would hardly ever tie so exactly. A row copied by mistake would explain it; we
-# cannot tell.
-#
+# ## What no reading explains
+
+# %% tags=["hide-input"]
+worst = miss(inferred).abs().idxmax()
+notes = [
+    f"The recipe's worst cell is {TITLES[worst[0]]}, {worst[1]}, {LABELS[worst[2]]}, at "
+    f"{abs(miss(inferred)[worst]):.1f} sd. Among {len(places)} cells, a few beyond {SPREADS} sd "
+    "are to be expected.",
+    "We match spreads, not digits: this notebook searches for no seed.",
+    "Possum's printed range belongs to [none of its columns](11-dtization-data.ipynb).",
+]
+if "fetal-health" in problems:
+    ties = outcomes["scores the same as the others on Fetal health"]
+    notes.insert(
+        0,
+        "Fetal health's two printed rows agree in all five metrics. Our two rows tie in MCC in "
+        f"{ties['as described']} splits as described, and in {ties['inferred']} as inferred. A row "
+        "copied by mistake would explain it; we cannot tell.",
+    )
+page.say("\n".join(f"- {note}" for note in notes))
+
+# %% [markdown]
 # ## Conclusion
 
-# %%
-(fit, run), (as_told, _) = tables.fitting(inferred), tables.fitting(described)
-headline = (
-    "DTization's printed gains appear to be over no scaling, not over other scalers"
-    if fit > as_told
-    else "This run cannot tell how the DTization paper's tables were made"
-)
-page.finding(
-    "5-dtization-tables",
-    f"**{headline}.** Run as the paper describes, {as_told} of the {run} cells of Tables III and "
-    "IV that we could test fit the print, and DTization cannot change Table IV's linear regression "
-    f'at all. With one other recipe, {fit} fit: "Others" is unscaled data, the regressor is KNN, '
-    "the metrics have their arguments swapped, R² has lost its sign, and the scaler follows its "
-    "author's code. We inferred that recipe "
-    "from the printed numbers: the author's repository has no experiment code.",
-)
+# %% tags=["hide-input"]
+scope = " (Credit card, its largest gain, not run)" * ("credit-card" not in problems)
+if page.quick or not far["inferred"] <= SPREADS < far["as described"]:
+    finding = "This run cannot tell how the DTization paper's tables were made: the recipe that we "
+    finding += f"infer lies {far['inferred']:.1f} standard deviations from the print{scope}."
+else:
+    finding = (
+        "DTization's printed gains appear to be over no scaling, not over other scalers: a recipe "
+        f"that we infer, with the rivals unscaled, comes within {far['inferred']:.1f} standard "
+        f"deviations of the cells that we ran{scope}."
+    )
+page.finding("5-dtization-tables", finding)
 
 # %% [markdown]
 # If the recipe is right, each departure would be an easy slip. The author's scaler changes its
@@ -403,5 +586,6 @@ page.finding(
 # None of this shows that DTization is a poor scaler, only that these tables do not test it against
 # its rivals. [The next notebook](13-dtization-comparison.ipynb) does.
 
-# %%
+# %% tags=["hide-input"]
+page.verdicts()
 page.finish()

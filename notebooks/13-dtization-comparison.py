@@ -17,10 +17,12 @@ seed = 0  # for the folds
 import pandas as pd
 
 from irvis.plots import dtization as plots
-from irvis.study import datasets
+from irvis.study import published
+from irvis.study.criteria import WORTHWHILE
+from irvis.study.forms import Form
 from irvis.study.page import Page
 from irvis.study.scaling import comparison, models
-from irvis.study.scaling.data import whole_credit_card
+from irvis.study.scaling.data import FRAUDS, whole_credit_card
 from irvis.study.scaling.models import AUTHOR, FOREST, ON_STANDARD, ORDINARY
 
 page = Page(
@@ -33,12 +35,12 @@ page = Page(
     quick=quick,
     seed=seed,
 )
-sets = {datasets.REGISTRY[name].title: data for name, data in page.datasets("dtization").items()}
+sets = page.datasets("dtization")
 if page.parameters["full_credit_card"]:
-    del sets[datasets.REGISTRY["credit-card"].title]
-    sets[datasets.REGISTRY["credit-card-full"].title] = whole_credit_card(True, page.say)
+    sets["credit-card"] = whole_credit_card(True, page.say)
+sample = None if page.parameters["full_credit_card"] else sets.get("credit-card")
+sets = {data.entry.title: data for data in sets.values() if data}
 
-LEVEL = 0.05
 design = {name: page.parameters[name] for name in ("folds", "repeats", "trees", "seed")}
 if page.quick:
     design |= {"folds": 2, "repeats": 1, "trees": 4, "most_rows": 100}
@@ -50,8 +52,7 @@ if page.quick:
 # - **The model** is KNN with $k = 3$ throughout, since
 #   [linear regression ignores scaling](12-dtization-tables.ipynb). Nothing is tuned.
 # - **The score** is MCC for classification and $R^2$ for regression. Both are 1 at best, and 0 or
-#   less for a model that has learnt nothing, as on Medical cost: the paper keeps only numeric
-#   columns, which leaves out whether the patient smokes.
+#   less for a model that has learnt nothing.
 # - **Everything is fitted inside the fold**, trees and quartiles too, and all scalers share the
 #   same folds, stratified by class. The folds are drawn afresh in each round; the largest sets,
 #   whose scores vary least, get one round.
@@ -59,67 +60,104 @@ if page.quick:
 #
 # In case our [interpretations](10-dtization.ipynb) are to blame for the result, "DTization as
 # coded" follows the rules of the author's code, which gives unused features the top weight, but
-# learns its quartiles inside the fold. The last two rows are variants, to which we return below.
+# learns its quartiles inside the fold. Two more scalers are variants, to which we return below.
 
 # %%
 scalers = ["none", *ORDINARY, "DTization", AUTHOR, ON_STANDARD, FOREST]
 scores = comparison.cross_validate(models.problems(sets), scalers, **design)
 means = comparison.means(scores)
-page.say("Each cell is the mean ± the standard deviation over folds. Rank 1 is the best.")
-summary = comparison.summary(scores, list(sets))
-page.save(summary, "dtization-comparison")
-page.table(plots.by_scaler(summary), digits=1)
+
+
+# %% tags=["hide-input"]
+def show(scores, name, caption):
+    page.save(comparison.summary(scores, scores.index.unique("data set")), name)
+    table = comparison.means(scores)
+    text, best = table.map("{:.3f}".format), table.eq(table.max(axis=1), axis=0)
+    ranks = comparison.mean_ranks(scores)
+    text.loc["mean rank"], best.loc["mean rank"] = ranks.map("{:.1f}".format), ranks == ranks.min()
+    page.form(Form(text, f"{caption}: mean MCC or R², the best in bold", best.to_numpy(bool)), name)
+
+
+def record(test):
+    return "{mean gain:+.3f} (interval {from:+.3f} to {to:+.3f})".format(**test)
+
+
+show(scores, "dtization-comparison", "The paper's data sets")
+if sample:
+    sizes = published.numbers("dtization-data").set_index(["dataset", "quantity"])["value"]
+    page.say(
+        f"**One of these {len(means)} sets is not the paper's.** In the credit-card sample "
+        f"{sample.y.mean():.1%} of the rows are frauds, against "
+        f"{FRAUDS / sizes['credit-card', 'samples']:.2%} in the real file. So we also give the "
+        "answer without it."
+    )
 
 # %% [markdown]
 # ## The answer
 #
-# We subtract each rival's score from DTization's, set by set.
+# We subtract each rival's score from DTization's, set by set, and put Student's 95% interval
+# around the mean. It mixes two metrics, so it is a rough measure of size.
+#
+# Failing to find a gain is not the same as finding none, since a test on a few sets may be blind.
+# So we give it a **positive control**, a gain that nobody doubts: standard scaling over no scaling.
+
 
 # %%
-pairs = [("DTization", rival) for rival in ORDINARY]
-figure = plots.gains(means, pairs, list(sets), "DTization against each ordinary scaler")
-page.figure(figure, "dtization-comparison")
+def over(method, rivals, means=means):
+    return pd.DataFrame({f"{method} − {rival}": means[method] - means[rival] for rival in rivals})
+
+
+control = over("standard", ["none"]).add_prefix("control: ")
+gains = over("DTization", [*ORDINARY, "none"]).join(control)
+tests = comparison.contrasts(gains)
+
+# %% tags=["hide-input"]
+page.figure(
+    plots.gains(gains, "DTization's gain over each ordinary scaler, and over none"),
+    "dtization-comparison",
+    alt="Gains over the ordinary scalers gather at zero; gains over no scaling reach far beyond.",
+)
+verdicts = {
+    rival: page.claims.gain(
+        "Abstract",
+        f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)",
+        None if page.quick else gains[f"DTization − {rival}"],
+        ("standard scaling over none", control.iloc[:, 0]),
+        unit="MCC or R²" + " (Credit card is a sample)" * bool(sample),
+    ).verdict
+    for rival in ORDINARY
+}
+page.claims.described(
+    "Section III", "Exponentially falling weights did better in a trial not shown (Section III)"
+)
+sees = tests["from"].iloc[-1] > 0
+page.say(
+    "Read the bottom line first. "
+    + (
+        "Its interval lies above 0, so the test can see a gain of that size. "
+        if sees
+        else "Its interval includes 0, so this run is too weak to rule out any gain. "
+    )
+    + "Then the top four, which are the paper's claim. A claim *differs* only if the control is "
+    f"seen and the interval also rules out a gain of {WORTHWHILE}. Otherwise an interval that "
+    "includes 0 is *inconclusive*."
+)
+page.table(
+    tests.assign(verdict=[*verdicts.values(), "", ""]),
+    "dtization-comparison-tests",
+    caption="Mean gains, with their 95% intervals",
+)
 
 # %% [markdown]
-# Wilcoxon's signed-rank test asks whether such differences lean one way, and Holm's correction
-# allows for asking four times. The mean gain, with its 95% interval, mixes two metrics and is only
-# a guide to size.
+# Does the answer hang on our choices? Here is the same test with the rules of the author's code
+# and, if the credit-card sample was used, without that sample.
 
-# %%
-tests = comparison.contrasts(scores, "DTization", ORDINARY)
-coded = comparison.contrasts(scores, AUTHOR, ORDINARY)
-unscaled = comparison.contrasts(scores, "DTization", ["none"]).iloc[0]
-page.table(tests, "dtization-comparison-tests")
-page.table(coded, "dtization-comparison-author")
-
-
-def beaten(tests):
-    return list(tests.index[(tests["p (Holm)"] < LEVEL) & (tests["mean gain"] > 0)])
-
-
-def record(test):
-    return "{mean gain:+.3f} on average (won {wins:.0f}, lost {losses:.0f})".format(**test)
-
-
-# Even a clean sweep has p = 2/2^n, so a few sets cannot pass the corrected test.
-decisive = not page.quick and len(ORDINARY) * 2 / 2 ** len(means) < LEVEL
-for name, table in {"DTization": tests, AUTHOR: coded}.items():
-    for rival, test in table.iterrows():
-        page.claims.statement(
-            "Abstract",
-            f"{name} beats {rival} scaling, in cross-validation across the data sets",
-            rival in beaten(table) if decisive else None,
-            f"{record(test)}; corrected p = {test['p (Holm)']:.2f}",
-        )
-page.claims.described(
-    "Section III", "Exponentially falling weights did better in an experiment that is not shown"
-)
-page.say(
-    f"Against no scaling at all, DTization gains {record(unscaled)}; p = {unscaled['p']:.2f}. "
-    f"Plain standard scaling gains {(means['standard'] - means['none']).mean():+.3f}. A test on "
-    f"{len(means)} sets can miss a real gain, so the interval is worth reading too: it allows a "
-    f"mean lead of at most {tests.loc['standard', 'to']:+.3f} over standard scaling."
-)
+# %% tags=["hide-input"]
+checks = comparison.contrasts(over(AUTHOR, ORDINARY))
+if sample:
+    rest = gains.drop(sample.entry.title).add_suffix(", without the sample")
+    checks = pd.concat([checks, comparison.contrasts(rest)])
+page.table(checks, "dtization-comparison-author", caption="The same test, varied")
 
 # %% [markdown]
 # ## Can the idea be rescued?
@@ -134,17 +172,11 @@ page.say(
 # pair "forest weights".
 
 # %%
-rivals = ["standard", "DTization", ON_STANDARD]
-chosen = comparison.contrasts(scores, FOREST, rivals)
-page.table(chosen, "dtization-forest-tests")
-lead = means[FOREST] - means["standard"]
-page.say(
-    f"Over standard scaling, forest weights gain {record(chosen.loc['standard'])}. The largest "
-    f"gain is on {lead.idxmax()}; without it the mean is {lead.drop(lead.idxmax()).mean():+.3f}."
-)
+chosen = comparison.contrasts(over(FOREST, ["standard", "DTization", ON_STANDARD]))
+page.table(chosen, "dtization-forest-tests", caption="Forest weights, where they were chosen")
 
 # %% [markdown]
-# Those p values flatter the variant. We picked it as the best of many in an exploratory trial
+# Those intervals flatter the variant. We picked it as the best of many in an exploratory trial
 # on these same sets, not shown here, and the best of many looks good by luck alone.
 #
 # ## A check on other data
@@ -158,62 +190,55 @@ fresh = comparison.fresh_problems()
 fresh_scores = comparison.cross_validate(
     fresh, [*ORDINARY, "DTization", ON_STANDARD, FOREST], **design
 )
-summary = comparison.summary(fresh_scores, list(fresh))
-page.save(summary, "dtization-fresh")
-page.table(plots.by_scaler(summary), digits=1)
+fresh_means = comparison.means(fresh_scores)
+methods = ["DTization", ON_STANDARD, FOREST]
+fresh_gains = pd.concat([over(name, ["standard"], fresh_means) for name in methods], axis=1)
 
-pairs = [("DTization", "standard"), (ON_STANDARD, "standard"), (FOREST, "standard")]
-heading = "Data sets that played no part in choosing the variant"
+# %% tags=["hide-input"]
 page.figure(
-    plots.gains(comparison.means(fresh_scores), pairs, list(fresh), heading), "dtization-fresh"
+    plots.gains(fresh_gains, "Data sets that played no part in choosing the variant"),
+    "dtization-fresh",
+    alt="The gains of DTization and two variants over standard scaling, each with its interval.",
 )
-
-# %%
-check = pd.concat(
-    {method: comparison.contrasts(fresh_scores, method, [rival]) for method, rival in pairs}
-)
-check = check.droplevel(1).drop(columns="p (Holm)").rename_axis("against standard scaling")
-page.table(check, "dtization-fresh-tests")
-fresh_ranks = comparison.mean_ranks(fresh_scores)
-page.say(
-    f"The gain of forest weights over standard scaling was {lead.mean():+.3f} where they were "
-    f"chosen, and is {check.loc[FOREST, 'mean gain']:+.3f} here. DTization itself gains "
-    f"{record(check.loc['DTization'])}, with an interval up to "
-    f"{check.loc['DTization', 'to']:+.3f}. In fairness to it, its mean rank here is "
-    f"{fresh_ranks['DTization']:.1f}, against {fresh_ranks[ORDINARY].min():.1f} for the best "
-    "ordinary scaler."
-)
-
-forest = check.loc[FOREST]
+check = comparison.contrasts(fresh_gains)
+page.save(check, "dtization-fresh-tests")
+forest, ranks = check.iloc[-1], comparison.mean_ranks(fresh_scores)
 if page.quick:
-    outcome = "which a quick run cannot judge"
-elif forest["mean gain"] <= 0:
-    outcome = "so its advantage did not carry over"
-elif forest["p"] < LEVEL:
-    outcome = "so its advantage holds up"
+    outcome = "A quick run cannot judge that."
 else:
-    outcome = "so its advantage is not established"
+    outcome = f"So their advantage {'holds up' if forest['from'] > 0 else 'is not established'}."
+page.say(
+    f"Forest weights gained {chosen['mean gain'].iloc[0]:+.3f} over standard scaling where they "
+    f"were chosen. Here they gain {record(forest)}. {outcome}\n\n"
+    f"In fairness to DTization itself, its mean rank on these sets is {ranks['DTization']:.1f}, "
+    f"against {ranks[ORDINARY].min():.1f} for the best ordinary scaler."
+)
+show(fresh_scores, "dtization-fresh", "The other data sets")
 
 # %% [markdown]
 # ## Conclusion
 
-# %%
-if not decisive:
-    answer = "This run is too small to say whether DTization beats ordinary scaling"
-elif not beaten(tests):
-    answer = "DTization does not measurably beat any of the four ordinary scalers"
+# %% tags=["hide-input"]
+meanings = {
+    "consistent": "DTization does better than {} scaling.",
+    "differs": "A worthwhile mean gain over {} scaling is ruled out.",
+    "inconclusive": "Against {} scaling we cannot tell.",
+}
+rivals = {verdict: [r for r in ORDINARY if verdicts[r] == verdict] for verdict in meanings}
+page.say(" ".join(meanings[v].format(" or ".join(names)) for v, names in rivals.items() if names))
+standard = tests.loc["DTization − standard"]
+if page.quick:
+    answer = "This run is too small to say whether DTization beats standard scaling"
 else:
-    answer = f"Of the four ordinary scalers, DTization measurably beats {', '.join(beaten(tests))}"
-against = tests.loc["standard"]
+    answer = {
+        "consistent": "DTization beats standard scaling",
+        "differs": "DTization does not beat standard scaling",
+        "inconclusive": "We cannot tell whether DTization beats standard scaling",
+    }[verdicts["standard"]]
 page.finding(
     "6-dtization-comparison",
-    f"**{answer}.** With KNN in cross-validation on {len(means)} of the paper's data sets, it "
-    f"moves MCC or R² by {against['mean gain']:+.3f} on average against standard scaling (95% "
-    f"interval {against['from']:+.3f} to {against['to']:+.3f}), and by "
-    f"{unscaled['mean gain']:+.3f} (p = {unscaled['p']:.2f}) against no scaling. "
-    "Our variant with random-forest weights "
-    f"beats standard scaling on {forest['wins']:.0f} of {len(fresh)} sets that played no part in "
-    f"choosing it (mean {forest['mean gain']:+.3f}, p = {forest['p']:.2f}), {outcome}.",
+    f"{answer}: its mean gain in MCC or R² is {standard['mean gain']:+.3f} on the paper's data "
+    f"sets that we hold{' (Credit card as a sample, far richer in fraud)' * bool(sample)}.",
 )
 
 # %% [markdown]
@@ -223,5 +248,6 @@ page.finding(
 #
 # That ends the two papers. Next we go [beyond them](14-joint-factor.ipynb).
 
-# %%
+# %% tags=["hide-input"]
+page.verdicts()
 page.finish()

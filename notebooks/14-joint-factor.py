@@ -5,8 +5,8 @@
 #
 # [The audit](09-audit.ipynb) found two things about the published factor: it counts gaps, and it is
 # close to a sum of per-column densities. `irvis.OutlierFactor` mends the first by treating a gap as
-# no evidence. Here we take on the second, and then ask whether the result beats what people
-# usually do with an incomplete table.
+# no evidence. Here we take on the second, and then ask: does the result keep up with what
+# people usually do with an incomplete table?
 
 # %% tags=["parameters"]
 repeats = 3
@@ -19,6 +19,7 @@ import pandas as pd
 
 from irvis import JointOutlierFactor, OutlierFactor, compare
 from irvis.plots import joint as draw
+from irvis.study.criteria import interval
 from irvis.study.outlier import peers
 from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
 from irvis.study.page import Page
@@ -46,9 +47,13 @@ clinic.loc[child] = 8, 185, 75
 
 per_column, joint = OutlierFactor().fit(clinic), JointOutlierFactor().fit(clinic)
 scores = {PER_COLUMN: per_column.outlier_factor_, JOINT: joint.outlier_factor_}
-page.figure(draw.rankings(clinic, scores, child, top=5), "joint-missed")
+alt = "Height against age, with the tall child's rank under each of the two factors."
+page.figure(draw.rankings(clinic, scores, child, top=5), "joint-missed", alt=alt)
 
 # %% [markdown]
+# The ringed point is the child. No single column gives it away, so only a score that looks at
+# columns together can put it near the top.
+#
 # ## The idea
 #
 # The paper asks how many rows tolerate this one *in each attribute*, and both of the child's
@@ -56,11 +61,12 @@ page.figure(draw.rankings(clinic, scores, child, top=5), "joint-missed")
 # almost every granule empty, so we turn the question round: fix the granule's size, and measure how
 # far we must go to fill it. The right-hand panel sketches that with the nearest 3% of the rows.
 
-# %%
+# %% tags=["hide-input"]
 pair = clinic[["age", "height"]].dropna()
 apart = ((pair - pair.loc[child]).abs() / pair.std()).sum(axis=1).drop(child)
 nearest = apart.nsmallest(round(0.03 * len(pair))).index.to_numpy()
-page.figure(draw.granules(pair, child, per_column.lam, nearest), "joint-granules")
+alt = "The child has many neighbours in age and in height, but none nearby in both."
+page.figure(draw.granules(pair, child, per_column.lam, nearest), "joint-granules", alt=alt)
 
 # %% [markdown]
 # Three more things make a detector of it ([docs/detectors.md](../docs/detectors.md) measures them).
@@ -82,7 +88,8 @@ new = pd.DataFrame(
 )
 parts = joint.explain(new).add_prefix("from ")
 verdicts = {"score": parts.sum(axis=1), "flagged": np.where(joint.predict(new) < 0, "yes", "no")}
-page.table(new.astype("Int64").join(parts).assign(**verdicts), digits=1, missing="gap")
+reasons = new.astype("Int64").join(parts).assign(**verdicts)
+page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing="gap")
 
 # %% [markdown]
 # ## Against the usual detectors
@@ -106,7 +113,7 @@ page.table(new.astype("Int64").join(parts).assign(**verdicts), digits=1, missing
 # %%
 sets = page.datasets("outlier")
 small = ["computer-hardware", "glass"]
-sets = {name: data for name, data in sets.items() if data and (name in small or not page.quick)}
+sets = {name: data for name, data in sets.items() if name in small or not page.quick}
 OWN = "as they come"
 conditions = {
     OWN: (peers.gaps_at_random, 0),
@@ -129,82 +136,69 @@ def mean(runs, value):
 
 
 # %% [markdown]
-# Mean ROC AUC over the sets:
+# Read along a row to see what gaps cost a method, and down a column to compare the methods.
 
-# %%
+# %% tags=["hide-input"]
 auc = mean(runs, "AUC")
 with_gaps = [name for name, data in sets.items() if data.X.isna().any(axis=None)]
 shown = auc.copy()
 if with_gaps:
     own = mean(runs[runs["dataset"].isin(with_gaps)], "AUC")[OWN]
     shown.insert(1, f"the {len(with_gaps)} with gaps of their own", own)
-page.table(shown, "joint-auc")
+page.table(shown, "joint-auc", caption="Mean ROC AUC over the sets")
 
 # %% [markdown]
-# Mean average precision, which cares more about the top of the ranking:
+# Average precision cares more about the top of the ranking.
 
-# %%
+# %% tags=["hide-input"]
 precision = mean(runs, "AP")
-page.table(precision, "joint-average-precision")
+page.table(precision, "joint-average-precision", caption="Mean average precision over the sets")
 
 # %% [markdown]
 # How sure are the differences? For each condition we take the peer with the best mean AUC, and our
-# lead over it on each set.
+# difference from it on each set. An interval that includes 0 shows no lead.
 
-# %%
+# %% tags=["hide-input"]
 by_set = {
     condition: part.pivot_table("AUC", "dataset", "method", sort=False)[[JOINT, *PEERS]]
     for condition, part in runs.groupby("condition", sort=False)
 }
 best = auc.loc[list(PEERS)].idxmax()
 lead = pd.DataFrame({c: table[JOINT] - table[best[c]] for c, table in by_set.items()})
-summary = {
-    "best peer": best,
-    "our lead": lead.mean(),
-    "standard error": lead.sem(),
-    "sets won": (lead > 0).sum(),
-    "sets": len(lead),
-}
-page.table(pd.DataFrame(summary).rename_axis("condition"), "joint-leads")
-
-# %%
-heavy = auc["30% at random"]
-clear = (lead.mean() > 2 * lead.sem()).sum()
-page.finding(
-    "7-joint",
-    f"**Beyond the papers: two detectors for which a gap is no evidence.** On {len(sets)} of the "
-    f"outlier paper's sets, label-free and with 30% of cells removed at random, the mean AUC is "
-    f"{heavy[JOINT]:.3f} for our joint factor and {heavy[PER_COLUMN]:.3f} for our per-column one, "
-    f"against {heavy[PUBLISHED]:.3f} for the factor as published and "
-    f"{heavy[best['30% at random']]:.3f} for the best of {len(PEERS)} usual detectors "
-    f"({best['30% at random']}). The joint factor's lead over the best exceeds two standard errors "
-    f"in {clear or 'none'} of {len(conditions)} patterns of gaps, and we consulted these sets "
-    f"while designing it.",
+ends = pd.DataFrame([interval(lead[c].to_numpy()) for c in lead], lead.columns, ["from", "to"])
+summary = pd.DataFrame({"best peer": best, "ours less its AUC": lead.mean()}).join(ends)
+page.table(
+    summary.assign(**{"sets won": (lead > 0).sum(), "sets": len(lead)}).rename_axis("condition"),
+    "joint-leads",
+    caption="The joint factor against the best peer, with 95% intervals",
 )
+heavy = auc["30% at random"]
 
 # %% [markdown]
 # ## Where ours loses
 #
 # A mean hides a good deal. The scale below is even up to ±0.1 and compressed beyond.
 
-# %%
+# %% tags=["hide-input"]
 rival = auc.loc[list(PEERS)].mean(axis=1).idxmax()
-page.figure(draw.leads(by_set, JOINT, rival), "joint-by-set")
+alt = "For each set and kind of gap, how far each peer's AUC lies above or below ours."
+page.figure(draw.leads(by_set, JOINT, rival), "joint-by-set", alt=alt)
 
 # %% [markdown]
 # These are the sets on which some peer does better, on average over the four conditions. Picking
 # the peer set by set uses the labels, which a user would not have.
 
-# %%
+# %% tags=["hide-input"]
 overall = runs.pivot_table("AUC", "dataset", "method")
 rivals = overall[list(PEERS)]
 losses = pd.DataFrame(
     {"ours": overall[JOINT], "best peer": rivals.idxmax(axis=1), "its AUC": rivals.max(axis=1)}
 )
 losses["difference"] = losses["ours"] - losses["its AUC"]
-page.table(losses[losses["difference"] < 0].sort_values("difference"), "joint-losses")
+losses = losses[losses["difference"] < 0].sort_values("difference")
+page.table(losses, "joint-losses", caption="The sets on which a peer does better")
 
-# %%
+# %% tags=["hide-input"]
 hard = overall.index[overall.max(axis=1) < 0.65]
 if len(hard):
     page.say(
@@ -222,10 +216,18 @@ page.say(
 # ## Conclusion
 #
 # Granules over several columns see what the paper's factor cannot, keep its reasons per cell, and
-# need no imputer. On these sets, whose outliers are classes, most of its gain over the paper's
-# factor comes from neutral gaps, and its lead over the best peer is within the noise. No method
-# wins everywhere, and gaps that depend on the value remain a weakness.
-#
+# need no imputer. We claim no lead in AUC over the usual detectors: these sets are few, and we
+# consulted them. No method wins everywhere, and gaps that depend on the value remain a weakness.
+
+# %% tags=["hide-input"]
+page.finding(
+    "7-joint",
+    "Beyond the papers, our joint factor scores incomplete rows without imputing, and its mean AUC "
+    f"differs from the best usual detector's by at most {lead.mean().abs().max():.3f} on the sets "
+    "that we ran, which is no claim of a lead.",
+)
+
+# %% [markdown]
 # [docs/detectors.md](../docs/detectors.md) has a larger comparison. Next, try it on
 # [your own data](15-your-own-data.ipynb).
 

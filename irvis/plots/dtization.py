@@ -1,6 +1,6 @@
-"""Figures, and tables laid out to be read, for the DTization notebooks."""
+"""Figures for the DTization notebooks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,14 @@ from matplotlib.figure import Figure
 
 from irvis.plots import style
 from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION
-
-FAR = 6  # standard deviations at which a printed value leaves the picture
+from irvis.study.criteria import SPREADS, interval
 
 
 def distance_shares(shares: pd.DataFrame) -> Figure:
     """Each feature's (row's) share of the squared distance under each scaling (column)."""
     figure, axes = style.panels(shares.shape[1], height=2.8, sharey=True)
     for ax, (name, share) in zip(axes, shares.items(), strict=True):
-        ax.bar_label(ax.barh(shares.index, 100 * share), fmt="{:.1f}", padding=2, size=8)
+        ax.bar_label(ax.barh(shares.index, 100 * share), fmt="{:.1f}", padding=2, size=9)
         ax.set(title=name, xlim=(0, 115 * shares.max(axis=None)), xticks=[])
         ax.spines["bottom"].set_visible(False)
     axes[0].invert_yaxis()
@@ -79,76 +78,51 @@ def cost(passes: pd.DataFrame) -> Figure:
     return figure
 
 
-def mean_and_sd(rows: pd.DataFrame) -> pd.Series:
-    """Each row's mean ± sd as text to show; missing where it was not run."""
-
-    def text(mean: float, sd: float) -> str:
-        digits = ".3f" if abs(mean) < 10 else ".1f" if abs(mean) < 1e3 else ",.0f"
-        return f"{mean:{digits}} ± {sd:{digits}}"
-
-    return rows["mean"].combine(rows["sd"], text).where(rows["mean"].notna())
-
-
-def beside_print(cells: pd.DataFrame) -> pd.DataFrame:
-    """The paper's layout, with a line of ours under each printed line."""
-    lines = cells.assign(ours=mean_and_sd(cells)).set_index(["data set", "row", "metric"])
-    text = lines[["printed", "ours"]].stack(future_stack=True)
-    table = text.unstack("metric").reindex(text.index.droplevel("metric").unique())
-    return table[cells["metric"].unique()].rename_axis(columns=None)
-
-
-def by_scaler(summary: pd.DataFrame) -> pd.DataFrame:
-    """A comparison's summary with a row per scaler and a column per data set."""
-    scalers, sets = (summary.index.unique(level) for level in (0, 1))
-    table = mean_and_sd(summary).unstack().loc[scalers, sets].rename_axis(columns=None)
-    return table.join(summary["mean rank"].groupby(level=0).first())
-
-
-def placed_cells(cells: pd.DataFrame, titles: Mapping[str, str], heading: str) -> Figure:
-    """Every printed cell among our random splits, in standard deviations; a panel per metric."""
-    columns = cells.groupby("metric", sort=False)
-    figure, axes = style.panels(len(columns), columns=5, height=3.3, sharex=True, sharey=True)
-    for ax, (metric, column) in zip(axes, columns, strict=True):
-        ax.axvspan(-2, 2, color=PALE, alpha=0.5, lw=0)
-        for y, cell in enumerate(column.itertuples()):
-            if not cell.runs.size:
-                ax.text(0, y, "not run", ha="center", va="center", color=GREY)
-                continue
-            ours = (cell.runs - cell.mean) / cell.sd
-            ax.plot(ours, np.full(len(ours), y), "|", color=BLUE, alpha=0.3, label="our splits")
-            shown = np.clip(cell.distance, -FAR, FAR)
-            if shown == cell.distance:
-                ax.plot(shown, y, "D", color=VERMILION, ms=5, label="printed")
-            else:
-                marker = ">" if shown > 0 else "<"
-                ax.plot(shown, y, marker, color=VERMILION, label="printed, off the scale")
-        ax.set(title=titles[metric], xlim=(-FAR - 0.6, FAR + 0.6), xticks=[-4, -2, 0, 2, 4])
-    rows = [f"{titles[cell.dataset]}, {cell.approach}" for cell in column.itertuples()]
-    axes[0].set_yticks(range(len(rows)), rows)
-    axes[0].set_ylim(len(rows) - 0.5, -0.5)
-    axes[len(axes) // 2].set_xlabel("standard deviations from our mean")
-    figure.suptitle(heading)
+def placed_cells(places: pd.DataFrame) -> Figure:
+    """Printed cells in sd from our mean, on the line that the index names; a panel per column."""
+    lines, names = places.index.factorize()
+    height = 0.22 * len(names) + 0.8
+    figure, axes = style.panels(places.shape[1], height=height, width=8, sharex=True, sharey=True)
+    for ax, (reading, place) in zip(axes, places.items(), strict=True):
+        ax.axvspan(-SPREADS, SPREADS, color=PALE, label=f"within {SPREADS} sd of our mean")
+        ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a printed cell")
+        ax.set_xscale("symlog", linthresh=SPREADS, linscale=0.5)
+        ticks = [-100, -10, -SPREADS, 0, SPREADS, 10, 100]
+        ax.set_xticks(ticks, [f"{tick}".replace("-", "−") for tick in ticks])
+        ax.set(title=reading, xlabel="print less our mean, in sd of our splits")
+        ax.grid(axis="y", color=PALE)
+    axes[0].set_yticks(range(len(names)), names)
+    axes[0].invert_yaxis()
+    figure.suptitle("Tables III and IV: where the print falls among our random splits")
     style.legend(figure)
     return figure
 
 
-def gains(
-    means: pd.DataFrame, pairs: Sequence[tuple[str, str]], order: Sequence[str], heading: str
-) -> Figure:
-    """For each pair of scalers, the first's mean score minus the second's on each data set."""
-    figure, axes = style.panels(len(pairs), columns=5, height=0.27 * len(order) + 0.7, sharey=True)
-    for ax, (method, rival) in zip(axes, pairs, strict=True):
-        gain = (means[method] - means[rival]).reindex(order).to_numpy()
-        ax.barh(range(len(order)), gain, color=np.where(gain > 0, BLUE, VERMILION))
-        ax.axvline(0, color=BLACK, lw=0.8)
-        ax.set_title(f"{method}\n− {rival}")
-        for y in np.flatnonzero(np.isnan(gain)):
-            ax.text(0, y, " not run", va="center", color=GREY)
-    reach = 1.05 * max((means[method] - means[rival]).abs().max() for method, rival in pairs)
-    for ax in axes:
-        ax.set_xlim(-reach, reach)
-    axes[0].set_yticks(range(len(order)), order)
-    axes[0].set_ylim(len(order) - 0.5, -0.5)
+def distances(distance: pd.Series, kinds: pd.Series) -> Figure:
+    """Each account's distance from the print, in a colour for its kind."""
+    figure, (ax,) = style.panels(height=0.27 * len(distance) + 0.6, width=8)
+    for kind, colour in zip(kinds.unique(), style.PALETTE, strict=False):
+        part = distance[kinds == kind]
+        ax.bar_label(ax.barh(part.index, part, color=colour, label=kind), fmt="{:.1f}", padding=2)
+    ax.axvline(SPREADS, color=BLACK, ls=":", zorder=0, label="tolerance")
+    ax.set_xlabel("root mean square distance, in sd of our splits")
+    ax.invert_yaxis()
+    figure.suptitle("How far each account lies from Tables III and IV")
+    style.legend(figure)
+    return figure
+
+
+def gains(gains: pd.DataFrame, heading: str) -> Figure:
+    """A line per column: its gain on each data set (row), and their mean with its interval."""
+    figure, (ax,) = style.panels(height=0.4 * gains.shape[1] + 0.8, width=8)
+    for y, name in enumerate(gains):
+        gain = gains[name].to_numpy()
+        ax.plot(gain, np.full(len(gain), y - 0.2), "o", ms=4, color=GREY, label="a data set")
+        ax.plot(interval(gain), [y, y], color=BLUE, lw=2.5, label="95% interval")
+        ax.plot(gain.mean(), y, "D", color=BLUE, label="mean")
+    ax.axvline(0, color=BLACK, lw=0.8)
+    ax.set_yticks(range(gains.shape[1]), gains.columns)
+    ax.set(xlabel="gain in MCC (classification) or R² (regression)", ylim=(y + 0.5, -0.7))
     figure.suptitle(heading)
-    figure.supxlabel("difference in MCC (classification) or R² (regression)")
+    style.legend(figure)
     return figure

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
-from irvis.study import datasets, runner
+from irvis.study import criteria, datasets, runner
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Array, Problem, fit_scalers, knn_each
 
@@ -99,30 +98,9 @@ def summary(scores: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
     return table.join(mean_ranks(scores).rename("mean rank"), on="scaling")
 
 
-def contrasts(scores: pd.DataFrame, method: str, rivals: Sequence[str]) -> pd.DataFrame:
-    """`method` minus each rival, with the data set as the unit, since folds share rows.
-
-    The interval is Student's, at 95%. p is from Wilcoxon's two-sided signed-rank test.
-    """
-    mean = means(scores)
-    rows = {}
-    for rival in rivals:
-        gain = (mean[method] - mean[rival]).round(10)
-        margin = stats.t.ppf(0.975, len(gain) - 1) * gain.sem()
-        rows[rival] = {
-            "mean gain": gain.mean(),
-            "from": gain.mean() - margin,
-            "to": gain.mean() + margin,
-            "wins": (gain > 0).sum(),
-            "losses": (gain < 0).sum(),
-            "p": stats.wilcoxon(gain[gain != 0]).pvalue if gain.any() else 1.0,
-        }
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(f"{method} against")
-    table["p (Holm)"] = holm(table["p"])
-    return table
-
-
-def holm(p: pd.Series) -> pd.Series:
-    """p values corrected for having made all of these tests."""
-    ordered = p.sort_values()
-    return (ordered * np.arange(len(p), 0, -1)).cummax().clip(upper=1).reindex(p.index)
+def contrasts(gains: pd.DataFrame) -> pd.DataFrame:
+    """For each column of gains, with a row per data set: the mean, its interval, and the tally."""
+    ends = [criteria.interval(gains[name].to_numpy()) for name in gains]
+    table = pd.DataFrame(ends, gains.columns, ["from", "to"]).rename_axis("comparison")
+    table.insert(0, "mean gain", gains.mean())
+    return table.assign(wins=(gains.round(10) > 0).sum(), losses=(gains.round(10) < 0).sum())

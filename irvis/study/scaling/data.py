@@ -8,6 +8,7 @@ from irvis.study.download import Unavailable
 TITLES = {name: datasets.REGISTRY[name].title for name in datasets.names("dtization")} | {
     "credit-card": datasets.REGISTRY["credit-card-full"].title
 }
+FRAUDS = 492  # in the whole credit-card file, as its makers state
 
 
 def whole_credit_card(wanted: bool, say: Callable[[str], None]) -> datasets.Dataset | None:

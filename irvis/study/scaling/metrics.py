@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from irvis.study.ledger import decimals
+from irvis.study.criteria import rounds_to
 from irvis.study.scaling.models import Array
 
 _NAMES = ["accuracy", "precision", "recall", "F1", "MCC", "MAE", "MSE"]
@@ -42,10 +42,6 @@ def class_metrics(confusion: Array) -> dict[str, Any]:
         "f1": (2 * hits / np.maximum(actual + called, 1)).mean(axis=-1),
         "mcc": covariance / np.sqrt(np.maximum(variances, 1)),
     }
-
-
-def rounds_to(value: Any, printed: str) -> Any:
-    return np.abs(value - float(printed)) <= 0.5 * 10.0 ** -decimals(printed)
 
 
 def binary_confusions(printed: dict[str, str], rows: int, rare: int) -> Array:

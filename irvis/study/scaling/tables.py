@@ -1,16 +1,16 @@
 """Tables III and IV over random splits, and the printed cells placed among the results."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from irvis.study import ledger, runner
+from irvis.study import runner
 from irvis.study.scaling import models
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import AUTHOR, ORDINARY, Problem
+from irvis.study.scaling.models import AUTHOR, ORDINARY, Array, Problem
 
 TEST_SHARE = 0.2
 FEWEST_SPLITS = 16
@@ -24,8 +24,8 @@ REGRESSED = ["none", "standard", "DTization", AUTHOR]
 class Reading(NamedTuple):
     """One account of how the tables were made. The defaults are the paper's."""
 
-    others: str = "standard"
-    dtization: str = "DTization"
+    others: str | dict[str, str] = "standard"  # a row's scaler, or its scaler for each data set
+    dtization: str | dict[str, str] = "DTization"
     regressor: str = "linear"
     swapped: bool = False
     unsigned: bool = False
@@ -63,7 +63,7 @@ def some_splits(problem: Problem, seed: int, splits: list[int]) -> pd.DataFrame:
 
 
 def run(problems: Mapping[str, Problem], splits: int, seed: int) -> pd.DataFrame:
-    """One row per data set, split, model, scaler, order of arguments and metric."""
+    """A row per model, scaler, order of arguments, data set and metric; a column per split."""
     jobs = {
         (name, part[0]): (problem, seed, part.tolist())
         for name, problem in problems.items()
@@ -71,36 +71,48 @@ def run(problems: Mapping[str, Problem], splits: int, seed: int) -> pd.DataFrame
     }
     parts = runner.run(some_splits, list(jobs.values()), prefer="threads")
     named = [part.assign(dataset=name) for (name, _), part in zip(jobs, parts, strict=True)]
-    return pd.concat(named, ignore_index=True)
+    keys = ["model", "scaler", "swapped", "dataset", "metric"]
+    return pd.concat(named).pivot(index=keys, columns="split", values="value")
 
 
-def place(printed: pd.DataFrame, runs: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Each printed cell with our `runs` of it, their mean and sd, and its distance in sd."""
-    scaler = printed["approach"].map({"Others": reading.others, "DTization": reading.dtization})
-    model = printed["table"].map({"III": "knn", "IV": reading.regressor})
-    cells = printed.rename(columns={"value": "printed"}).assign(scaler=scaler, model=model)
-    chosen = cells.merge(runs[runs["swapped"] == reading.swapped])
+def cells(printed: pd.DataFrame, runs: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Our value of each printed cell (row) in each split (column); NaN where it was not run."""
+    keys = []
+    for table, name, approach, metric in printed[["table", *CELL]].to_numpy():
+        scaler = reading.others if approach == "Others" else reading.dtization
+        scaler = scaler if isinstance(scaler, str) else scaler.get(name, "")
+        model = "knn" if table == "III" else reading.regressor
+        keys.append((model, scaler, reading.swapped, name, metric))
+    ours = runs.reindex(keys).set_axis(pd.MultiIndex.from_frame(printed[CELL]))
     if reading.unsigned:
-        chosen["value"] = chosen["value"].mask(chosen["metric"] == "r2", chosen["value"].abs())
-    summary = chosen.groupby(CELL)["value"].agg(runs=list, mean="mean", sd="std")
-    cells = cells.join(summary, on=CELL)
-    cells["runs"] = [np.array(v if isinstance(v, list) else []) for v in cells["runs"]]
-    cells["distance"] = (cells["printed"].astype(float) - cells["mean"]) / cells["sd"]
-    cells["verdict"] = [ledger.verdict(c.printed, c.runs, False) for c in cells.itertuples()]
-    return cells
+        ours.loc[(printed["metric"] == "r2").to_numpy()] = ours.abs()
+    return ours
 
 
-def place_as_described(printed: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
-    """`place`, taking for each "Others" row the ordinary scaler that comes closest to the print."""
-    options = [place(printed, runs, Reading(others=name)) for name in ORDINARY]
-    row = [printed["dataset"], printed["approach"]]
-    misfit = np.array([(o["distance"] ** 2).groupby(row).transform("sum") for o in options])
-    # Rounded, so that scalers which give the same predictions tie and the first is named.
-    best = misfit.round(4).argmin(axis=0)
-    return pd.concat([cells[best == i] for i, cells in enumerate(options)]).sort_index()
+def misses(printed: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """(ours − printed)/sd for each cell that was run. No sd is below the print's rounding."""
+    half = 0.5 * 10.0 ** -printed["value"].str.partition(".")[2].str.len().to_numpy()
+    gaps = ours.sub(printed["value"].to_numpy(float), axis=0)
+    return gaps.div(np.maximum(ours.std(axis=1), half), axis=0).dropna(how="all")
 
 
-def fitting(cells: pd.DataFrame) -> tuple[int, int]:
-    """How many cells the ledger's rule accepts, and how many were run."""
-    verdicts = cells["verdict"]
-    return int(verdicts.isin(["exact", "consistent"]).sum()), int((verdicts != "not run").sum())
+def whole_tables(ours: pd.DataFrame) -> Array:
+    """(splits, cells), without gaps: a set with fewer splits takes them again in turn."""
+    return np.transpose([np.resize(row[~np.isnan(row)], len(row)) for row in ours.to_numpy()])
+
+
+def nearest_readings(paper: pd.DataFrame, candidates: Sequence[pd.DataFrame]) -> Array:
+    """For each of `paper`'s whole tables taken as the print, the candidate nearest to it in sd.
+
+    All are results of `cells`. The split that plays the print is left out of every candidate.
+    """
+    prints, counts = whole_tables(paper), paper.count(axis=1).to_numpy()
+    used, n = np.arange(len(prints))[:, None] % counts, counts - 1
+    squares = []
+    for ours in candidates:
+        centre = ours.mean(axis=1).to_numpy()
+        values = ours.to_numpy() - centre[:, None]
+        own = values[np.arange(len(values)), used]
+        variance = (np.nansum(values**2, axis=1) - own**2 * counts / n) / np.maximum(n - 1, 1)
+        squares.append(((prints - centre + own / n) ** 2 / np.maximum(variance, 1e-12)).mean(1))
+    return np.argmin(squares, axis=0)

@@ -13,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from irvis import DTization
-from irvis.plots.dtization import beside_print
 from irvis.study import datasets, published
 from irvis.study.scaling import comparison, models, tables
 from irvis.study.scaling.metrics import binary_confusions, metrics
@@ -99,18 +98,11 @@ def test_cross_validation_equals_a_scikit_learn_pipeline():
         assert_allclose(scores[name], expected)
 
 
-def test_contrasts_count_data_sets_not_folds():
-    index = pd.MultiIndex.from_product([range(6), range(2)], names=["data set", "fold"])
-    scores = pd.DataFrame({"a": np.repeat(np.arange(1.0, 7), 2), "worse": 0.0}, index)
-    table = comparison.contrasts(scores.assign(same=scores["a"]), "a", ["worse", "same"])
+def test_contrasts_give_students_interval_and_count_a_tie_for_neither_side():
+    table = comparison.contrasts(pd.DataFrame({"better": np.arange(1.0, 7), "same": 1e-14}))
     margin = 2.5706 * np.sqrt(3.5 / 6)
-    expected = [3.5, 3.5 - margin, 3.5 + margin, 6, 0, 2 / 2**6, 4 / 2**6]
-    assert_allclose(table.loc["worse"], expected, rtol=1e-4)
-    assert table.loc["same", "p"] == 1
-
-
-def test_holm():
-    assert_allclose(comparison.holm(pd.Series([0.04, 0.01, 0.03, 0.9])), [0.09, 0.04, 0.09, 0.9])
+    assert_allclose(table.loc["better"], [3.5, 3.5 - margin, 3.5 + margin, 6, 0], rtol=1e-4)
+    assert table.loc["same", ["wins", "losses"]].tolist() == [0, 0]
 
 
 def test_the_fresh_sets_are_complete_and_not_the_papers():
@@ -127,26 +119,45 @@ def runs():
 
 
 def test_unscaled_wine_fits_the_print_and_no_ordinary_scaler_does(runs):
+    row = published.read("dtization").query("dataset == 'wine' and approach == 'Others'")
+
+    def misses(others):
+        ours = tables.cells(row, runs, tables.Reading({"wine": others}))
+        return tables.misses(row, ours).mean(axis=1).abs()
+
+    assert misses("none").max() < 2 < min(misses(name).min() for name in models.ORDINARY)
+
+
+def test_a_set_without_data_keeps_its_cells_and_has_no_distance(runs):
     printed = published.read("dtization")
-    row = "dataset == 'wine' and approach == 'Others'"
-    assert tables.fitting(tables.place_as_described(printed, runs).query(row)) == (0, 5)
-    unscaled = tables.place(printed, runs, tables.Reading(others="none", swapped=True))
-    assert tables.fitting(unscaled.query(row)) == (5, 5)
+    ours = tables.cells(printed, runs, tables.Reading())
+    assert len(ours) == 80
+    assert set(tables.misses(printed, ours).index.unique("dataset")) == {"wine", "possum"}
 
 
-def test_a_set_without_data_is_not_run(runs):
-    cells = tables.place_as_described(published.read("dtization"), runs)
-    assert len(cells) == 80
-    assert set(cells.loc[cells["verdict"] != "not run", "dataset"]) == {"wine", "possum"}
-    shown = beside_print(cells.rename(columns={"dataset": "data set", "approach": "row"}))["mcc"]
-    assert shown["sepsis", "Others", "printed"] == "0.0631"
-    assert pd.isna(shown["sepsis", "Others", "ours"])
+def test_a_cell_that_never_varies_is_measured_in_the_prints_rounding():
+    misses = tables.misses(pd.DataFrame({"value": ["0.90"]}), pd.DataFrame([[1.0, 1.0]]))
+    assert_allclose(misses, [[20, 20]])
+
+
+def test_the_split_that_plays_the_print_is_left_out_of_the_candidates():
+    values = np.random.default_rng(0).normal(size=(5, 4, 12))
+    values[:, 2:, 5:] = np.nan  # two cells have only five splits
+    expected = []
+    for paper in range(12):
+        used = np.arange(12) == paper % np.array([[12], [12], [5], [5]])
+        rest = np.where(used, np.nan, values)
+        z = (values[0][used] - np.nanmean(rest, axis=2)) / np.nanstd(rest, axis=2, ddof=1)
+        expected.append((z**2).sum(axis=1).argmin())
+    frames = [pd.DataFrame(each) for each in values]
+    assert_array_equal(tables.nearest_readings(frames[0], frames), expected)
+    assert len(set(expected)) > 1
 
 
 def test_swapping_exchanges_precision_and_recall_and_the_sign_can_be_dropped(runs):
     def cell(name, metric, **reading):
-        cells = tables.place(published.read("dtization"), runs, tables.Reading(**reading))
-        return cells.set_index(tables.CELL)["runs"][name, "Others", metric]
+        cells = tables.cells(published.read("dtization"), runs, tables.Reading(**reading))
+        return cells.loc[name, "Others", metric]
 
     assert_allclose(cell("wine", "precision", swapped=True), cell("wine", "recall"))
     signed = cell("possum", "r2", swapped=True)
