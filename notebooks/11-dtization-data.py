@@ -57,8 +57,8 @@ def compare(item, name, caption, claim):
         value = ours(key, quantity)
         pairs[f"{TITLES[key]}, {quantity}"] = text, value
         differs = value is not None and not criteria.rounds_to(value, text)
-        note = " (not run)" if value is None else f" (ours: {value:.7g})" * differs
-        rows.append((key, quantity, float(text), value, f"{float(text):.7g}{note}", differs))
+        note = " (not run)" if value is None else f" (ours: {value:.10g})" * differs
+        rows.append((key, quantity, float(text), value, text + note, differs))
     cells = pd.DataFrame(rows, columns=["dataset", "column", "published", "ours", "text", "bold"])
     checked.append(cells)
     page.save(cells.iloc[:, :4], name)
@@ -67,7 +67,8 @@ def compare(item, name, caption, claim):
     order = cells["column"].unique()
     shown = wide["text"][order].rename(TITLES).rename_axis("data set")
     page.form(Form(shown, caption, wide["bold"][order].to_numpy(bool)), name)
-    page.claims.facts(item, claim, pairs)
+    absent = cells["ours"].isna().sum()
+    page.claims.facts(item, claim, pairs, spread=f"{absent} not run" if absent else "")
 
 
 compare(

@@ -220,12 +220,19 @@ report("IV", 4, "Regression errors")
 
 # %% tags=["hide-input"]
 columns = ["table", "reading", "cells run", "distance", *controls(inferred), "verdict"]
+judged = pd.DataFrame(wholes, columns=columns).set_index(["table", "reading"])
 page.table(
-    pd.DataFrame(wholes, columns=columns),
+    judged,
     "dtization-distances",
     caption="Distance from the print, in sd of our splits, and that of the two controls",
     digits=1,
 )
+weak = judged.xs("inferred", level="reading")["DTization does nothing"].loc[lambda d: d <= SPREADS]
+if len(weak):
+    page.say(
+        f"The tolerance is about {SPREADS} sd. In {' and '.join(weak.index)}, doing nothing is "
+        "within it too, which makes that weaker evidence for the recipe."
+    )
 counts = [(miss(r).abs() <= SPREADS).sum() for r in [inferred, *controls(inferred).values()]]
 page.say(
     f"Why not count the cells that fit? The recipe puts {counts[0]} of {len(places)} within "
@@ -471,6 +478,10 @@ page.say(
 )
 
 # %% [markdown]
+# The procedure need not name the exact reading, since some differ little or not at all: under
+# linear regression, most scalers give the same Table IV. The last row shows how easily our
+# DTization passes for the author's, which makes the fifth departure the least sure.
+#
 # This test has limits. The simulated papers are not independent, since the larger sets have few
 # splits to share among them. And the true recipe is always among the candidates here, whereas the
 # author may have done something that we have not thought of.
@@ -516,9 +527,14 @@ prose = {
     "worsens MAE on Possum": (["possum"], "mae", lambda gain: gain < 0, "a loss"),
     "worsens MAE on Medical cost": (["medical-cost"], "mae", lambda gain: gain < 0, "a loss"),
 }
-made, outcomes = {how: ours(reading) for how, reading in readings.items()}, {}
+made = {how: [ours(r), ours(controls(r)["rows swapped"])] for how, r in readings.items()}
+outcomes = {}
 for (words, (keys, metric, test, rule)), how in product(prose.items(), readings):
-    gains = pd.DataFrame({key: gained(made[how], key, metric) for key in keys}).dropna()
+    gains, swapped = (
+        pd.DataFrame({key: gained(cells, key, metric) for key in keys}).dropna()
+        for cells in made[how]
+    )
+    rivals = dict.fromkeys("no" if how == "inferred" else nearest.get(key, "") for key in keys)
     holds = test(gains).all(axis=1)
     claim = page.claims.statement(
         "Section IV-E",
@@ -527,10 +543,9 @@ for (words, (keys, metric, test, rule)), how in product(prose.items(), readings)
         criterion=f"in a split, {'relative ' * (metric == 'mae')}{LABELS[metric]} shows {rule}",
         reading=how,
         published=" and ".join(f"{gained(value.astype(float), key, metric):+.3f}" for key in keys),
-        ours="mean gain " + " and ".join(f"{gain + 0:+.3f}" for gain in gains.mean()),
-        control=f"rows swapped: holds in {test(-gains).all(axis=1).sum()} of {len(gains)}"
-        if metric != "mae"
-        else "",
+        ours=f"mean gain over {' and '.join(rivals)} scaling: "
+        + " and ".join(f"{gain:+.3f}" for gain in gains.mean()),
+        control=f"rows swapped: holds in {test(swapped).all(axis=1).sum()} of {len(swapped)}",
         exhibit="table-dtization-prose",
     )
     outcomes.setdefault(words, {})[how] = f"{holds.sum()} of {len(holds)}" if len(holds) else None
@@ -541,6 +556,10 @@ page.table(
 )
 
 # %% [markdown]
+# Read these with the rival in mind. Under the inferred reading, a gain is over no scaling. As
+# described, a gain in MAE can only be over the logarithm: against the other three, linear
+# regression ties.
+#
 # ## What no reading explains
 
 # %% tags=["hide-input"]

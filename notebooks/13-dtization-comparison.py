@@ -100,6 +100,7 @@ if sample:
 #
 # Failing to find a gain is not the same as finding none, since a test on a few sets may be blind.
 # So we give it a **positive control**, a gain that nobody doubts: standard scaling over no scaling.
+# We set this test knowing roughly how the scalers score, so it is not a blind one.
 
 
 # %%
@@ -158,6 +159,12 @@ if sample:
     rest = gains.drop(sample.entry.title).add_suffix(", without the sample")
     checks = pd.concat([checks, comparison.contrasts(rest)])
 page.table(checks, "dtization-comparison-author", caption="The same test, varied")
+fragile = bool(sample) and sees and checks["from"].iloc[-1] <= 0
+if fragile:
+    page.say(
+        "Without the sample, the control's interval includes 0. By our rule no claim could then "
+        "*differ*, whatever its own interval. So that verdict leans on the sample."
+    )
 
 # %% [markdown]
 # ## Can the idea be rescued?
@@ -226,13 +233,15 @@ meanings = {
 }
 rivals = {verdict: [r for r in ORDINARY if verdicts[r] == verdict] for verdict in meanings}
 page.say(" ".join(meanings[v].format(" or ".join(names)) for v, names in rivals.items() if names))
+if fragile:
+    page.say("Without the credit-card sample our positive control fails, so this is not firm.")
 standard = tests.loc["DTization − standard"]
 if page.quick:
     answer = "This run is too small to say whether DTization beats standard scaling"
 else:
     answer = {
         "consistent": "DTization beats standard scaling",
-        "differs": "DTization does not beat standard scaling",
+        "differs": "DTization shows no gain over standard scaling",
         "inconclusive": "We cannot tell whether DTization beats standard scaling",
     }[verdicts["standard"]]
 page.finding(
