@@ -68,5 +68,7 @@ def jit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], most: int = MAX_THREADS) -> list[R]:
     """`map` on at most NUMBA_NUM_THREADS threads, which joblib lowers inside its workers."""
+    if most == 1:
+        return list(map(function, items))
     with ThreadPoolExecutor(min(settings.NUMBA_NUM_THREADS, MAX_THREADS, most)) as pool:
         return list(pool.map(function, items))

@@ -14,6 +14,7 @@ from irvis.factor.granules import Granulation, granulate
 MAX_COLUMNS = 1000
 # Each thread sorts its own copy of the table, so a large table gets fewer threads.
 CELLS_IN_FLIGHT = 30_000_000
+FEW_CELLS = 12_000  # below this, starting threads costs more than they save
 
 
 def outlier_factor(X: Any, lam: float = 0.2) -> np.ndarray:
@@ -25,12 +26,17 @@ def outlier_factor(X: Any, lam: float = 0.2) -> np.ndarray:
     As published, a gap raises a row's factor. `irvis.OutlierFactor` treats it as no evidence.
     """
     check_tolerance(lam)
-    attributes = in_threads(lambda column: granulate(column, lam), _columns(X))
+    return factors(_columns(X), lam)
+
+
+def factors(columns: np.ndarray, lam: float) -> np.ndarray:
+    """Equation 21 for m × n floats that are already checked, with NaN for a gap."""
+    attributes = in_threads(lambda column: granulate(column, lam), columns, _threads(columns.size))
     total = np.zeros(len(attributes[0].rank), np.int64)
     for attribute, accuracy in zip(attributes, accuracy_terms(attributes), strict=True):
         share = (attribute.sizes() / len(total))[attribute.rank]
         total += np.rint(term(share, accuracy) * UNIT).astype(np.int64)
-    return total / (UNIT * len(attributes))  # equation 21
+    return total / (UNIT * len(attributes))
 
 
 def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
@@ -41,8 +47,11 @@ def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
 def accuracy_terms(attributes: Sequence[Granulation]) -> list[np.ndarray]:
     """For each attribute and row, the mean of accuracies that equation 18 multiplies by |g|/n."""
     m, n = len(attributes), len(attributes[0].rank)
-    threads = max(2, CELLS_IN_FLIGHT // (n * m))
-    return in_threads(Relations(attributes).accuracy_term, range(m), threads)
+    return in_threads(Relations(attributes).accuracy_term, range(m), _threads(n * m))
+
+
+def _threads(cells: int) -> int:
+    return 1 if cells < FEW_CELLS else max(2, CELLS_IN_FLIGHT // cells)
 
 
 def check_tolerance(lam: Any) -> None:

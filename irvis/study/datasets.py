@@ -4,6 +4,7 @@ import io
 import os
 import tomllib
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from irvis.study.download import Unavailable, fetch, sha256
 BUNDLED = DATA / "bundled"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """One entry of the registry, whose header explains the fields."""
 
@@ -52,7 +53,7 @@ failures: dict[str, str] = {}
 retry = True  # whether to try a failed download again; within one run of the chain, we do not
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """A file's contents (`raw`) and the paper's table, with its decision column (`table`)."""
 
@@ -70,16 +71,18 @@ class Dataset:
         """The decision column."""
         return self.table[self.entry.target]
 
-    @property
+    @cached_property
     def is_outlier(self) -> np.ndarray:
         return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
 
+    def kept(self, seed: int | np.random.Generator) -> np.ndarray:
+        """The rows, with as many outliers as the paper kept. Most sets keep them all."""
+        outliers = np.random.default_rng(seed).permutation(np.flatnonzero(self.is_outlier))
+        dropped = outliers[self.entry.outliers_drawn or len(outliers) :]
+        return np.delete(np.arange(len(self.table)), dropped)
+
     def draw(self, seed: int | np.random.Generator) -> "Dataset":
-        """The table with as many outliers as the paper kept. Most sets keep them all."""
-        if not self.entry.outliers_drawn:
-            return self
-        outliers = np.random.default_rng(seed).permutation(self.table.index[self.is_outlier])
-        table = self.table.drop(index=outliers[self.entry.outliers_drawn :])
+        table = self.table.iloc[self.kept(seed)]
         return Dataset(self.entry, self.raw, table.reset_index(drop=True))
 
 
@@ -114,6 +117,11 @@ def load(name: str) -> Dataset:
         raise
     used[name] = sha256(path) if path.parent == BUNDLED else entry.sha256
     failures.pop(name, None)
+    return _cut(path, entry)
+
+
+@cache
+def _cut(path: Path, entry: Entry) -> Dataset:
     raw = read(path, entry)
     table = raw.drop(columns=entry.drop)
     if entry.keep:

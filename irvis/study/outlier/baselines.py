@@ -59,9 +59,13 @@ def _class_sizes(columns: np.ndarray) -> np.ndarray:
     return counts[which]
 
 
-def db(table: Prepared) -> np.ndarray:
-    """Knorr, Ng and Tucakov's distance-based outliers, as a score: the sum of all distances."""
-    return cdist(table.scaled, table.scaled).sum(axis=1)
+def db(table: Prepared, reach: float | None = None) -> np.ndarray:
+    """Knorr, Ng and Tucakov's distance-based outliers, as a score: the sum of all distances.
+
+    With `reach`, the number of rows further away than that quantile of the distances.
+    """
+    apart = cdist(table.scaled, table.scaled)
+    return (apart if reach is None else apart > np.quantile(apart, reach) + 1e-12).sum(axis=1) * 1.0
 
 
 def knn(table: Prepared, k: int = 5) -> np.ndarray:
@@ -121,13 +125,18 @@ def _ordinariness(classes: np.ndarray) -> np.ndarray:
 
 
 def cblof(
-    table: Prepared, seed: int | None = None, s: float = 3, alpha: float = 0.9, beta: float = 5
+    table: Prepared,
+    seed: int | None = None,
+    s: float = 3,
+    bins: int = 3,
+    alpha: float = 0.9,
+    beta: float = 5,
 ) -> np.ndarray:
     """He, Xu and Deng: minus (size of a row's cluster × its similarity to a large cluster).
 
     The clusters depend on the order of the rows, which `seed` shuffles.
     """
-    D, n = table.discrete(3), len(table.raw)
+    D, n = table.discrete(bins), len(table.raw)
     levels = D.max(axis=0) + 1
     items = D + np.cumsum(levels) - levels  # a number for each (column, value)
     support, size, cluster = np.zeros((levels.sum(), n)), np.zeros(n), np.zeros(n, int)

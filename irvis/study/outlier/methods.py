@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from irvis.factor.exact import outlier_factor
+from irvis.factor.exact import factors
 from irvis.study.outlier import baselines
 from irvis.study.outlier.baselines import Prepared
 
@@ -37,7 +37,7 @@ class Builtin:
 
 
 def factor(table: Prepared, lam: float) -> np.ndarray:
-    return outlier_factor(table.raw[:, table.seen], lam)
+    return factors(table.raw.T[table.seen], lam)
 
 
 BASELINES = {

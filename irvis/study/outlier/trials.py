@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,10 @@ class Trial:
     codes: np.ndarray  # which columns are so coded
     truth: np.ndarray
     seed: int = 0  # for methods that draw at random
+
+    def rows(self, kept: np.ndarray) -> "Trial":
+        frame = self.frame.iloc[kept].reset_index(drop=True)
+        return Trial(frame, self.values[kept], self.codes, self.truth[kept])
 
     def shown(self) -> pd.DataFrame:
         """The table for a user's method: `frame`, with the gaps of `values`."""
@@ -55,6 +60,7 @@ def own(name: str, pair: Any) -> Trial:
     return Trial(frame, *as_numbers(frame), truth)
 
 
+@lru_cache(maxsize=32)
 def whole(data: Dataset) -> Trial:
     """One of the paper's sets, which holds numbers only."""
     frame = pd.concat([data.X, data.y], axis=1)
@@ -78,7 +84,7 @@ def draw(
     """
     entropy = [seed, repeat, zlib.crc32(name.encode())]
     rows, cells, order = np.random.default_rng(entropy).spawn(3)
-    table = whole(data.draw(rows)) if isinstance(data, Dataset) else data
+    table = whole(data).rows(data.kept(rows)) if isinstance(data, Dataset) else data
     queue = cells.permutation(table.values.size)
     if isinstance(data, Trial):
         queue = queue[(queue + 1) % table.values.shape[1] > 0]  # the labels stay
