@@ -31,11 +31,13 @@ from irvis.study.page import Page
 
 page = Page("01-worked-example", "outlier", lam=lam, mu=mu)
 LAM, MU = 0.5, 0.35
+compared = []
 
 
-def agrees(claim, printed, ours, item="Example 3.6"):
-    """Stop unless our value rounds to the printed one, and enter both in the ledger."""
-    assert page.claims.fact(item, claim, printed, ours) == "exact", (claim, printed, ours)
+def agrees(item, claim, pairs, **fields):
+    """Stop unless our values give the printed ones. `pairs` is {name: (printed, ours)}."""
+    assert page.claims.facts(item, claim, pairs, **fields).verdict == "exact", pairs
+    compared.extend(pairs)
 
 
 # %% [markdown]
@@ -44,18 +46,20 @@ def agrees(claim, printed, ours, item="Example 3.6"):
 # The paper's Fig. 1 shows its workflow. Ours is drawn from its definitions, and is also the plan of
 # this notebook.
 
-# %%
+# %% tags=["hide-input"]
 stages = [
-    ("Table\nwith gaps", "Definition 2.2"),
-    ("Distances", "Definition 2.4"),
-    ("Tolerance\nclasses", "Definition 2.5"),
-    ("Approxima-\ntions", "Definitions 2.7, 3.1"),
-    ("Degree\nand weight", "Definitions 3.2, 3.3"),
-    ("Outlier\nfactor", "Definition 3.4"),
-    ("Outliers", "Definition 3.5"),
+    ("Table\nwith gaps", "Def. 2.2"),
+    ("Distances", "Def. 2.4"),
+    ("Tolerance\nclasses", "Def. 2.5"),
+    ("Approxima-\ntions", "Def. 2.7, 3.1"),
+    ("Degree\nand weight", "Def. 3.2, 3.3"),
+    ("Outlier\nfactor", "Def. 3.4"),
+    ("Outliers", "Def. 3.5"),
 ]
-page.figure(draw.workflow(stages), "outlier-fig1")
-page.claims.described("Fig. 1", "The workflow, redrawn from the definitions")
+alt = "Seven boxes lead from a table with gaps, through granules and factors, to the outliers."
+page.figure(draw.workflow(stages), "outlier-fig1", alt)
+_ = page.claims.described("Fig. 1", "The method leads from a table with gaps to a set of outliers")
+
 # %% [markdown]
 # ## Seven objects, some values unknown (Table 1)
 #
@@ -66,18 +70,15 @@ page.claims.described("Fig. 1", "The workflow, redrawn from the definitions")
 # %%
 table = published.table_1()
 S = rough.IRVIS(table)
-page.table(table, "outlier-table01", digits=1, missing="*")
+page.table(table, "outlier-table01", caption="Table 1. The example's table", digits=1, missing="*")
 
 # %% [markdown]
 # $V_a^*$ is the set of values known to occur in attribute $a$.
 
 # %%
-for a, printed in {
-    "a1": "{15.5, 18.3, 23.6, 25.4}",
-    "a2": "{100, 200, 300}",
-    "a3": "{10, 40, 80}",
-}.items():
-    agrees(f"Known values of {a}", printed, braces(f"{x:g}" for x in S.known[a]), "Table 1")
+known = {"a1": "{15.5, 18.3, 23.6, 25.4}", "a2": "{100, 200, 300}", "a3": "{10, 40, 80}"}
+pairs = {a: (known[a], braces(f"{x:g}" for x in S.known[a])) for a in table}
+agrees("Table 1", "The example's three attributes have the printed sets of known values", pairs)
 
 # %% [markdown]
 # ## How far apart are two cells? (Definition 2.4)
@@ -121,21 +122,26 @@ page.table(pd.DataFrame(distances).rename_axis("distance on a1"))
 
 # %%
 page.source(rough.tolerance_class)
-page.figure(draw.tolerance_classes(S, "o1", LAM), "outlier-example-classes")
+alt = "On each attribute, the objects inside the window around o1 form its class."
+page.figure(draw.tolerance_classes(S, "o1", LAM), "outlier-example-classes", alt)
 
-# %%
+# %% [markdown]
+# On a3, o1 is a gap, so it has no window and stands alone. Do the same for every object, and you
+# have Table 2.
+
+# %% tags=["hide-input"]
 printed_classes = {  # "157" stands for {o1, o5, o7}
     "a1": ["157", "24", "3", "24", "157", "6", "157"],
     "a2": ["1456", "2", "3", "1456", "145", "146", "7"],
     "a3": ["1", "246", "37", "246", "5", "246", "37"],
 }
-classes = pd.DataFrame(index=table.index, columns=table.columns)
+classes, pairs = pd.DataFrame(index=table.index, columns=table.columns), {}
 for a, column in printed_classes.items():
     for o, digits in zip(objects, column, strict=True):
         classes.loc[o, a] = braces(rough.tolerance_class(S, {a}, o, LAM))
-        printed = braces(f"o{digit}" for digit in digits)
-        agrees(f"Class of {o} on {a}", printed, classes.loc[o, a], "Table 2")
-page.table(classes, "outlier-table02")
+        pairs[f"{o} on {a}"] = braces(f"o{digit}" for digit in digits), classes.loc[o, a]
+page.table(classes, "outlier-table02", caption="Table 2. The tolerance class of each object")
+agrees("Table 2", "At λ = 0.5 the example's objects have the printed tolerance classes", pairs)
 
 # %% [markdown]
 # Resemblance does not chain. On a2, o5 resembles o1 and o1 resembles o6, yet o5 and o6 are a whole
@@ -144,7 +150,23 @@ page.table(classes, "outlier-table02")
 #
 # > **Misprint.** Algorithm 1 adds an object to the class as soon as *any* attribute tolerates it,
 # > which is a union. Definition 2.5 asks for *all*, and the example's numbers need that.
-#
+
+# %%
+P = ["a2", "a3"]
+union = {o: set().union(*(rough.tolerance_class(S, {a}, o, LAM) for a in P)) for o in objects}
+same = [o for o in objects if union[o] == rough.tolerance_class(S, P, o, LAM)]
+
+# %% tags=["hide-input"]
+page.say(f"On a2 and a3, the union is the right class for {len(same)} of {len(objects)} objects.")
+_ = page.claims.statement(
+    "Algorithm 1",
+    "Algorithm 1, as printed, computes the tolerance class of Definition 2.5",
+    same == objects,
+    criterion="the same class for every object of Table 1, on a2 and a3 together",
+    ours=f"for {len(same)} of {len(objects)} objects: it takes a union, not an intersection",
+)
+
+# %% [markdown]
 # ## Can the other attributes describe a granule? (Definitions 2.7 and 3.1)
 #
 # Take the granule $g_1 = \{o_1, o_5, o_7\}$, cover column a1, and try to find its members from a
@@ -162,14 +184,16 @@ page.table(classes, "outlier-table02")
 page.source(rough.lower_approximation, rough.upper_approximation, rough.accuracy)
 granule = {a: rough.tolerance_class(S, {a}, "o1", LAM) for a in table}  # g1, g2 and g3
 relations = [{"a2", "a3"}, {"a3"}, {"a2"}]
-page.figure(draw.approximations(S, relations, granule["a1"], LAM), "outlier-example-approximations")
+figure = draw.approximations(S, relations, granule["a1"], LAM)
+alt = "Under a2 and a3 together, every class lies wholly inside or outside the granule."
+page.figure(figure, "outlier-example-approximations", alt)
 
 # %% [markdown]
 # Together, a2 and a3 pick out $g_1$ perfectly; either alone blurs it. The example does the same for
 # all three granules of o1.
 
-# %%
-rows = []
+# %% tags=["hide-input"]
+rows, pairs = [], {}
 for a, E, printed in [
     ("a1", {"a2", "a3"}, "1.0000"),
     ("a1", {"a3"}, "0.5000"),
@@ -183,10 +207,13 @@ for a, E, printed in [
 ]:
     g = granule[a]
     alpha = rough.accuracy(S, E, g, LAM)
-    agrees(f"Accuracy of o1's granule on {a} under {braces(E)}", printed, alpha)
+    pairs[f"{a} under {braces(E)}"] = printed, alpha
     lower, upper = rough.lower_approximation(S, E, g, LAM), rough.upper_approximation(S, E, g, LAM)
     rows.append([*map(braces, (g, E, lower, upper)), alpha])
-page.table(pd.DataFrame(rows, columns=["g", "E", "lower", "upper", "accuracy"]), digits=4)
+accuracies = pd.DataFrame(rows, columns=["g", "E", "lower", "upper", "accuracy"])
+caption = "The approximations of o1's three granules"
+page.table(accuracies, "outlier-example-accuracies", caption=caption, digits=4)
+agrees("Example 3.6", "The granules of o1 have the nine printed accuracies", pairs)
 
 # %% [markdown]
 # ## How odd is a granule? (Definition 3.2)
@@ -204,8 +231,8 @@ page.table(pd.DataFrame(rows, columns=["g", "E", "lower", "upper", "accuracy"]),
 # %%
 page.source(rough.degree_of_outlierness)
 degree = {a: rough.degree_of_outlierness(S, {a}, granule[a], LAM) for a in table}
-for a, printed in {"a1": "0.6643", "a2": "0.6413", "a3": "0.9524"}.items():
-    agrees(f"Degree of outlierness of o1's granule on {a}", printed, degree[a])
+printed = {"a1": "0.6643", "a2": "0.6413", "a3": "0.9524"}
+pairs = {f"degree on {a}": (printed[a], degree[a]) for a in table}
 
 # %% [markdown]
 # > **Misprints.** Step (2) of the example adds the second term where equation 18 subtracts it, and
@@ -227,11 +254,14 @@ page.say(f"As written, the first line gives {as_written:.4f}, not {degree['a1']:
 # %%
 page.source(rough.weight)
 weight = {a: rough.weight(S, a, "o1", LAM) for a in table}
-for a, printed in {"a1": "0.2461", "a2": "0.1702", "a3": "0.4772"}.items():
-    agrees(f"Weight of o1 on {a}", printed, weight[a])
+printed = {"a1": "0.2461", "a2": "0.1702", "a3": "0.4772"}
+pairs |= {f"weight on {a}": (printed[a], weight[a]) for a in table}
 
+# %% tags=["hide-input"]
 terms = pd.DataFrame({"weight": weight, "degree": degree}).rename_axis("o1 on")
-page.table(terms.assign(product=terms["weight"] * terms["degree"]), digits=4)
+terms["product"] = terms["weight"] * terms["degree"]
+page.table(terms, "outlier-example-terms", caption="The terms of o1's factor", digits=4)
+agrees("Example 3.6", "The granules of o1 have the printed degrees and weights", pairs)
 
 # %% [markdown]
 # ## The factor and the outliers (Definitions 3.4 and 3.5)
@@ -244,13 +274,15 @@ page.table(terms.assign(product=terms["weight"] * terms["degree"]), digits=4)
 # %%
 page.source(rough.factor, rough.outliers)
 factors = {o: rough.factor(S, o, LAM) for o in objects}
-printed_factors = ["0.2424", "0.3013", "0.3656", "0.1862", "0.2681", "0.2651", "0.2838"]
-for o, printed in zip(objects, printed_factors, strict=True):
-    agrees(f"Outlier factor of {o}", printed, factors[o])
-ascending = " < ".join(sorted(objects, key=factors.get))
-agrees("Order of the factors", "o4 < o1 < o6 < o5 < o7 < o2 < o3", ascending)
-agrees("Outliers at μ = 0.35", "{o3}", braces(rough.outliers(S, LAM, MU)))
-page.figure(draw.ranking(factors, MU), "outlier-example-factors")
+
+# %% tags=["hide-input"]
+alt = "Seven bars in falling order. Only that of o3 passes the threshold."
+page.figure(draw.ranking(factors, MU), "outlier-example-factors", alt)
+printed = ["0.2424", "0.3013", "0.3656", "0.1862", "0.2681", "0.2651", "0.2838"]
+pairs = {o: (value, factors[o]) for o, value in zip(objects, printed, strict=True)}
+pairs["order"] = "o4 < o1 < o6 < o5 < o7 < o2 < o3", " < ".join(sorted(objects, key=factors.get))
+pairs["outliers"] = "{o3}", braces(rough.outliers(S, LAM, MU))
+agrees("Example 3.6", "The seven objects have the printed factors, and o3 is the outlier", pairs)
 
 # %% [markdown]
 # Was o3 your pick? Its one known value is shared with o7. It wins by having the most gaps, and o4,
@@ -273,7 +305,7 @@ assert np.allclose(outlier_factor(table, LAM), list(factors.values()), rtol=0, a
 # Table 2.
 
 
-# %%
+# %% tags=["hide-input"]
 def low(P, X, tolerance=LAM):
     return rough.lower_approximation(S, P, X, tolerance)
 
@@ -343,10 +375,19 @@ statements = {
         "(2) Smaller λ, higher accuracy": accuracy_rises(less_tolerance),
     },
 }
-for item, parts in statements.items():
-    for claim, holds in parts.items():
-        assert holds, (item, claim)
-        page.claims.statement(item, claim, holds, "true in every case tried")
+assert all(all(parts.values()) for parts in statements.values())
+
+# %% tags=["hide-input"]
+tried = pd.concat({item: pd.Series(parts) for item, parts in statements.items()})
+tried = tried.rename_axis(["item", "part"]).to_frame("holds in every case")
+page.table(tried, "outlier-example-theorems", caption="The propositions, tried on Table 1")
+for item, claim in {
+    "Proposition 2.6": "More attributes, or a smaller λ, give smaller tolerance classes",
+    "Theorem 2.8": "The approximations obey the seven laws, once part (6) is corrected",
+    "Theorem 2.9": "More attributes, or a smaller λ, give a higher accuracy",
+}.items():
+    criterion = "no counterexample among the attribute sets and granules of Table 1"
+    page.claims.statement(item, claim, all(statements[item].values()), criterion=criterion)
 
 # %% [markdown]
 # All hold, once one is corrected. Part (6) of Theorem 2.8 is printed as
@@ -357,9 +398,12 @@ for item, parts in statements.items():
 X, Y = {"o1"}, {"o2"}
 left, right = up({"a1"}, X & Y), up({"a1"}, X) | up({"a1"}, Y)
 assert left != right
+
+# %% tags=["hide-input"]
 evidence = f"for {braces(X)} and {braces(Y)} on a1, {braces(left)} against {braces(right)}"
-claim = "(6, as printed) upper(X ∩ Y) = upper(X) ∪ upper(Y)"
-page.claims.statement("Theorem 2.8", claim, left == right, evidence)
+claim = "Part (6), as printed: the upper approximation of X ∩ Y is the union of those of X and Y"
+criterion = "no counterexample in Table 1"
+page.claims.statement("Theorem 2.8", claim, left == right, criterion=criterion, ours=evidence)
 page.say(f"The two sides differ: {evidence}.")
 
 # %% [markdown]
@@ -381,11 +425,11 @@ Explorer(table, page.parameters["lam"], page.parameters["mu"])
 #
 # Next come [the data sets](02-data-sets.ipynb) on which the paper tests it.
 
-# %%
-verdicts = page.claims.frame().query("item in ('Table 1', 'Table 2', 'Example 3.6')")["verdict"]
+# %% tags=["hide-input"]
 page.finding(
     "1-example",
-    f"**The outlier paper's worked example reproduces.** {(verdicts == 'exact').sum()} of its "
-    f"{len(verdicts)} printed values come out exactly.",
+    f"**The outlier paper's worked example reproduces:** all {len(compared)} of its printed values "
+    "come out exactly.",
 )
+page.verdicts()
 page.finish()

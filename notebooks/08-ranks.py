@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 8. Are the differences real? (Friedman, Nemenyi, Fig. 6)
 #
-# Among eight methods on twelve sets, one must come first. The paper asks whether OF's lead is more
-# than luck. We redo its tests from its own numbers, and then on ours.
+# Among eight methods on twelve sets, one must come first. **Is OF's lead more than luck?** We redo
+# the paper's tests from its own numbers, and then on ours.
 
 # %% tags=["parameters"]
 lam = 0.2  # λ
@@ -16,15 +16,16 @@ import pandas as pd
 
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.outlier.friedman import friedman
-from irvis.study.outlier.readings import readings, tidy
+from irvis.study.criteria import shuffles
+from irvis.study.outlier.friedman import friedman, ranks
+from irvis.study.outlier.readings import INFERRED, LABEL_FREE, readings, tidy
 from irvis.study.page import Page
 
 page = Page("08-ranks", lam=lam, missing_rate=missing_rate, repeats=repeats, seed=seed, quick=quick)
-sets = [name for name, data in page.datasets("outlier").items() if data]
+sets = list(page.datasets("outlier"))
 results = readings(sets, **page.experiment)
 page.runs(tidy(results))
-complete = set(sets) == set(published.auc().index)
+READINGS = [LABEL_FREE, INFERRED]
 
 # %% [markdown]
 # ## The two tests
@@ -40,89 +41,159 @@ complete = set(sets) == set(published.auc().index)
 #
 # Nemenyi's test then says which pairs differ: those whose mean ranks are at least
 # $CD = q_\alpha \sqrt{k(k+1)/6N}$ apart. The paper takes $\alpha = 0.1$.
-#
-# ## From the printed AUCs
 
 # %%
-paper = friedman(published.auc())
-ranks = published.auc().rank(axis=1, ascending=False).stack()
-printed_ranks = published.numbers("auc").set_index(["dataset", "method"])["rank"]
-same = (ranks - printed_ranks == 0).sum()
-printed_means = ["1.8333", "6.8333", "5.0833", "5.0000", "4.5000", "5.2500", "4.8333", "2.6667"]
-printed_means = dict(zip(published.auc(), printed_means, strict=True))
-
-for item, claim, printed, ours in [
-    ("Table 18", "ranks that follow from them", len(printed_ranks), same),
-    *(("Table 18", f"mean rank of {m}", r, paper.mean_ranks[m]) for m, r in printed_means.items()),
-    ("Fig. 6", "Friedman's F", "7.614", paper.f),
-    ("Fig. 6", "critical value of F", "1.796", paper.critical_f),
-]:
-    assert page.claims.fact(item, f"the paper's AUCs: {claim}", printed, ours) == "exact", claim
-
-# %%
-behind = paper.behind("OF")
-page.claims.fact("Fig. 6", "the paper's AUCs: methods significantly behind OF", 6, len(behind))
-page.say(
-    f"The ranks, the mean ranks, $F_F$ = {paper.f:.3f} and its critical value "
-    f"{paper.critical_f:.3f} all reproduce. One sentence does not. The paper finds six methods "
-    f"significantly behind OF; but the critical difference is {paper.critical_difference:.3f}, and "
-    f"SEQ is only {paper.mean_ranks['SEQ'] - paper.mean_ranks['OF']:.3f} behind. That leaves "
-    f"{len(behind)}: {', '.join(behind)}."
-)
+printed = published.auc()
+paper = friedman(printed)
+tests = {"the paper's AUCs": paper} | {reading: results[reading].friedman() for reading in READINGS}
 
 # %% [markdown]
-# ## From ours
+# ## Fig. 6
 #
-# We rank the mean AUCs, as in [Table 18](07-roc.ipynb). To see how much the masks matter, we also
-# run the tests on each repeat alone.
+# The left panel comes from the paper's Table 18, and the others from [ours](07-roc.ipynb): with no
+# method seeing the label, and under the [inferred reading](03-outlier-factors.ipynb), in which OF
+# alone does. The grey band is OF's bar, so a method whose bar misses it differs from OF. First see
+# where OF stands in each panel; then whether our dots sit in the rings, the printed mean ranks.
 
-# %%
-tests, summary = {"the paper's AUCs": paper}, {}
-for reading, result in results.items():
-    tests[reading] = test = result.friedman()
-    singly = [result.at(repeat=i).friedman() for i in range(page.parameters["repeats"])]
-    for method, printed in printed_means.items():
-        ours = [each.mean_ranks[method] for each in singly] if complete else None
-        page.claims.estimate("Table 18", f"{reading}: mean rank of {method}", printed, ours)
-    ours = [each.f for each in singly] if complete else None
-    page.claims.estimate("Fig. 6", f"{reading}: Friedman's F", "7.614", ours)
-    rank, count = test.mean_ranks["OF"], len(test.behind("OF"))
-    first = rank == test.mean_ranks.min()
-    page.claims.statement("Fig. 6", f"{reading}: OF has the best mean rank", first, f"{rank:.2f}")
-    claim = f"{reading}: six methods are significantly behind OF"
-    page.claims.statement("Fig. 6", claim, count >= 6, f"{count}, on {test.data_sets} sets")
-    summary[reading] = pd.Series([each.mean_ranks["OF"] for each in singly])
+# %% tags=["hide-input"]
+METHODS = list(printed)
+complete = set(printed.index) <= set(sets)
+alike = set(sets) == set(printed.index) and list(tests[INFERRED].mean_ranks.index) == METHODS
+figure = draw.mean_ranks(tests, "Fig. 6. Mean ranks", paper.mean_ranks if alike else None)
+alt = "Mean ranks with their critical differences: from the paper, label-free, and inferred."
+page.figure(figure, "outlier-fig6", alt)
+if not alike:
+    page.say("We ran other sets or methods than the paper, so its mean ranks are not laid on ours.")
 
-page.figure(draw.mean_ranks(tests, "Fig. 6. Mean ranks"), "outlier-fig6")
+# %% [markdown]
+# The same in numbers. The last column counts the methods that are significantly behind OF.
 
-# %%
+# %% tags=["hide-input"]
 table = {
     name: {
         **test.mean_ranks,
         "F": test.f,
         "critical F": test.critical_f,
         "CD": test.critical_difference,
-        "behind OF": len(test.behind("OF")),
     }
     for name, test in tests.items()
 }
-page.table(pd.DataFrame(table).T.rename_axis("source"), "outlier-fig6-ranks", digits=2)
+table = pd.DataFrame(table).T.rename_axis("source")
+table["behind OF"] = [len(test.behind("OF")) for test in tests.values()]
+page.table(table, "outlier-fig6-ranks", caption="Mean ranks and their tests", digits=2)
+
+# %% [markdown]
+# ## Do the paper's statistics follow from its table?
+
+# %% tags=["hide-input"]
+means = ["1.8333", "6.8333", "5.0833", "5.0000", "4.5000", "5.2500", "4.8333", "2.6667"]
+means, own = pd.Series(means, METHODS), ranks(printed)
+pairs = {f"mean rank of {m}": (means[m], paper.mean_ranks[m]) for m in METHODS}
+for cell in published.read("auc").itertuples():
+    pairs[f"{cell.method} on {cell.dataset}"] = cell.rank, own.loc[cell.dataset, cell.method]
+statistics = {"F": ("7.614", paper.f), "critical value": ("1.796", paper.critical_f)}
+for item, claim, values in [
+    ("Table 18", "The printed ranks and mean ranks follow from the printed AUCs", pairs),
+    ("Section 6", "Friedman's F and its critical value follow from the printed AUCs", statistics),
+]:
+    assert page.claims.facts(item, claim, values).verdict == "exact", claim
+
+behind = paper.behind("OF")
+claim = "By the printed AUCs, six methods are significantly behind OF (Section 6)"
+page.claims.facts("Fig. 6", claim, {"methods": ("6", len(behind))}, ours=str(len(behind)))
+page.say(
+    f"The ranks, the mean ranks, $F_F$ = {paper.f:.3f} and its critical value "
+    f"{paper.critical_f:.3f} all reproduce. One sentence does not. The paper finds six methods "
+    f"significantly behind OF; but the critical difference is {paper.critical_difference:.3f}, and "
+    f"SEQ is only {paper.mean_ranks['SEQ'] - paper.mean_ranks['OF']:.3f} behind. That leaves "
+    f"{len(behind)}: {', '.join(behind)}. The miscount does not touch OF's first place."
+)
+
+# %% [markdown]
+# ## Do its conclusions hold in our runs?
+#
+# The paper draws its masks once, as far as it says. So we run the tests on each of our repeats
+# alone, and ask how often each conclusion would have been reached. The mean ranks are compared as a
+# list, on a scale from 0 (always first) to 1 (always last).
+
+# %% tags=["hide-input"]
+conclusions = {  # the item, the criterion, its test, and the number to report
+    "The eight methods are not all equally good": (
+        "Section 6",
+        "Friedman's F exceeds its critical value at α = 0.1",
+        lambda test: test.f > test.critical_f,
+        lambda test: f"F = {test.f:.2f}",
+    ),
+    "OF has the best mean rank": (
+        "Table 18",
+        "no method has a lower mean rank",
+        lambda test: test.mean_ranks["OF"] == test.mean_ranks.min(),
+        lambda test: (
+            f"{test.mean_ranks['OF']:.2f}; the best baseline has "
+            f"{test.mean_ranks.drop('OF').min():.2f}"
+        ),
+    ),
+    "OF is significantly ahead of six methods": (
+        "Fig. 6",
+        "Friedman's and Nemenyi's tests at α = 0.1 place at least six behind OF",
+        lambda test: len(test.behind("OF")) >= 6,
+        lambda test: f"ahead of {len(test.behind('OF'))}",
+    ),
+}
+held, last = {}, len(METHODS) - 1
+for reading in READINGS:
+    singly, pooled = [], None
+    if complete:
+        runs = results[reading].runs.set_index(["repeat", "dataset", "method"])["auc"].unstack()
+        tables = [runs.loc[i].loc[printed.index, METHODS] for i in runs.index.unique("repeat")]
+        singly, pooled = [friedman(t) for t in tables], friedman(sum(tables) / len(tables))
+    ours = pd.DataFrame([test.mean_ranks for test in singly], columns=METHODS, dtype=float)
+    fit = page.claims.distance(
+        "Fig. 6",
+        "The eight methods have the printed mean ranks",
+        (means.astype(float) - 1) / last,
+        (ours - 1) / last,
+        shuffles((ours.mean() - 1) / last),
+        control="our mean ranks with the methods shuffled",
+        unit="mean rank, scaled from 0 to 1",
+        reading=reading,
+        exhibit="figure-outlier-fig6",
+    )
+    held[reading] = {fit.claim: fit.verdict + f" (distance {fit.ours})" * complete}
+    cells = pd.DataFrame(
+        {"published": means.astype(float), "ours": ours.mean(), "spread": ours.std()}
+    )
+    page.claims.enter_cells(
+        "Fig. 6", cells.assign(column=METHODS), row="mean rank", reading=reading
+    )
+    for claim, (item, criterion, holds, number) in conclusions.items():
+        entered = page.claims.statement(
+            item,
+            f"{claim} (Section 6)",
+            [holds(test) for test in singly],
+            criterion=criterion,
+            ours=number(pooled) if complete else "",
+            reading=reading,
+            exhibit="table-outlier-fig6-conclusions",
+        )
+        held[reading][claim] = entered.verdict + f" ({entered.spread})" * bool(entered.spread)
+held = pd.DataFrame(held).rename_axis("claim")
+page.table(held, "outlier-fig6-conclusions", caption="The conclusions of Section 6, in our repeats")
 
 # %% [markdown]
 # ## Conclusion
 
-# %%
+# %% tags=["hide-input"]
+rank = {source: test.mean_ranks["OF"] for source, test in tests.items()}
+ahead = {reading: len(tests[reading].behind("OF")) or "none" for reading in READINGS}
 page.say(
-    "The paper's statistics follow from its table, but for one miscount. "
-    + " ".join(
-        f"With the decision column {side}, our mean rank for OF is "
-        f"{tests[reading].mean_ranks['OF']:.2f} "
-        f"(single repeats give {each.min():.2f} to {each.max():.2f}), and it is significantly "
-        f"ahead of {len(tests[reading].behind('OF')) or 'none'} of the seven."
-        for side, (reading, each) in zip(("in", "out"), summary.items(), strict=True)
-    )
-    + f" The paper has {paper.mean_ranks['OF']:.2f}. [The audit](09-audit.ipynb) looks for why."
+    "The paper's statistics follow from its table, but for one miscount. There OF has a mean rank "
+    f"of {paper.mean_ranks['OF']:.2f}.\n\n"
+    f"On the {len(sets)} sets that we ran, the inferred reading gives it {rank[INFERRED]:.2f}, "
+    f"significantly ahead of {ahead[INFERRED]} of the others. Label-free it has "
+    f"{rank[LABEL_FREE]:.2f}, and is significantly ahead of {ahead[LABEL_FREE]}. "
+    "[The audit](09-audit.ipynb) asks how far that inference can be trusted, and whether tuning "
+    "would change the contest."
 )
-
-# %%
+page.verdicts()
 page.finish()

@@ -26,7 +26,7 @@ def workflow(stages: Sequence[tuple[str, str]]) -> Figure:
     previous = None
     for x, (name, caption) in enumerate(stages):
         text = ax.text(x, 0, name, ha="center", va="center", bbox=box)
-        ax.text(x, -0.7, caption, ha="center", va="center", size=8)
+        ax.text(x, -0.7, caption, ha="center", va="center", size=9)
         if previous:
             arrow = {"arrowstyle": "->", "shrinkA": 8, "shrinkB": 8}
             ax.annotate("", (0, 0.5), (1, 0.5), text, previous, arrowprops=arrow)
@@ -78,10 +78,10 @@ def draw_approximation(ax: Axes, S: IRVIS, E: Set[Hashable], g: Set[Hashable], l
         look: dict[str, Any] = {"color": BLUE if o in upper else GREY, "marker": "s"}
         columns = sorted(objects.index(y) for y in rough.tolerance_class(S, E, o, lam))
         ax.plot(columns, [i] * len(columns), mfc=BLUE if o in lower else "white", lw=0.8, **look)
-        ax.text(len(objects) - 0.3, i, place, va="center", color=BLUE, size=8)
+        ax.text(len(objects) - 0.3, i, place, va="center", color=BLUE, size=9)
     ax.set_xticks(range(len(objects)), map(str, objects))
     ax.set_yticks(range(len(objects)), [f"E({o})" for o in objects])
-    ax.set(xlim=(-0.5, len(objects) + 2.2), ylim=(len(objects) - 0.4, -0.6))
+    ax.set(xlim=(-0.5, len(objects) + 2.6), ylim=(len(objects) - 0.4, -0.6))
     ax.set_title(f"E = {braces(E)}: accuracy {len(lower)}/{len(upper)}", size=9)
 
 
@@ -99,7 +99,7 @@ def draw_ranking(ax: Axes, factors: Mapping[Hashable, float], mu: float) -> None
     ranked = sorted(factors, key=lambda o: (-factors[o], str(o)))
     colours = [VERMILION if factors[o] > mu else BLUE for o in ranked]
     bars = ax.bar(list(map(str, ranked)), [factors[o] for o in ranked], color=colours)
-    ax.bar_label(bars, fmt="%.4f", size=8, label_type="center", color="white")
+    ax.bar_label(bars, fmt="%.4f", size=9, label_type="center", color="white")
     ax.axhline(mu, color="black", ls="--", lw=1)
     ax.set(ylabel="outlier factor", ylim=(0, max(0.5, mu + 0.02)))
     ax.set_title(f"Above μ = {mu:g} (dashed): {braces(o for o in ranked if factors[o] > mu)}")
@@ -108,6 +108,7 @@ def draw_ranking(ax: Axes, factors: Mapping[Hashable, float], mu: float) -> None
 def ranking(factors: Mapping[Hashable, float], mu: float) -> Figure:
     figure, (ax,) = panels(height=2.0, width=6)
     draw_ranking(ax, factors, mu)
+    figure.suptitle("The objects, ranked by their outlier factors")
     return figure
 
 

@@ -1,6 +1,7 @@
 """The numbers that the papers print."""
 
 from functools import cache
+from string import ascii_lowercase
 
 import pandas as pd
 
@@ -37,3 +38,14 @@ def found() -> dict[str, pd.DataFrame]:
         str(name): cells.pivot_table("found", "top_k", "method", sort=False)
         for name, cells in numbers("detection").groupby("dataset", sort=False)
     }
+
+
+@cache
+def sets() -> pd.DataFrame:
+    """Table 3's numbers, with each set's μ, count of outliers, table number and panel letter."""
+    table = numbers("datasets").set_index("dataset")
+    return table.assign(
+        outliers=(table["objects"] * table["outlier_pct"] / 100).round().astype(int),
+        table=numbers("detection").groupby("dataset")["table"].first(),
+        letter=list(ascii_lowercase[: len(table)]),
+    )

@@ -201,9 +201,9 @@ def detection_form(found: pd.DataFrame, rows: int, outliers: int, caption: str) 
     return Form(cells, f"{caption}: outliers found (coverage)", _best(found.round(1)))
 
 
-def auc_form(auc: pd.DataFrame, caption: str = "AUC (rank)") -> Form:
+def auc_form(auc: pd.DataFrame, caption: str = "AUC (rank)", digits: int = 3) -> Form:
     """AUC (and rank) with each set's best in bold, above the average ranks."""
-    cells = auc.map("{:.3f}".format) + ranks(auc).map(" ({:g})".format)
+    cells = auc.map(lambda x: f"{x:.{digits}f}") + ranks(auc).map(" ({:g})".format)
     average = ranks(auc).mean().to_frame("average rank").T
     cells = pd.concat([cells, average.map("{:.2f}".format)]).rename_axis("data set")
     return Form(cells, caption, _best(pd.concat([auc, -average])))
