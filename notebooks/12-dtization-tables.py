@@ -125,6 +125,11 @@ page.say(
     + " **Credit card is missing**, and it holds the largest printed gain in MCC."
     * ("credit-card" not in problems)
 )
+rest = {name: criteria.distance(z.drop("r2", level="metric"), 0) for name, z in places.items()}
+page.say(
+    "The cells of $R^2$, some of them impossible, weigh heavily. Without them the two distances "
+    f"are {rest['as described']:.1f} and {rest['inferred']:.1f}."
+)
 
 # %% [markdown]
 # ## The tables themselves
