@@ -38,11 +38,13 @@ seed = 0
 quick = False  # one repeat
 
 # %%
+from statistics import median
+
 import pandas as pd
 
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.criteria import TOLERANCE, shuffles
+from irvis.study.criteria import TOLERANCE, distance, shuffles
 from irvis.study.outlier import ranking
 from irvis.study.outlier.readings import INFERRED, LABEL_FREE, readings
 from irvis.study.page import Page
@@ -138,13 +140,16 @@ near, worst = error.abs() <= TOLERANCE, error.abs().idxmax()
 text = (
     f"Our μ is within {TOLERANCE} of the print on {near.sum()} of {len(error)} sets under the "
     f"inferred reading, and on {(free.abs() <= TOLERANCE).sum()} label-free. Inferred, it is too "
-    f"high on {(error > 0).sum()} sets and too low on {(error < 0).sum()}, and furthest off on "
-    f"{worst} ({error[worst]:+.3f}). "
+    f"high on {(error > 0).sum()} of the sets and too low on {(error < 0).sum()}, and furthest "
+    f"off on {worst} ({error[worst]:+.3f}). "
 )
 if complete:
+    fit, other = judged[INFERRED], judged[LABEL_FREE]
+    shuffled = median(distance(paper["mu"], each) for each in shuffles(thresholds[INFERRED]))
     text += (
-        f"As a whole the list is {judged[INFERRED].ours} from the print (*{judged[INFERRED].verdict}"
-        f"*), or {judged[LABEL_FREE].ours} label-free (*{judged[LABEL_FREE].verdict}*). "
+        f"\n\nAs a whole the list is {fit.ours} from the print (verdict: {fit.verdict}), or "
+        f"{other.ours} label-free ({other.verdict}). Shuffled, it would be {shuffled:.3f} away. "
+        "One column among many moves μ little, so the thresholds are a poor test of the reading. "
     )
 page.say(
     text + "A larger λ lowers μ and more gaps raise it, so a miss may mean only that the paper "

@@ -97,7 +97,8 @@ page.table(table_4[["Our choices", "Tested against"]], caption="Our forms of the
 # One caution: we could not obtain NOOF's paper, so its formula is a reconstruction, and its results
 # count for less than the others'.
 #
-# On the seven objects of Table 1, they choose as follows.
+# On the seven objects of Table 1, they choose as follows. OF's choice depends on $\lambda$, so it
+# need not be that of Example 3.6.
 
 # %%
 example = published.table_1()
@@ -158,7 +159,7 @@ for item, step, bound, most in [
     page.claims.statement(
         item,
         f"{item} takes {bound} time for n rows and m columns (Section 4)",
-        (growth.loc[step] <= most).all(),
+        (growth.loc[step].to_numpy() <= most).all(),
         criterion="distances needed grow at most ×{} with twice the rows, and ×{} with twice the "
         "columns".format(*most),
         ours="×{:g} and ×{:g}".format(*growth.loc[step]),

@@ -105,8 +105,9 @@ nearest = from_of.eq(from_of.min(axis=1), axis=0).to_numpy()
 page.form(Form(from_of.map("{:.3f}".format), caption, nearest), "outlier-detection-distance")
 
 whole = np.concatenate(list(target.values()))
+curves = {}
 for reading, ours in all_ours.items():
-    page.claims.distance(
+    curves[reading] = page.claims.distance(
         "Fig. 3",
         "OF's detection curves on the twelve sets are as printed",
         whole[:, 0],
@@ -116,7 +117,7 @@ for reading, ours in all_ours.items():
         unit="coverage",
         reading=reading,
     )
-_ = page.claims.distance(
+baselines = page.claims.distance(
     "Fig. 3",
     "The seven baselines' detection curves on the twelve sets are as printed",
     whole[:, 1:],
@@ -362,7 +363,8 @@ _ = page.claims.statement(
 
 # %% [markdown]
 # A comment is *consistent* if it holds in most of our repeats, and *differs* if it fails in most.
-# One that names several methods can fail through a baseline alone.
+# One that names several methods can fail through a baseline alone, and "best at every depth" by a
+# single row. The list of claims at the foot of the page gives each criterion and its control.
 #
 # Of Fig. 3 as a whole the paper says two things: that OF is excellent on four sets, and that on
 # each of the others it leads either early or late. This table counts the depths at which it leads.
@@ -417,17 +419,35 @@ page.say("\n".join(lines))
 fitting = {r: sum(fits[name, r].verdict == "consistent" for name in ran) for r in READINGS}
 holding = {r: (said[r] == "consistent").sum() for r in READINGS}
 first = share.dropna().sum()
+worst = max(ran, key=lambda name: float(fits[name, INFERRED].ours))
+text = (
+    f"**OF's curves.** On these {len(ran)} sets, ours are {from_of.loc[INFERRED, 'OF']:.3f} in "
+    f"coverage from the print under the inferred reading, and {from_of.loc[LABEL_FREE, 'OF']:.3f} "
+    f"label-free. The nearest baseline is {from_of.loc[INFERRED, BASELINES].min():.3f} away. "
+)
+if complete:
+    text += f"The verdict on the inferred curves, at our tolerance: {curves[INFERRED].verdict}. "
+text += (
+    f"In print OF leads at {first['paper']} of these sets' {first['depths']} depths. We get "
+    f"{first[INFERRED]} when it alone sees the label, and {first[LABEL_FREE]} when no method "
+    "does.\n\n"
+    f"**Whole tables.** We match {fitting[INFERRED] or 'none'} of {len(ran)} under the inferred "
+    f"reading, and {fitting[LABEL_FREE] or 'none'} label-free. We are furthest off on {worst}, "
+    f"where the baselines' mean coverage is {target[worst][:, 1:].mean():.2f} in print and "
+    f"{coverage[INFERRED][worst][..., 1:].mean():.2f} in our runs. "
+)
+if complete:
+    mixed = shuffles(all_ours[LABEL_FREE].mean(0)[:, 1:])
+    mixed = np.median([distance(whole[:, 1:], each) for each in mixed])
+    text += (
+        f"Our baselines are {baselines.ours} from the print, and would be {mixed:.3f} away under "
+        "one another's names. "
+    )
 page.say(
-    f"On these {len(ran)} sets, our OF is {from_of.loc[INFERRED, 'OF']:.3f} in coverage from its "
-    f"printed curves under the inferred reading, and {from_of.loc[LABEL_FREE, 'OF']:.3f} "
-    f"label-free. Whole tables, with their seven guessed baselines, are harder to match: "
-    f"{fitting[INFERRED]} are consistent with the print under the inferred reading, and "
-    f"{fitting[LABEL_FREE]} label-free.\n\n"
-    f"Of the paper's {len(said)} comments, {true_of_print} are true of its own tables. Of the "
-    f"{len(ran)} that we could run, {holding[INFERRED]} hold in ours under the inferred reading, and "
-    f"{holding[LABEL_FREE]} label-free. In print OF leads at {first['paper']} of these sets' "
-    f"{first['depths']} depths. We get {first[INFERRED]} when it alone sees the label, and "
-    f"{first[LABEL_FREE]} when no method does.\n\n"
+    text + "We guessed the baselines' settings, so a miss is no evidence of a mistake in the paper."
+    f"\n\n**The comments** are true of the paper's own tables in {true_of_print} of {len(said)} "
+    f"cases. In ours they hold in {holding[INFERRED]} of {len(ran)} under the inferred reading, "
+    f"and in {holding[LABEL_FREE]} label-free.\n\n"
     "Next: what happens as [more cells go missing](06-missing-rate.ipynb)."
 )
 page.verdicts()

@@ -180,12 +180,14 @@ trend = (
     + f". From β = {rates[0]:.0%} to {rates[-1]:.0%}, the label-free mean AUC goes from "
     f"{free.iloc[0]:.3f} to {free.iloc[-1]:.3f}."
 )
+if len(rising := change.index[change[f"{LABEL_FREE}, AUC"] > 0]):
+    trend += f" On {', '.join(rising)} it rises."
 page.say(
     (trend if len(rates) > 1 else "One missing rate can show no trend.")
-    + f"\n\nThe paper puts the fall down to lost information. Filling the gaps restores none, yet it "
-    f"does better than keeping them on {(gain < 0).sum()} of {len(sets)} sets, and changes the mean "
-    f"AUC by {-gain.mean():+.3f}. [The audit](09-audit.ipynb) tests a second cause: the gaps "
-    "themselves are scored as strange. Next come [the ROC curves](07-roc.ipynb)."
+    + "\n\nThe paper puts the fall down to lost information, which filling the gaps cannot "
+    f"restore. Filling does better than keeping them on {(gain < 0).sum()} of {len(sets)} sets, "
+    f"and changes the mean AUC by {-gain.mean():+.3f}. [The audit](09-audit.ipynb) tests a second "
+    "cause: the gaps themselves are scored as strange. Next come [the ROC curves](07-roc.ipynb)."
 )
 page.verdicts()
 page.finish()

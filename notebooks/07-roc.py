@@ -150,7 +150,7 @@ for reading in READINGS:
 mean = {source: table.loc[ran, METHODS] for source, table in auc.items()}
 target = mean["paper"]
 miss = {r: {m: distance(target[m], mean[r][m]) for m in METHODS} for r in READINGS}
-miss["control"] = {m: distance(target["OF"], mean[LABEL_FREE][m]) for m in METHODS}
+miss["control for OF"] = {m: distance(target["OF"], mean[LABEL_FREE][m]) for m in METHODS}
 miss = pd.DataFrame(miss).T.rename_axis("reading")
 caption = f"Distance from the printed AUCs, on {len(ran)} sets"
 page.table(miss, "outlier-table18-distance", caption=caption)
@@ -243,7 +243,7 @@ for reading in READINGS:
         lambda table: worst_shortfall(table).idxmin() == "OF",
         reading,
         criterion="its worst shortfall from each set's best AUC is the smallest of the eight",
-        ours=f"{short['OF']:.3f}",
+        ours=f"{short['OF']:.3f} on the mean AUCs",
         control=f"the baselines: {short.drop('OF').min():.3f} to {short.drop('OF').max():.3f}",
     )
 
@@ -272,7 +272,8 @@ for claim, criterion, places, names, test in [
 ]:
     ours = "places " + " and ".join(f"{places(free)[name]:g}" for name in names) + " of 8"
     entered = judge("Table 4", claim, test, LABEL_FREE, criterion=criterion, ours=ours)
-    lines.append(f"- *{claim}.* On these sets they take {ours}. Verdict: {entered.verdict}.")
+    evidence = f" They take {ours}." * complete
+    lines.append(f"- *{claim}.*{evidence} Verdict: {entered.verdict}.")
 page.say("\n".join(lines))
 
 # %% [markdown]
@@ -280,20 +281,25 @@ page.say("\n".join(lines))
 
 # %% tags=["hide-input"]
 won, short = standing.loc["sets won", "OF"], standing.loc["worst shortfall"].loc[LABEL_FREE]
-page.say(
-    f"On these {len(ran)} sets our OF is {miss.loc[INFERRED, 'OF']:.3f} from its printed AUCs under "
-    f"the inferred reading, and {miss.loc[LABEL_FREE, 'OF']:.3f} label-free. It has the highest AUC "
-    f"on {won['paper']:.0f} of them in the paper, on {won[INFERRED]:.0f} under the inferred reading, "
-    f"and on {won[LABEL_FREE]:.0f} label-free.\n\n"
-    + ("Steadiness is the authors' better claim. " if short.idxmin() == "OF" else "")
-    + f"Label-free, OF's mean AUC is never more than {short['OF']:.3f} behind a set's best; for the "
-    f"baselines that figure runs from {short.drop('OF').min():.3f} to {short.drop('OF').max():.3f}. "
-    + (
-        f"Judged repeat by repeat, the claim is *{steady[LABEL_FREE].verdict}*"
-        + (f": it {steady[LABEL_FREE].spread}." if steady[LABEL_FREE].spread else ".")
-    )
-    * complete
-    + "\n\nWhether the differences are more than luck is for [the rank tests](08-ranks.ipynb)."
+text = (
+    f"On these {len(ran)} sets our OF is {miss.loc[INFERRED, 'OF']:.3f} from its printed AUCs "
+    f"under the inferred reading, and {miss.loc[LABEL_FREE, 'OF']:.3f} label-free. (We chose the "
+    "default λ and β for that first fit.) It has the highest AUC on "
+    f"{won['paper']:.0f} of them in the paper, on {won[INFERRED]:.0f} under the inferred "
+    f"reading, and on {won[LABEL_FREE]:.0f} label-free.\n\n"
+    + ("Steadiness speaks for the authors. " if short.idxmin() == "OF" else "")
+    + f"Label-free, OF's mean AUC is never more than {short['OF']:.3f} behind a set's best. For "
+    f"the baselines that figure runs from {short.drop('OF').min():.3f} to "
+    f"{short.drop('OF').max():.3f}."
 )
+if complete and len(each[LABEL_FREE]) > 1:
+    single = pd.DataFrame(map(worst_shortfall, each[LABEL_FREE]))
+    text += (
+        " That averages over masks, and a user has only one. In single repeats OF's worst "
+        f"shortfall averages {single['OF'].mean():.3f}, and its place by that measure "
+        f"{single.rank(axis=1)['OF'].mean():.1f} of {len(METHODS)}. Our criterion asks for first "
+        f"place, which {steady[LABEL_FREE].spread} repeats (verdict: {steady[LABEL_FREE].verdict})."
+    )
+page.say(text + "\n\nAre the differences more than luck? See [the rank tests](08-ranks.ipynb).")
 page.verdicts()
 page.finish()

@@ -114,8 +114,9 @@ def roc(
 def surfaces(results: Tables, title: str, letters: Letters = None) -> Figure:
     """Outliers found, over missing rate (the columns) and rows examined (the index)."""
     figure, axes = panels(len(results), columns=3, height=3.1, subplot_kw={"projection": "3d"})
-    figure.set_layout_engine("none")  # which cannot see the labels of a third axis
-    figure.subplots_adjust(0, 0.06, 0.96, 1 - 0.7 / figure.get_figheight(), 0.12, 0.22)
+    figure.set_layout_engine(None)  # no engine sees the labels of a third axis
+    tall = figure.get_figheight()
+    figure.subplots_adjust(0, 0.4 / tall, 0.96, 1 - 0.7 / tall, 0.12, 0.25)
     for ax, name in _titled(axes, results, letters):
         found = results[name]
         rate, top = np.meshgrid(100 * found.columns.to_numpy(float), found.index)
