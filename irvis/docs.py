@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import jinja2
 import pandas as pd
 
 
@@ -15,6 +16,23 @@ def fill(page: Path, name: str, text: str) -> None:
     if count != 1:
         raise ValueError(f"{page.name} should have one passage named {name}")
     page.write_text(filled, "utf-8", newline="\n")
+
+
+def render(template: Path, results: Path) -> str:
+    """Prose whose numbers come from `table(name, *index)`, and whose words `expect` checks."""
+
+    def table(name: str, *index: str) -> pd.DataFrame:
+        frame = pd.read_csv(results / f"{name}.csv")
+        return frame.set_index(list(index)) if index else frame
+
+    def expect(holds: bool, words: str) -> str:
+        if not holds:
+            raise ValueError(f"{template.name} says that {words}, and the results no longer do")
+        return ""
+
+    pages = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True)
+    pages.filters["f"] = lambda value, style: format(value, style).replace("-", "−")
+    return pages.from_string(template.read_text("utf-8")).render(table=table, expect=expect)
 
 
 def markdown_table(frame: pd.DataFrame) -> str:

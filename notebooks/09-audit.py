@@ -137,8 +137,8 @@ page.say(
     f"without it: {', '.join(fit.index[sure & leans_free]) or 'none'}. For "
     f"{', '.join(fit.index[~sure]) or 'no method'} this test cannot tell. Hence the *inferred* "
     "reading: OF with the label, the baselines without. But we chose λ and β after looking at "
-    "these very AUCs, and the baselines' settings are ours. The next three sections remove those "
-    "excuses in turn."
+    "these very AUCs, and the baselines' settings are ours. The next three sections deal with "
+    "that."
 )
 
 # %% [markdown]
@@ -276,7 +276,6 @@ def evidence(paper, baseline_aucs):
     return {
         "OF": of[LABEL_FREE] - of[WITH_LABEL],
         "baselines": baselines[LABEL_FREE] - baselines[WITH_LABEL],
-        "miss": min(of.values()),
     }
 
 
@@ -335,7 +334,8 @@ alt = "Simulated papers form three clouds, one for each reading; a star marks th
 page.figure(draw.calibration(papers, real), "outlier-audit-calibration", alt)
 
 # %% [markdown]
-# The procedure names a reading by the quarter of this picture in which a paper falls.
+# The procedure, which we designed knowing the results above, names a reading by the quarter of this
+# picture in which a paper falls.
 
 # %% tags=["hide-input"]
 papers = papers.assign(right=papers["named"] == papers["reading"], accused=papers["OF"] > 0)
@@ -351,19 +351,19 @@ summary = real.to_dict() | {
     "independent papers": len(single),
     "upper bound": bound,
     "most label-free evidence": innocent["OF"].max(),
-    "usual miss": alike["miss"].median(),
-    "share missing as far": (alike["miss"] >= real["miss"]).mean(),
+    "OF as weak": (alike["OF"] <= real["OF"]).mean(),
+    "baselines as weak": (alike["baselines"] >= real["baselines"]).mean(),
 }
 page.save(pd.DataFrame([summary]), "outlier-audit-evidence")
 page.say(
-    f"It names the right reading for {papers['right'].sum()} of {len(papers)} papers, and finds the "
-    f"label in {innocent['accused'].sum()} of the {len(innocent)} that are label-free. Those share "
+    f"It names the right reading for {papers['right'].sum()} of {len(papers)} papers, and finds "
+    f"the label in {innocent['accused'].sum()} of the {len(innocent)} that are label-free. Those share "
     f"runs; the {len(single)} with one λ do not, and put the rate of false accusations below "
     f"{bound:.0%} (95% interval). For the real paper it says: **{named(real)}**.\n\n"
-    f"Two cautions. The simulated papers run our code, and the real one may differ from it in ways "
-    f"that we have not thought of. And it fits less well than they do: its held-out distance is "
-    f"{real['miss']:.3f}, against a median of {summary['usual miss']:.3f} for papers that truly "
-    f"follow the inferred reading, of which {summary['share missing as far']:.0%} miss as far."
+    "Two cautions. The simulated papers run our code, and the real one may differ from it in ways "
+    f"that we have not thought of. And its evidence is weaker than theirs: of the papers that "
+    f"follow the inferred reading, {summary['OF as weak']:.0%} have as little for OF, and "
+    f"{summary['baselines as weak']:.0%} as little for the baselines."
 )
 
 # %% [markdown]
@@ -417,21 +417,33 @@ page.say(f"Of these {len(failed)}, {worse.sum()} miss by more than the inferred 
 # ## What no reading explains
 #
 # For each set we ask how near OF's printed μ, AUC and counts come, *all at once*, to any of our
-# specifications. The table gives the largest of the three distances, at the best λ and β.
+# specifications. The table gives the largest of the three distances, at the best λ and β. Luck
+# with the gaps accounts for some of it, so the last column is a control: the distance that 95% of
+# our simulated runs with the label stay within.
+
 
 # %% tags=["hide-input"]
-unexplained = pd.DataFrame(index=pd.Index(sets, name="dataset"))
-for reading, (_, candidates) in grids.items():
-    apart = [np.abs(a - b) for a, b in zip(the_paper, candidates, strict=True)]
+def nearest_of_all(paper, reading):
+    apart = [np.abs(a - b) for a, b in zip(paper, grids[reading][1], strict=True)]
     apart[2] = np.sqrt(np.nanmean(apart[2] ** 2, axis=2))
-    unexplained[reading] = np.max(apart, axis=0).min(axis=0)
+    return np.max(apart, axis=0).min(axis=0)
+
+
+unexplained = pd.DataFrame(
+    {r: nearest_of_all(the_paper, r) for r in LABELS}, pd.Index(sets, name="dataset")
+)
+nearest = unexplained.min(axis=1)
+simulated = (of_runs[WITH_LABEL].pick(np.full(len(sets), i)) for i in range(draws))
+unexplained["control"] = np.quantile(
+    [nearest_of_all(p, WITH_LABEL) for p in simulated], 0.95, axis=0
+)
 page.table(unexplained, "outlier-audit-unexplained", caption="The nearest that any λ and β come")
-beyond = unexplained.index[unexplained.min(axis=1) > criteria.TOLERANCE]
-exact = unexplained.min(axis=1) < 5e-5
+beyond = nearest.index[nearest > unexplained["control"].clip(lower=criteria.TOLERANCE)]
 page.say(
-    f"Even with this freedom, {len(beyond)} of {len(sets)} sets stay further than "
-    f"{criteria.TOLERANCE} under both readings ({', '.join(beyond) or 'none'}), and {exact.sum()} "
-    "reproduce to the digit. So the label is not the whole story."
+    f"Even with this freedom, {len(beyond)} of {len(sets)} sets are further than both "
+    f"{criteria.TOLERANCE} and the control, under either reading ({', '.join(beyond) or 'none'}), "
+    f"and {(nearest < 5e-5).sum() or 'none'} reproduce to the digit. "
+    "The label is not the whole story."
 )
 if "winequality-red" in sets:
     wine = {r: auc[r].loc["winequality-red", BASELINES].mean() for r in LABELS}
@@ -520,6 +532,14 @@ standing = pd.DataFrame(
     for name, table in contests.items()
 ).set_index(pd.Index(contests, name="contest"))
 page.table(standing, "outlier-audit-contests", caption="OF in each contest")
+alone = standing.iloc[-1]
+page.say(
+    f"In the fair contests OF's lead lies between {standing['lead'].iloc[:-1].min():+.3f} and "
+    f"{standing['lead'].iloc[:-1].max():+.3f}, and the intervals allow at most "
+    f"{standing['to'].iloc[:-1].max():+.3f}. The authors could fairly reply that λ matters: tuned "
+    f"alone, OF has a mean rank of {alone['mean rank']:.2f}. But that uses the labels too, and "
+    "leaves its rivals untuned."
+)
 
 leak = inferred["OF"] - inferred[BASELINES].mean(axis=1)
 claim = "OF detects outliers better than the seven baselines (Abstract, Section 7)"
@@ -593,8 +613,8 @@ alike, counting = parts.mean()
 page.say(
     f"The approximations barely matter: without them the ranking has a Spearman correlation of "
     f"{alike:.4f} with OF's. A random gap says nothing about its row, yet OF follows the number of "
-    f"gaps (correlation {counting:.2f}). Removing {probe_rates[-1]:.0%} of the cells takes its AUC from "
-    f"{cost.loc['OF', 0]:.3f} to {cost.loc['OF', probe_rates[-1]]:.3f}; with gaps neutral, only to "
+    f"gaps (correlation {counting:.2f}). Removing {probe_rates[-1]:.0%} of the cells takes "
+    f"its AUC from {cost.loc['OF', 0]:.3f} to {cost.loc['OF', probe_rates[-1]]:.3f}; with gaps neutral, only to "
     f"{cost.loc['the same, gaps neutral', probe_rates[-1]]:.3f}."
 )
 worst = probed.at(missing_rate=probe_rates[-1]).runs.groupby(["method", "repeat"])["auc"].mean()
@@ -618,7 +638,7 @@ page.finding(
     {
         INFERRED: "**OF's printed results fit best if it was shown the label and its rivals were "
         f"not**, by a procedure that names the right origin of {papers['right'].mean():.0%} of "
-        "simulated papers; that is an inference, and explains not all.",
+        "simulated papers. That is an inference.",
     }.get(
         named(real),
         f"**This run reads the printed results as {named(real)}**, on {len(sets)} sets.",

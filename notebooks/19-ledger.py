@@ -1,16 +1,15 @@
 # %% [markdown]
 # # 19. The ledger
 #
-# Each notebook has entered the papers' claims as it met them. Here they all are: the printed value,
-# ours, and a verdict. The same rows are in `claims.csv`.
+# **Which of the papers' claims hold?** Each notebook has judged the tables, figures and statements
+# as it met them. Here they all are. The same rows are in `claims.csv`, and the single printed
+# numbers, beside ours, in `cells.csv`.
 
 # %% tags=["parameters"]
 papers = ["outlier", "dtization"]  # whose claims to show
 
-# %%
-import pandas as pd
-
-from irvis.study import ledger
+# %% tags=["hide-input"]
+from irvis.study import criteria, ledger
 from irvis.study.page import Page
 
 page = Page("19-ledger", papers=papers)
@@ -20,49 +19,48 @@ claims = claims[claims["paper"].isin(papers)]
 page.say(f"There are {len(claims):,} claims, from {source}.")
 
 # %% [markdown]
-# ## The rule
+# ## The criteria
 #
-# One rule gives every verdict. It is the same for both papers, and was fixed before any verdict was
-# computed. Exploratory runs came earlier: they chose $\lambda$, the missing rate and the DTization
-# recipe.
+# They are the same for both papers. We committed them before the run that applies them, but we set
+# them **knowing the earlier results** of a cell-by-cell comparison, so they are no preregistration.
+# Earlier runs also chose λ, the missing rate and the two inferred readings.
 
-# %%
-page.say(ledger.RULE)
-page.table(ledger.tally(claims, ["paper"]))
-page.say(ledger.CAUTION)
+# %% tags=["hide-input"]
+page.say(criteria.RULE)
+tested = claims[claims["verdict"] != "described"]
+if older := sorted(set(tested.loc[tested["criterion"] == "", "notebook"])):
+    page.say(
+        f"The claims of {', '.join(older)} come from an earlier release, which judged each cell "
+        "alone and had no controls. Run those notebooks again to apply these criteria."
+    )
 
 # %% [markdown]
-# ## Item by item
+# ## Claim by claim
 #
-# Click an item to see its claims. The spread is the standard deviation over our repeats.
+# Where a paper leaves its experiment open, a claim stands once for each *reading*. The outlier
+# paper is read as *label-free*, or as *inferred*: OF with the label and the baselines without.
+# DTization is read *as described*, or by the *inferred* recipe. The readings exclude one another,
+# so even a faultless table must differ from one of them.
 
-# %%
+# %% tags=["hide-input"]
 for paper in papers:
     page.say(f"### {ledger.PAPERS[paper]}")
     for item, rows in ledger.by_item(claims, paper):
         verdicts = ", ".join(f"{count} {name}" for name, count in ledger.counts(rows).items())
-        made_in = " and ".join(name[:2].lstrip("0") for name in rows["notebook"].unique())
-        columns = ["claim", "published", "ours", "spread", "verdict"]
-        page.folded(f"{item}: {verdicts} (notebook {made_in})", rows[columns])
+        page.form(ledger.form(rows, f"{item}: {verdicts}"), folded=True)
 
 # %% [markdown]
 # ## Conclusion
 #
-# Here the printed results are sorted by the way in which we ran them, with the share that is exact
-# or consistent among those that we could test. Only claims that name their `reading` count.
+# The totals are no score for a paper, since claims differ in weight. Read them across: how does the
+# picture change from one reading to the other?
 
-# %%
-cells = claims[claims["item"].str.startswith("Table") & (claims["published"] != "stated")]
-tally = ledger.tally(cells[cells["reading"] != ""], ["paper", "reading"])
-tested = tally[["exact", "consistent", "differs"]].sum(axis=1)
-agree = pd.DataFrame({"tested": tested, "agree (%)": 100 * (1 - tally["differs"] / tested)})
-page.table(agree, digits=0)
+# %% tags=["hide-input"]
+tally = ledger.tally(claims.replace({"reading": {"": "any"}}), ["paper", "reading"])
+page.table(tally.sort_index(), caption="Verdicts, by paper and reading")
 
 # %% [markdown]
-# What a paper defines in full, we can rebuild. Its experiments are another matter, for they rest on
-# choices that it does not state. [The audit](09-audit.ipynb) and
-# [the DTization tables](12-dtization-tables.ipynb) give our best account of those choices, and
-# [the comparison](13-dtization-comparison.ipynb) of what remains when they are made soundly.
+# [The report](../docs/report.md) says what we make of them.
 
-# %%
+# %% tags=["hide-input"]
 page.finish()

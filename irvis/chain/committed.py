@@ -63,16 +63,19 @@ def update(out: Path) -> None:
 
 
 def passages() -> dict[tuple[Path, str], str]:
-    """The README's findings and the table of credits, as the committed files have them."""
+    """The README's findings, the report and the table of credits, from the committed results."""
     findings = (f"- {file.read_text('utf-8')}" for file in sorted(RESULTS.glob("findings/*.md")))
     credits = pd.DataFrame(
         [(e.name, e.credit, e.licence, e.bundled) for e in datasets.REGISTRY.values()],
         columns=["Data set", "Credit", "Licence", "Bundled from"],
     )
-    return {
+    texts = {
         (ROOT / "README.md", "findings"): "".join(findings),
         (ROOT / "docs" / "data.md", "data-sets"): docs.markdown_table(credits),
     }
+    for template in ROOT.glob("docs/*.jinja"):
+        texts[template.with_suffix(".md"), template.stem] = docs.render(template, RESULTS)
+    return texts
 
 
 def check(out: Path) -> None:

@@ -33,7 +33,9 @@ def run(
     """
     if not function.__module__.startswith("irvis."):
         raise ValueError(f"a change to {function.__name__} would go unnoticed by the cache")
-    keys = [joblib.hash((function, job)) for job in jobs]
+    shared = {id(part): part for job in jobs for part in (function, *job)}  # hashed once each
+    hashes = {identity: joblib.hash(part) for identity, part in shared.items()}
+    keys = [" ".join(hashes[id(part)] for part in (function, *job)) for job in jobs]
     memory, distinct = _memory(cache_folder() / "scores"), dict(zip(keys, jobs, strict=True))
     recall = memory.cache(_kept, ignore=["compute"])
     recall.warn = lambda _: None  # a damaged entry is computed again, and needs no traceback
