@@ -357,8 +357,8 @@ summary = real.to_dict() | {
 page.save(pd.DataFrame([summary]), "outlier-audit-evidence")
 page.say(
     f"It names the right reading for {papers['right'].sum()} of {len(papers)} papers, and finds "
-    f"the label in {innocent['accused'].sum()} of the {len(innocent)} that are label-free. Those share "
-    f"runs; the {len(single)} with one λ do not, and put the rate of false accusations below "
+    f"the label in {innocent['accused'].sum()} of the {len(innocent)} that are label-free. Those "
+    f"share runs; the {len(single)} with one λ do not, and put the rate of false accusations below "
     f"{bound:.0%} (95% interval). For the real paper it says: **{named(real)}**.\n\n"
     "Two cautions. The simulated papers run our code, and the real one may differ from it in ways "
     f"that we have not thought of. And its evidence is weaker than theirs: of the papers that "
@@ -614,7 +614,8 @@ page.say(
     f"The approximations barely matter: without them the ranking has a Spearman correlation of "
     f"{alike:.4f} with OF's. A random gap says nothing about its row, yet OF follows the number of "
     f"gaps (correlation {counting:.2f}). Removing {probe_rates[-1]:.0%} of the cells takes "
-    f"its AUC from {cost.loc['OF', 0]:.3f} to {cost.loc['OF', probe_rates[-1]]:.3f}; with gaps neutral, only to "
+    f"its AUC from {cost.loc['OF', 0]:.3f} to {cost.loc['OF', probe_rates[-1]]:.3f}; with gaps "
+    "neutral, only to "
     f"{cost.loc['the same, gaps neutral', probe_rates[-1]]:.3f}."
 )
 worst = probed.at(missing_rate=probe_rates[-1]).runs.groupby(["method", "repeat"])["auc"].mean()
