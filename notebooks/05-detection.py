@@ -206,7 +206,8 @@ for name, counts in printed.items():
 # %% [markdown]
 # Here is each table's distance from the print, in coverage. The control is our own table with the
 # methods shuffled. This is a hard test: seven of the eight columns are baselines whose settings we
-# had to guess. *Inconclusive* means near, but no nearer than a shuffled table could be.
+# had to guess. *Inconclusive* means near, but no nearer than a shuffled table could be. The
+# baselines can also dilute a miss by OF, so its own distance stands beside the table's.
 
 # %% tags=["hide-input"]
 summary = {}
@@ -217,6 +218,7 @@ for name in ran:
         control = np.median([distance(target[name], each) for each in shuffles(mean)])
         row[reading, "distance"] = float(fits[name, reading].ours)
         row[reading, "control"] = control
+        row[reading, "OF alone"] = distance(target[name][:, 0], mean[:, 0])
         row[reading, "verdict"] = fits[name, reading].verdict
 summary = pd.DataFrame(summary).T.rename_axis("table")
 summary.columns = [", ".join(column) for column in summary]
@@ -333,7 +335,6 @@ def in_place_of_of(y, method):
 in_print = {n: yields(n, t.to_numpy(), paper.loc[n, "outliers"]) for n, t in printed.items()}
 each = {r: {n: [yields(n, h, sizes[n][1]) for h in hits[r][n]] for n in ran} for r in READINGS}
 means = {r: {n: yields(n, hits[r][n].mean(0), sizes[n][1]) for n in ran} for r in READINGS}
-CONTROL = "with another method in OF's place, true for {} of 7"
 said = {}
 for name, (comment, criterion, test) in comments.items():
     row = said[f"{paper.loc[name, 'table']}. {name}"] = {"comment": comment}
@@ -345,8 +346,8 @@ for name, (comment, criterion, test) in comments.items():
             f"Table {paper.loc[name, 'table']}",
             f"On {name}, {comment} (Section 5.3)",
             [test(y) for y in runs],
+            others,
             criterion=criterion,
-            control=CONTROL.format(sum(others)),
             reading=reading,
             exhibit="table-outlier-detection-comments",
         ).verdict
@@ -393,17 +394,17 @@ lines = []
 for claim, (criterion, names, test) in overall.items():
     line = f"- *{claim}.* In the print, {sum(test(in_print[n]) for n in names)} of {len(names)}."
     for reading in READINGS:
-        holds, fields = None, {}
+        holds, others, fields = None, [], {}
         if set(names) <= set(ran):
             holds = np.all([[test(y) for y in each[reading][n]] for n in names], axis=0)
             tables = [means[reading][n] for n in names]
             others = [all(test(in_place_of_of(y, m)) for y in tables) for m in BASELINES]
             fields["ours"] = f"on {sum(map(test, tables))} of {len(names)} sets"
-            fields["control"] = CONTROL.format(sum(others))
         entered = page.claims.statement(
             "Fig. 3",
             f"{claim} (Section 5.3)",
             holds,
+            others,
             criterion=criterion,
             reading=reading,
             **fields,

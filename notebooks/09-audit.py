@@ -108,10 +108,19 @@ for name, (depth, in_print, most, labelled) in opening.iterrows():
 #
 # ## OF and the baselines point different ways
 #
-# Now all the sets, and all eight methods. A method whose dots straddle zero fits that reading.
+# Now all the sets, at our usual λ and β. Look for the line that the printed dots follow.
 
 # %% tags=["hide-input"]
 results = readings(sets, **page.experiment)
+curves = [{name: results[reading].found(name) for name in sets} for reading in LABELS]
+alt = "OF's printed counts on each set, over our curves with the label and without."
+page.figure(draw.glance(*curves, published.found()), "outlier-audit-curves", alt)
+
+# %% [markdown]
+# The red line is seldom exact, but it is usually the nearer. Is the same true of the other seven
+# methods? Below, a method whose dots straddle zero fits that reading.
+
+# %% tags=["hide-input"]
 auc = {reading: results[reading].auc()[printed.columns] for reading in LABELS}
 alt = "Our AUC minus the printed one for each method and set, label-free and with the label."
 page.figure(draw.against_print(auc, printed), "outlier-audit-protocols", alt)
@@ -150,7 +159,7 @@ page.say(
 # specification uses one draw of the gaps.
 #
 # Every baseline has one main setting, with five values to try. The curve takes the first, the
-# default and the last.
+# default and the last, for all seven together. It has one λ for all sets; a λ per set comes later.
 
 # %% tags=["hide-input"]
 settings = {
@@ -371,7 +380,8 @@ page.say(
 #
 # Several files are sorted by class, so a *row number* left in the table might act like a label. Or
 # every method might have seen the label, and the distance-based ones been blind to it because the
-# columns were *not scaled*. Or the authors chose the *best λ* for each set. We try each.
+# columns were *not scaled*. Or the authors chose the *best λ* for each set. Or FRGOD, OF's
+# forerunner, shared its input. We try each.
 
 
 # %%
@@ -389,13 +399,14 @@ unscaled = {
 }
 plainly = partial(once, missing_rate=missing_rate, beside=[])
 row_number, raw = plainly({"OF": with_row_number}).auc(), plainly(unscaled, with_label=True).auc()
-best_lam = (
-    once(lam=lams, missing_rate=missing_rate, beside=["OF"]).runs.groupby("dataset")["auc"].max()
-)
+few = {"missing_rate": missing_rate, "repeats": min(page.parameters["repeats"], 2)}
+along = once(lam=lams, beside=["OF"], **few).runs.groupby(["dataset", "lam"])["auc"].mean()
+best_lam = along.groupby("dataset").max()
 
 explanations = {
     ("OF", "a row number in place of the label"): row_number["OF"],
     ("OF", "label-free, the best λ for each set"): best_lam,
+    ("FRGOD", "with the label, like OF"): auc[WITH_LABEL]["FRGOD"],
     ("KNN", "with the label, unscaled"): raw["KNN"],
     ("DB", "with the label, unscaled"): raw["DB"],
 }
@@ -456,7 +467,7 @@ twins = criteria.distance(printed["OF"], printed["FRGOD"])
 nearest = printed[BASELINES].apply(criteria.distance, other=printed["OF"]).drop("FRGOD").min()
 page.say(
     f"And FRGOD's printed AUCs are only {twins:.3f} from OF's, where the next baseline's are "
-    f"{nearest:.3f}. It is OF's forerunner, and may have shared its input."
+    f"{nearest:.3f}. Nothing of ours explains that."
 )
 
 # %% [markdown]
@@ -490,11 +501,11 @@ _ = page.claims.statement(
 # Whatever the authors ran, a user has no label. With it hidden from all, is OF better? We ask at
 # the defaults, and then give every method the same chance to tune: five values of its main
 # setting. It may choose on the *other* sets, as a user could, or on each set's *own* labels, as
-# only a paper can.
+# only a paper can. Tuning uses the first two draws of the gaps, and the defaults use them all, so
+# small changes in rank are partly luck.
 
 # %%
 five = [0.05, 0.1, lam, 0.4, 0.6]
-few = {"missing_rate": missing_rate, "repeats": min(page.parameters["repeats"], 2)}
 candidates = {
     place: once(audit.baselines_at(place), lam=five[place], beside=["OF"], **few).auc()
     for place in ([2, 3] if page.quick else range(5))
@@ -634,17 +645,15 @@ _ = page.claims.statement(
 # ## Conclusion
 
 # %% tags=["hide-input"]
-page.finding(
-    "2-decision-column",
-    {
-        INFERRED: "**OF's printed results fit best if it was shown the label and its rivals were "
-        f"not**, by a procedure that names the right origin of {papers['right'].mean():.0%} of "
-        "simulated papers. That is an inference.",
-    }.get(
-        named(real),
-        f"**This run reads the printed results as {named(real)}**, on {len(sets)} sets.",
-    ),
-)
+if named(real) != INFERRED:
+    finding = f"**This run reads the printed results as {named(real)}**, on {len(sets)} sets."
+else:
+    finding = (
+        "**We infer that OF was shown the label and most of its rivals were not**: "
+        f"{reach.loc[LABEL_FREE, 'reaching the print'] or 'none'} of our "
+        f"{reach.loc[LABEL_FREE, 'specifications']} label-free set-ups reach its printed lead."
+    )
+page.finding("2-decision-column", finding)
 usual = standing.loc["at the defaults"]
 page.finding(
     "3-label-free",

@@ -299,7 +299,7 @@ page.table(
 page.claims.statement(
     "Section IV-E",
     "The ordinary scalers leave linear regression's errors as they are (Section IV-E)",
-    change[ORDINARY].max() < 1e-8,
+    change[ORDINARY].max(axis=None) < 1e-8,
     criterion="for each of the four scalers, MAE changes by under one part in 10⁸ in every split",
     ours=f"the logarithm changes MAE by up to {change['log'].max():.0%}",
 )
@@ -590,15 +590,15 @@ page.say("\n".join(f"- {note}" for note in notes))
 # ## Conclusion
 
 # %% tags=["hide-input"]
-scope = " (Credit card, its largest gain, not run)" * ("credit-card" not in problems)
+scope = " (its largest gain, on credit cards, is not run)" * ("credit-card" not in problems)
 if page.quick or not far["inferred"] <= SPREADS < far["as described"]:
     finding = "This run cannot tell how the DTization paper's tables were made: the recipe that we "
     finding += f"infer lies {far['inferred']:.1f} standard deviations from the print{scope}."
 else:
     finding = (
-        "DTization's printed gains appear to be over no scaling, not over other scalers: a recipe "
-        f"that we infer, with the rivals unscaled, comes within {far['inferred']:.1f} standard "
-        f"deviations of the cells that we ran{scope}."
+        "**DTization's printed gains appear to be over unscaled data**: an inferred recipe with "
+        f"unscaled rivals comes within {far['inferred']:.1f} standard deviations of the print"
+        f"{scope}."
     )
 page.finding("5-dtization-tables", finding)
 

@@ -241,13 +241,13 @@ if page.quick:
 else:
     answer = {
         "consistent": "DTization beats standard scaling",
-        "differs": "DTization shows no gain over standard scaling",
+        "differs": "DTization shows no measurable gain over standard scaling",
         "inconclusive": "We cannot tell whether DTization beats standard scaling",
     }[verdicts["standard"]]
 page.finding(
     "6-dtization-comparison",
-    f"{answer}: its mean gain in MCC or R² is {standard['mean gain']:+.3f} on the paper's data "
-    f"sets that we hold{' (Credit card as a sample, far richer in fraud)' * bool(sample)}.",
+    f"**{answer}**: its mean gain in MCC or R² is {standard['mean gain']:+.3f}"
+    f"{' (one set is a fraud-rich sample of the credit cards)' * bool(sample)}.",
 )
 
 # %% [markdown]

@@ -222,9 +222,8 @@ page.say(
 # %% tags=["hide-input"]
 page.finding(
     "7-joint",
-    "Beyond the papers, our joint factor scores incomplete rows without imputing, and its mean AUC "
-    f"differs from the best usual detector's by at most {lead.mean().abs().max():.3f} on the sets "
-    "that we ran, which is no claim of a lead.",
+    "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
+    f"best usual detector: their mean AUCs differ by at most {lead.mean().abs().max():.3f}.",
 )
 
 # %% [markdown]

@@ -23,6 +23,8 @@ page.say(f"There are {len(claims):,} claims, from {source}.")
 #
 # They are the same for both papers. We committed them before the run that applies them, but we set
 # them **knowing the earlier results** of a cell-by-cell comparison, so they are no preregistration.
+# After that run we tightened two: a statement as true of other methods, and a distance that any of
+# a few named controls would pass, are now inconclusive.
 # Earlier runs also chose λ, the missing rate and the two inferred readings.
 
 # %% tags=["hide-input"]

@@ -27,6 +27,26 @@ def fans(
     return figure
 
 
+def glance(
+    free: Mapping[str, pd.DataFrame],
+    labelled: Mapping[str, pd.DataFrame],
+    printed: Mapping[str, pd.DataFrame],
+) -> Figure:
+    """Fig. 3 for OF alone, under both readings, over the range of the label-free baselines."""
+    figure, axes = panels(len(free), height=2.1)
+    for ax, name, found in style.titled(axes, free):
+        others = found.drop(columns="OF")
+        band = found.index, others.min(axis=1), others.max(axis=1)
+        ax.fill_between(*band, color=PALE, label="baselines, label-free")
+        ax.plot(found["OF"], color=BLUE, label="OF, label-free")
+        ax.plot(labelled[name]["OF"], color=VERMILION, label="OF, with label (inferred)")
+        ax.plot(printed[name]["OF"], "o", ms=4, color=BLACK, label="OF, printed")
+        ax.locator_params(nbins=4, integer=True)
+    figure.suptitle("Outliers found (up) among the rows examined (across)")
+    style.legend(figure)
+    return figure
+
+
 def against_print(ours: Mapping[str, pd.DataFrame], printed: pd.DataFrame) -> Figure:
     """Our AUC minus the printed one: a panel per reading, a dot per data set and method."""
     figure, axes = panels(len(ours), height=3.2, sharey=True)
@@ -94,5 +114,5 @@ def contests(ranks: pd.DataFrame) -> Figure:
         ax.bar_label(ax.barh(rank.index, rank, color=colours), fmt="%.2f", padding=2)
         ax.set(title=title, xlabel="mean rank (1 is best)", xlim=(0, len(rank)))
     axes[0].invert_yaxis()
-    figure.suptitle("The fair contest: no method sees the label")
+    figure.suptitle("The fair contest: no method scores the decision column")
     return figure

@@ -82,7 +82,7 @@ def _curves(ax: Any, curves: pd.DataFrame, points: Mapping[str, pd.Series] | Non
         else:
             ax.plot(own.index, own, ".", ms=3.5, alpha=0.7, color=METHOD_COLOURS[method])
     if points is not None:
-        ax.plot([], [], ".", color=GREY, label="others, printed")
+        ax.plot([], [], ".", color=GREY, label="others, printed (same colours)")
 
 
 def detection(

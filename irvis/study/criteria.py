@@ -11,14 +11,15 @@ LEVEL = 0.05
 MOSTLY = 0.8
 WORTHWHILE = 0.02  # the least gain in AUC, MCC or R² that we would call one
 SHUFFLES = 200
+FEW = 5  # controls, below which each must fail
 
 RULE = f"""\
 | A claim that is | is *consistent* if | *differs* if |
 |---|---|---|
 | **a table or curve** | its distance from the print is within the tolerance, at most {LEVEL:.0%} \
-of the controls come as near, and the median control lies beyond the tolerance | its distance \
+of the controls come as near, and the control lies beyond the tolerance | its distance \
 exceeds the tolerance |
-| **a statement** | it holds in at least {MOSTLY:.0%} of our repeats | it holds in at most \
+| **a statement** | it holds in at least {MOSTLY:.0%} of our repeats, and is not as true of most other methods | it holds in at most \
 {1 - MOSTLY:.0%} of them |
 | **a gain over data sets** | its {1 - LEVEL:.0%} interval lies above 0 | the interval lies below \
 {WORTHWHILE}, and the same test detects its control, if it has one |
@@ -26,7 +27,7 @@ exceeds the tolerance |
 Anything between is *inconclusive*. The distance is the root mean square difference between the
 print and our mean. The tolerance is {TOLERANCE} on a scale from 0 to 1 or, if that is more,
 {SPREADS} times the distance of one of our own repeats. A control is a wrong answer: another method,
-a shuffled table, or doing nothing.
+a shuffled table, or doing nothing. Of {FEW} or more we take the median, and of fewer the nearest.
 
 Values that a paper determines fully are *exact* if all round to the printed digits, and otherwise
 they differ. *Not run* means that the data could not be had, and *described* that there is nothing
@@ -54,16 +55,20 @@ def shuffles(table: ArrayLike, axis: int = -1) -> list[np.ndarray]:
     return [values.take(order, axis) for order in moved[:SHUFFLES]]
 
 
+def typical(controls: np.ndarray) -> float:
+    return float(np.median(controls) if len(controls) >= FEW else controls.min())
+
+
 def by_distance(ours: float, tolerance: float, controls: np.ndarray) -> str:
     if ours > tolerance:
         return "differs"
-    apart = controls.size and np.mean(controls <= ours) <= LEVEL and np.median(controls) > tolerance
+    apart = controls.size and np.mean(controls <= ours) <= LEVEL and typical(controls) > tolerance
     return "consistent" if apart else "inconclusive"
 
 
-def by_repeats(holds: np.ndarray) -> str:
+def by_repeats(holds: np.ndarray, of_others: np.ndarray) -> str:
     if holds.mean() >= MOSTLY:
-        return "consistent"
+        return "inconclusive" if of_others.size and of_others.mean() >= MOSTLY else "consistent"
     return "differs" if (~holds).mean() >= MOSTLY else "inconclusive"
 
 

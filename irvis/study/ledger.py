@@ -32,6 +32,9 @@ class Claim(NamedTuple):
     control: str = ""
     exhibit: str = ""  # the name of our table or figure that shows it
 
+    def _ipython_display_(self) -> None:
+        """A cell that ends by entering a claim shows nothing."""
+
 
 class Claims:
     """The claims and cells of one notebook. Each method enters a claim, and returns it.
@@ -54,7 +57,7 @@ class Claims:
         """
         ran = {name: (str(a), b) for name, (a, b) in pairs.items() if b is not None}
         wrong = [
-            f"{name}: {ours if isinstance(ours, str) else f'{ours:.10g}'}, not {printed}"
+            f"{name}: {ours if isinstance(ours, str) else _digits(ours, printed)}, not {printed}"
             for name, (printed, ours) in ran.items()
             if not (ours == printed if isinstance(ours, str) else criteria.rounds_to(ours, printed))
         ]
@@ -91,24 +94,37 @@ class Claims:
             tolerance = max(criteria.TOLERANCE, criteria.SPREADS * noise)
             wrong = np.array([criteria.distance(printed, each) for each in controls])
             found |= {"ours": f"{ours:.3f}", "spread": f"{noise:.3f}"}
-            found["criterion"] += f" at most {tolerance:.3f}, and below the control's"
+            found["criterion"] += f" at most {tolerance:.3f}, which the control must exceed"
             if wrong.size:
-                near = f" ({np.mean(wrong <= ours):.0%} come as near as ours)" * (wrong.size > 1)
-                found["control"] += f": {np.median(wrong):.3f}{near}"
+                near = f" ({np.sum(wrong <= ours)} of {wrong.size} come as near as ours)"
+                found["control"] += f": {criteria.typical(wrong):.3f}{near * (wrong.size > 1)}"
             found["verdict"] = criteria.by_distance(ours, tolerance, wrong)
         return self._add(item, claim, found | fields)
 
     def statement(
-        self, item: str, claim: str, holds: ArrayLike | None, *, criterion: str, **fields: str
+        self,
+        item: str,
+        claim: str,
+        holds: ArrayLike | None,
+        of_others: ArrayLike = (),
+        *,
+        criterion: str,
+        **fields: str,
     ) -> Claim:
-        """A claim in words. `holds` says whether it meets the criterion, once or in each repeat."""
+        """A claim in words. `holds` says whether it meets the criterion, once or in each repeat.
+
+        `of_others` is the control: whether it would, with each other method in its subject's place.
+        """
         found = {"published": "stated", "criterion": criterion}
         if holds is None or not np.size(holds):
             return self._add(item, claim, found | fields | {"ours": "", "control": ""})
         truth = np.ravel(holds).astype(bool)
         found |= {"ours": "true" if truth.mean() > 0.5 else "false"}
         found["spread"] = f"holds in {truth.sum()} of {len(truth)}" * (len(truth) > 1)
-        return self._add(item, claim, found | {"verdict": criteria.by_repeats(truth)} | fields)
+        if (others := np.ravel(of_others)).size:
+            found["control"] = f"as true of {others.sum()} of {others.size} other methods"
+        found["verdict"] = criteria.by_repeats(truth, others)
+        return self._add(item, claim, found | fields)
 
     def gain(
         self,
@@ -129,7 +145,8 @@ class Claims:
             low, high = criteria.interval(np.asarray(values, float))
             return f"{np.mean(np.asarray(values)):+.3f} ({low:+.3f} to {high:+.3f})"
 
-        found = {"published": "stated", "criterion": f"interval of the mean gain in {unit} above 0"}
+        rule = f"interval of the mean gain in {unit} above 0; it differs if below"
+        found = {"published": "stated", "criterion": f"{rule} {criteria.WORTHWHILE}"}
         if gains is not None and np.size(gains):
             known = np.asarray(control[1], float) if control else None
             found["verdict"] = criteria.by_interval(np.asarray(gains, float), known)
@@ -153,6 +170,10 @@ class Claims:
         fields = {"notebook": self.notebook, "exhibit": self.exhibit} | fields
         self.rows.append(Claim(self.paper, item, claim, **fields))
         return self.rows[-1]
+
+
+def _digits(ours: float, printed: str) -> str:
+    return f"{ours:.{len(printed.partition('.')[2])}f}"
 
 
 def csv(ledger: pd.DataFrame) -> bytes:

@@ -71,6 +71,13 @@ def test_not_significant_is_not_differs(claims, gains, control, verdict):
     assert claims.gain("Abstract", "", gains, known, unit="MCC").verdict == verdict
 
 
+def test_agreement_needs_a_control_that_fails(claims):
+    assert claims.statement("Table 8", "", True, [True] * 7, criterion="").verdict == "inconclusive"
+    controls = [TABLE + 0.04, TABLE + 0.5]  # their median would pass for a failing control
+    claim = claims.distance("Table III", "", TABLE, TABLE, controls, control="", unit="")
+    assert claim.verdict == "inconclusive"
+
+
 def test_claims_survive_their_file_and_sort_by_item(claims, tmp_path):
     claims.described("Fig. 1", 'λ, "quoted"')
     claims.statement("Table 10", "NA", None, criterion="none")

@@ -44,12 +44,8 @@ def _approximate(
         for y in range(n):
             least[y], second[y], weakest[y] = 1.0, 1.0, a
         for c in range(m):
-            column, own, radius = Z[c], Z[c, u], radii[c]
-            for y in range(n if c != a else 0):
-                gap = abs(own - column[y])
-                r, before, was = 1 - gap if gap <= radius else 0.0, least[y], weakest[y]
-                weakest[y] = float(c) if r < before else was
-                least[y], second[y] = min(before, r), min(second[y], max(before, r))
+            if c != a:
+                _weaken(Z[c], Z[c, u], radii[c], float(c), least, second, weakest)
         for y in range(n):
             if second[y] > 0:
                 b, w = int(weakest[y]), which[y]
@@ -68,12 +64,26 @@ def _approximate(
                     upper[b, v] += max(bounds[3, v] - bounds[1, v], 0.0)
 
 
+@jit(
+    _nrt=False, fastmath={"nnan", "nsz"}
+)  # no NaN comes here, and saying so lets the loop vectorise
+def _weaken(
+    column: Array, own: float, radius: float, c: float, least: Array, second: Array, weakest: Array
+) -> None:
+    """Take one more attribute into each row's two weakest relations to a row with value `own`."""
+    for y in range(len(column)):
+        gap, before = abs(own - column[y]), least[y]
+        r = (1 - gap) * (gap <= radius)
+        weakest[y] += (c - weakest[y]) * (r < before)
+        least[y], second[y] = min(before, r), min(second[y], max(before, r))
+
+
 @jit(_nrt=False)
 def _bounds(related: Array, G: Array, low: Array, up: Array) -> None:
     """low[v] = min_w max(1 − related[w], G[w, v]) and up[v] = max_w min(related[w], G[w, v]).
 
-    G falls with the distance from w to v. So w matters to `up` only as far as the next stronger
-    value, and to `low` only if one side has no stronger value. `related` is cleared.
+    G falls with the distance from w to v. So w matters to `up` only as far as the next value that
+    is as strong, and to `low` only if one side has no stronger value. `related` is cleared.
     """
     V = len(G)
     for v in range(V):
@@ -82,8 +92,10 @@ def _bounds(related: Array, G: Array, low: Array, up: Array) -> None:
         strongest = 0.0
         for w in range(first, first + step * V, step):
             strength, member, v = related[w], G[w], w
-            while strength > 0 and 0 <= v < V and member[v] > 0 and related[v] <= strength:
+            while strength > 0 and 0 <= v < V and member[v] > 0:
                 up[v], v = max(up[v], min(strength, member[v])), v + step
+                if 0 <= v < V and related[v] >= strength:
+                    break
             if strength > strongest:
                 strongest = strength
                 for v in range(V):

@@ -9,7 +9,6 @@ from scipy.stats import rankdata, skew
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.ensemble import IsolationForest
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
@@ -23,6 +22,8 @@ from irvis.study.outlier.methods import Builtin
 
 Step = Callable[[np.ndarray], np.ndarray]
 NEIGHBOURS = 20
+# The peers run on threads, where `catch_warnings` is not safe.
+warnings.filterwarnings("ignore", r"\[IterativeImputer\] Early stopping|Duplicate values are")
 
 
 def scale(X: np.ndarray) -> np.ndarray:
@@ -35,8 +36,7 @@ def medians(X: np.ndarray) -> np.ndarray:
 
 def regressions(X: np.ndarray) -> np.ndarray:
     """Each gap predicted from the other columns, in scikit-learn's default ten rounds."""
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return IterativeImputer(skip_complete=True).fit_transform(scale(X))
+    return IterativeImputer(skip_complete=True).fit_transform(scale(X))
 
 
 def knn(X: np.ndarray) -> np.ndarray:
@@ -45,9 +45,7 @@ def knn(X: np.ndarray) -> np.ndarray:
 
 
 def lof(X: np.ndarray) -> np.ndarray:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Duplicate values")
-        return -LocalOutlierFactor(NEIGHBOURS).fit(scale(X)).negative_outlier_factor_
+    return -LocalOutlierFactor(NEIGHBOURS).fit(scale(X)).negative_outlier_factor_
 
 
 def forest(X: np.ndarray) -> np.ndarray:
