@@ -200,7 +200,7 @@ def report(table, number, caption):
             np.zeros(len(ran)),
             repeats,
             [each.mean(axis=1) for each in wrong],
-            control="DTization does nothing ({:.1f}), rows swapped ({:.1f}); median".format(
+            control="DTization does nothing ({:.1f}), rows swapped ({:.1f}); the nearer".format(
                 *apart[1:]
             ),
             unit="sd of our splits",

@@ -19,7 +19,8 @@ RULE = f"""\
 | **a table or curve** | its distance from the print is within the tolerance, at most {LEVEL:.0%} \
 of the controls come as near, and the control lies beyond the tolerance | its distance \
 exceeds the tolerance |
-| **a statement** | it holds in at least {MOSTLY:.0%} of our repeats, and is not as true of most other methods | it holds in at most \
+| **a statement** | it holds in at least {MOSTLY:.0%} of our repeats, and is not as true of \
+most other methods | it holds in at most \
 {1 - MOSTLY:.0%} of them |
 | **a gain over data sets** | its {1 - LEVEL:.0%} interval lies above 0 | the interval lies below \
 {WORTHWHILE}, and the same test detects its control, if it has one |
