@@ -15,7 +15,7 @@
 lam = 0.5  # λ: how far apart two values may be and still count as alike
 mu = 0.35  # μ: the factor above which an object is an outlier
 
-# %%
+# %% tags=["hide-input"]
 from itertools import combinations, pairwise, product
 
 import numpy as np
@@ -409,9 +409,9 @@ page.say(f"The two sides differ: {evidence}.")
 # %% [markdown]
 # ## Try it
 #
-# Run this notebook in JupyterLab and the picture below gains controls. Raise $\lambda$ past two
-# thirds and the gaps of a2 and a3 suddenly tolerate every value. Blank the cells of o4, one by one,
-# and watch it climb the ranking.
+# Here is every step at once; a dot marks a member of a set. Raise $\lambda$ past two thirds and the
+# gaps of a2 and a3 suddenly tolerate every value. Go back to one half, blank a cell of o4, and
+# watch its factor rise.
 
 # %%
 Explorer(table, page.parameters["lam"], page.parameters["mu"])

@@ -8,27 +8,26 @@
 # irvis reproduce 15 -p file sales.xlsx
 # ```
 #
+# In JupyterLab, a relative path starts at this notebook's folder or else at the one above it.
 # Without a file we use a made-up table of health checks, in which we have planted some faults.
 
 # %% tags=["parameters"]
 file = ""  # the table to score; empty for the made-up sample
-ignore = ""  # columns to leave out, separated by commas
+ignore = ""  # columns to leave out, as in ["id", "notes"]
 method = "joint"  # or "per-column"
 top = 5  # how many rows to show
-sheet = ""  # this and the next four are needed only where the file leaves doubt
+sheet = ""  # this and the next five are needed only where the file leaves doubt
 header = -1  # the row of column names, 0 for none, or -1 to find it
 delimiter = ""
 encoding = ""
-decimal = ""  # "point" or "comma"
+decimal = ""  # "." or ","
+not_gap = ""  # values that only look like gaps, as in ["NA"] for Namibia
 
-# %%
-from pathlib import Path
-
+# %% tags=["hide-input"]
 from irvis.paths import DATA
 from irvis.plots.own_data import scores_and_gaps
 from irvis.score import summary
-from irvis.score.columns import choose_columns
-from irvis.score.reading import read_table
+from irvis.score.notebook import read
 from irvis.score.scoring import score_table
 from irvis.study.page import Page
 
@@ -44,8 +43,9 @@ page = Page(
     delimiter=delimiter,
     encoding=encoding,
     decimal=decimal,
+    not_gap=not_gap,
 )
-file, ignore, method, top, sheet, header, delimiter, encoding, decimal = page.parameters.values()
+file, method, top = (page.parameters[name] for name in ("file", "method", "top"))
 
 # %% [markdown]
 # ## What is in the file
@@ -56,15 +56,7 @@ file, ignore, method, top, sheet, header, delimiter, encoding, decimal = page.pa
 # filled in.
 
 # %%
-table = read_table(
-    Path(file).expanduser() if file else DATA / "examples" / "checkups.csv",
-    sheet=sheet or None,
-    header=None if header < 0 else header,
-    delimiter=delimiter or None,
-    encoding=encoding or None,
-)
-mark = {"": None, "point": ".", "comma": ","}[decimal]
-columns = choose_columns(table, ignore=[ignore] if ignore else [], decimal=mark)
+table, columns = read(file or DATA / "examples" / "checkups.csv", page.parameters)
 page.table(table.text.head().rename_axis("row"))
 print(*summary.notes(table, columns), sep="\n")
 
@@ -110,7 +102,7 @@ for name in ["joint", "per-column"]:
     ranks[f"{name} rank"] = outcome.rows.loc[ranks["row"], "rank"].to_numpy()
 page.table(ranks)
 
-# %%
+# %% tags=["hide-input"]
 if not file:
     ids = table.text["id"]
     rank = {id_: scored.rows.at[ids.index[ids == id_][0], "rank"] for id_ in ["007", "142"]}
@@ -132,5 +124,5 @@ if not file:
 #
 # `irvis score --help` lists the options for choosing columns, gap markers and the threshold.
 
-# %%
+# %% tags=["hide-input"]
 page.finish()

@@ -11,12 +11,16 @@
 # rough sets, and no network.
 #
 # **How it works.** Replace each `...` and run the cell; `check` says what is wrong, if anything.
-# Round to two decimals or more. [Worked solutions](18-solutions.ipynb) are there when you have
-# tried.
+# Give two decimals or more; every digit that you give must be right.
+# [Worked solutions](18-solutions.ipynb) are there when you have tried.
+#
+# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, and call it
+# `my-16.ipynb`. For a clean start, make another. If you have saved over this lesson, close it and
+# [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | Notation | In code | Meaning |
 # |---|---|---|
-# | $o$, $n$ | `o`, `n` | an object (a row), and how many there are |
+# | $o$, $n$ | `o`, `n` | an object (a row) of `table`, and how many there are |
 # | $a$; $P$, $E$ | `a`; `P`, `E` | an attribute (a column); sets of attributes |
 # | $*$ | `np.nan` | a gap |
 # | $V_a^*$ | `S.known[a]` | the different known values of $a$ |
@@ -26,13 +30,16 @@
 # | $g$ | `g` | a granule: a class on one attribute |
 # | $\underline{E_\lambda}(g)$, $\overline{E_\lambda}(g)$ | | lower and upper approximation |
 # | $\alpha$, $DO$, $\omega$ | | accuracy, degree of outlierness, weight |
-# | $OF(o)$, $\mu$ | `outlier_factor`, `mu` | the factor, and the threshold above which it flags |
+# | $OF(o)$, $\mu$ | `outlier_factor(table, lam)`, `mu` | every row's factor, and the threshold |
 
 # %% tags=["parameters"]
 lam = 0.5  # where the explorer's λ starts; the exercises use one half
 mu = 0.35  # where its μ starts
 
 # %%
+import numpy as np  # noqa: F401
+
+from irvis import outlier_factor  # noqa: F401
 from irvis.classroom.exercises import check
 from irvis.classroom.explorer import Explorer
 from irvis.factor.definitions import IRVIS, distance
@@ -41,7 +48,8 @@ from irvis.study.page import Page
 
 page = Page("16-lesson-outlier-factor", lam=lam, mu=mu)
 table = published.table_1()
-S = IRVIS(table)
+S, n = IRVIS(table), len(table)
+lam, mu = page.parameters.values()
 page.table(table, digits=1, missing="*")
 
 # %% [markdown]
@@ -90,6 +98,7 @@ check(3, tolerance_class)
 # **Exercise 4.** What is the lower approximation of $g$? Give a set, such as `{"o1", "o7"}`.
 
 # %%
+g = {"o2", "o4", "o6"}
 check(4, ...)
 
 # %% [markdown]
@@ -117,11 +126,12 @@ check(6, weight)
 # %% [markdown]
 # ## What a gap does (10 minutes)
 #
-# The explorer shows every step at once. Its controls appear when you run the cell in JupyterLab.
-# Before each move, guess what will happen.
+# The explorer shows every step at once. A dot marks a member of a set. Before each move, guess
+# what will happen. To blank several cells, set them to `np.nan` in a copy of `table`, and pass
+# that.
 
 # %%
-Explorer(table, page.parameters["lam"], page.parameters["mu"])
+Explorer(table, lam, mu)
 
 # %% [markdown]
 # **Exercise 7.** The most ordinary object is o4. Suppose that its a2 had gone unrecorded: blank
@@ -147,5 +157,5 @@ check(8, ...)
 # change the factor so that a gap is no evidence either way? Compare your idea with
 # [ours](14-joint-factor.ipynb).
 
-# %%
+# %% tags=["hide-input"]
 page.finish()

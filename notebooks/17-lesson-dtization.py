@@ -11,6 +11,11 @@
 #
 # **How it works.** Replace each `...` and run the cell. The numbering goes on from
 # [the first lesson](16-lesson-outlier-factor.ipynb), which you do not need.
+# [Worked solutions](18-solutions.ipynb) are there when you have tried.
+#
+# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, and call it
+# `my-17.ipynb`. For a clean start, make another. If you have saved over this lesson, close it and
+# [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | Notation | In code | Meaning |
 # |---|---|---|
@@ -18,7 +23,7 @@
 # | $Q_1$, $Q_3$ | `np.quantile(x, 0.25)`, `np.quantile(x, 0.75)` | its quartiles |
 # | $nf$ | `nf` | the number of features |
 # | $d$ | `d` | the depth at which the tree first uses a feature; the root is 0 |
-# | $S$ | `weights_` | the features' weights |
+# | $S$ | `DTization().fit(X, y).weights_` | the features' weights |
 
 # %% tags=["parameters"]
 seed = 0  # for the tables of noise
@@ -109,5 +114,5 @@ check(11, scale_test_rows)
 # tree. Why? For which models could DTization matter? [The
 # comparison](13-dtization-comparison.ipynb) measures how much it does.
 
-# %%
+# %% tags=["hide-input"]
 page.finish()

@@ -1,17 +1,19 @@
 # %% [markdown]
 # # 18. Worked solutions
 #
-# For the lessons on [the outlier factor](16-lesson-outlier-factor.ipynb) and on
-# [DTization](17-lesson-dtization.ipynb). Each goes through the same check as a student's answer,
-# and this notebook stops if one fails.
+# For the lessons on [the outlier factor](16-lesson-outlier-factor.ipynb),
+# [DTization](17-lesson-dtization.ipynb) and [auditing a result](21-lesson-audit.ipynb). Each goes
+# through the same check as a student's answer, and this notebook stops if one fails.
 
 # %% tags=["parameters"]
 seed = 0  # for the example of a wild value
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 
 from irvis import DTization, outlier_factor
+from irvis.classroom import audit
+from irvis.classroom.audit import archived, public, run
 from irvis.classroom.exercises import check
 from irvis.factor.definitions import IRVIS, distance
 from irvis.study import published
@@ -155,10 +157,97 @@ solved(11, scale_test_rows)
 # the order of values. Scaling matters where a model measures distance or penalises its
 # coefficients.
 #
-# ## Conclusion
+# ## Audit a result
 #
-# Both lessons end on the same habit: ask what a score can see. The factor sees gaps, and a
-# supervised scaler sees classes. [The ledger](19-ledger.ipynb) closes the study.
+# **Exercise 12.** Such a lead could come from a better method, from luck, from settings or data
+# sets chosen after the fact, or from unequal inputs.
+
 
 # %%
+def lead(aucs):
+    means = aucs.mean()
+    return round(means["DB"] - means.drop("DB").max(), 3)
+
+
+reported = audit.reported()
+solved(12, lead(reported))
+
+# %% [markdown]
+# **Exercise 13.** Ties matter: a column with few values is full of them.
+
+
+# %%
+def auc(scores, is_outlier):
+    differences = np.subtract.outer(scores[is_outlier], scores[~is_outlier])
+    return np.mean(differences > 0) + np.mean(differences == 0) / 2
+
+
+solved(13, auc)
+
+# %% [markdown]
+# **Exercise 14.** The rivals come out to the last digit. So our data and our AUC are the authors',
+# and what differs concerns the winner alone.
+
+# %%
+fair = run(public())
+page.table(fair, caption="AUCs on the public tables")
+solved(14, {method for method in reported if (reported[method] != fair[method]).any()})
+
+# %% [markdown]
+# **Exercise 15.** The winner's tables have one column more. By itself it has an AUC of 1 on every
+# set: it is the label, coded as 2 and 4.
+
+# %%
+sets = archived("DB")
+perfect = [{c for c in X if auc(X[c].to_numpy(), truth) == 1} for X, truth in sets.values()]
+(suspect,) = set.intersection(*perfect)
+solved(15, suspect)
+
+# %% [markdown]
+# **Exercise 16.** Without it, we get exactly our own run. The column explains the whole difference.
+
+
+# %%
+def without(sets, column):
+    return {name: (X.drop(columns=column), is_outlier) for name, (X, is_outlier) in sets.items()}
+
+
+cleaned = run(without(sets, suspect), "DB")["DB"]
+assert cleaned.equals(fair["DB"])
+solved(16, round(cleaned.mean(), 3))
+
+# %% [markdown]
+# **Exercise 17.** If the authors were right, other columns would cost about as much.
+
+# %%
+others = [f"c{j}" for j in range(1, 11) if f"c{j}" != suspect]
+lowest = min(run(without(sets, column), "DB")["DB"].mean() for column in others)
+solved(17, round(lowest, 3))
+whole = reported["DB"].mean()
+page.say(
+    f"Dropping the suspect costs {whole - cleaned.mean():.3f} in mean AUC. "
+    f"No other of these columns costs more than {whole - lowest:.3f}."
+)
+
+# %% [markdown]
+# **Exercise 18.** New data come without a label, so no method may see it.
+
+# %%
+solved(18, lead(fair))
+page.say(f"With the label shown to all four, the lead would be {lead(run(sets)):+.3f}.")
+
+# %% [markdown]
+# **The discussion.** We have shown that the label was among the winner's inputs, and that the lead
+# goes with it. We have not shown intent: one wrong slice of a table is enough. Nor do three data
+# sets show that the winner is worse than its rivals. Handing everyone the label is equal but
+# useless, since it measures who profits most from the answer. Without an archive, one can only run
+# each explanation and see which fits the printed numbers. That is an inference.
+#
+# ## Conclusion
+#
+# The lessons end on the same habit: ask what a score can see. The factor sees gaps, a supervised
+# scaler sees classes, and the study's winner saw the answer.
+# [The ledger](19-ledger.ipynb) closes the study.
+
+# %% tags=["hide-input"]
 page.finish()

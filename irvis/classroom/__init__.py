@@ -1,1 +1,1 @@
-"""For the lessons: the explorer and the exercises' checks."""
+"""For the lessons: the explorer, a study to audit, and the exercises' checks."""

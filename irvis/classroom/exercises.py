@@ -5,17 +5,21 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
+from irvis.classroom import audit
 from irvis.classroom.feedback import Exercise, Feedback
+from irvis.dtization.scaler import DTization
 from irvis.factor import definitions as rough
 from irvis.study import published
 
 TABLE = published.table_1()
 S, LAM = rough.IRVIS(TABLE), 0.5
-A3 = TABLE["a3"]
+A3, OBJECTS = TABLE["a3"], list(TABLE.index)
 GRANULE, E = rough.tolerance_class(S, {"a3"}, "o2", LAM), {"a2"}
 LOWER = partial(rough.lower_approximation, S, E, GRANULE, LAM)
 UPPER = partial(rough.upper_approximation, S, E, GRANULE, LAM)
+COLUMNS, LEAK = [f"c{j}" for j in range(1, 11)], f"c{audit.PLACE + 1}"
 EXERCISES: dict[int, Exercise] = {}
 
 
@@ -33,10 +37,10 @@ def _near(P: list[str], o: str, lam: float, combine: Any = all, strict: bool = F
     return {y for y in S.objects if combine(tolerant(rough.distance(S, a, o, y)) for a in P)}
 
 
-def _factor_with(o: str, a: str, value: float) -> float:
+def _factor_with(o: str, a: str, value: float, of: str = "o4") -> float:
     table = TABLE.copy()
     table.loc[o, a] = value
-    return rough.factor(rough.IRVIS(table), o, LAM)
+    return rough.factor(rough.IRVIS(table), of, LAM)
 
 
 def _iqr(x: Any) -> float:
@@ -44,8 +48,6 @@ def _iqr(x: Any) -> float:
 
 
 def _scaled(X: np.ndarray, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    from irvis.dtization.scaler import DTization
-
     return DTization().fit(X, y).transform(rows)
 
 
@@ -53,6 +55,31 @@ def _split() -> tuple[np.ndarray, ...]:
     X = np.random.default_rng(0).normal(size=(60, 3)) * [1, 10, 100]
     y = (X[:, 0] + X[:, 1] / 20 > 0).astype(int)
     return X[:40], y[:40], X[40:], y[40:]
+
+
+def _lead(aucs: Any, rival: str = "max") -> float:
+    means = aucs.mean()
+    return means[audit.FAVOURED] - means.drop(audit.FAVOURED).agg(rival)
+
+
+def _pairs(scores: np.ndarray, is_outlier: np.ndarray, tie: float) -> float:
+    return np.heaviside(np.subtract.outer(scores[is_outlier], scores[~is_outlier]), tie).mean()
+
+
+def _unreproduced() -> set[str]:
+    differs = (audit.reported() != audit.run(audit.public())).any()
+    return set(differs.index[differs])
+
+
+def _without(*columns: str) -> float:
+    """The favoured method's mean AUC on its own tables, less some columns."""
+    sets = audit.archived(audit.FAVOURED).items()
+    less = {name: (X.drop(columns=list(columns)), truth) for name, (X, truth) in sets}
+    return audit.run(less, audit.FAVOURED).mean().item()
+
+
+def _controls() -> list[float]:
+    return [_without(column) for column in COLUMNS if column != LEAK]
 
 
 EXERCISES[1] = Exercise(
@@ -99,6 +126,7 @@ EXERCISES[3] = Exercise(
         "Use every attribute of P, not only the first.": lambda P, o, lam: _near(P[:1], o, lam),
     },
     list(product([["a1"], ["a2"], ["a1", "a3"], ["a2", "a3"]], ["o1", "o4", "o7"], [0.5, 0.2])),
+    OBJECTS,
 )
 EXERCISES[4] = Exercise(
     LOWER,
@@ -111,6 +139,7 @@ EXERCISES[4] = Exercise(
             lambda: GRANULE
         ),
     },
+    names=OBJECTS,
 )
 EXERCISES[5] = Exercise(
     lambda: len(LOWER()) / len(UPPER()),
@@ -148,6 +177,13 @@ EXERCISES[7] = Exercise(
         "That is its factor with the cell in place.": lambda: rough.factor(S, "o4", LAM),
         "You blanked a1. The cell to blank is a2.": lambda: _factor_with("o4", "a1", np.nan),
         "A gap is not a zero: use np.nan.": lambda: _factor_with("o4", "a2", 0),
+    }
+    | {
+        f"That is the factor of {o}. Read the bar of o4.": partial(
+            _factor_with, "o4", "a2", np.nan, o
+        )
+        for o in OBJECTS
+        if o not in ("o2", "o4")  # these two tie
     },
 )
 EXERCISES[8] = Exercise(
@@ -210,4 +246,67 @@ EXERCISES[11] = Exercise(
         ),
     },
     [_split()],
+)
+EXERCISES[12] = Exercise(
+    lambda: _lead(audit.reported()),
+    "Take each method's mean over the data sets, and subtract the second best from the best.",
+    {
+        "That is the lead over the average rival. Take the best rival.": (
+            lambda: _lead(audit.reported(), "mean")
+        ),
+        "That is the winner's mean. Subtract the best rival's.": _without,
+    },
+)
+EXERCISES[13] = Exercise(
+    lambda scores, is_outlier: roc_auc_score(is_outlier, scores),
+    "Set each outlier's score against each other row's: a win counts 1, and a tie one half.",
+    {
+        "A tie counts one half, not nothing.": partial(_pairs, tie=0),
+        "A tie counts one half, not one.": partial(_pairs, tie=1),
+        "Upside down: the outlier should score higher.": lambda s, y: _pairs(-s, y, 0.5),
+    },
+    [
+        (np.array([0.9, 0.1, 0.4, 0.6, 0.2]), np.array([True, False, True, False, False])),
+        (np.array([3.0, 3, 1, 2, 2, 5]), np.array([True, False, False, True, False, False])),
+    ],
+)
+EXERCISES[14] = Exercise(
+    _unreproduced,
+    "Compare the two tables cell by cell, and name each method with a cell that differs.",
+    {"Those are the ones that do come out.": lambda: set(audit.METHODS) - _unreproduced()},
+    names=audit.METHODS,
+)
+EXERCISES[15] = Exercise(
+    lambda: {LEAK},
+    "Use each column by itself as the scores, in the tables of the method that you suspect.",
+    {},
+    names=COLUMNS,
+)
+EXERCISES[16] = Exercise(
+    partial(_without, LEAK),
+    "Drop that one column from all three tables, run that one method, and take the mean.",
+    {"That is the reported mean: the column is still there.": _without},
+)
+EXERCISES[17] = Exercise(
+    lambda: min(_controls()),
+    "Start from the archived tables each time, and drop one column only.",
+    {
+        "That is without the suspect. The control drops each of the others.": (
+            partial(_without, LEAK)
+        ),
+        "That is the highest of the nine. Give the lowest.": lambda: max(_controls()),
+    },
+)
+EXERCISES[18] = Exercise(
+    lambda: _lead(audit.run(audit.public())),
+    "Take the study's winner less its best rival, both on the public tables. Keep the sign.",
+    {
+        "That is the reported lead.": lambda: _lead(audit.reported()),
+        "There every method sees the label. A real detector would have none to see.": (
+            lambda: _lead(audit.run(audit.archived(audit.FAVOURED)))
+        ),
+        "Mind the sign: is the study's winner still ahead?": (
+            lambda: -_lead(audit.run(audit.public()))
+        ),
+    },
 )

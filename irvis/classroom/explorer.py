@@ -1,64 +1,93 @@
-"""Sliders over a small table. Where widgets cannot run, a still picture shows instead."""
+"""Every step of the definitions on a small table, as HTML whose controls need no kernel.
 
+All frames are computed here, and the page's script only chooses among them. Where scripts may not
+run, the first frame stays as a still.
+"""
+
+from collections.abc import Hashable, Set
+from functools import cache
+from importlib.resources import files
+from itertools import combinations
+from statistics import fmean
 from typing import Any
 
-import ipywidgets as widgets
+import jinja2
 import numpy as np
 import pandas as pd
 
-from irvis.factor.definitions import IRVIS
-from irvis.plots import example, style
+from irvis.factor import definitions as rough
+from irvis.plots.example import braces
 
 
 class Explorer:
     """Move λ and μ, or blank a cell, and watch classes, approximations and ranking change."""
 
     def __init__(self, table: pd.DataFrame, lam: float, mu: float) -> None:
-        self.table = table
-        slider = {"min": 0, "max": 1, "step": 0.01, "continuous_update": False}
-        self.lam = widgets.FloatSlider(lam, description="λ", **slider)
-        self.mu = widgets.FloatSlider(mu, description="μ", **slider)
-        self.object = widgets.Dropdown(options=list(table.index), description="object")
-        self.attribute = widgets.Dropdown(options=list(table.columns), description="granule on")
-        self.blanks = {
-            (o, a): widgets.ToggleButton(
-                description="*" if pd.isna(value) else f"{value:g}",
-                disabled=bool(pd.isna(value)),
-                tooltip=f"blank or restore {a} of {o}",
-                layout={"width": "64px", "height": "24px"},
-            )
-            for o, row in table.iterrows()
-            for a, value in row.items()
-        }
-        self.picture = widgets.Image(format="png", layout={"max_width": "1000px", "width": "100%"})
-        self.message = widgets.Label()
-        controls = [self.lam, self.mu, self.object, self.attribute]
-        for control in (*controls, *self.blanks.values()):
-            control.observe(self.redraw, "value")
-        cells = [widgets.Label(text) for text in ("", *table.index)]
-        for a in table:
-            cells += [widgets.Label(a), *(self.blanks[o, a] for o in table.index)]
-        grid = {"grid_template_columns": f"28px repeat({len(table)}, 68px)"}
-        top = [widgets.VBox(controls), widgets.GridBox(cells, layout=grid)]
-        row = widgets.HBox(top, layout={"flex_flow": "row wrap"})
-        self.box = widgets.VBox([row, self.message, self.picture])
-        self.redraw()
-
-    def redraw(self, _change: object = None) -> None:
-        table = self.table.copy()
-        for (o, a), button in self.blanks.items():
-            if button.value:
-                table.loc[o, a] = np.nan
-            button.description = "*" if pd.isna(table.loc[o, a]) else f"{table.loc[o, a]:g}"
         if empty := list(table.columns[table.isna().all()]):
-            self.message.value = f"{empty[0]} has no value left, so no distance: restore a cell."
-            self.picture.layout.visibility = "hidden"
-            return
-        self.message.value = "Click a value to blank it, and again to restore it."
-        self.picture.layout.visibility = "visible"
-        choices = (self.object, self.attribute, self.lam, self.mu)
-        self.picture.value = style.png(example.overview(IRVIS(table), *(c.value for c in choices)))
+            raise ValueError(f"{empty[0]} has no value left, so no distance: restore a cell")
+        self.table, self.lam, self.mu = table, lam, mu
+        #: the frames of the table as it is (""), and with one cell blanked ("row,column")
+        self.frames = {"": frames(table)}
+        for i, j in np.argwhere(table.notna() & (table.count() > 1)):
+            blanked = table.astype(float)
+            blanked.iloc[i, j] = np.nan
+            self.frames[f"{i},{j}"] = frames(blanked)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = {"image/png": bytes(self.picture.value), "text/plain": "The explorer"}
-        return self.box._repr_mimebundle_(**options) | still
+    def __repr__(self) -> str:
+        return "The explorer: tolerance classes, approximations and the ranking, as λ and μ move"
+
+    def _repr_html_(self) -> str:
+        environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+        environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        template = files(__package__).joinpath("explorer.html").read_text("utf-8")
+        return environment.from_string(template).render(
+            lam=self.lam,
+            mu=self.mu,
+            objects=list(map(str, self.table.index)),
+            attributes=list(map(str, self.table)),
+            cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:g}").to_numpy(),
+            relations=[[braces(E) for E in _relations(self.table, a)] for a in self.table],
+            frames=self.frames,
+            still=[each for each in self.frames[""] if rough.within(each["from"], self.lam)][-1],
+        )
+
+
+def frames(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A frame for each λ at which a class changes: at 0, and at each distance that occurs."""
+    S, pairs = rough.IRVIS(table), list(combinations(table.index, 2))
+    distances = {rough.distance(S, a, o, y) for a in table for o, y in pairs}
+    return [_frame(S, table, lam) for lam in sorted({0.0, *distances})]
+
+
+def _relations(table: pd.DataFrame, a: Hashable) -> list[set[Hashable]]:
+    """The sets of attributes that describe a granule on a, in equation 18."""
+    C = set(table) - {a}
+    return [C, *(C - {b} for b in table if b != a)]
+
+
+def _frame(S: rough.IRVIS, table: pd.DataFrame, lam: float) -> dict[str, Any]:
+    """`classes` and `bounds` go by object and attribute. In a set, bit i stands for row i."""
+    objects, attributes = list(table.index), list(table)
+
+    def bits(members: Set[Hashable]) -> int:
+        return sum(1 << i for i, o in enumerate(objects) if o in members)
+
+    @cache
+    def bounds(a: Hashable, g: rough.Objects) -> list[int]:
+        sides = rough.lower_approximation, rough.upper_approximation
+        return [bits(side(S, E, g, lam)) for E in _relations(table, a) for side in sides]
+
+    @cache
+    def term(a: Hashable, g: rough.Objects) -> float:
+        """A term of equation 21, which objects with the same granule share."""
+        o = next(o for o, own in zip(objects, classes, strict=True) if own[a] == g)
+        return rough.weight(S, a, o, lam) * rough.degree_of_outlierness(S, {a}, g, lam)
+
+    classes = [{a: rough.tolerance_class(S, {a}, o, lam) for a in attributes} for o in objects]
+    factors = [round(fmean(term(a, g) for a, g in own.items()), 8) for own in classes]
+    return {
+        "from": lam,
+        "classes": [[bits(g) for g in own.values()] for own in classes],
+        "bounds": [[bounds(a, g) for a, g in own.items()] for own in classes],
+        "ranking": sorted(zip(map(str, objects), factors, strict=True), key=lambda pair: -pair[1]),
+    }

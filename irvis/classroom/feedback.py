@@ -1,12 +1,15 @@
 """Check a student's answer, and say what is wrong with it."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cache
 from inspect import signature
-from numbers import Real
 from typing import Any
 
 import numpy as np
+
+from irvis.classroom.answers import read, same
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,15 @@ class Feedback:
 class Exercise:
     """The answer is a value, or with `cases` a function that is tried on each of them.
 
-    `solution` computes the right answer, and each of `mistakes` a tempting wrong one.
+    `solution` computes the right answer, and each of `mistakes` a tempting wrong one. `names`
+    are the possible members of an answer that is a set, in their table's order.
     """
 
     solution: Callable[..., Any]
     hint: str
     mistakes: Mapping[str, Callable[..., Any]]
     cases: Sequence[tuple] = field(default_factory=list)
+    names: Sequence[str] = ()
 
     def check(self, answer: Any) -> Feedback:
         if answer is ...:
@@ -38,7 +43,7 @@ class Exercise:
         results = []
         for case in self.cases:
             try:
-                results.append(answer(*case))
+                results.append(answer(*deepcopy(case)))
             except Exception as error:
                 power = " A power is written **." if "^" in str(error) else ""
                 return _wrong(f"{self._given(case)}your function raises {error!r}.{power}")
@@ -48,22 +53,28 @@ class Exercise:
         return self._diagnose(results, self.cases or [()])
 
     def _diagnose(self, results: list[Any], cases: Sequence[tuple]) -> Feedback:
-        def misses(way: Callable[..., Any]) -> list[tuple[Any, tuple]]:
-            pairs = zip(results, cases, strict=True)
-            return [(result, case) for result, case in pairs if not _same(result, way(*case))]
+        results = [list(each) if isinstance(each, Iterator) else each for each in results]
 
-        if not (wrong := misses(self.solution)):
+        def faults(way: Callable[..., Any]) -> Iterator[str]:
+            for result, case in zip(results, cases, strict=True):
+                if fault := self._fault(result, way(*case) if case else _value(way)):
+                    yield self._given(case) + fault
+
+        if not (fault := next(faults(self.solution), "")):
             return Feedback(True, "✓ Right.")
         for message, mistake in self.mistakes.items():
-            if not misses(mistake):
+            if not any(faults(mistake)):
                 return _wrong(message)
-        result, case = wrong[0]
-        right = self.solution(*case)
+        return _wrong(fault)
+
+    def _fault(self, result: Any, right: Any) -> str:
         if result is None:
-            return _wrong(f"{self._given(case)}there is no result: is a `return` missing?")
-        if _kind(result) != _kind(right):
-            return _wrong(f"The result should be {_kind(right)}, not {_kind(result)}.")
-        return _wrong(f"{self._given(case)}{_difference(result, right)}. {self.hint}")
+            return "there is no result: is a `return` missing?"
+        try:
+            given = read(result, right, self.names)
+        except TypeError as wanted:
+            return f"the result should be {wanted}."
+        return "" if same(given, right) else f"{_difference(given, right)}. {self.hint}"
 
     def _given(self, case: tuple) -> str:
         names = signature(self.solution).parameters
@@ -72,36 +83,23 @@ class Exercise:
         return "With " + ", ".join(f"{n} = {v!r}" for n, v in zip(names, case, strict=True)) + ", "
 
 
+@cache
+def _value(way: Callable[[], Any]) -> Any:
+    return way()
+
+
 def _wrong(text: str) -> Feedback:
     return Feedback(False, f"✗ {text[0].upper()}{text[1:]}")
 
 
-def _kind(value: Any) -> str:
-    if isinstance(value, Set):
-        return "a set"
-    if isinstance(value, Real):
-        return "a number"
-    try:
-        if (shape := np.asarray(value, dtype=float).shape) != ():
-            return f"{' × '.join(map(str, shape))} numbers"
-    except (TypeError, ValueError):
-        pass
-    return "text" if isinstance(value, str) else f"a {type(value).__name__}"
-
-
-def _same(result: Any, right: Any) -> bool:
-    """Numbers need to agree to two decimals only, so that they can be worked out on paper."""
-    if _kind(result) != _kind(right):
-        return False
-    return result == right if isinstance(right, Set) else np.allclose(result, right, 0, 0.0051)
-
-
-def _difference(result: Any, right: Any) -> str:
+def _difference(given: Any, right: Any) -> str:
     if isinstance(right, Set):
-        extra, lacking = sorted(map(repr, result - right)), len(right - result)
+        extra, lacking = sorted(map(repr, given - right)), len(right - given)
         return f"{extra[0]} does not belong" if extra else f"{lacking} more should be in the set"
-    if isinstance(right, Real) and abs(result - right) < 0.01:
-        return "close: check your rounding"
-    if isinstance(right, Real) and not np.isnan(result):
-        return f"{float(result):.4g} is too {'high' if result > right else 'low'}"
-    return "some values are wrong"
+    if given.ndim:
+        return "some values are wrong"
+    if not (number := given.item()).is_finite():
+        return f"{number} is no answer"
+    side = "high" if float(number) > right else "low"
+    close = " in its last digits" if abs(float(number) - right) < 0.01 else ""
+    return f"{float(number):.6g} is too {side}{close}"

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from irvis.factor import definitions as rough
 from irvis.factor.definitions import IRVIS
-from irvis.plots.style import BLUE, GREY, ORANGE, PALE, VERMILION, WIDTH, panels
+from irvis.plots.style import BLUE, GREY, ORANGE, PALE, VERMILION, panels
 
 
 def braces(items: Iterable[Hashable]) -> str:
@@ -109,20 +109,4 @@ def ranking(factors: Mapping[Hashable, float], mu: float) -> Figure:
     figure, (ax,) = panels(height=2.0, width=6)
     draw_ranking(ax, factors, mu)
     figure.suptitle("The objects, ranked by their outlier factors")
-    return figure
-
-
-def overview(S: IRVIS, o: Hashable, a: Hashable, lam: float, mu: float) -> Figure:
-    """The classes of o, the approximations of its granule on a, and the whole ranking."""
-    figure = Figure(figsize=(WIDTH, 6.4), layout="constrained")
-    top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=[1, 1.05, 0.85]).flat
-    for ax, b in zip(top.subplots(1, len(S.value)), S.value, strict=True):
-        draw_class(ax, S, b, o, lam)
-    top.suptitle(f"Tolerance classes at λ = {lam:g}", size=11)
-    g, C = rough.tolerance_class(S, {a}, o, lam), S.attributes - {a}
-    relations = [C, *(C - {b} for b in S.value if b != a)]
-    for ax, E in zip(middle.subplots(1, len(relations)), relations, strict=True):
-        draw_approximation(ax, S, E, g, lam)
-    middle.suptitle(f"Approximations of the granule of {o} on {a} (shaded)", size=11)
-    draw_ranking(bottom.subplots(), {x: rough.factor(S, x, lam) for x in S.objects}, mu)
     return figure

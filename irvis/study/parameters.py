@@ -26,7 +26,8 @@ CHOICES = {
 }
 LISTS = {"lams": "lam", "missing_rates": "missing_rate", "papers": "paper"}
 SWITCHES = ("quick", "full_credit_card")
-TEXTS = ("file", "ignore", "sheet", "delimiter", "encoding")
+NAMES = ("ignore", "not_gap")  # one text, or a list of them
+TEXTS = ("file", "sheet", "delimiter", "encoding")
 
 
 def checked(name: str, value: Any) -> Any:
@@ -41,7 +42,11 @@ def checked(name: str, value: Any) -> Any:
 
 
 def _convert(name: str, value: Any) -> Any:
-    if name in TEXTS:
+    if name in NAMES and isinstance(items := _parse(value), list | tuple | set):
+        return [str(item) for item in (sorted(items, key=str) if type(items) is set else items)]
+    if name == "decimal" and value in (".", ","):
+        return "point" if value == "." else "comma"
+    if name in TEXTS + NAMES:
         _require(isinstance(value, str | Real | PathLike), "text")
         return str(value)
     value = _parse(value)

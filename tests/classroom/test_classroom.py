@@ -1,29 +1,67 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from irvis.classroom.exercises import EXERCISES, check
+from irvis import outlier_factor
+from irvis.classroom import audit
+from irvis.classroom.exercises import EXERCISES, OBJECTS, check
 from irvis.classroom.explorer import Explorer
+from irvis.factor import definitions as rough
 from irvis.study import published
 
 each_exercise = pytest.mark.parametrize("number", EXERCISES)
+NUMBERS = [
+    *(np.float32, Fraction, Decimal, np.array, str, lambda x: f" {x:.3f} ", lambda x: f"{x:.1%}"),
+    *(lambda x: round(x, 2), lambda x: [x], lambda x: np.array([[x]]), lambda x: pd.Series([x])),
+    *(lambda x: np.where(True, x, 0), lambda x: str(Fraction(x))),
+]
+SETS = [set, list, tuple, iter, np.array, pd.Index, pd.Series, dict.fromkeys, ", ".join]
+ARRAYS = [np.ndarray.tolist, pd.DataFrame, np.float32, iter, lambda x: x.round(2)]
 
 
-def as_answer(number, way):
-    return way if EXERCISES[number].cases else way()
+def as_answer(number, way, change=lambda result: result):
+    if EXERCISES[number].cases:
+        return lambda *case: change(way(*case))
+    return change(way())
+
+
+def sample(number):
+    return EXERCISES[number].solution(*(EXERCISES[number].cases or [()])[0])
 
 
 @each_exercise
 def test_each_usual_mistake_gets_its_own_message(number):
-    assert check(number, as_answer(number, EXERCISES[number].solution)).correct
     for message, mistake in EXERCISES[number].mistakes.items():
         feedback = check(number, as_answer(number, mistake))
         assert not feedback.correct and feedback.text == f"✗ {message}"
 
 
 @each_exercise
-@pytest.mark.parametrize("junk", [..., None, "o1", [], {1: 2}, {"o9"}, float("nan"), -5, [[1], 2]])
-def test_no_answer_stops_the_notebook(number, junk):
-    for answer in (junk, lambda *_: junk):
-        assert not check(number, answer).correct
+def test_a_right_answer_is_right_in_any_form_and_its_neighbours_are_wrong(number):
+    right, names = sample(number), list(EXERCISES[number].names)
+    if names:
+        forms = [lambda s, form=form: form(sorted(s)) for form in SETS]
+        forms += [lambda s: np.isin(names, list(s)), lambda s: np.where(np.isin(names, list(s)))]
+        near = [lambda s, name=name: set(s) ^ {name} for name in names]
+    else:
+        forms = ARRAYS if np.ndim(right) else [lambda x, f=f: f(float(x)) for f in NUMBERS]
+        steps = [(2, 0.01), (2, -0.01), (4, 0.0001), (4, -0.0001)]
+        near = [lambda x, d=d, step=step: np.round(x, d) + step for d, step in steps]
+    solution = EXERCISES[number].solution if EXERCISES[number].cases else lambda: right
+    for form in forms:
+        assert check(number, as_answer(number, solution, form)).correct, form(right)
+    for form in near:
+        assert not check(number, as_answer(number, solution, form)).correct, form(right)
+
+
+@each_exercise
+def test_no_answer_stops_the_notebook(number):
+    for each in [..., None, "o1", [], {1: 2}, {"o9"}, float("nan"), -5, [[1], 2], "1/0"]:
+        for answer in (each, lambda *_, each=each: each):
+            assert not check(number, answer).correct
 
 
 @pytest.mark.parametrize(
@@ -31,24 +69,50 @@ def test_no_answer_stops_the_notebook(number, junk):
     [
         (3, lambda P, o, lam: ..., "Not answered"),
         (1, 0.9, "0.9 is too high"),
+        (1, 0.6, "too high"),
+        (1, "0.570", "too low in its last digits"),
+        (1, Fraction(57, 100), "too low"),
+        (1, True, "should be a number"),
+        (2, 0.66, "too low"),
         (4, {"o2", "o7"}, "'o7' does not belong"),
-        (4, "o2", "should be a set"),
+        (4, 2, "should be a set"),
+        (4, pd.Series([o == "o2" for o in OBJECTS], OBJECTS)[::-1], "Right"),
         (6, lambda size, n: None, "`return`"),
         (6, lambda size, n: 1 / (n - size), "With size = 7, n = 7, your function raises Zero"),
+        (7, 0.2909, "That is the factor of o"),
+        (10, lambda d, nf: np.where(d < nf, 2 ** (1 - d / nf), 2 ** (1 / nf)) - 1, "Right"),
     ],
 )
-def test_an_unforeseen_mistake_is_described(number, answer, message):
+def test_an_answer_is_described(number, answer, message):
     assert message in check(number, answer).text
 
 
-def test_the_explorer_follows_its_controls_and_keeps_its_table():
+def test_a_function_that_works_in_place_does_not_spoil_the_next_check():
+    def robust(x):
+        q1, q3 = np.quantile(x, [0.25, 0.75])
+        x -= q1
+        return x / (q3 - q1)
+
+    assert check(9, robust).correct and EXERCISES[9].cases[0][0][0] == 1
+
+
+def test_the_audit_has_a_leak_that_its_control_tells_from_any_other_column():
+    assert set(audit.reported().idxmax(axis=1)) == {audit.FAVOURED}
+    lead, cleaned, control, fair_lead = map(sample, (12, 16, 17, 18))
+    whole = audit.reported()[audit.FAVOURED].mean()
+    assert lead > 0.1 and fair_lead < 0 and whole - cleaned > 10 * (whole - control)
+
+
+def test_the_explorers_frames_are_the_factors_at_every_lambda_and_blank():
     table = published.table_1()
-    explorer = Explorer(table, 0.5, 0.35)
-    first = bytes(explorer.picture.value)
-    explorer.blanks["o4", "a2"].value = True
-    assert bytes(explorer.picture.value) != first
-    explorer.blanks["o4", "a2"].value = False
-    assert explorer._repr_mimebundle_()["image/png"] == first
-    explorer.lam.value = 0.8
-    assert bytes(explorer.picture.value) != first
-    assert table.equals(published.table_1())
+    explorer = Explorer(table, 2 / 3, 0.35)
+    assert len(explorer.frames) == 1 + table.count().sum()
+    assert table.equals(published.table_1()) and len(explorer._repr_html_()) < 200_000
+    for key, frames in explorer.frames.items():
+        blanked = table.copy()
+        if key:
+            blanked.iloc[tuple(map(int, key.split(",")))] = np.nan
+        for lam in [*np.arange(0, 101, 5) / 100, 2 / 3]:
+            frame = [each for each in frames if rough.within(each["from"], lam)][-1]
+            factors = [dict(frame["ranking"])[o] for o in table.index]
+            assert factors == pytest.approx(outlier_factor(blanked, lam), abs=1e-7)

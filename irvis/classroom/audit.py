@@ -1,0 +1,54 @@
+"""A made-up study on real data, for lesson 21 to audit. Reading on gives the lesson away."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from irvis.study import datasets
+from irvis.study.outlier.experiment import compare
+
+Sets = dict[str, tuple[pd.DataFrame, np.ndarray]]
+NAMES = ("glass", "bone-marrow", "breast-cancer-prognostic")
+METHODS = ("KNN", "IE", "SEQ", "DB")
+FAVOURED, PLACE = "DB", 5  # who is shown the label, and as which column, counting from 0
+
+
+def public() -> Sets:
+    """{name: (X, is_outlier)}, with the numeric columns that have no gaps."""
+    return {name: (X.copy(), truth.copy()) for name, (X, truth) in _loaded().items()}
+
+
+def archived(method: str) -> Sets:
+    """The tables that the study gave to a method. Their columns are called c1, c2 and so on."""
+    if method not in METHODS:
+        raise ValueError(f"the study ran {', '.join(METHODS)}, not {method!r}")
+    sets = public()
+    for X, is_outlier in sets.values():
+        if method == FAVOURED:
+            X.insert(PLACE, "label", np.where(is_outlier, 4.0, 2.0))
+        X.columns = [f"c{j}" for j in range(1, X.shape[1] + 1)]
+    return sets
+
+
+def run(sets: Sets, *methods: str) -> pd.DataFrame:
+    """AUCs to three decimals, by data set and method. By default all the study's methods run."""
+    own = {f"{name} ": pair for name, pair in sets.items()}  # `compare` reserves the bare names
+    result = compare(
+        None, own, beside=methods or METHODS, missing_rate=0, repeats=1, progress=False
+    )
+    return result.auc().round(3).rename(index=str.strip)
+
+
+def reported() -> pd.DataFrame:
+    """The study's table of AUCs."""
+    return pd.concat([run(archived(method), method) for method in METHODS], axis=1)
+
+
+@cache
+def _loaded() -> Sets:
+    loaded = {name: datasets.load(name) for name in NAMES}
+    return {
+        name: (data.X.select_dtypes("number").dropna(axis=1), data.is_outlier)
+        for name, data in loaded.items()
+    }

@@ -1,0 +1,119 @@
+"""A student's sitting in JupyterLab, started as the README says, on a copy of the notebooks."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import jupytext
+import pytest
+
+from irvis.chain.execute import KERNEL
+from irvis.paths import NOTEBOOKS, ROOT
+
+LESSON = "16-lesson-outlier-factor"
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+
+
+@contextmanager
+def jupyterlab(home, lesson):
+    """A browser page that shows a lesson, served on the loopback address from `home`."""
+    api = pytest.importorskip("playwright.sync_api")
+    project = home / "project"
+    shutil.copytree(ROOT / "docs", project / "docs")
+    (project / "notebooks").mkdir()
+    shutil.copy(NOTEBOOKS / "jupytext.toml", project / "notebooks")
+    notebook = jupytext.read(shutil.copy(NOTEBOOKS / f"{lesson}.py", project / "notebooks"))
+    notebook.metadata = {"kernelspec": KERNEL}
+    jupytext.write(notebook, project / "notebooks" / f"{lesson}.ipynb")
+    readme = re.search(r"jupyter lab (.*)notebooks/", (ROOT / "README.md").read_text("utf-8"))
+    places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    token, root = secrets.token_hex(), hasattr(os, "geteuid") and os.geteuid() == 0
+    command = [
+        *(sys.executable, "-m", "jupyterlab", *readme[1].split(), f"notebooks/{lesson}.ipynb"),
+        *("--no-browser", "--ip=127.0.0.1", "--port=0", *["--allow-root"] * root),
+        # Nothing may ask the internet for news, updates or extensions.
+        *(
+            "--LabApp.news_url=None",
+            "--LabApp.extension_manager=readonly",
+            "--expose-app-in-browser",
+        ),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    environment = os.environ | {name: str(home / name) for name in places}
+    server = subprocess.Popen(command, cwd=project, env=environment | {"JUPYTER_TOKEN": token})
+    try:
+        with api.sync_playwright() as playwright:
+            browser = playwright.chromium.launch(
+                executable_path=CHROMIUM, chromium_sandbox=not root
+            )
+            page = browser.new_page(viewport={"width": 900, "height": 900})
+            page.set_default_timeout(90_000)
+            while not (info := [f for f in home.glob("*/jpserver-*.json") if f.stat().st_size]):
+                assert server.poll() is None, "JupyterLab did not start"
+                time.sleep(0.1)
+            url = json.loads(info[0].read_text("utf-8"))["url"]
+            page.goto(f"{url}lab/tree/notebooks/{lesson}.ipynb?token={token}")
+            ready(page)
+            yield page
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def ready(page):
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+    )
+
+
+def do(page, *commands):
+    for command in commands:
+        page.evaluate("async name => { await jupyterapp.commands.execute(name) }", command)
+
+
+def go_to(page, text):
+    """Make the first cell that holds a text the active one, and scroll to it."""
+    page.evaluate(
+        """async text => {
+            const book = jupyterapp.shell.currentWidget.content;
+            const holds = cell => cell.model.sharedModel.source.includes(text);
+            await book.scrollToItem(book.activeCellIndex = book.widgets.findIndex(holds), "start");
+        }""",
+        text,
+    )
+
+
+def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
+    with jupyterlab(tmp_path, LESSON) as page:
+        go_to(page, "lam = 0.5")
+        page.locator(".jp-mod-active .cm-content").fill("lam = 2/3\nmu = 0.35")
+        do(page, "docmanager:save", "notebook:run-all-cells", "docmanager:save")
+        saved = tmp_path / "project" / "notebooks" / LESSON
+        assert "lam = 2/3" in saved.with_suffix(".py").read_text("utf-8")
+        last = jupytext.read(saved.with_suffix(".ipynb")).cells[-1]
+        assert last.execution_count and not last.outputs
+
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        page.reload()
+        ready(page)
+        go_to(page, "Explorer(table")
+        explorer = page.locator(".explorer")
+        assert "0.6667" in explorer.inner_text()
+        assert explorer.evaluate("box => box.scrollWidth <= box.clientWidth")
+        slider = explorer.get_by_role("slider", name="λ")
+        slider.fill("0.49")
+        slider.press("ArrowRight")
+        assert explorer.locator(".rank").first.inner_text().split() == ["o3", "0.3656", "outlier"]
+        explorer.get_by_role("button", name="blank a2 of o4").press("Enter")
+        assert "0.1862" not in explorer.inner_text()
+
+        go_to(page, "To start afresh")
+        page.get_by_role("link", name="restore both its files").click()
+        page.get_by_role("heading", name="Reset a lesson").wait_for()
