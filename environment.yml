@@ -10,6 +10,7 @@ dependencies:
   - jupyterlab>=4
   - jupytext>=1.16
   - matplotlib-base>=3.9
+  - myst-nb>=1.3
   - numba>=0.61
   - numpy>=2
   - pandas>=2.2
@@ -18,6 +19,8 @@ dependencies:
   - pyarrow
   - scikit-learn>=1.6
   - scipy>=1.13
+  - sphinx>=8
+  - sphinx-book-theme>=1.1
   - pip
   - pip:
       - -e .

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from irvis.chain import command as reproduce
+from irvis.chain.book import command as book
 from irvis.score import command as score
 
 COMMANDS = {
     "score": (score, "find the strange rows of a table, which may have gaps"),
     "reproduce": (reproduce, "run the notebooks that reproduce the two papers"),
+    "book": (book, "build the book from results, without running a notebook"),
 }
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 import platformdirs
 
 PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the notebooks and data inside the package; a checkout has them beside it.
+# A wheel carries the notebooks, data, docs and figures inside the package; a checkout, beside it.
 INSTALLED = (PACKAGE / "_bundle").is_dir()
 ROOT = PACKAGE / "_bundle" if INSTALLED else PACKAGE.parent
 NOTEBOOKS = ROOT / "notebooks"
 DATA = ROOT / "data"
+FIGURES = ROOT / "figures"
 RESULTS = DATA / "results"
 
 

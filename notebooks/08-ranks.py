@@ -53,7 +53,8 @@ tests = {"the paper's AUCs": paper} | {reading: results[reading].friedman() for 
 # The left panel comes from the paper's Table 18, and the others from [ours](07-roc.ipynb): with no
 # method seeing the label, and under the [inferred reading](03-outlier-factors.ipynb), in which OF
 # alone does. The grey band is OF's bar, so a method whose bar misses it differs from OF. First see
-# where OF stands in each panel; then whether our dots sit in the rings, the printed mean ranks.
+# where OF stands in each panel; then whether our dots sit in the rings, the printed mean ranks,
+# which are drawn only if all twelve sets were run.
 
 # %% tags=["hide-input"]
 METHODS = list(printed)

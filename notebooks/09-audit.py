@@ -144,8 +144,8 @@ page.say(
     f"OF is nearer the print with the label on {fit.loc['OF', 'sets nearer with label']} of "
     f"{len(sets)} sets (p = {fit.loc['OF', 'p']:.3f}). The baselines that are clearly nearer "
     f"without it: {', '.join(fit.index[sure & leans_free]) or 'none'}. For "
-    f"{', '.join(fit.index[~sure]) or 'no method'} this test cannot tell. Hence the *inferred* "
-    "reading: OF with the label, the baselines without. But we chose λ and β after looking at "
+    f"{', '.join(fit.index[~sure]) or 'no method'} this test cannot tell. The *inferred* reading "
+    "is OF with the label, the baselines without. But we chose λ and β after looking at "
     "these very AUCs, and the baselines' settings are ours. The next three sections deal with "
     "that."
 )

@@ -96,7 +96,7 @@ if "credit-card" in sets:
     shares["fraud (%)"] = 100 * shares["frauds"] / shares["rows"]
     page.table(shares, "dtization-credit-card-sample", caption="How rare fraud is", digits=2)
 page.say(
-    "So the sample never stands in for the file in [Table III](12-dtization-tables.ipynb). In "
+    "The sample never stands in for the file in [Table III](12-dtization-tables.ipynb). In "
     "[our own comparison](13-dtization-comparison.ipynb) it is simply another data set."
 )
 

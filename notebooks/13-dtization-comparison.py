@@ -188,8 +188,8 @@ page.table(chosen, "dtization-forest-tests", caption="Forest weights, where they
 #
 # ## A check on other data
 #
-# So we try it on sets that played no part in the choice: four that scikit-learn ships, and four
-# whole files from [the other paper's collection](02-data-sets.ipynb). The test that counts is
+# So we try it on sets that played no part in the choice: four that scikit-learn ships, and up to
+# four whole files from [the other paper's collection](02-data-sets.ipynb). The test that counts is
 # forest weights against standard scaling; the other rows are there for context.
 
 # %%

@@ -94,7 +94,7 @@ page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing=
 # %% [markdown]
 # ## Against the usual detectors
 #
-# We use the paper's twelve sets without their decision column, as a user would have them, under
+# We use the paper's data sets without their decision column, as a user would have them, under
 # four conditions:
 #
 # - **as they come**, with only their own gaps, which are few;
@@ -108,7 +108,7 @@ page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing=
 # has one setting for all sets and gets the same masks.
 #
 # This is not a blind test. Our design was chosen mainly on other tables, but some of those share a
-# source with these, and we looked at these twelve to reject changes that did not carry over.
+# source with these, and we looked at the paper's to reject changes that did not carry over.
 
 # %%
 sets = page.datasets("outlier")

@@ -43,13 +43,15 @@ if older := sorted(set(tested.loc[tested["criterion"] == "", "notebook"])):
 # paper is read as *label-free*, or as *inferred*: OF with the label and the baselines without.
 # DTization is read *as described*, or by the *inferred* recipe. The readings exclude one another,
 # so even a faultless table must differ from one of them.
+#
+# Open an item, and click a claim to see the table or figure behind it.
 
 # %% tags=["hide-input"]
 for paper in papers:
     page.say(f"### {ledger.PAPERS[paper]}")
     for item, rows in ledger.by_item(claims, paper):
         verdicts = ", ".join(f"{count} {name}" for name, count in ledger.counts(rows).items())
-        page.form(ledger.form(rows, f"{item}: {verdicts}"), folded=True)
+        page.form(ledger.form(rows, f"{ledger.title(item, rows)} [{verdicts}]"), folded=True)
 
 # %% [markdown]
 # ## Conclusion

@@ -11,11 +11,10 @@ import pandas as pd
 
 from irvis import docs
 from irvis.chain import plan
-from irvis.paths import INSTALLED, RESULTS, ROOT
+from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
 from irvis.study import datasets, folder
 from irvis.study.download import Unavailable
 
-FIGURES = ROOT / "figures"
 SHORT = "--update and --check need every data set, and this run is short of data"
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
@@ -34,10 +33,22 @@ def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
             raise ValueError(f"{SHORT}: {name}: {reason}") from None
 
 
+def _places() -> dict[str, Path]:
+    """Where the folders of a run are committed."""
+    return {"figures": FIGURES, "tables": RESULTS, "findings": RESULTS / "findings"}
+
+
+def as_run(out: Path) -> Path:
+    """Lay the committed files out as the output folder that they came from."""
+    for name, place in (_places() | {".": RESULTS, "notebooks": plan.NOTEBOOKS}).items():
+        for file in filter(Path.is_file, place.glob("*")):
+            folder.put(out / name / file.name, file.read_bytes())
+    return out
+
+
 def counterparts(out: Path) -> dict[Path, Path]:
     """Each committed figure or result, with the file of the run that it should equal."""
-    places = {"figures": FIGURES, "tables": RESULTS, "findings": RESULTS / "findings"}
-    records = folder.read(out)
+    places, records = _places(), folder.read(out)
     if any(None in record["data"].values() for record in records.values()):
         raise ValueError(SHORT)
     made = [out / file for file in sorted(folder.files(records))]
@@ -46,7 +57,8 @@ def counterparts(out: Path) -> dict[Path, Path]:
 
 
 def _existing() -> set[Path]:
-    return {*FIGURES.glob("*.png"), *RESULTS.glob("*.csv"), *RESULTS.glob("findings/*.md")}
+    figures = {*FIGURES.glob("*.png"), *FIGURES.glob("*.pdf")}
+    return {*figures, *RESULTS.glob("*.csv"), *RESULTS.glob("findings/*.md")}
 
 
 def update(out: Path) -> None:
@@ -56,6 +68,7 @@ def update(out: Path) -> None:
     for committed, fresh in pairs.items():
         committed.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(fresh, committed)
+    shutil.copyfile(out / folder.RUN, RESULTS / folder.RUN)  # for the book; `check` ignores it
     for script in plan.scripts():
         shutil.copyfile(out / "notebooks" / f"{script.stem}.ipynb", script.with_suffix(".ipynb"))
     for (page, name), text in passages().items():
@@ -82,11 +95,9 @@ def check(out: Path) -> None:
     pairs = counterparts(out)
     faults = [f"{file.name} is no longer made" for file in sorted(_existing() - set(pairs))]
     for committed, fresh in pairs.items():
-        if committed.suffix == ".png" and INSTALLED:
-            continue
         if not committed.exists():
             faults.append(f"{committed.name} is not committed")
-        elif committed.suffix != ".png" and (line := first_difference(committed, fresh)):
+        elif committed.parent != FIGURES and (line := first_difference(committed, fresh)):
             faults.append(f"{committed.name} differs at line {line}")
     if faults:
         raise ValueError("the committed results differ from this run: " + "; ".join(faults))

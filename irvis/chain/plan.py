@@ -10,7 +10,7 @@ from typing import Any
 import jupytext
 from IPython.core.inputtransformer2 import TransformerManager
 
-from irvis.paths import DATA, NOTEBOOKS, PACKAGE, ROOT
+from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, ROOT
 from irvis.study import parameters
 
 SOURCES = (
@@ -18,7 +18,7 @@ SOURCES = (
     "claims",
     "cells",
     "findings",
-)  # the folders that the ledger and site are made from
+)  # the folders that the ledger and book are made from
 WRITTEN = (
     *SOURCES,
     "figures",
@@ -98,14 +98,20 @@ def find(word: str) -> Path:
     raise ValueError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
 
 
-def output_folder(folder: Path) -> Path:
-    """The folder as an absolute path, unless writing there would overwrite someone's files."""
+def outside_irvis(folder: Path) -> Path:
+    """The folder as an absolute path, unless it is a file or among irvis's own files."""
     out = folder.resolve()
-    own = (PACKAGE, NOTEBOOKS, DATA, ROOT / "figures")
+    own = (PACKAGE, NOTEBOOKS, DATA, FIGURES, ROOT / "docs")
     if out == ROOT or any(out.is_relative_to(place) for place in own):
         raise ValueError(f"--out {folder} would write among irvis's own files; name another folder")
     if out.exists() and not out.is_dir():
         raise ValueError(f"--out {folder} is a file, not a folder")
+    return out
+
+
+def output_folder(folder: Path) -> Path:
+    """The folder as an absolute path, unless writing there would overwrite someone's files."""
+    out = outside_irvis(folder)
     taken = [name for name in WRITTEN if (out / name).exists()]
     if taken and not (out / "run.json").exists():
         raise ValueError(

@@ -13,14 +13,15 @@ from pathlib import Path
 import joblib
 from jupyter_core.utils import ensure_event_loop
 
-from irvis.chain import plan, site
+from irvis.chain import plan
+from irvis.chain.book import build
 from irvis.chain.execute import execute
 from irvis.chain.kernels import Kernel
 from irvis.study import folder, ledger
 
 
 def run_chain(steps: Sequence[plan.Step], out: Path) -> None:
-    """Run the steps. Those that succeed enter `out`, with a new ledger and site, in any case."""
+    """Run the steps. Those that succeed enter `out`, with a new ledger and book, in any case."""
     for name in ("asyncio", "papermill"):  # they would lament each kernel that we stop
         logging.getLogger(name).disabled = True
     with folder.held(out, wait=False) as staging:
@@ -91,8 +92,18 @@ class Run:
         folder.write(self.draft / folder.RUN, self.records)
         folder.put(self.draft / "claims.csv", ledger.csv(ledger.gathered(self.draft)))
         folder.put(self.draft / "cells.csv", ledger.csv(ledger.gathered_cells(self.draft)))
-        site.write(self.draft)
-        folder.commit(self.draft, self.out)
+        front = self.draft / "site" / "index.html"
+        try:
+            print(build.write(self.draft, front.parent), end="")
+        except BaseException as error:
+            folder.put(front, b"The book of this run was not built. `irvis book` builds it.\n")
+            if isinstance(error, Exception):
+                raise ValueError(f"the results are saved, but the book failed: {error}") from error
+            raise
+        finally:
+            folder.commit(self.draft, self.out)
+        for name in self.records:  # where release 0.1.0 had its pages, which are now out of date
+            (self.out / "site" / f"{name}.html").unlink(missing_ok=True)
 
     def _kernel(self, step: plan.Step) -> Kernel:
         print(f"Running {step.name}", flush=True)

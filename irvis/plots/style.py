@@ -94,10 +94,25 @@ def legend(figure: Figure) -> None:
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=fitting)
 
 
-def png(figure: Figure) -> bytes:
-    """The figure in 256 colours, which keeps notebooks small."""
-    canvas, buffer = FigureCanvasAgg(figure), io.BytesIO()
+def picture(figure: Figure, scale: int = 1) -> Image.Image:
+    """The figure at `scale` times its own resolution."""
+    canvas, dpi = FigureCanvasAgg(figure), figure.dpi
+    figure.set_dpi(dpi * scale)
     canvas.draw()
-    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(buffer, "png")
+    drawn = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    figure.set_dpi(dpi)
+    return drawn
+
+
+def png(figure: Figure | Image.Image) -> bytes:
+    """The figure in 256 colours, which keeps notebooks small."""
+    drawn, buffer = picture(figure) if isinstance(figure, Figure) else figure, io.BytesIO()
+    drawn.quantize(method=Image.Quantize.MAXCOVERAGE).save(buffer, "png")
+    return buffer.getvalue()
+
+
+def pdf(figure: Figure) -> bytes:
+    """A figure that has been drawn, in that layout, and without a date: its bytes repeat."""
+    figure.set_layout_engine(None)
+    figure.savefig(buffer := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
     return buffer.getvalue()

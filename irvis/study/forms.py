@@ -18,11 +18,12 @@ SPECIAL = {character: "\\" + character for character in "&%$#_{}"} | {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Form:
-    """`cells` holds text, and `bold` marks those to set in bold."""
+    """`cells` holds text, `bold` marks those to set in bold, and `links` has a URL for each row."""
 
     cells: pd.DataFrame
     caption: str
     bold: np.ndarray | bool = False
+    links: Sequence[str] = ()
 
     def __repr__(self) -> str:
         return f"{self.caption}\n{self.cells.to_string()}"
@@ -30,6 +31,8 @@ class Form:
     def _repr_html_(self) -> str:
         head, *body = self._rows(escape, "<b>%s</b>")
         labels = len(head) - self.cells.shape[1]
+        for row, link in zip(body, self.links, strict=False):
+            row[0] = f'<a href="{escape(link)}">{row[0]}</a>'
 
         def line(cells: list[str], headers: int) -> str:
             tags = ["th" if i < headers else "td" for i in range(len(cells))]

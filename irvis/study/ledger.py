@@ -31,6 +31,7 @@ class Claim(NamedTuple):
     criterion: str = ""
     control: str = ""
     exhibit: str = ""  # the name of our table or figure that shows it
+    caption: str = ""  # that exhibit's
 
     def _ipython_display_(self) -> None:
         """A cell that ends by entering a claim shows nothing."""
@@ -47,6 +48,7 @@ class Claims:
         self.paper, self.notebook, self.exhibit = paper, notebook, ""
         self.rows: list[Claim] = []
         self.cells: list[pd.DataFrame] = []
+        self.captions: dict[str, str] = {}  # of the exhibits shown
 
     def facts(
         self, item: str, claim: str, pairs: Mapping[str, tuple[Any, Any]], **fields: str
@@ -164,7 +166,8 @@ class Claims:
         )
 
     def all(self) -> pd.DataFrame:
-        return pd.DataFrame(self.rows, columns=list(Claim._fields))
+        rows = [row._replace(caption=self.captions.get(row.exhibit, "")) for row in self.rows]
+        return pd.DataFrame(rows, columns=list(Claim._fields))
 
     def _add(self, item: str, claim: str, fields: dict[str, str]) -> Claim:
         fields = {"notebook": self.notebook, "exhibit": self.exhibit} | fields
@@ -218,11 +221,17 @@ def latest() -> tuple[pd.DataFrame, str]:
 
 
 def form(claims: pd.DataFrame, caption: str) -> Form:
-    """Claims as a table to read, without the columns that are empty."""
-    shown = claims[
-        ["item", "claim", "reading", "verdict", "ours", "spread", "control", "criterion"]
-    ]
-    return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption)
+    """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
+    columns = ["claim", "item", "reading", "verdict", "ours", "spread", "control", "criterion"]
+    shown = claims[[*columns, "caption"]].rename(columns={"caption": "shown in"})
+    links = [f"{row.notebook}.ipynb#{row.exhibit}".rstrip("#") for row in claims.itertuples()]
+    return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=links)
+
+
+def title(item: str, rows: pd.DataFrame) -> str:
+    """An item with the caption of its first exhibit or, failing that, its first claim."""
+    words = next(filter(None, rows["caption"]), rows["claim"].iloc[0])
+    return f"{item}. {words.removeprefix(f'{item}. ')}"
 
 
 def counts(rows: pd.DataFrame) -> dict[str, int]:

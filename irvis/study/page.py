@@ -60,7 +60,7 @@ class Page:
         self.say("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")
 
     def finding(self, name: str, markdown: str) -> None:
-        """Show a headline, and save it for the README and the site."""
+        """Show a headline, and save it for the README and the book."""
         self.say(markdown)
         self._products[f"findings/{name}.md"] = (markdown.strip() + "\n").encode()
 
@@ -85,6 +85,8 @@ class Page:
         html = form._repr_html_()
         if folded:
             html = f"<details><summary>{escape(form.caption)}</summary>{html}</details>"
+        if name:
+            html = f'<div id="table-{escape(name)}">{html}</div>'
         self._exhibit(
             {"text/html": html, "text/plain": form.caption or "table"}, name, form.caption
         )
@@ -105,17 +107,26 @@ class Page:
         self._products[f"runs/{self.notebook}/{readable}-{digest}.csv"] = self._csv(frame, None)
 
     def figure(self, figure: Figure, name: str | None = None, alt: str = "") -> None:
-        """Show a figure, and save it if it has a name. `alt` says what there is to see in it."""
-        png = style.png(figure)
-        if name:
-            self._products[f"figures/{name}.png"] = png
-        title = figure.get_suptitle() or figure.axes[0].get_title()
-        self._exhibit({"image/png": png, "text/plain": alt or title}, name, title, alt or title)
+        """Show a figure, and save it if it has a name. `alt` says what there is to see in it.
 
-    def _exhibit(self, data: dict[str, Any], name: str | None, caption: str, alt: str = "") -> None:
-        metadata: dict[str, Any] = {"image/png": {"alt": alt}} if alt else {}
+        Pictures have twice the screen's pixels. Of a saved one, the notebook holds a small copy.
+        """
+        sharp = style.picture(figure, scale=2)
+        if name and output_folder():
+            self._products[f"figures/{name}.png"] = style.png(sharp)
+            self._products[f"figures/{name}.pdf"] = style.pdf(figure)
+        title = figure.get_suptitle() or alt or figure.axes[0].get_title()
+        png = style.png(sharp.reduce(2) if name else sharp)
+        image = {"alt": alt or title, "width": sharp.width // 2}
+        self._exhibit({"image/png": png, "text/plain": alt or title}, name, title, image)
+
+    def _exhibit(
+        self, data: dict[str, Any], name: str | None, caption: str, image: dict | None = None
+    ) -> None:
+        metadata: dict[str, Any] = {"image/png": image} if image else {}
         if name:
-            self.claims.exhibit = f"{'figure' if alt else 'table'}-{name}"
+            self.claims.exhibit = f"{'figure' if image else 'table'}-{name}"
+            self.claims.captions[self.claims.exhibit] = caption
             metadata["irvis"] = {"exhibit": self.claims.exhibit, "caption": caption}
         display(data, metadata=metadata, raw=True)
 

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +14,7 @@ import psutil
 import pytest
 
 from irvis.chain import committed, plan
+from irvis.chain.book import build
 from irvis.cli import main
 from irvis.paths import NOTEBOOKS
 from irvis.study import datasets, folder, ledger
@@ -57,8 +57,16 @@ def add_ledger():
 
 
 @pytest.fixture
-def out(tmp_path, monkeypatch):
+def book(monkeypatch):
+    """Runs build their book, with one page of the docs. Without this fixture they build none."""
+    monkeypatch.setattr(build, "MANUAL", ("docs/report.md", "figures/*.*"))
+
+
+@pytest.fixture
+def out(tmp_path, monkeypatch, request):
     """The output folder of a chain of two tiny notebooks."""
+    if "book" not in request.fixturenames:
+        monkeypatch.setattr(build, "write", lambda out, site: "")
     monkeypatch.setattr(plan, "NOTEBOOKS", tmp_path / "notebooks")
     plan.NOTEBOOKS.mkdir()
     script("01-one")
@@ -73,7 +81,7 @@ def strict_json(file):
 
 
 def html(out, name):
-    return (out / "site" / f"{name}.html").read_text("utf-8")
+    return next(out.glob(f"site/**/{name}.html")).read_text("utf-8")
 
 
 def open_files():
@@ -86,7 +94,7 @@ def contents(out):
     return {n: f.read_bytes() for n, f in files.items() if not n.startswith((".", "failed"))}
 
 
-def test_a_run_its_record_and_its_site(out, tmp_path, monkeypatch, capsys):
+def test_a_run_its_record_and_its_book(out, book, dead_links, tmp_path, monkeypatch, capsys):
     foreign = tmp_path / "kernels" / "python3"
     foreign.mkdir(parents=True)
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
@@ -104,13 +112,21 @@ def test_a_run_its_record_and_its_site(out, tmp_path, monkeypatch, capsys):
     assert list(ledger.read([out / "claims.csv"])["verdict"]) == ["differs"]
 
     index, page = html(out, "index"), html(out, "01-one")
-    assert "overrides lam" in index and "&lt;λ&gt;" in index and "02-Two (not run)" in index
-    assert "<math" in page and "$" not in page and "<script" not in page + index
-    for link in re.findall(r'href="([^"#:]+)"', page + index):
-        assert (out / "site" / link).exists(), link
+    assert "overrides lam" in index and "Not run: notebook 2." in index and "λ is 0.1" in index
+    assert "&lt;λ&gt;" in html(out, "claims") and "not of this run" in html(out, "report")
+    assert "<math" in page and "the other" in page and "02-two" not in page
+    assert dead_links(out / "site") == []
 
 
-def test_the_ledger_and_site_follow_every_run_even_one_that_fails(out, monkeypatch, capsys):
+def test_a_book_that_fails_loses_no_result(out, monkeypatch, capsys):
+    monkeypatch.setattr(build, "write", lambda out, site: 1 / 0)
+    assert main(["reproduce", "1"]) == 1
+    assert "the results are saved, but the book failed" in capsys.readouterr().err
+    assert list(ledger.read([out / "claims.csv"])["verdict"]) == ["exact"]
+    assert "was not built" in html(out, "index")
+
+
+def test_the_ledger_and_book_follow_every_run_even_one_that_fails(out, book, monkeypatch, capsys):
     add_ledger()
     script("20-late")
     assert main(["reproduce"]) == 0
@@ -129,7 +145,7 @@ def test_the_ledger_and_site_follow_every_run_even_one_that_fails(out, monkeypat
     assert main(["reproduce", "-p", "lam", "0.9"]) == 1
     assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.9", "0.2", "0.2"]
     assert "01-one ran with other values of lam" in html(out, "19-ledger")
-    marked = {page.stem for page in out.glob("site/*") if "overrides" in html(out, page.stem)}
+    marked = {p.stem for p in out.glob("site/**/*.html") if "overrides" in html(out, p.stem)}
     assert marked == {"index", "01-one"} and "Notebook 1 is not the default" in html(out, "index")
     assert [file.name[:7] for file in out.glob("runs/01-one/*")] == ["lam=0.9"]
     assert [file.stem for file in out.glob("failed/*")] == ["02-two"]
@@ -190,9 +206,10 @@ def test_absent_data_are_named_once_and_not_sought_again(out, tmp_path, monkeypa
     assert folder.read(out)["02-two"]["data"]["hcv"] is None
 
 
-def test_a_folder_of_format_1_opens_whole(out):
+def test_a_folder_of_format_1_opens_whole(out, book, dead_links):
     shutil.copytree(Path(__file__).with_name("format-1"), out)
     before, records = contents(out), folder.read(out)
+    folder.put(stale := out / "site" / "02-data-sets.html", b"a page of release 0.1.0")
     for name in (*records, "03-new"):
         script(name)
     add_ledger()
@@ -202,6 +219,8 @@ def test_a_folder_of_format_1_opens_whole(out):
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
     assert "There are 9 claims" in html(out, "19-ledger")
     assert "worked example reproduces" in html(out, "index") and html(out, "02-data-sets")
+    assert html(out, "claims").count("<li><span") == 9
+    assert dead_links(out / "site") == [] and not stale.exists()
 
 
 def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
@@ -216,7 +235,7 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
 
     assert main(["reproduce", "--update"]) == 0
     made = ["01-one.csv", "02-two.csv", "cells.csv", "claims.csv"]
-    made += ["findings/01-one.md", "findings/02-two.md"]
+    made += ["findings/01-one.md", "findings/02-two.md", "run.json"]
     assert sorted(contents(results)) == made
     assert "- λ is 0.2." in (tmp_path / "README.md").read_text("utf-8")
     assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]

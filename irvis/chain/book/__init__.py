@@ -1,0 +1,1 @@
+"""The book: Sphinx, MyST-NB and sphinx-book-theme, over the notebooks and docs/."""

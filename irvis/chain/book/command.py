@@ -1,0 +1,24 @@
+"""The options of `irvis book`."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, help="a run's output folder (default: the committed run)")
+    add("--out", type=Path, default=Path("build/book"), help="where to (default: build/book)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from irvis.chain import committed, plan
+    from irvis.chain.book import build
+
+    site = plan.outside_irvis(args.out)
+    if any(site.glob("*")) and not (site / ".buildinfo").exists():
+        raise ValueError(f"--out {args.out} holds files that are not a book; name another folder")
+    with TemporaryDirectory() as scratch:
+        print(build.write(args.folder or committed.as_run(Path(scratch)), site), end="")
+    print(f"Open in a browser: {site / 'index.html'}")
+    return 0

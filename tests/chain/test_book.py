@@ -1,0 +1,152 @@
+"""The book of the committed run, or the one that IRVIS_BOOK names, as a reader meets it."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import nbformat.v4 as nb
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from irvis.chain.book import build
+from irvis.cli import main
+from irvis.plots import style
+from irvis.study import folder, ledger
+from irvis.study.forms import Form
+from irvis.study.page import Page
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    if given := os.environ.get("IRVIS_BOOK"):
+        return Path(given).resolve()
+    site = tmp_path_factory.mktemp("book")
+    with redirect_stdout(io.StringIO()) as printed:
+        assert main(["book", "--out", str(site)]) == 0
+    assert printed.getvalue() == f"Open in a browser: {site / 'index.html'}\n"  # and no warning
+    assert "admonition warning" not in (site / "docs" / "report.html").read_text("utf-8")
+    return site
+
+
+@pytest.fixture(scope="module")
+def tab():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        root = hasattr(os, "geteuid") and os.geteuid() == 0
+        browser = playwright.chromium.launch(
+            executable_path=chromium, chromium_sandbox=not root, args=["--disable-gpu"]
+        )
+        yield browser.new_page(offline=True, reduced_motion="reduce")
+
+
+def soup(file):
+    return BeautifulSoup(file.read_text("utf-8"), "html.parser")
+
+
+def test_every_link_arrives_and_every_claim_links_to_its_exhibit(site, dead_links):
+    assert dead_links(site) == []
+    claims = ledger.read([site / "claims.csv"]).query("verdict != 'not run'")
+    links = {a["href"] for a in soup(site / "ledger" / "claims.html").select(".claims a")}
+    wanted = {f"../notebooks/{row.notebook}.html#{row.exhibit}" for row in claims.itertuples()}
+    assert wanted and wanted <= links
+
+
+def test_figures_are_sharp_described_and_in_pdf(site):
+    figures = soup(site / "notebooks" / "05-detection.html").select("figure")
+    assert figures
+    for figure in figures:
+        with Image.open(site / "notebooks" / figure.img["src"]) as picture:
+            assert picture.width // 2 == int(figure.img["width"])
+        assert figure.img["alt"] and figure.select("a[href$='.pdf']")
+
+
+FAULTS = """async () => {
+  document.querySelectorAll("article details").forEach((folded) => (folded.open = true));
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+  const all = (selector) => [...document.querySelectorAll("article " + selector)];
+  const edge = document.querySelector("article").getBoundingClientRect().right + 1;
+  const prose = all("p").filter((p) => !p.querySelector("code"));
+  return [
+    ...(document.documentElement.scrollWidth > innerWidth ? ["the page overflows"] : []),
+    ...all(":is(table, img, math, pre)")
+      .filter((e) => e.getBoundingClientRect().right > edge && !e.closest(".cut"))
+      .map((e) => "cut off without a cue: " + e.outerHTML.slice(0, 120)),
+    ...all("img").filter((e) => !e.alt).map((e) => "no alt text: " + e.src.slice(0, 120)),
+    ...[...prose, ...all("math")].filter((e) => /\\\\[a-z]{2}/.test(e.textContent))
+      .map((e) => "raw TeX: " + e.textContent),
+  ];
+}"""
+
+
+def test_every_page_fits_a_phone_and_a_desktop_and_sets_its_mathematics(site, tab):
+    faults, widths = [], [390, 1280]
+    for file in [site / "index.html", *site.glob("[!_]*/**/*.html")]:
+        tab.goto(file.as_uri())
+        widths.reverse()  # begin at the width that the last page ended on
+        for width in widths:
+            tab.set_viewport_size({"width": width, "height": 800})
+            faults += [(file.name, width, fault) for fault in tab.evaluate(FAULTS)]
+    assert faults == []
+    tab.goto((site / "notebooks" / "10-dtization.html").as_uri())
+    above, below = (e.bounding_box() for e in tab.locator("mfrac").first.locator("> *").all())
+    assert above["y"] + above["height"] <= below["y"]
+
+
+def test_a_claim_leads_to_its_table_and_search_works_from_a_file(site, tab):
+    tab.goto((site / "ledger" / "claims.html").as_uri())
+    item = tab.locator(".claims details", has=tab.locator("a[href*='05-detection.html#table']"))
+    item.first.locator("summary").click()
+    item.first.locator("a[href*='05-detection.html#table']").first.click()
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect(tab.locator(":target table")).to_be_in_viewport()
+    tab.goto((site / "search.html").as_uri() + "?q=Nemenyi")
+    expect(tab.locator("#search-results a[href*='08-ranks']").first).to_be_visible()
+
+
+def test_users_text_stays_text_and_an_outputs_script_runs(tab, tmp_path, monkeypatch):
+
+    text = '$18.15 <b>x</b> *y* $2 <a href="01-one.ipynb">'
+    table = Form(pd.DataFrame({text: [text]}), text)._repr_html_()
+    script = "<script>document.title = 'it ran'</script>"
+    outputs = [nb.new_output("display_data", {"text/html": html}) for html in (table, script)]
+    cells = [nb.new_markdown_cell("# Later"), nb.new_code_cell("show()", outputs=outputs)]
+    notebook = nb.writes(nb.new_notebook(cells=cells))
+    folder.put(tmp_path / "notebooks" / "77-later.ipynb", notebook.encode())
+    folder.put(tmp_path / "claims.csv", ledger.csv(ledger.read([])))
+    folder.write(tmp_path / folder.RUN, {"77-later": {"files": [], "data": {}}})
+    monkeypatch.setattr(build, "MANUAL", ("docs/report.md",))
+    build.write(tmp_path, tmp_path / "site")
+    assert soup(tmp_path / "site" / "index.html").select("nav a[href*='77-later']")
+    tab.goto((tmp_path / "site" / "notebooks" / "77-later.html").as_uri())
+    assert tab.locator("article :is(caption, th, td)").all_inner_texts() == [text] * 3
+    assert tab.title() == "it ran"
+
+
+def test_a_figure_is_saved_with_the_same_bytes_by_every_process(tmp_path):
+    for run in "12":
+        environment = os.environ | {"IRVIS_OUT": str(tmp_path / run), "PYTHONHASHSEED": run}
+        subprocess.run([sys.executable, __file__], env=environment, check=True, capture_output=True)
+    one, two = ({f.name: f.read_bytes() for f in tmp_path.glob(f"{r}/figures/*")} for r in "12")
+    assert one == two and set(one) == {"f.png", "f.pdf"}
+
+
+def test_the_book_does_not_overwrite_the_users_files(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine", "utf-8")
+    assert main(["book", "--out", str(tmp_path)]) == 1
+    assert main(["book", str(tmp_path), "--out", str(tmp_path / "new")]) == 1
+    first, second = capsys.readouterr().err.splitlines()
+    assert "not a book" in first and "no run.json" in second
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["mine"]
+
+
+if __name__ == "__main__":
+    page = Page("01-one")
+    page.figure(style.panels()[0], "f", "Empty axes")
+    page.finish()
