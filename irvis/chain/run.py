@@ -96,7 +96,7 @@ class Run:
         try:
             print(build.write(self.draft, front.parent), end="")
         except BaseException as error:
-            folder.put(front, b"The book of this run was not built. `irvis book` builds it.\n")
+            folder.put(front, b"The book of this run was not built. See `irvis book --help`.\n")
             if isinstance(error, Exception):
                 raise ValueError(f"the results are saved, but the book failed: {error}") from error
             raise

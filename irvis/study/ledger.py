@@ -229,9 +229,9 @@ def form(claims: pd.DataFrame, caption: str) -> Form:
 
 
 def title(item: str, rows: pd.DataFrame) -> str:
-    """An item with the caption of its first exhibit or, failing that, its first claim."""
-    words = next(filter(None, rows["caption"]), rows["claim"].iloc[0])
-    return f"{item}. {words.removeprefix(f'{item}. ')}"
+    """An item with the caption of our version of it or, failing that, its first claim."""
+    captions = (caption for caption in rows["caption"] if caption.startswith(f"{item}. "))
+    return next(captions, f"{item}. {rows['claim'].iloc[0]}")
 
 
 def counts(rows: pd.DataFrame) -> dict[str, int]:

@@ -16,7 +16,10 @@ def run(args: argparse.Namespace) -> int:
     from irvis.chain.book import build
 
     site = plan.outside_irvis(args.out)
-    if any(site.glob("*")) and not (site / ".buildinfo").exists():
+    ours = (site / ".buildinfo").exists() or (
+        args.folder and site == args.folder.resolve() / "site"
+    )
+    if any(site.glob("*")) and not ours:
         raise ValueError(f"--out {args.out} holds files that are not a book; name another folder")
     with TemporaryDirectory() as scratch:
         print(build.write(args.folder or committed.as_run(Path(scratch)), site), end="")
