@@ -14,8 +14,9 @@
 # Give two decimals or more; every digit that you give must be right.
 # [Worked solutions](18-solutions.ipynb) are there when you have tried.
 #
-# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, and call it
-# `my-21.ipynb`. For a clean start, make another. If you have saved over this lesson, close it and
+# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
+# `my-21.ipynb`, and discard any changes to the original. For a clean start, make another copy. If
+# you have saved over this lesson, close it and
 # [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | In code | Meaning |
