@@ -9,7 +9,7 @@
 # %% tags=["parameters"]
 seed = 0  # for the rows that must be drawn at random
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from irvis.study import datasets, published

@@ -37,7 +37,7 @@ repeats = 10
 seed = 0
 quick = False  # one repeat
 
-# %%
+# %% tags=["hide-input"]
 from statistics import median
 
 import pandas as pd

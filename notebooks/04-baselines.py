@@ -12,7 +12,7 @@ missing_rate = 0.05  # β, the share of cells removed from the six complete sets
 seed = 0
 quick = False  # time only the smaller tables
 
-# %%
+# %% tags=["hide-input"]
 import timeit
 from functools import partial
 from unittest.mock import patch

@@ -16,7 +16,7 @@ repeats = 10
 seed = 0
 quick = False  # one repeat
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 

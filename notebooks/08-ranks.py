@@ -11,7 +11,7 @@ repeats = 10
 seed = 0
 quick = False  # one repeat
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from irvis.plots import experiments as draw

@@ -645,8 +645,8 @@ _ = page.claims.statement(
 # ## Conclusion
 
 # %% tags=["hide-input"]
-if named(real) != INFERRED:
-    finding = f"**This run reads the printed results as {named(real)}**, on {len(sets)} sets."
+if named(real) != INFERRED or not reach.loc[INFERRED, "reaching the print"]:
+    finding = f"**This run does not settle how OF was run**: it has {len(specs)} set-ups."
 else:
     finding = (
         "**We infer that OF was shown the label and most of its rivals were not**: "

@@ -9,7 +9,7 @@
 quick = False  # measure the cost on small tables only
 seed = 0  # for the trees' ties, the split and the synthetic tables
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose

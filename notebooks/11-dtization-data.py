@@ -10,7 +10,7 @@
 # %% tags=["parameters"]
 full_credit_card = False  # fetch the whole credit-card file (151 MB) in place of the sample
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 

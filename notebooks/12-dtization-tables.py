@@ -15,7 +15,7 @@ full_credit_card = False  # fetch the whole credit-card file (151 MB) and run it
 quick = False  # a few splits, and only the smaller data sets
 seed = 0  # for the splits
 
-# %%
+# %% tags=["hide-input"]
 from itertools import product
 
 import numpy as np
@@ -112,7 +112,9 @@ readings = {"as described": described, "inferred": inferred}
 # %% tags=["hide-input"]
 places = pd.DataFrame({name: -miss(reading) for name, reading in readings.items()})
 page.figure(
-    plots.placed_cells(places.set_axis([f"{TITLES[d]}, {row}" for d, row, _ in places.index])),
+    plots.placed_cells(
+        places.set_axis([f"{TITLES[d]}, {row}" for d, row, _ in places.index]), SPREADS
+    ),
     "dtization-tables",
     alt="As described, many printed cells lie far from our splits; as inferred, they gather.",
 )
@@ -428,7 +430,7 @@ fits = pd.DataFrame(
 ).set_index("account")
 page.save(fits, "dtization-recipe-ingredients")
 page.figure(
-    plots.distances(fits["distance"], fits["kind"]),
+    plots.distances(fits["distance"], fits["kind"], SPREADS),
     "dtization-recipe-ingredients",
     alt="Bars of the distance from the print, for both readings, five rivals and two controls.",
 )

@@ -13,12 +13,12 @@ full_credit_card = False  # fetch and use the whole credit-card file (151 MB); s
 quick = False  # two folds of 100 rows from each set, and tiny forests
 seed = 0  # for the folds
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from irvis.plots import dtization as plots
 from irvis.study import published
-from irvis.study.criteria import WORTHWHILE
+from irvis.study.criteria import WORTHWHILE, interval
 from irvis.study.forms import Form
 from irvis.study.page import Page
 from irvis.study.scaling import comparison, models
@@ -114,7 +114,7 @@ tests = comparison.contrasts(gains)
 
 # %% tags=["hide-input"]
 page.figure(
-    plots.gains(gains, "DTization's gain over each ordinary scaler, and over none"),
+    plots.gains(gains, "DTization's gain over each ordinary scaler, and over none", interval),
     "dtization-comparison",
     alt="Gains over the ordinary scalers gather at zero; gains over no scaling reach far beyond.",
 )
@@ -203,7 +203,7 @@ fresh_gains = pd.concat([over(name, ["standard"], fresh_means) for name in metho
 
 # %% tags=["hide-input"]
 page.figure(
-    plots.gains(fresh_gains, "Data sets that played no part in choosing the variant"),
+    plots.gains(fresh_gains, "Data sets that played no part in choosing the variant", interval),
     "dtization-fresh",
     alt="The gains of DTization and two variants over standard scaling, each with its interval.",
 )

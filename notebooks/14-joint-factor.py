@@ -13,7 +13,7 @@ repeats = 3
 seed = 0
 quick = False  # one repeat, on two small sets
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 

@@ -1,6 +1,6 @@
 """Figures for the DTization notebooks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from irvis.plots import style
 from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION
-from irvis.study.criteria import SPREADS, interval
 
 
 def distance_shares(shares: pd.DataFrame) -> Figure:
@@ -78,16 +77,16 @@ def cost(passes: pd.DataFrame) -> Figure:
     return figure
 
 
-def placed_cells(places: pd.DataFrame) -> Figure:
+def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     """Printed cells in sd from our mean, on the line that the index names; a panel per column."""
     lines, names = places.index.factorize()
     height = 0.22 * len(names) + 0.8
     figure, axes = style.panels(places.shape[1], height=height, width=8, sharex=True, sharey=True)
     for ax, (reading, place) in zip(axes, places.items(), strict=True):
-        ax.axvspan(-SPREADS, SPREADS, color=PALE, label=f"within {SPREADS} sd of our mean")
+        ax.axvspan(-near, near, color=PALE, label=f"within {near} sd of our mean")
         ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a printed cell")
-        ax.set_xscale("symlog", linthresh=SPREADS, linscale=0.5)
-        ticks = [-100, -10, -SPREADS, 0, SPREADS, 10, 100]
+        ax.set_xscale("symlog", linthresh=near, linscale=0.5)
+        ticks = [-100, -10, -near, 0, near, 10, 100]
         ax.set_xticks(ticks, [f"{tick}".replace("-", "−") for tick in ticks])
         ax.set(title=reading, xlabel="print less our mean, in sd of our splits")
         ax.grid(axis="y", color=PALE)
@@ -98,13 +97,13 @@ def placed_cells(places: pd.DataFrame) -> Figure:
     return figure
 
 
-def distances(distance: pd.Series, kinds: pd.Series) -> Figure:
+def distances(distance: pd.Series, kinds: pd.Series, near: float) -> Figure:
     """Each account's distance from the print, in a colour for its kind."""
     figure, (ax,) = style.panels(height=0.27 * len(distance) + 0.6, width=8)
     for kind, colour in zip(kinds.unique(), style.PALETTE, strict=False):
         part = distance[kinds == kind]
         ax.bar_label(ax.barh(part.index, part, color=colour, label=kind), fmt="{:.1f}", padding=2)
-    ax.axvline(SPREADS, color=BLACK, ls=":", zorder=0, label="tolerance")
+    ax.axvline(near, color=BLACK, ls=":", zorder=0, label="tolerance")
     ax.set_xlabel("root mean square distance, in sd of our splits")
     ax.invert_yaxis()
     figure.suptitle("How far each account lies from Tables III and IV")
@@ -112,7 +111,7 @@ def distances(distance: pd.Series, kinds: pd.Series) -> Figure:
     return figure
 
 
-def gains(gains: pd.DataFrame, heading: str) -> Figure:
+def gains(gains: pd.DataFrame, heading: str, interval: Callable) -> Figure:
     """A line per column: its gain on each data set (row), and their mean with its interval."""
     figure, (ax,) = style.panels(height=0.4 * gains.shape[1] + 0.8, width=8)
     for y, name in enumerate(gains):
