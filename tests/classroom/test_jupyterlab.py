@@ -105,6 +105,7 @@ def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
         ready(page)
         go_to(page, "Explorer(table")
         explorer = page.locator(".explorer")
+        explorer.wait_for()
         assert "0.6667" in explorer.inner_text()
         assert explorer.evaluate("box => box.scrollWidth <= box.clientWidth")
         slider = explorer.get_by_role("slider", name="λ")
