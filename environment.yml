@@ -6,7 +6,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - ipywidgets>=8
   - jupyterlab>=4
   - jupytext>=1.16
   - matplotlib-base>=3.9

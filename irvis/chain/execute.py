@@ -14,7 +14,6 @@ from irvis.chain.plan import Step
 from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-WIDGET = "application/vnd.jupyter.widget-view+json"
 LIBRARIES = [
     *("irvis", "numpy", "pandas", "scipy", "scikit-learn", "numba", "matplotlib", "joblib"),
     "papermill",
@@ -62,7 +61,7 @@ def _indented(lines: list[str]) -> str:
 
 
 def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """Drop what differs from run to run: timings, paths, random cell ids, widget state."""
+    """Drop what differs from run to run: timings, paths, random cell ids."""
     for key in ("papermill", "widgets"):
         notebook.metadata.pop(key, None)
     for number, cell in enumerate(notebook.cells):
@@ -73,6 +72,4 @@ def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
         cell.metadata = {k: v for k, v in cell.metadata.items() if k in kept and v != []}
         if "hide-input" in cell.metadata.get("tags", []):
             cell.metadata["jupyter"] = {"source_hidden": True}  # folds it in JupyterLab too
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)  # its still picture stays
     return notebook
