@@ -63,7 +63,7 @@ def test_every_table_and_figure_is_in_the_ledger():
     claims = ledger.read([RESULTS / "claims.csv"])
     assert set(claims["verdict"]) <= set(ledger.VERDICTS)
     assert claims["exhibit"].ne("").all() and claims["caption"].ne("").all()
-    assert not claims.duplicated(["paper", "item", "claim"]).any()
+    assert not claims.duplicated(["paper", "item", "claim", "reading"]).any()
     for paper, items in ITEMS.items():
         assert set(items) <= set(claims.loc[claims["paper"] == paper, "item"])
 

@@ -19,9 +19,10 @@ def read(answer: Any, right: Any, names: Sequence[str]) -> Any:
     """
     if isinstance(right, Set):
         try:
-            return frozenset(_members(answer, names))
+            spelt = {str(name).casefold(): name for name in (*names, *right)}
+            return frozenset(spelt.get(str(x).casefold(), x) for x in _members(answer, names))
         except (TypeError, IndexError):
-            raise TypeError("a set of names") from None
+            raise TypeError("a set of names, or one name in quotation marks") from None
     shape = np.shape(right)
     try:
         if isinstance(answer, Iterator | Set):

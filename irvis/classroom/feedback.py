@@ -101,5 +101,5 @@ def _difference(given: Any, right: Any) -> str:
     if not (number := given.item()).is_finite():
         return f"{number} is no answer"
     side = "high" if float(number) > right else "low"
-    close = " in its last digits" if abs(float(number) - right) < 0.01 else ""
+    close = ", though close: round only at the end" if abs(float(number) - right) < 0.01 else ""
     return f"{float(number):.6g} is too {side}{close}"

@@ -222,8 +222,7 @@ def latest() -> tuple[pd.DataFrame, str]:
 
 def form(claims: pd.DataFrame, caption: str) -> Form:
     """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
-    columns = ["claim", "item", "reading", "verdict", "ours", "spread", "control", "criterion"]
-    shown = claims[[*columns, "caption"]].rename(columns={"caption": "shown in"})
+    shown = claims[["claim", "verdict", "item", "reading", "ours", "control", "criterion"]]
     links = [f"{row.notebook}.ipynb#{row.exhibit}".rstrip("#") for row in claims.itertuples()]
     return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=links)
 

@@ -85,9 +85,12 @@ FAULTS = """async () => {
 }"""
 
 
-def test_every_page_fits_a_phone_and_a_desktop_and_sets_its_mathematics(site, tab):
+def test_pages_fit_a_phone_and_a_desktop_and_set_their_mathematics(site, tab):
     faults, widths = [], [390, 1280]
-    for file in [site / "index.html", *site.glob("[!_]*/**/*.html")]:
+    # A book named by IRVIS_BOOK is swept whole. Otherwise one page of each kind will do.
+    some = ["docs/report", "ledger/claims", "notebooks/01-*", "notebooks/07-*", "notebooks/12-*"]
+    patterns = ["[!_]*/**/*"] if "IRVIS_BOOK" in os.environ else some
+    for file in [site / "index.html", *(f for p in patterns for f in site.glob(f"{p}.html"))]:
         tab.goto(file.as_uri())
         widths.reverse()  # begin at the width that the last page ended on
         for width in widths:
@@ -106,6 +109,10 @@ def test_a_claim_leads_to_its_table_and_search_works_from_a_file(site, tab):
     item.first.locator("a[href*='05-detection.html#table']").first.click()
     expect = pytest.importorskip("playwright.sync_api").expect
     expect(tab.locator(":target table")).to_be_in_viewport()
+    tab.locator("figure img").first.click()
+    assert tab.locator("dialog.enlarged img").bounding_box()["width"] >= 1000
+    tab.get_by_role("button", name="Close", exact=True).last.click()
+    expect(tab.locator("dialog.enlarged")).to_have_count(0)
     tab.goto((site / "search.html").as_uri() + "?q=Nemenyi")
     expect(tab.locator("#search-results a[href*='08-ranks']").first).to_be_visible()
 

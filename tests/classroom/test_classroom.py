@@ -70,7 +70,7 @@ def test_no_answer_stops_the_notebook(number):
         (3, lambda P, o, lam: ..., "Not answered"),
         (1, 0.9, "0.9 is too high"),
         (1, 0.6, "too high"),
-        (1, "0.570", "too low in its last digits"),
+        (1, "0.570", "too low, though close"),
         (1, Fraction(57, 100), "too low"),
         (1, True, "should be a number"),
         (2, 0.66, "too low"),

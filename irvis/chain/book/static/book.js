@@ -11,3 +11,15 @@ addEventListener("DOMContentLoaded", () => {
   const watcher = new ResizeObserver(() => requestAnimationFrame(() => boxes.forEach(mark)));
   boxes.forEach((box) => watcher.observe(box));
 });
+// Enlarge a figure in place: a phone would shrink the bare file to its screen again.
+addEventListener("click", (event) => {
+  const link = event.target.closest("article a[href$='.png']");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const box = Object.assign(document.createElement("dialog"), { className: "enlarged" });
+  const alt = (link.closest("figure") ?? link).querySelector("img")?.alt ?? "";
+  box.append(Object.assign(document.createElement("button"), { textContent: "Close" }));
+  box.append(Object.assign(new Image(), { src: link.href, alt }));
+  box.onclick = box.onclose = () => box.remove();
+  document.body.appendChild(box).showModal();
+});
