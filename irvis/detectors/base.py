@@ -1,4 +1,4 @@
-"""What the two detectors share: reading a table, flagging rows and explaining scores."""
+"""What the detectors share: reading a table, flagging rows and explaining scores."""
 
 from abc import ABC, abstractmethod
 from numbers import Real
@@ -124,10 +124,6 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
             f"score above {limit:.3g}, which is the median score plus {spreads:g} times "
             "the spread of ordinary scores"
         )
-        # scikit-learn's checks require a default that flags something even in clean data.
-        rest = max(np.sort(scores)[-2:][0], median + 1.5 * self.spread_)
-        if self.contamination == "auto" and rest < scores.max() <= limit:
-            return float(rest), f"the single highest score, since there is no {rule}"
         return float(limit), rule
 
     def __sklearn_tags__(self) -> Tags:

@@ -25,9 +25,8 @@ class JointOutlierFactor(Detector):
     Parameters
     ----------
     contamination : "auto", "strict" or float in (0, 0.5]
-        The share of training rows to flag. "strict" flags only scores far beyond the ordinary
-        ones; "auto" does too, but may flag the single highest if there are none. Rows tied at
-        the threshold are not flagged.
+        The share of training rows to flag. "auto", or its synonym "strict", flags only scores far
+        beyond the ordinary ones, so perhaps none. Rows tied at the threshold are not flagged.
     threshold : float or None
         Flag scores above this instead.
 

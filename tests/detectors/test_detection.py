@@ -23,7 +23,7 @@ SHAPES = {
 
 @pytest.fixture(params=[OutlierFactor, JointOutlierFactor])
 def detector(request):
-    return request.param(contamination="strict")
+    return request.param()
 
 
 def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
@@ -124,12 +124,10 @@ def test_a_lone_level_is_no_surprise_among_many_lone_levels(detector):
     assert_array_equal(detector.fit_predict(X.assign(size=table(n=3000)[:, 0])), 1)
 
 
-def test_auto_adds_the_highest_row_only_when_strict_finds_none(detector):
+@pytest.mark.parametrize("rule", ["auto", "strict"])
+def test_the_automatic_rule_may_flag_nothing(detector, rule):
     X = table()
-    assert_array_equal(detector.fit_predict(X), 1)
-    labels = detector.set_params(contamination="auto").fit_predict(X)
-    assert_array_equal(np.flatnonzero(labels == -1), [detector.outlier_factor_.argmax()])
-    assert "single highest" in detector.rule_
+    assert_array_equal(detector.set_params(contamination=rule).fit_predict(X), 1)
     X[:3, 0] = 50
     assert_array_equal(np.flatnonzero(detector.fit_predict(X) == -1), [0, 1, 2])
 

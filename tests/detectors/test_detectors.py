@@ -47,8 +47,9 @@ def mixed(n=300, seed=0):
 
 
 @pytest.mark.filterwarnings("default")
-@parametrize_with_checks([OutlierFactor(), JointOutlierFactor()])
+@parametrize_with_checks([OutlierFactor(contamination=0.1), JointOutlierFactor(contamination=0.1)])
 def test_estimator_checks(estimator, check):
+    """With a share, since the checks want rows flagged even in clean data."""
     check(estimator)
 
 
