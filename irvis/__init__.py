@@ -4,16 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from irvis.detectors.cells import CellOutlierFactor
     from irvis.detectors.joint import JointOutlierFactor
     from irvis.detectors.per_column import OutlierFactor
     from irvis.dtization.scaler import DTization
     from irvis.factor.exact import outlier_factor
     from irvis.study.outlier.experiment import compare
 
-__all__ = ["DTization", "JointOutlierFactor", "OutlierFactor", "compare", "outlier_factor"]
+__all__ = [
+    "CellOutlierFactor",
+    "DTization",
+    "JointOutlierFactor",
+    "OutlierFactor",
+    "compare",
+    "outlier_factor",
+]
 
 # Imported on first use, so that `irvis --help` does not wait for numba and scikit-learn.
 _MODULES = {
+    "CellOutlierFactor": "detectors.cells",
     "DTization": "dtization.scaler",
     "JointOutlierFactor": "detectors.joint",
     "OutlierFactor": "detectors.per_column",
