@@ -1,6 +1,7 @@
-"""Decide what each column is: numbers, categories, or something that should not be scored."""
+"""Turn a table's cells into numbers and categories, and account for all that is left out."""
 
 import re
+import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -9,21 +10,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from irvis.score import kinds
 from irvis.score.messages import brief, counted, listed, progress
-from irvis.score.numbers import BOUND, GAPS, NUMBER_GAPS, Numbers, matches, read_numbers
-from irvis.score.table import QUOTED, TEXT, Table
+from irvis.score.numbers import BOUND, GAPS, NUMBER_GAPS, STATUS, Numbers, read_numbers
+from irvis.score.table import QUOTED, TEXT, Table, matches, replace
 
 ADDED = ("outlier_score", "outlier_rank", "outlier_flag", "outlier_reason")
 MIN_ROWS = 3
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-ZONE = r"(?:z|utc|[a-z]{1,3}t)?\s?(?:[+-][\d:]+)?"
-TIME = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]m)?\s?{ZONE}"
-DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(?:\d\d?[- ])?{MONTH}[- ](?:\d\d?,? )?\d{{2,4}}"
-DATE = rf"(?i)(?:{DAY})(?:[t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{4,6}}z?|\d{{4}}-(?:0\d|1[0-2])"
-# Whole numbers under these names are codes; under the second list, only if they seldom repeat.
-CODE_NAMES = {"id", "code", "zip", "zipcode", "postcode", "phone", "telephone", "sku", "isbn"}
-SERIAL_NAMES = {"no", "nr", "num", "number", "key", "index", "ref", "serial", "mrn", "ean"}
-DATE_NAMES = {"date", "datum", "dob", "timestamp", "datetime", "ts", "epoch"}
 
 
 @dataclass
@@ -36,6 +29,9 @@ class Columns:
     label: pd.Series | None = None
     decimal: str = "."
     notes: list[str] = field(default_factory=list)
+    gaps: Sequence[str] = ()  # this and the next two as the user gave them
+    not_gaps: Sequence[str] = ()
+    given_decimal: str | None = None
 
 
 def choose_columns(
@@ -49,74 +45,140 @@ def choose_columns(
     not_gaps: Sequence[str] = (),
     decimal: str | None = None,
 ) -> Columns:
-    """Turn a table's cells into data. Columns named in `use` are scored whatever they look like."""
+    """Type each column by its cells. A gap is VALUE or COLUMN=VALUE; `use` overrules the looks."""
     names = list(table.text)
     use, ignore, categories = (find_columns(given, names) for given in (use, ignore, categories))
-    label = find_column(label, names) if label is not None else None
-    rows = table.text.index.difference(list(table.aside))
-    result = Columns(pd.DataFrame())
-    data: dict[str, pd.Series] = {}
-    numeric: dict[str, Numbers] = {}
-    absent = {*GAPS, *(gap.strip().lower() for gap in gaps)} - {text.lower() for text in not_gaps}
-    for name in progress(names, "Reading the columns"):
-        if name in ignore or (use and name not in use) or name == label:
-            result.left_out[name] = "the label" if name == label else "as asked"
-            if name != label:
-                continue
+    result = Columns(pd.DataFrame(), gaps=gaps, not_gaps=not_gaps, given_decimal=decimal)
+    for name in names:
+        if name in ignore or (use and name not in use):
+            result.left_out[name] = "as asked"
         elif not use and re.sub(r"_\d+$", "", name.lower()) in ADDED:
             result.left_out[name] = "from an earlier scoring"
+    if label is not None:
+        result.left_out[find_column(label, names)] = "the label"
+    data = _read_columns(table, result, use, dict.fromkeys(categories, False))
+    for name, values in data.items():
+        if (distinct := values.nunique()) < 2:
+            result.left_out[name] = "one value throughout" if distinct else "empty"
+    if (rows := len(table.text) - len(table.aside)) < MIN_ROWS:
+        raise ValueError(f"the table has {counted(rows, 'row')}, and scoring needs {MIN_ROWS}")
+    return _gathered(table, result, {n: data[n] for n in names if n not in result.left_out})
+
+
+def columns_like(table: Table, reference: Columns) -> Columns:
+    """A second table's columns, typed and spelt as the reference's. `table` takes those names."""
+    names, wanted = list(table.text), reference.data
+    if missing := [name for name in wanted if _key(name) not in map(_key, names)]:
+        raise ValueError(f"it lacks the reference's {listed(missing, len(missing))}")
+    known = [
+        *wanted,
+        *(n for n in reference.left_out if list(map(_key, names)).count(_key(n)) == 1),
+    ]
+    spelling = {find_column(name, names): name for name in reversed(known)}
+    table.text = table.text.rename(columns=spelling)
+    table.stored = None if table.stored is None else table.stored.rename(columns=spelling)
+    result = Columns(pd.DataFrame(), gaps=reference.gaps, not_gaps=reference.not_gaps)
+    result.given_decimal = reference.given_decimal
+    for name in table.text.columns.difference(wanted.columns):
+        result.left_out[name] = reference.left_out.get(name, "not in the reference")
+    is_numeric = {name: kind != "category" for name, kind in wanted.dtypes.items()}
+    data = _read_columns(table, result, list(wanted), is_numeric)
+    for name in wanted.select_dtypes("category"):
+        levels = list(wanted[name].cat.categories)
+        spelt = {_unpadded(level): level for level in levels} | {level: level for level in levels}
+        new = {s: spelt.get(s, spelt.get(_unpadded(s), s)) for s in data[name].cat.categories}
+        kind = pd.CategoricalDtype(list(dict.fromkeys([*levels, *new.values()])))
+        data[name] = data[name].astype(object).map(new).astype(kind)
+    return _gathered(table, result, {name: data[name] for name in wanted})
+
+
+def _read_columns(
+    table: Table, result: Columns, use: Sequence[str], is_numeric: dict[str, bool]
+) -> dict[str, pd.Series]:
+    """The columns not yet left out. `is_numeric` holds the types that are settled already."""
+    rows, notes = table.text.index.difference(list(table.aside)), result.notes
+    data: dict[str, pd.Series] = {}
+    numeric: dict[str, Numbers] = {}
+    absent = {*GAPS} - {text.lower() for text in result.not_gaps}
+    blanked = {gap: Counter[str]() for gap in result.gaps}
+    for name in progress(list(table.text), "Reading the columns"):
+        if result.left_out.get(name, "the label") != "the label":
             continue
-        cells = table.text[name].loc[rows].str.strip().str.replace(QUOTED, r"\1", regex=True)
-        text = cells[~cells.str.lower().isin(absent)]
-        if name == label:
+        text = cells = replace(table.text[name].loc[rows].str.strip(), QUOTED, r"\1")
+        for gap in blanked:
+            marked = (text.str.lower() == _marker(gap, name).lower()).astype(bool)
+            blanked[gap][name], text = marked.sum() * bool(_marker(gap, name)), text[~marked]
+        text = text[~text.str.lower().isin(absent)]
+        if name in result.left_out:
             result.label = _levels(text)
             continue
         numbers = read_numbers(text, table.stored_numbers(name).loc[text.index])
-        words = text[~numbers.found]
-        words = words[~words.str.lower().isin(NUMBER_GAPS)]
-        is_numeric = name not in categories and _mostly_numbers(numbers, words)
-        if is_numeric and name not in use and _numbered_dates(name, numbers):
-            result.left_out[name] = "dates or times"
-        elif is_numeric and (name in use or not _codes(name, text[numbers.found], numbers)):
+        values, words = numbers.readings["."].dropna(), text[~numbers.found]
+        words, figures = words[~words.str.lower().isin(NUMBER_GAPS)], text[numbers.found]
+        mostly = is_numeric.get(name, kinds.are_numbers(values, words))
+        if mostly and (name in use or not kinds.are_codes(figures, values)):
             numeric[name] = numbers
-            if len(words):
-                result.strays[name] = words
-            if len(bounds := text[matches(text, BOUND) & numbers.found]):
-                result.notes.append(f"Taken at its bound in {brief(name)}: {_places(bounds)}.")
-        elif name not in use + categories and (why := _no_categories(text, is_numeric)):
+            result.strays |= {name: words} if len(words) else {}
+            for how, pattern in [("Taken at its bound", BOUND), ("Read without its mark", STATUS)]:
+                if len(dressed := figures[matches(figures, pattern)]):
+                    notes.append(f"{how} in {name}: {_places(dressed)}.")
+            if name not in use and kinds.named_as_codes(name) and (values % 1 == 0).all():
+                notes.append(f"Took {name} for numbers; if it holds codes or dates, --ignore it.")
+        elif name not in [*use, *is_numeric] and (why := kinds.why_not_levels(text, mostly)):
             result.left_out[name] = why
         else:
             data[name] = _levels(text)
+            if mostly:
+                notes.append(f"Took the numbers in {name} for codes, so for categories.")
             if "na" in absent and (cells == "NA").any() and matches(text, "[A-Z]{2,5}").all():
-                result.notes.append(
-                    f"NA in {brief(name)} is taken as a gap; if it is a code, add --not-gap NA."
-                )
+                notes.append(f"NA in {name} is taken as a gap; if it is a code, add --not-gap NA.")
 
-    evidence = sum((numbers.evidence for numbers in numeric.values()), Counter[str]())
-    result.decimal = decimal or max(".,", key=evidence.__getitem__)
-    markers = pd.Series(list(gaps), dtype=TEXT).str.strip()
-    markers = read_numbers(markers, pd.Series(np.nan, markers.index)).readings[result.decimal]
+    evidence = Counter(mark for numbers in numeric.values() for mark in numbers.evidence)
+    result.decimal = result.given_decimal or max(".,", key=evidence.__getitem__)
     for name, numbers in numeric.items():
-        mark = decimal or _decimal_mark(table, name, numbers, evidence, result.notes)
-        data[name] = numbers.readings[mark].mask(numbers.readings[mark].isin(markers))
-    for name, values in data.items():
-        present = values.dropna()
-        if present.empty or (present == present.iloc[0]).all():
-            result.left_out[name] = "empty" if present.empty else "one value throughout"
-    result.left_out = {name: result.left_out[name] for name in names if name in result.left_out}
-    kept = {name: data[name].reindex(rows) for name in names if name not in result.left_out}
-    if len(rows) < MIN_ROWS:
-        raise ValueError(f"the table has {counted(len(rows), 'row')}, and scoring needs {MIN_ROWS}")
-    if not kept:
-        whys = listed(f"{brief(name)} ({why})" for name, why in result.left_out.items())
-        advice = "; if it is several, name the --delimiter" if len(names) == 1 else ""
+        mark = result.given_decimal or _decimal_mark(table, name, numbers, evidence, notes)
+        values = numbers.readings[mark]
+        for gap in blanked:
+            marker = read_numbers(pd.Series([_marker(gap, name)], dtype=TEXT), pd.Series([np.nan]))
+            marked = values == marker.readings[result.decimal][0]
+            blanked[gap][name], values = blanked[gap][name] + marked.sum(), values.mask(marked)
+        for code, count in kinds.gap_codes(values).items():
+            shown = f"{code:.15g}".replace(".", result.decimal)
+            advice = f"if it means no value, add --gap {shlex.quote(f'{name}={shown}')}"
+            notes.append(f"{shown} stands apart in {name}, {count:,} times; {advice}.")
+        data[name] = values
+    for gap, counts in blanked.items():
+        where = ", ".join(f"{counted(n, 'cell')} in {name}" for name, n in (+counts).items())
+        notes.append(f"--gap {shlex.quote(gap)} matches {where or 'nothing'}.")
+    return {name: values.reindex(rows) for name, values in data.items()}
+
+
+def _gathered(table: Table, result: Columns, data: dict[str, pd.Series]) -> Columns:
+    result.left_out = {n: result.left_out[n] for n in table.text if n in result.left_out}
+    if not data:
+        whys = listed(f"{name} ({why})" for name, why in result.left_out.items())
+        advice = "; if it is several, name the --delimiter" if len(table.header) == 1 else ""
         raise ValueError(f"no column can be scored: {whys}{advice}")
-    result.data = pd.DataFrame(kept).dropna(how="all")
-    if len(empty := rows.difference(result.data.index)):
+    frame = pd.DataFrame(data)
+    result.data = frame.dropna(how="all")
+    if result.data.empty:
+        raise ValueError("the columns to be scored hold nothing but gaps")
+    if len(empty := frame.index.difference(result.data.index)):
         result.notes.append(f"Not scored (nothing but gaps): row {listed(empty)}.")
     for name, words in result.strays.items():
-        result.notes.append(f"Not a number in {brief(name)}, so taken as a gap: {_places(words)}.")
+        result.notes.append(f"Not a number in {name}, so taken as a gap: {_places(words)}.")
     return result
+
+
+def _marker(gap: str, name: str) -> str:
+    """What a --gap means in one column. Another column's COLUMN=VALUE just matches no cell."""
+    column, equals, value = gap.rpartition("=")
+    return (value if equals and _key(column) == _key(name) else gap).strip()
+
+
+def _unpadded(level: str) -> str:
+    """A code as any format would spell it: 007, 7 and 7.0 are one."""
+    return re.sub(r"^0*(\d+)(?:\.0+)?$", r"\1", level)
 
 
 def _places(cells: pd.Series) -> str:
@@ -136,9 +198,7 @@ def find_column(given: str, names: list[str]) -> str:
     if len(found) > 1:
         raise ValueError(f"{given!r} could be {' or '.join(found)}; give its exact letter case")
     if not found:
-        raise ValueError(
-            f"no column is called {given!r}; there are {listed(map(brief, names), 30)}"
-        )
+        raise ValueError(f"no column is called {given!r}; there are {listed(names, len(names))}")
     return found[0]
 
 
@@ -164,58 +224,17 @@ def _levels(text: pd.Series) -> pd.Series:
     return pd.Series(pd.Categorical(levels)[codes], text.index)
 
 
-def _mostly_numbers(numbers: Numbers, words: pd.Series) -> bool:
-    """Whether numbers outnumber words, as cells or (beside a frequent "unknown") as values."""
-    if matches(words, r"\D?[\d.,]+\pL?\s?(?:-|–|to)\s?\D?\d.*").sum() > len(numbers.found) / 10:
-        return False  # bands such as 0, 1-2 and 3+
-    if numbers.found.sum() >= max(len(words), 1):
-        return True
-    return numbers.found.any() and numbers.readings["."].nunique() > 5 * words.nunique()
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()) or [""]
-
-
-def _numbered_dates(name: str, numbers: Numbers) -> bool:
-    """Whether a column named as a date holds a spreadsheet's day numbers, 20240131 or Unix time."""
-    middle, words = numbers.readings["."].median(), set(_words(name))
-    named = bool(words & DATE_NAMES) and "to" not in words
-    return named and (20_000 < middle < 60_000 or middle > 19_000_000)
-
-
-def _codes(name: str, text: pd.Series, numbers: Numbers) -> bool:
-    """Whether a column's numbers name things and measure nothing."""
-    values = numbers.readings["."].dropna()
-    if (values % 1 != 0).any():
-        return False
-    words = _words(name)
-    if words[0] == "id" or words[-1] in CODE_NAMES:
-        return True
-    lengths = text.str.len()
-    if lengths.min() == lengths.max() and matches(text, r"0\d+|\d{15,}").any():
-        return True
-    distinct = values.nunique()
-    counts_rows = 10 <= distinct == len(values) and values.min() + distinct - 1 == values.max()
-    return counts_rows or (words[-1] in SERIAL_NAMES and distinct > 0.95 * len(values))
-
-
-def _no_categories(text: pd.Series, codes: bool) -> str | None:
-    """Why a column of words or codes is not worth comparing by equality, if it is not."""
-    if text.empty:
-        return "empty"
-    if matches(text, DATE).mean() > 0.5:
-        return "dates or times"
-    if text.nunique() > max(len(text) / 2, 2):
-        return "identifier" if codes or text.str.count(r"\pL\PL*\s").mean() < 2 else "free text"
-    return None
-
-
 def _decimal_mark(
     table: Table, name: str, numbers: Numbers, evidence: Counter[str], notes: list[str]
 ) -> str:
     """What 1,234 or 1.234 means in a column: settled by its other cells, or by the file."""
-    ambiguous = numbers.ambiguous
+    ambiguous, rarer = numbers.ambiguous, min(",.", key=evidence.__getitem__)
+    if rarer in numbers.evidence and len(evidence) == 2:
+        sign = {".": "point", ",": "comma"}[rarer]
+        notes.append(
+            f"Read a {sign} in {name} as a decimal mark, unlike elsewhere in the file; "
+            f"if those cells are lists or codes, name the column in --categories."
+        )
     settled = len(numbers.evidence) == 1 and numbers.evidence.total() > ambiguous.sum() / 20
     if settled or not ambiguous.any():
         return next(iter(numbers.evidence), ".")
@@ -231,9 +250,9 @@ def _decimal_mark(
     else:
         point, comma = (f"{numbers.readings[mark][row]:g}" for mark in ".,")
         raise ValueError(
-            f"{cell!r} in row {row} of {brief(name)} can be read two ways: "
+            f"{cell!r} in row {row} of {name} can be read two ways: "
             f"add --decimal point for {point}, or --decimal comma for {comma}"
         )
     value = numbers.readings[mark][row]
-    notes.append(f"Read {cell!r} in {brief(name)} as {value:g}; --decimal changes that.")
+    notes.append(f"Read {cell!r} in {name} as {value:g}; --decimal changes that.")
     return mark

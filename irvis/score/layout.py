@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from irvis.score.messages import listed
-from irvis.score.numbers import CURRENCY, GAPS, NUMBER_GAPS, matches, read_numbers
-from irvis.score.table import Table
+from irvis.score.numbers import CURRENCY, GAPS, NUMBER_GAPS, read_numbers
+from irvis.score.table import Table, matches
 
 HEAD = 200  # rows looked at to find the header
 NUMBER_OR_DATE = re.compile(

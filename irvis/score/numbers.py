@@ -9,11 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from irvis.score.table import TEXT
+from irvis.score.table import TEXT, matches, replace
 
 GAPS = ("", "?", "*", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "nan", "\\n")
 # Among words these may well be a level ("None", or the "-" of +/-), but not among numbers.
-NUMBER_GAPS = ("none", "nil", "-", "--", "–", "—", ".", "..", "...")
+NUMBER_GAPS = ("none", "nil", "-", "--", "–", "—", ".", "..", "...", ":")
 CURRENCY = "[$€£¥₹₩₽₺₪₫฿¢]"
 
 EXPONENT = r"(?:[eE][+-]?\d+)?"
@@ -21,6 +21,8 @@ POINT = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d\d)*(?:,\d{{3}})+)(?:\.\d*)?|\.\d+
 COMMA = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+)(?:,\d*)?|,\d+){EXPONENT}"
 SPACED = r"[+-]?\d{1,3}(?:[\pZ'’]\d{3})+(?:[.,]\d*)?"
 BOUND = r"^(?:[<>]=?|[≤≥])\pZ*(.*\d.*)$|^(.*\d)\+$"  # <0.5 from a laboratory, 4+ from a survey
+# The footnotes of official statistics: 78115 b, 12*, 40 [1]. No common unit is spelt this way.
+STATUS = r"^(.*\d)(?:\pZ\(?(?:[a-fnprsuxz]{1,3}|[EPR])\)?|\pZ?(?:[*†‡]+|\[\w\]))$"
 UNIT = re.compile(r"[-+−(]?[\d.,\s]*\d\s?(%|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?)\)?")
 
 
@@ -38,11 +40,6 @@ class Numbers:
     @property
     def ambiguous(self) -> pd.Series:
         return self.found & (self.readings["."] != self.readings[","])
-
-
-def matches(text: pd.Series, pattern: str) -> pd.Series:
-    """Which cells match the pattern from end to end."""
-    return text.str.contains(f"^(?:{pattern})$").astype(bool)
 
 
 def read_numbers(text: pd.Series, stored: pd.Series) -> Numbers:
@@ -69,21 +66,23 @@ def _read(digits: pd.Series, pattern: str, thousands: str, decimal: str) -> pd.S
 
 def _bare(text: pd.Series) -> pd.Series:
     """Take off bounds, the column's unit and spaces between thousands; put the sign in front."""
-    dressed = text.str.contains(r"\d").astype(bool) & ~matches(text, r"[+-]?[\d.,]+")
+    figures = matches(text, r".*\d.*")
+    dressed = figures & ~matches(text, r"[+-]?[\d.,]+")
     if not dressed.any():
         return text
-    cells = text[dressed].str.replace("−", "-", regex=False).str.replace("–", "-", regex=False)
-    cells = cells.str.replace(BOUND, r"\1\2", regex=True)
+    cells = replace(replace(text[dressed], "[−–]", "-"), BOUND, r"\1\2")
     sample = list(cells.iloc[:: len(cells) // 1000 + 1])
     # Only one unit and one currency come off, so that 3 lb among kg is reported and not misread.
     units = Counter(found[1] for cell in sample if (found := UNIT.fullmatch(cell)))
-    for unit, count in units.most_common(1):
-        if count / len(sample) * len(cells) > text.str.contains(r"\d").sum() / 2:
-            cells = cells.str.replace(rf"\pZ?{unit}(\)?)$", r"\1", regex=True)
+    unit, count = (units.most_common(1) or [("", 0)])[0]
+    if count / len(sample) * len(cells) > figures.sum() / 2:
+        # A unit goes with different numbers. The ends of 3rd, 5th and 1Fam are parts of names.
+        if unit not in ("th", "nd", "rd") and cells[matches(cells, rf".*{unit}\)?")].nunique() > 1:
+            cells = replace(cells, rf"\pZ?{unit}(\)?)$", r"\1")
+    elif len(cells) < figures.sum() / 2 or cells.nunique() > len(cells) / 2:  # not 1 a, 1 b, 2 a
+        cells = replace(cells, STATUS, r"\1")
     for symbol, _ in Counter(re.findall(CURRENCY, "".join(sample))).most_common(1):
-        cells = cells.str.replace(
-            rf"^([-+(]?)[{symbol}]\pZ*|\pZ*[{symbol}](\)?)$", r"\1\2", regex=True
-        )
-    cells = cells.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
-    cells = cells.mask(matches(cells, SPACED), cells.str.replace(r"[\pZ'’]", "", regex=True))
+        cells = replace(cells, rf"^([-+(]?)[{symbol}]\pZ*|\pZ*[{symbol}](\)?)$", r"\1\2")
+    cells = replace(cells, r"^\((.+)\)$|^(.+)-$", r"-\1\2")
+    cells = cells.mask(matches(cells, SPACED), replace(cells, r"[\pZ'’]", ""))
     return text.mask(dressed, cells.reindex(text.index)).astype(TEXT)

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
-# With this type pandas leaves string methods to Arrow, so patterns are in RE2's syntax.
 TEXT = pd.ArrowDtype(pa.large_string())
 QUOTED = r'^"([^"]*)"$'  # a space after the delimiter leaves a cell in its quotation marks
 
@@ -48,6 +48,17 @@ def _number(cell: Any) -> float:
     if isinstance(cell, timedelta):
         return cell.total_seconds()
     return cell if type(cell) in (int, float) else np.nan
+
+
+def matches(text: pd.Series, pattern: str) -> pd.Series:
+    """Which cells match from end to end. Patterns are RE2's, whatever the version of pandas."""
+    found = pc.match_substring_regex(pa.array(text, pa.large_string()), f"^(?:{pattern})$")
+    return pd.Series(found.to_numpy(zero_copy_only=False), text.index, bool)
+
+
+def replace(text: pd.Series, pattern: str, by: str) -> pd.Series:
+    cells = pc.replace_substring_regex(pa.array(text, pa.large_string()), pattern, by)
+    return pd.Series(cells, text.index, TEXT)
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:

@@ -14,10 +14,10 @@ import pyarrow.parquet as pq
 import xlsxwriter
 
 from irvis.score.columns import ADDED
-from irvis.score.messages import brief, counted, progress
-from irvis.score.numbers import CURRENCY, GAPS, matches
+from irvis.score.messages import counted, progress
+from irvis.score.numbers import CURRENCY, GAPS
 from irvis.score.scoring import Scored
-from irvis.score.table import TEXT, Table
+from irvis.score.table import TEXT, Table, matches, replace
 
 EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767
 BLOCK = 20_000
@@ -41,7 +41,7 @@ def check_fits(table: Table, suffix: str) -> None:
         raise ValueError(f"a sheet holds {EXCEL_ROWS:,} rows; write .csv or .parquet")
     for name, cells in table.text.items():
         if (lengths := cells.str.len()).max() > EXCEL_CHARACTERS:
-            place = f"row {lengths.idxmax()} of {brief(name)}"
+            place = f"row {lengths.idxmax()} of {name}"
             raise ValueError(f"{place} is too long for an Excel cell; write .csv or .parquet")
 
 
@@ -67,9 +67,8 @@ def _added_columns(scored: Scored) -> pd.DataFrame:
     reasons.loc[list(table.aside)] = [f"not scored: {what}" for what in table.aside.values()]
     for name, words in scored.columns.strays.items():
         before = reasons.loc[words.index]
-        reasons.loc[words.index] = (
-            before.where(before == "", before + "; ") + f"{brief(name)} is not a number"
-        )
+        before = before.where(before == "", before + "; ")
+        reasons.loc[words.index] = before + f"{name} is not a number"
     added["reason"] = reasons.astype(TEXT)
     taken, names, copy = {name.lower() for name in table.text}, list(ADDED), 1
     while taken & {*names}:
@@ -90,12 +89,8 @@ def _write_text(scored: Scored, added: pd.DataFrame, path: Path, suffix: str) ->
     for cells in [header, *columns]:
         live = matches(cells, FORMULA) & ~matches(cells, SIGNED_NUMBER)
         guarded += int(live.sum())
-        safe.append(
-            cells.mask(live, cells.str.replace("(?s)^(.+)", r"'\1", regex=True))
-            if live.any()
-            else cells
-        )
-    with path.open("w", encoding=table.encoding, newline="") as file:
+        safe.append(cells.mask(live, replace(cells, "(?s)^(.+)", r"'\1")) if live.any() else cells)
+    with path.open("w", encoding=table.encoding, errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter)
         writer.writerow(safe[0])
         writer.writerows(_rows(safe[1:]))
@@ -156,8 +151,10 @@ def _write_workbook(scored: Scored, added: pd.DataFrame, path: Path) -> None:
 
 
 def _is_excel_time(cell: Any) -> bool:
-    local = getattr(cell, "tzinfo", None) is None
-    return isinstance(cell, tuple(TIME_FORMATS)) and local and getattr(cell, "year", 1900) >= 1900
+    """Whether Excel can hold it: no zone, past its false 29 February 1900, not rounded to 10000."""
+    if isinstance(cell, datetime.date) and not "1900-03" <= str(cell) <= "9999-12-31 23:59:59":
+        return False
+    return isinstance(cell, tuple(TIME_FORMATS)) and getattr(cell, "tzinfo", None) is None
 
 
 def _typed(scored: Scored, name: str) -> pd.Series:
