@@ -4,6 +4,8 @@ Every row has a key, a hash of its cells. The key says which trees and which fol
 and the others predict it. So training rows and new rows are treated alike.
 """
 
+from typing import no_type_check
+
 import numpy as np
 
 from irvis.compiled import jit
@@ -11,6 +13,8 @@ from irvis.compiled import jit
 GAP = 63  # predictors are bins 0 to 62, so that any split is a 64-bit set
 FOLDS = 8  # of the line
 TERMS = 8  # of the line, at most
+TRIES = 8  # random cuts from which a split is chosen
+COLUMN, LEFT, SHARE, START, STOP = range(5)  # what a node holds
 DRAWS = np.random.RandomState(0).random_sample(2**16)  # a stream that NumPy keeps fixed
 
 
@@ -73,106 +77,110 @@ def _forward(gram: np.ndarray, known: np.ndarray) -> list[int]:
 
 
 class Forest:
-    """Pairs of randomised trees. Bit t of a row's key says which tree of pair t it teaches.
+    """Pairs of randomised trees. A bit of a row's key says which tree of a pair it teaches.
 
-    Called on rows, it gives their means of `outputs[:, k]` or, if `outputs` holds level codes,
-    their shares of each level.
+    Called on rows, it gives the mean of the other trees' predictions and of their squares or,
+    if y holds the codes of so many `levels`, each level's share.
     """
 
-    def __init__(
-        self,
-        bins: np.ndarray,
-        unordered: np.ndarray,
-        keys: np.ndarray,
-        y: np.ndarray,
-        pairs: int,
-        leaf: int,
-        levels: int = 0,
-    ) -> None:
+    def __init__(self, bins: np.ndarray, unordered: np.ndarray, keys: np.ndarray, y: np.ndarray, pairs: int, leaf: int, levels: int = 0) -> None:
         self.width, self.trees = max(levels, 2), []
-        nodes = np.zeros((2 * len(y) + 2, 4), np.int64)  # column, left child, start, stop
-        sets, shares = np.zeros(len(nodes), np.int64), np.zeros(len(nodes), np.float32)
-        slots, amounts = np.zeros(len(y) + 2, np.uint8), np.zeros(len(y) + 2, np.float32)
+        y, most = y.astype(float), 2 * len(y) + 2
+        nodes, sets = np.zeros((most, 5), np.int16), np.zeros(most, np.int64)
+        slots, amounts, work = np.zeros(most, np.uint8), np.zeros(most, np.float32), np.zeros((4, most + 256))
         for tree in range(2 * pairs):
             rows = np.flatnonzero((keys >> (8 + tree // 2) & 1) == tree % 2)
-            size, filled = _grow(
-                *(bins, unordered, y.astype(float), levels, rows, leaf, DRAWS, 997 * tree),
-                *(nodes, sets, shares, slots, amounts, np.zeros((3, 256))),
-            )
-            links, held = nodes[:size].astype(np.int16), amounts[:filled].copy()
-            self.trees.append((links, sets[:size].copy(), shares[:size].copy(), slots[:filled].copy(), held))
+            table = bins, unordered, y, levels, rows, leaf, TRIES, DRAWS, 997 * tree
+            size, filled = _grow(*table, nodes, sets, slots, amounts, work)
+            self.trees.append([x.copy() for x in (nodes[:size], sets[:size], slots[:filled], amounts[:filled])])
 
     def __call__(self, bins: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        sums = np.zeros((len(keys), self.width))
+        sums, work = np.zeros((len(keys), self.width)), np.empty((3, len(keys) + 1), np.uint32)
         for number, tree in enumerate(self.trees):
-            _descend(bins, keys, number, DRAWS, sums, *tree)
+            _descend(bins, keys, number, DRAWS, sums, work, *tree)
         return sums / (len(self.trees) // 2)
 
 
 @jit(error_model="numpy")
-def _grow(bins, unordered, y, levels, rows, leaf, draws, at, nodes, sets, shares, slots, amounts, work):  # type: ignore
-    counts, sums, tally = work[0], work[1], work[2]
-    node, size, filled, columns = 0, 1, 0, bins.shape[1]
-    nodes[0, 2], nodes[0, 3] = 0, len(rows)
+@no_type_check
+def _grow(bins, unordered, y, levels, rows, leaf, tries, draws, at, nodes, sets, slots, amounts, work):  # noqa: ANN001, ANN202
+    """Split each node by the best of a few random cuts. `sets` holds the bins that go right."""
+    counts, sums, tally, values = work[0], work[1], work[2], work[3]
+    node, size, filled = 0, 1, 0
+    nodes[0, START], nodes[0, STOP] = 0, len(rows)
     while node < size:
-        start, stop, best, mixed = nodes[node, 2], nodes[node, 3], 0.0, False
-        for i in range(start, stop):
-            mixed |= y[rows[i]] != y[rows[start]]
-        for _ in range(min(columns, TRIES) if mixed and stop - start >= 2 * leaf else 0):
+        start, stop, best, mixed = int(nodes[node, START]), int(nodes[node, STOP]), 0.0, False
+        for i in range(start, stop):  # levels stand in as random numbers, new at each node
+            values[i] = draws[(int(y[rows[i]]) + at) & 65535] if levels else y[rows[i]]
+            mixed |= values[i] != values[start]
+        for _ in range(tries if mixed and stop - start >= 2 * leaf and len(unordered) else 0):
             at += 2
-            column, n, total = int(draws[at & 65535] * columns), 0.0, 0.0
-            for b in range(GAP + 1):
-                counts[b], sums[b] = 0, 0
-            for i in range(start, stop):  # levels stand in as random numbers, new at each node
-                b, value = bins[rows[i], column], y[rows[i]]
-                counts[b] += 1
-                sums[b] += draws[(int(value) + 61 * node + len(rows)) & 65535] if levels else value
-            for b in range(GAP):
-                n, total = n + counts[b], total + sums[b]
-            cut, right, m, part = draws[at + 1 & 65535] * n, 0, 0.0, 0.0
-            for b in range(GAP):
-                if sums[b] * n > (total + 1e-9) * counts[b] if unordered[column] else m < cut:
-                    right, m, part = right | 1 << b, m + counts[b], part + sums[b]
-            if min(m, n - m) >= max(leaf // 2, 1):
-                gain = (part - total * m / n) ** 2 * n / (m * (n - m))
-                if gain > best * (1 + 1e-6) + 1e-18:
-                    best, nodes[node, 0], sets[node], shares[node] = gain, column, right, m / n
+            column, n, total, m, part = int(draws[at & 65535] * len(unordered)), 0, 0.0, 0, 0.0
+            if unordered[column]:  # the levels whose mean is above the node's
+                for b in range(GAP + 1):
+                    counts[b], sums[b] = 0, 0
+                for i in range(start, stop):
+                    counts[bins[rows[i], column]] += 1
+                    sums[bins[rows[i], column]] += values[i]
+                    total += values[i]
+                right, mean, total = 0, total / (stop - start) + 1e-9, 0.0
+                for b in range(GAP):
+                    right |= int(sums[b] > mean * counts[b]) << b
+            else:  # the bins up to a random row's
+                row = rows[start + int(draws[at + 1 & 65535] * (stop - start))]
+                right = (1 << min(bins[row, column] + (at >> 1 & 1), GAP)) - 1
+            for i in range(start, stop):
+                b = bins[rows[i], column]
+                n, total = n + (b != GAP), total + (b != GAP) * values[i]
+                m, part = m + (right >> b & 1), part + (right >> b & 1) * values[i]
+            gain = (part - total * m / n) ** 2 * n / (m * (n - m))
+            if min(m, n - m) >= max(leaf // 2, 1) and gain > best * (1 + 1e-6) + 1e-18:
+                best, sets[node] = gain, right
+                nodes[node, COLUMN], nodes[node, SHARE] = column, 1024 * m // n
         if best > 0:
             middle = start
             for i in range(start, stop):
-                b, at = bins[rows[i], nodes[node, 0]], at + 1
-                if not (draws[at & 65535] < shares[node] if b == GAP else sets[node] >> b & 1):
-                    rows[i], rows[middle], middle = rows[middle], rows[i], middle + 1
-            nodes[node, 1], nodes[size, 2], nodes[size, 3] = size, start, middle
-            nodes[size + 1, 2], nodes[size + 1, 3], size = middle, stop, size + 2
-        else:  # a leaf lists what it adds: each level's share, or the mean and its square
+                b, at = bins[rows[i], nodes[node, COLUMN]], at + 1
+                side = sets[node] >> b & 1 | (b == GAP) & (1024 * draws[at & 65535] < nodes[node, SHARE])
+                rows[i], rows[middle], middle = rows[middle], rows[i], middle + 1 - side
+            nodes[node, LEFT], nodes[size, START], nodes[size, STOP] = size, start, middle
+            nodes[size + 1, START], nodes[size + 1, STOP], size = middle, stop, size + 2
+        else:  # a leaf lists what it adds to a row's sums
             for i in range(start, stop):
-                tally[int(y[rows[i]]) if levels else 0] += (1 if levels else y[rows[i]]) / (stop - start)
+                tally[int(y[rows[i]]) if levels else 0] += (1 if levels else values[i]) / (stop - start)
             if not levels:
                 tally[1] = tally[0] ** 2
-            nodes[node, 1], nodes[node, 2] = 0, filled
+            nodes[node, LEFT], nodes[node, START] = 0, filled
             for slot in range(max(levels, 2)):
                 if tally[slot]:
                     slots[filled], amounts[filled], tally[slot] = slot, tally[slot], 0
                     filled += 1
-            nodes[node, 3] = filled
+            nodes[node, STOP] = filled
         node += 1
     return size, filled
 
 
-TRIES = 8
-
-
 @jit()
-def _descend(bins, keys, tree, draws, sums, nodes, sets, shares, slots, amounts):  # type: ignore
+@no_type_check
+def _descend(bins, keys, tree, draws, sums, work, nodes, sets, slots, amounts):  # noqa: ANN001, ANN202
+    """Add the tree's leaves to the rows that it did not learn from. All step down together."""
+    rows, moving, places, count = work[0], work[1], work[2], 0
     for i in range(len(keys)):
-        if (keys[i] >> (8 + tree // 2) & 1) != tree % 2:
-            node = 0
-            while nodes[node, 1]:
-                b = bins[i, nodes[node, 0]]
-                side = sets[node] >> b & 1
-                if b == GAP:  # either way, as often as the rows that had the cell
-                    side = int(draws[(keys[i] + 997 * tree + node) & 65535] < shares[node])
-                node = nodes[node, 1] + side
-            for k in range(nodes[node, 2], nodes[node, 3]):
-                sums[i, slots[k]] += amounts[k]
+        rows[count], moving[count], places[i] = i, i, 0
+        count += (keys[i] >> (8 + tree // 2) & 1) != tree % 2
+    left = count if nodes[0, LEFT] else 0
+    while left:
+        before, left = left, 0
+        for k in range(before):
+            i = moving[k]
+            node = places[i]
+            b = bins[i, np.uint16(nodes[node, COLUMN])]
+            side = sets[node] >> b & 1
+            if b == GAP:  # either way, as often as the rows that had the cell
+                side = int(1024 * draws[(keys[i] + 997 * tree + node) & 65535] < nodes[node, SHARE])
+            node = np.uint32(nodes[node, LEFT] + side)
+            places[i], moving[left] = node, i
+            left += nodes[node, LEFT] != 0
+    for k in range(count):
+        for entry in range(nodes[places[rows[k]], START], nodes[places[rows[k]], STOP]):
+            sums[rows[k], slots[entry]] += amounts[entry]
