@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 15. Your own data
 #
-# Which rows of a table deserve a second look, and why? This notebook takes a CSV, TSV, Excel or
-# Parquet file through the same steps as the command `irvis score`. Set `file` below, or run
+# Which cells of a table deserve a second look, and why? This notebook reads a CSV, TSV, Excel or
+# Parquet file as the command `irvis score` does, and scores it. Set `file` below, or run
 #
 # ```
 # irvis reproduce 15 -p file sales.xlsx
@@ -14,21 +14,23 @@
 # %% tags=["parameters"]
 file = ""  # the table to score; empty for the made-up sample
 ignore = ""  # columns to leave out, as in ["id", "notes"]
-method = "joint"  # or "per-column"
+method = "cells"  # or "joint", or "per-column"
 top = 5  # how many rows to show
-sheet = ""  # this and the next five are needed only where the file leaves doubt
+sheet = ""  # this and the rest are needed only where the file leaves doubt
 header = -1  # the row of column names, 0 for none, or -1 to find it
 delimiter = ""
 encoding = ""
 decimal = ""  # "." or ","
+gap = ""  # further gap markers, as in ["-999"], or ["hours=-9"] for one column
 not_gap = ""  # values that only look like gaps, as in ["NA"] for Namibia
+columns = ""  # score these only, even if they look like identifiers
+categories = ""  # compare these by equality, even if they hold numbers
 
 # %% tags=["hide-input"]
-from irvis.paths import DATA
-from irvis.plots.own_data import scores_and_gaps
-from irvis.score import summary
-from irvis.score.notebook import read
-from irvis.score.scoring import score_table
+import pandas as pd
+from matplotlib.figure import Figure
+
+from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, read_table
 from irvis.study.page import Page
 
 page = Page(
@@ -43,40 +45,74 @@ page = Page(
     delimiter=delimiter,
     encoding=encoding,
     decimal=decimal,
+    gap=gap,
     not_gap=not_gap,
+    columns=columns,
+    categories=categories,
 )
-file, method, top = (page.parameters[name] for name in ("file", "method", "top"))
+options = dict(page.parameters)
+file, method, top, header = (options.pop(name) for name in ("file", "method", "top", "header"))
+
+
+def readable(frame):
+    """Numbers to two decimals or three digits, whichever is more, and commas from 10,000 up."""
+
+    def written(x):
+        x = round(x, 2) if abs(x) >= 1 else float(f"{x:.3g}")
+        return f"{x:,.0f}" if abs(x) >= 10_000 else f"{x:g}"
+
+    return frame.astype(object).map(lambda x: written(x) if isinstance(x, float) else x, "ignore")
+
 
 # %% [markdown]
 # ## What is in the file
 #
-# We read every cell as it was saved, and then decide what each column is. Numbers are compared by
-# distance and categories by equality. Identifiers, dates and free text differ in nearly every row,
-# so they cannot tell us which rows are strange, and we leave them out. Gaps stay gaps: nothing is
-# filled in.
+# `read_table` decides what each column is. Numbers are compared by distance and categories by
+# equality. Identifiers, dates and free text differ in nearly every row, so it leaves them out.
+# Gaps stay gaps: nothing is filled in. Rows keep the numbers that a spreadsheet shows.
 
 # %%
-table, columns = read(file or DATA / "examples" / "checkups.csv", page.parameters)
-page.table(table.text.head().rename_axis("row"))
-print(*summary.notes(table, columns), sep="\n")
+table = read_table(page.file(), header=None if header < 0 else header, **options)
+page.table(readable(table.head()), missing="gap")
+print(*table.attrs["notes"], sep="\n")
 
 # %% [markdown]
 # ## The strangest rows
 #
-# By default the scores come from the [joint outlier factor](14-joint-factor.ipynb), which sees a
-# row as a whole. A reason names the cells that add most to the score, and sets each beside what
-# is usual: the middle nine tenths of its column, or of the rows that are alike in another column.
+# There are three detectors. The cell factor looks for a wrong cell, the
+# [joint factor](14-joint-factor.ipynb) for a strange row, and the per-column factor stays close to
+# the paper. `method` chooses whose strangest rows we follow. A row that the per-column factor
+# ranks far lower than the others do is likely to be odd only in combination.
 
 # %%
-scored = score_table(table, columns, method=method, top=top)
-print(*summary.findings(scored), sep="\n")
-page.table(summary.top_rows(scored))
+kinds = {"cells": CellOutlierFactor, "joint": JointOutlierFactor, "per-column": OutlierFactor}
+fitted = {name: kind().fit(table) for name, kind in kinds.items()}
+scores = pd.DataFrame({name: each.outlier_factor_ for name, each in fitted.items()}, table.index)
+ranks = scores.rank(ascending=False, method="min").astype(int)
+
+detector, score = fitted[method], scores[method]
+flagged = score > detector.threshold_
+rows = score.nlargest(top).index
+print(f"Flagged {flagged.sum():,} of {len(table):,} rows: {detector.rule_}.")
+page.table(ranks.add_suffix(" rank").assign(score=score, flagged=flagged).loc[rows])
 
 # %% [markdown]
-# A score is a sum with one contribution for each cell, so we can take it apart.
+# `explain` gives the score of each cell in those rows.
 
 # %%
-page.table(scored.parts.rename_axis("row"), missing="gap")
+page.table(detector.explain(table.loc[rows]), digits=2, missing="gap")
+
+# %% [markdown]
+# ## What the cell should be
+#
+# The cell factor's `suspects` lists the cells that it flags. Beside each are the value expected
+# from the rest of its row, the usual range for such a row, and the columns that this rests on.
+
+# %%
+suspects = fitted["cells"].suspects(table)
+print("Suspects by column:", suspects["column"].value_counts().to_dict() or "none")
+suspects["rests_on"] = suspects["rests_on"].map(", ".join)
+page.table(readable(suspects.head(top)), missing="")
 
 # %% [markdown]
 # ## How far out they are
@@ -85,38 +121,35 @@ page.table(scored.parts.rename_axis("row"), missing="gap")
 # stand apart from the rest, as the left panel shows. The right panel is a check on the method: a
 # row should not score higher merely for having more gaps.
 
-# %%
-gaps = columns.data.isna().sum(axis=1)
-page.figure(scores_and_gaps(scored.rows["score"], gaps, scored.threshold))
-
-# %% [markdown]
-# ## One column at a time, or all together
-#
-# The paper's factor judges each column separately. Here is where the same rows come under both
-# factors. A row that only the joint factor ranks high is likely to be odd in combination.
-
-# %%
-ranks = summary.top_rows(scored).drop(columns=["rank", "score", "flag", "reason"])
-for name in ["joint", "per-column"]:
-    outcome = scored if name == method else score_table(table, columns, method=name, top=1)
-    ranks[f"{name} rank"] = outcome.rows.loc[ranks["row"], "rank"].to_numpy()
-page.table(ranks)
+# %% tags=["hide-input"]
+figure = Figure(figsize=(7, 2.6), layout="constrained")
+spread, against = figure.subplots(1, 2)
+spread.hist([score[~flagged].round(9), score[flagged].round(9)], 50, stacked=True, log=True)
+spread.axvline(detector.threshold_, color="black", linestyle="--", label="threshold")
+spread.set(title="The scores", xlabel="score", ylabel="rows")
+spread.yaxis.set_major_formatter("{x:,.0f}")
+spread.yaxis.set_minor_formatter("")
+spread.legend()
+gaps = table.isna().sum(axis=1)
+for group in (~flagged, flagged):
+    against.scatter(gaps[group], score[group], s=9, alpha=0.6)
+against.set(title="Score against gaps", xlabel="gaps in the row", ylabel="score")
+against.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+page.figure(figure, alt="A histogram of the scores, and each row's score against its gaps")
 
 # %% tags=["hide-input"]
 if not file:
-    ids = table.text["id"]
-    rank = {id_: scored.rows.at[ids.index[ids == id_][0], "rank"] for id_ in ["007", "142"]}
     page.say(
-        f"We planted two rows in the sample. Of {len(scored.rows)}, id 007 (a weight that lost its "
-        f"decimal point) comes at rank {rank['007']}, and id 142 (a child with an adult's height) "
-        f"at rank {rank['142']}."
+        f"We planted two rows in the sample. Of {len(table)}, row 8 (a weight that lost its "
+        f"decimal point) comes at rank {ranks.at[8, method]}, and row 143 (a child with an "
+        f"adult's height) at rank {ranks.at[143, method]}."
     )
 
 # %% [markdown]
 # ## Conclusion
 #
-# A high score says that a row is unlike the others, not that it is wrong: read the reason, then
-# check the source. To keep the scores beside every row, or to pass on a page of results, run
+# A high score says that a value is unlike the others, not that it is wrong: see what was expected,
+# then check the source. To keep scores and reasons beside every row, or to pass on a report, run
 #
 # ```
 # irvis score sales.xlsx -o scored.xlsx --report report.html

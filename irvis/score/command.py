@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write every row with its score: " + ", ".join(FORMATS),
     )
     add("--report", type=Path, metavar="OUT.html", help="write a self-contained page")
+    add("--reference", type=Path, metavar="FILE", help="learn what is usual from this file")
     add("--top", type=count, default=10, metavar="N", help="rows to show (default: 10)")
 
     add = parser.add_argument_group(
@@ -33,11 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--categories", "compare these by equality, even if they hold numbers"),
     ]:
         add(option, action="append", default=[], metavar="NAMES", help=purpose)
-    add("--label", metavar="NAME", help="known outliers: not scored, but compared with the scores")
+    add("--label", metavar="NAME", help="known outliers to compare with; implies --method joint")
 
     group = parser.add_argument_group("scoring")
     add = group.add_argument
-    add("--method", choices=["joint", "per-column"], help="which outlier factor (default: joint)")
+    add("--method", choices=["cells", "joint", "per-column"], help="default: cells")
     add("--lam", type=finite, help="the paper's lambda; implies --method per-column")
     add = group.add_mutually_exclusive_group().add_argument
     add("--threshold", type=finite, metavar="SCORE", help="flag the rows that score above this")
@@ -47,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "reading", "Needed only where the file leaves doubt."
     ).add_argument
     for option, purpose in [
-        ("--gap", "another gap marker; may be repeated"),
+        ("--gap", "another gap marker, or COLUMN=TEXT for one column; may be repeated"),
         ("--not-gap", "a value that only looks like a gap, such as NA for Namibia"),
     ]:
         add(option, action="append", default=[], metavar="TEXT", help=purpose)
@@ -61,41 +62,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     targets = {"--output": args.output, "--report": args.report}
     targets = {option: path for option, path in targets.items() if path}
-    if not args.file.exists() or args.file.is_dir():
-        raise ValueError(f"there is no file {args.file}")
-    check_targets(args.file, targets)
+    for source in filter(None, (args.file, args.reference)):
+        check_targets(source, targets)
     suffix = args.output.suffix.lower() if args.output else ""
     if args.output and suffix not in FORMATS:
         raise ValueError(f"--output must end in one of {', '.join(FORMATS)}")
     if args.report and args.report.suffix.lower() not in (".html", ".htm"):
         raise ValueError("--report must end in .html")
-    if args.lam is not None and args.method == "joint":
-        raise ValueError("--lam belongs to --method per-column; the joint factor has no lambda")
+    implied = "per-column" if args.lam is not None else "joint" if args.label else "cells"
+    if args.lam is not None and args.method not in (None, implied):
+        raise ValueError("--lam belongs to --method per-column; the other methods have no lambda")
 
-    from irvis.score.columns import choose_columns
-    from irvis.score.messages import printable
-    from irvis.score.reading import read_table
+    from irvis.score.loading import leave_out_moved, load
+    from irvis.score.messages import counted, printable
 
-    try:
-        table = read_table(
-            args.file,
-            sheet=args.sheet,
-            header=args.header,
-            delimiter=args.delimiter,
-            encoding=args.encoding,
-        )
-        columns = choose_columns(
-            table,
-            use=args.columns,
-            ignore=args.ignore,
-            categories=args.categories,
-            label=args.label,
-            gaps=args.gap,
-            not_gaps=args.not_gap,
-            decimal={"point": ".", "comma": ","}.get(args.decimal),
-        )
-    except ValueError as error:
-        raise ValueError(printable(f"{args.file}: {error}")) from None
+    given = vars(args)
+    layout = {name: given[name] for name in ("sheet", "header", "delimiter", "encoding")}
+    choices = {name: given[name] for name in ("ignore", "categories", "label", "decimal")}
+    choices |= {"use": args.columns, "gaps": args.gap, "not_gaps": args.not_gap}
+    table, columns = load(args.reference or args.file, layout, choices)
+    learnt, remarks = columns.data, []
+    if args.reference:
+        remarks = [printable(f"Learnt from {counted(len(learnt), 'row')} of {args.reference}.")]
+        said = [f"In the reference: {note}" for note in table.notes + columns.notes]
+        table, columns = load(args.file, layout, choices, like=columns)
+        columns.notes += said
+        learnt = leave_out_moved(columns, learnt)
 
     # A bad file has been refused by now, without waiting for scikit-learn and numba to load.
     from irvis.score import report, scoring, summary, writing
@@ -104,13 +96,14 @@ def run(args: argparse.Namespace) -> int:
     scored = scoring.score_table(
         table,
         columns,
-        method=args.method,
+        learnt,
+        method=args.method or implied,
         lam=args.lam,
         threshold=args.threshold,
         flag=args.flag,
         top=args.top,
-        all_reasons=bool(args.output),
     )
+    scored.remarks[:0] = remarks
     notes = []
     with ExitStack() as drafts:
         if args.output:
@@ -157,7 +150,7 @@ def finite(text: str) -> float:
 def character(text: str) -> str:
     text = "\t" if text in ("tab", "\\t") else text
     if len(text) != 1 or text in '"\r\n':
-        raise ValueError(text)
+        raise ValueError(f"the delimiter must be one character or 'tab', not {text!r}")
     return text
 
 
@@ -165,4 +158,4 @@ def encoding(text: str) -> str:
     try:
         return codecs.lookup(text).name.removesuffix("-sig")
     except LookupError:
-        raise ValueError(text) from None
+        raise ValueError(f"{text!r} is no encoding that we know") from None

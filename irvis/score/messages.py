@@ -1,13 +1,16 @@
 """Small tools for telling the user things: progress, lists, and their own text made safe."""
 
+import re
 import sys
 import threading
-import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
+
+ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def progress(items: Iterable[Any] | None, task: str, total: int | None = None) -> tqdm:
@@ -49,14 +52,15 @@ def listed(items: Iterable[Any], most: int = 5) -> str:
     return ", ".join(map(str, items[:most])) + rest
 
 
-def brief(text: str, most: int = 40) -> str:
-    """A cell or a name, on one line and short enough for a sentence."""
+def brief(text: str, most: int = 120) -> str:
+    """A cell or a name on one line. A long one loses its middle, and a checksum tells it apart."""
     text = " ".join(text.split())
-    return printable(text if len(text) <= most else text[: most - 3] + "...")
+    if len(text) > most:
+        checksum = zlib.crc32(text.encode(errors="replace"))
+        text = f"{text[: most // 2]}...{text[-most // 4 :]} [{checksum:08x}]"
+    return printable(text)
 
 
 def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that none can act on a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c)[0] == "C" else c for c in text)
+    """Text with those characters spelt out that could act on a terminal or reorder a line."""
+    return ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -1,4 +1,4 @@
-"""One self-contained page: the spread of scores, the strangest rows, and the pattern of gaps."""
+"""One self-contained page: the spread of scores, every flagged row, and the pattern of gaps."""
 
 from typing import Any
 
@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from irvis.score import summary
+from irvis.score.loading import notes
 from irvis.score.messages import brief, printable
 from irvis.score.scoring import Scored
 
 BINS = 60
 STRIPS = 120  # stretches of rows in the map of gaps
-CELLS = 12  # contributions shown for a row
 
 
 def render(scored: Scored, title: str) -> str:
@@ -24,17 +24,16 @@ def render(scored: Scored, title: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    top = summary.top_rows(scored)
-    names = [f"{top.columns[2]} {cell}" if top.shape[1] > 5 else "" for cell in top.iloc[:, 2]]
     return environment.get_template("report.html.jinja").render(
         title=printable(title),
         findings=summary.findings(scored),
-        notes=summary.notes(scored.table, scored.columns),
+        notes=notes(scored.table, scored.columns),
         histogram=_histogram(scored),
-        rows=[
-            {**row, "name": name, **_cells(scored, row["row"])}
-            for row, name in zip(top.to_dict("records"), names, strict=True)
-        ],
+        rows=summary.listing(scored, scored.shown).to_dict("records"),
+        top=scored.top,
+        cells=scored.cells,
+        words=scored.wording,
+        brief=brief,
         gaps=_gaps(scored.columns.data),
     )
 
@@ -54,27 +53,6 @@ def _histogram(scored: Scored) -> dict[str, Any]:
         ],
         "threshold": scored.threshold,
         "cut": (scored.threshold - edges[0]) / (edges[-1] - edges[0]),
-    }
-
-
-def _cells(scored: Scored, row: int) -> dict[str, Any]:
-    """A row's largest contributions, as shares of its largest, and its gaps."""
-    absent = scored.columns.data.loc[row].isna()
-    parts = scored.parts.loc[row][~absent].sort_values(ascending=False, kind="stable")
-    largest = parts.abs().max() or 1
-    return {
-        "cells": [
-            (
-                brief(name),
-                brief(scored.table.text.at[row, name]),
-                scored.usual[name],
-                part,
-                max(part, 0) / largest,
-            )
-            for name, part in parts.head(CELLS).items()
-        ],
-        "rest": parts.iloc[CELLS:].tolist(),
-        "absent": [brief(name) for name in absent.index[absent]],
     }
 
 

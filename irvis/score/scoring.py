@@ -1,94 +1,113 @@
 """Score a table's rows, flag some, and give each of those its reason."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 
+from irvis.detectors.cells import CellOutlierFactor
 from irvis.detectors.joint import JointOutlierFactor
 from irvis.detectors.per_column import OutlierFactor
 from irvis.score.columns import Columns
 from irvis.score.messages import brief, counted, listed, progress, waiting
-from irvis.score.reasons import Reasons
+from irvis.score.reasons import MOST, Wording, contributions
 from irvis.score.table import Table
+
+METHODS = {
+    "cells": (CellOutlierFactor, "cell outlier factor"),
+    "joint": (JointOutlierFactor, "joint outlier factor"),
+    "per-column": (OutlierFactor, "per-column outlier factor"),
+}
 
 
 @dataclass
 class Scored:
-    """The outcome. Frames are indexed by row number in the file."""
+    """The outcome. Rows go by their number in the file."""
 
     table: Table
     columns: Columns
     rows: pd.DataFrame  # score, rank, flag and reason of every scored row
-    parts: pd.DataFrame  # the contributions of the top rows, strangest first
-    usual: dict[str, str]  # each column's usual range or commonest level
+    shown: pd.Index  # the top rows and the flagged ones, strangest first
+    top: int
+    cells: dict[int, list[Any]]  # all cells of a top row; of another, those that its reason names
+    by_column: pd.Series  # how many flagged rows each column accounts for
+    wording: Wording
     method: str
     rule: str
     threshold: float
-    validation: str | None = None  # how well the scores agree with the label, if there is one
-
-    @property
-    def top(self) -> pd.DataFrame:
-        return self.rows.loc[self.parts.index]
+    remarks: list[str]  # on the reference and the label
 
 
 def score_table(
     table: Table,
     columns: Columns,
+    learnt: pd.DataFrame,
     *,
-    method: str | None = None,
+    method: str,
     lam: float | None = None,
     threshold: float | None = None,
     flag: int | float | None = None,
     top: int = 10,
-    all_reasons: bool = True,
 ) -> Scored:
-    """`flag` is a count of rows, or as a float a share. The `top` rows always get a reason."""
-    if method not in (None, "joint", "per-column"):
-        raise ValueError(f"the method must be joint or per-column, not {method!r}")
+    """Judge the rows by those of `learnt`. `flag` is a count of rows, or as a float a share."""
     data = columns.data
     truth = _outliers_in(columns.label, data.index) if columns.label is not None else None
-    joint = method == "joint" or (method is None and lam is None)
-    kind = JointOutlierFactor if joint else OutlierFactor
-    detector = kind(contamination="strict", threshold=threshold)
+    kind, name = METHODS[method]
+    detector = kind(threshold=threshold)
     if lam is not None:
         detector.set_params(lam=lam)
+        name += f" (lambda = {lam:g})"
     with waiting(f"Scoring {counted(len(data), 'row')}"):
-        scores = detector.fit(data).outlier_factor_
+        detector.fit(learnt)
+        scores = detector.outlier_factor_ if learnt is data else -detector.score_samples(data)
     ranks = rankdata(-scores, "min").astype(int)
     cut, rule = detector.threshold_, detector.rule_
-    flagged = scores > cut
     if flag is not None:
         count = min(len(data), flag if isinstance(flag, int) else max(1, round(flag * len(data))))
-        flagged = ranks <= count
-        cut = scores[flagged].min()
+        cut = np.nextafter(scores[ranks <= count].min(), -np.inf)
         rule = f"the {counted(count, 'highest score')}, as asked"
-        rule += ", and the rows tied with the last of them" if flagged.sum() > count else ""
+        rule += ", and the rows tied with the last of them" if (scores > cut).sum() > count else ""
+    rows = pd.DataFrame({"score": scores, "rank": ranks, "flag": scores > cut}, data.index)
+    flagged = set(rows.index[rows["flag"]])
+    shown = data.index[np.argsort(ranks, kind="stable")[: max(top, len(flagged))]]
 
-    order = np.argsort(ranks, kind="stable")[: max(top, flagged.sum() * all_reasons)]
     with waiting("Explaining"):
-        parts = detector.explain(data.iloc[order])
-    reasons, words = Reasons(data, table.text, joint=joint), np.full(len(data), "", dtype=object)
-    for row, part in zip(progress(order.tolist(), "Giving reasons"), parts.to_numpy(), strict=True):
-        words[row] = reasons.of(row, part)
-    rows = pd.DataFrame(
-        {"score": scores, "rank": ranks, "flag": flagged, "reason": words}, data.index
-    )
-    usual = {name: reasons.usual(j) for j, name in enumerate(data)}
-    name = "joint outlier factor" if joint else "per-column outlier factor"
-    name += "" if lam is None else f" (lambda = {lam:g})"
-    scored = Scored(table, columns, rows, parts.head(top), usual, name, rule, float(cut))
-    if truth is not None:
-        level, outliers = truth
-        known = rows.loc[outliers.index]
-        scored.validation = (
-            f"ROC AUC against the label: {roc_auc_score(outliers, known['score']):.3f}, "
-            f"taking {brief(level)!r} for an outlier. Of {counted(outliers.sum(), 'such row')}, "
-            f"the rule flagged {known['flag'][outliers].sum():,}."
-        )
-    return scored
+        lines = _cells(detector, data.loc[shown], learnt, cut, top)
+    cells: dict[int, list[Any]] = {row: [] for row in shown}
+    for cell in lines.itertuples(index=False):
+        cells[cell.row].append(cell)
+    wording = Wording(data, table.text, learnt, columns.decimal)
+    reasons = [
+        wording.reason([cell for cell in cells[row] if cell.named], row in flagged)
+        for row in progress(shown, "Giving reasons")
+    ]
+    # A reference's levels may hold letters that this file's encoding lacks.
+    reasons = [r.encode(table.encoding, "backslashreplace").decode(table.encoding) for r in reasons]
+    rows["reason"] = pd.Series(reasons, shown, object).reindex(rows.index, fill_value="")
+    blamed = lines[lines["named"] & lines["row"].isin(flagged)]
+    by_column = (blamed if method == "cells" else blamed.drop_duplicates("row"))["column"]
+    remarks = [_agreement(rows, *truth)] if truth else []
+    found = (rows, shown, top, cells, by_column.value_counts(), wording)
+    return Scored(table, columns, *found, name, rule, float(cut), remarks)
+
+
+def _cells(
+    detector: Any, data: pd.DataFrame, learnt: pd.DataFrame, cut: float, top: int
+) -> pd.DataFrame:
+    """The cells that the rows' reasons name, and all other cells of the first `top` rows."""
+    if isinstance(detector, CellOutlierFactor):
+        lines = detector.suspects(data.iloc[:top], -np.inf)
+        if len(data) > top:
+            lines = pd.concat([lines, detector.suspects(data.iloc[top:], cut)], ignore_index=True)
+        return lines.assign(named=(lines["score"] > cut) | ~lines["row"].duplicated())
+    lines = contributions(detector.explain(data), data, learnt)
+    scores = lines.groupby("row")["score"]
+    large = (lines["score"] > scores.transform("max").abs() / 3) & (scores.cumcount() < MOST)
+    lines["named"] = large | ~lines["row"].duplicated()
+    return lines[lines["named"] | lines["row"].isin(data.index[:top])]
 
 
 def _outliers_in(label: pd.Series, rows: pd.Index) -> tuple[str, pd.Series]:
@@ -101,3 +120,12 @@ def _outliers_in(label: pd.Series, rows: pd.Index) -> tuple[str, pd.Series]:
     plain = list(counts.index) in (["1", "0"], ["true", "false"], ["yes", "no"])
     level = counts.index[0] if plain else counts.idxmin()
     return level, label == level
+
+
+def _agreement(rows: pd.DataFrame, level: str, outliers: pd.Series) -> str:
+    known = rows.loc[outliers.index]
+    return (
+        f"ROC AUC against the label: {roc_auc_score(outliers, known['score']):.3f}, "
+        f"taking '{brief(level)}' for an outlier. Of {counted(outliers.sum(), 'such row')}, "
+        f"the rule flagged {known['flag'][outliers].sum():,}."
+    )

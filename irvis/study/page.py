@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
-from irvis.paths import output_folder
+from irvis.paths import DATA, output_folder
 from irvis.plots import style
 from irvis.study import datasets, folder, ledger
 from irvis.study.download import Unavailable
@@ -50,6 +51,13 @@ class Page:
         if absent := [name for name in names if name not in sets]:
             self.say(f"**Not run**, because the data could not be had: {', '.join(absent)}.")
         return sets
+
+    def file(self) -> Path:
+        """The file that the parameter `file` names, or else the made-up sample."""
+        path = Path(self.parameters["file"] or DATA / "examples" / "checkups.csv").expanduser()
+        above = ".." / path  # JupyterLab shows that folder, but starts its kernels in notebooks/
+        there = Path.cwd().name == "notebooks" and not path.exists() and above.exists()
+        return above if there else path
 
     def say(self, markdown: str) -> None:
         """Show prose that holds computed numbers."""

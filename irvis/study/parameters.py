@@ -21,12 +21,12 @@ NUMBERS: dict[str, tuple[type, float, float]] = {
 }
 CHOICES = {
     "paper": ("outlier", "dtization"),
-    "method": ("joint", "per-column"),
+    "method": ("cells", "joint", "per-column"),
     "decimal": ("point", "comma", ""),
 }
 LISTS = {"lams": "lam", "missing_rates": "missing_rate", "papers": "paper"}
 SWITCHES = ("quick", "full_credit_card")
-NAMES = ("ignore", "not_gap")  # one text, or a list of them
+NAMES = ("columns", "ignore", "categories", "gap", "not_gap")  # one text, or a list of them
 TEXTS = ("file", "sheet", "delimiter", "encoding")
 
 

@@ -1,11 +1,16 @@
 """Notebook 15's parameters, as people write them."""
 
+import re
+
 import pytest
 
-from irvis.score.notebook import read
-from irvis.study.parameters import checked
+from irvis import read_table
+from irvis.paths import NOTEBOOKS
+from irvis.study.page import Page
 
-DEFAULTS = dict.fromkeys(["ignore", "sheet", "delimiter", "encoding", "decimal", "not_gap"], "")
+DEFAULTS = dict.fromkeys(
+    ["ignore", "sheet", "delimiter", "encoding", "decimal", "gap", "not_gap"], ""
+)
 
 
 @pytest.fixture
@@ -19,27 +24,33 @@ def load(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "notebooks")
 
     def load(file="t.csv", **given):
-        given = DEFAULTS | {"header": -1} | given
-        return read(file, {name: checked(name, value) for name, value in given.items()})[1]
+        page = Page("15-your-own-data", file=file, **DEFAULTS | given)
+        return read_table(page.file(), **{name: page.parameters[name] for name in DEFAULTS})
 
     return load
 
 
 @pytest.mark.parametrize("ignore", ["a,b", ["a", "b"], ("a", "b"), {"a", "b"}, '["a", "b"]'])
 def test_columns_are_ignored_however_they_are_listed(load, ignore):
-    assert list(load(ignore=ignore, decimal=",").data) == ["region", "size"]
+    assert list(load(ignore=ignore, decimal=",")) == ["region", "size"]
 
 
 def test_advice_names_parameters_and_can_be_followed(load):
-    with pytest.raises(
-        ValueError, match='set decimal = "point" for 1100, or set decimal = "comma"'
-    ):
+    with pytest.raises(ValueError, match='--decimal point for 1,?100.* is decimal = "X"'):
         load()
-    columns = load(decimal=",")
-    assert columns.data["size"].iloc[0] == 1.1
-    assert 'set not_gap = "NA".' in " ".join(columns.notes)
-    assert load(decimal=".", not_gap="NA").data["region"].notna().all()
-    with pytest.raises(ValueError, match="`sheet` is for workbooks"):
+    table = load(decimal=",")
+    assert table.at[2, "size"] == 1.1
+    assert any("--not-gap NA" in note and 'not_gap = "X"' in note for note in table.attrs["notes"])
+    assert load(decimal=".", not_gap="NA")["region"].notna().all()
+    assert load(decimal=".", gap="a=4")[["a", "b"]].isna().sum().tolist() == [6, 0]
+    with pytest.raises(ValueError, match="for workbooks.* is sheet = "):
         load(sheet="x")
     with pytest.raises(ValueError, match="there is no file nope.csv"):
         load("nope.csv")
+    with pytest.raises(ValueError, match="'klingon' is no encoding"):
+        load(encoding="klingon")
+
+
+def test_the_notebook_uses_public_names_only():
+    script = (NOTEBOOKS / "15-your-own-data.py").read_text("utf-8")
+    assert re.findall(r"^(?:from|import) irvis\.(\S+)", script, re.M) == ["study.page"]

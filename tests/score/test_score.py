@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -20,8 +21,8 @@ import irvis
 from irvis.cli import main
 from irvis.paths import DATA, ROOT
 from irvis.score import command, report
-from irvis.score import table as limits
-from irvis.score.reasons import Reasons
+from irvis.score.messages import brief, printable
+from irvis.score.reasons import Wording
 
 SAMPLE = DATA / "examples" / "checkups.csv"
 MANUAL = (ROOT / "docs" / "own-data.md").read_text("utf-8")
@@ -65,11 +66,9 @@ def test_the_manual_shows_what_is_printed(score):
     assert re.fullmatch(pattern, printed)
 
 
-def test_the_manual_has_every_option_and_limit():
+def test_the_manual_has_every_option():
     command.add_arguments(parser := argparse.ArgumentParser(add_help=False))
     assert all(f"`{option}" in MANUAL for option in re.findall(r"--\w+", parser.format_usage()))
-    for limit in (limits.MAX_BYTES, limits.MAX_ROWS, limits.MAX_COLUMNS, limits.MAX_CELLS):
-        assert f" {limit:,} " in MANUAL
 
 
 def test_help_imports_nothing_heavy():
@@ -77,13 +76,19 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-@pytest.mark.parametrize("options", [[], ["--lam", 0.3]])
-def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options):
+METHODS = [
+    ([], irvis.CellOutlierFactor()),
+    (["--method", "joint"], irvis.JointOutlierFactor()),
+    (["--lam", 0.3], irvis.OutlierFactor(lam=0.3)),
+]
+
+
+@pytest.mark.parametrize("options, detector", METHODS)
+def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, detector):
     score(SAMPLE, "-o", "out.csv", *options)
     assert [row[:-4] for row in cells("out.csv")] == cells(SAMPLE)
     data = pd.read_csv(SAMPLE, na_values="refused").drop(columns=["id", "visit"])
-    detector = irvis.OutlierFactor(lam=0.3) if options else irvis.JointOutlierFactor()
-    detector.set_params(contamination="strict").fit(data)
+    detector.fit(data)
     out = pd.read_csv("out.csv")
     np.testing.assert_allclose(out["outlier_score"], detector.outlier_factor_)
     assert list(out["outlier_flag"]) == list(detector.outlier_factor_ > detector.threshold_)
@@ -106,6 +111,7 @@ def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
     pd.DataFrame(values, days.rename("day"), [*"abc"]).to_csv("in.csv")
     printed = score("in.csv", "--top", 1)
     assert "Flagged 0 rows" in printed and re.search(r"1 +\d+ +2024-\d\d-\d\d ", printed)
+    assert "not flagged; highest score: " in printed and "by column" not in printed
 
 
 def test_every_column_left_out_is_named(score):
@@ -118,7 +124,8 @@ def test_a_label_is_compared_and_not_scored(score):
     frame = pd.read_csv(SAMPLE, dtype=str)
     frame.assign(Known=np.where(frame.index % 50 == 6, "bad", "good")).to_csv("in.csv", index=False)
     printed = score("in.csv", "--label", "known", "-o", "with.csv")
-    score(SAMPLE, "-o", "without.csv")
+    score(SAMPLE, "-o", "without.csv", "--method", "joint")
+    assert "cell outlier" in score("in.csv", "--label", "known", "--method", "cells")
     out = pd.read_csv("with.csv")
     assert out["outlier_score"].equals(pd.read_csv("without.csv")["outlier_score"])
     assert (
@@ -127,43 +134,94 @@ def test_a_label_is_compared_and_not_scored(score):
     assert "two values" in score(SAMPLE, "--label", "clinic", status=1)
 
 
-def test_reasons_are_facts_about_the_table():
-    age = np.arange(400) % 40 + 5.0
-    data = pd.DataFrame(
+def test_reasons_are_read_off_the_suspects(score):
+    printed = score(SAMPLE, "-o", "out.csv")
+    data, reasons = irvis.read_table(SAMPLE), pd.read_csv("out.csv")["outlier_reason"]
+    suspects = irvis.CellOutlierFactor().fit(data).suspects(data)
+    assert 8 in set(suspects["row"])
+    for name, count in suspects["column"].value_counts().items():
+        assert f"{name}: {count}" in printed.split("rank")[0]
+    for cell in suspects.dropna().itertuples():
+        pattern = rf"{cell.column} is (\S+), expected about (\S+) .usually (\S+) to (\S+)\)([^;]*)"
+        *numbers, given = re.search(pattern, reasons[cell.row - 2]).groups()
+        expected = [cell.value, cell.expected, cell.low, cell.high]
+        assert list(map(float, numbers)) == pytest.approx(expected, abs=0.51)
+        assert tuple(re.findall(r"(\w+) = ", given)) == cell.rests_on
+
+
+def test_other_methods_state_the_columns_range(score):
+    weights = pd.read_csv(SAMPLE)["weight_kg"]
+    low, high = weights.quantile([0.05, 0.95], interpolation="nearest")
+    printed = score(SAMPLE, "--method", "joint")
+    assert f"weight_kg is 684 (the column's usual range is {low:g} to {high:g})" in printed
+    assert "expected" not in printed
+
+
+@pytest.mark.parametrize(
+    "text, numbers, mark, said",
+    [
+        ("7.7e+006", (7.7e6, 540088, 3e5, 1234567), ".", "7,700,000|540,000|300,000 to 1,235,000"),
+        ("2207", (2207, 1978.4, 1871.2, 2009.7), ".", "2207|1978|1871 to 2010"),
+        ("$10.00", (10, 5.1234, 1, 9.9996), ".", "$10.00|5|1 to 9.9996"),
+        ("0,5", (0.5, 2e-5, 1e-5, 12345.6), ",", "0,5|0,00002|0,00001 to 12.300"),
+    ],
+)
+def test_numbers_read_as_people_write_them(text, numbers, mark, said):
+    fields = dict(zip(["value", "expected", "low", "high"], map(float, numbers), strict=True))
+    cell = SimpleNamespace(row=0, column="x", **fields)
+    data = pd.DataFrame({"x": [cell.value, 1 if mark == "." else 1e-5]})
+    words = Wording(data, pd.DataFrame({"x": [text]}), data, mark)
+    assert [words.value(0, "x"), words.expected(cell), words.usual(cell)] == said.split("|")
+
+
+def test_text_is_never_cut_until_it_is_ambiguous():
+    one, other = ("a" * 5000 + middle + "z" * 5000 for middle in "12")
+    assert brief(one) != brief(other) and len(brief(one)) < 120
+    assert brief("x" * 100) == "x" * 100
+    assert printable("a\u200cb\u202e\x1b") == "a\u200cb\\u202e\\x1b"
+
+
+def test_the_report_reaches_every_flagged_row(score, tmp_path):
+    score(SAMPLE, "--flag", 250, "-o", "out.csv", "--report", "out.html")
+    out, page = pd.read_csv("out.csv"), (tmp_path / "out.html").read_text("utf-8")
+    assert {*map(int, re.findall(r"\. Row (\d+)", page))} == {*out.index[out["outlier_flag"]] + 2}
+    assert "Usual for such a row" in page and len(page) < 250 * 1500
+
+
+def month(number, rows=200):
+    random = np.random.default_rng(number)
+    size = random.uniform(10, 20, rows)
+    return pd.DataFrame(
         {
-            "age": age,
-            "height": np.minimum(80 + 6 * age, 170 + np.arange(400) % 11),
-            "status": pd.Categorical(
-                np.where(age < 18, "pupil", "worker"), ["pupil", "worker", "cat"]
-            ),
+            "month": [11, 12, 1, 2][number],
+            "name": ["Nov", "Dec", "Jan", "Feb"][number],
+            "meter": (1000 * number + np.linspace(0, 990, rows)).round(2),
+            "size": size.round(2),
+            "price": (3 * size + random.uniform(-1, 1, rows)).round(2),
         }
     )
-    data.loc[0, "height"], data.loc[1, "status"] = 175, "worker"
-    data.loc[2, "height"], data.loc[3, "status"] = 1750, "cat"
-    text = data.astype(str).replace(r"\.0$", "", regex=True)
-    reasons, (_, height, status) = Reasons(data, text, joint=True), np.eye(3)
-
-    span = r"(\d+) to (\d+)"
-    pattern = (
-        f"height is 175, ordinary on its own, but rows where age is {span} usually have {span}"
-    )
-    young, old, low, high = map(int, re.fullmatch(pattern, reasons.of(0, height)).groups())
-    assert young <= 5 <= old and high < 175
-    assert data["height"][data["age"].between(young, old)].between(low, high).mean() >= 0.9
-    assert re.fullmatch(
-        "status is worker, ordinary on its own, but rare in .* pupil.", reasons.of(1, status)
-    )
-    assert reasons.of(2, height) == "height is 1750 (usually 122 to 180)"
-    assert reasons.of(3, status) == "status is cat (in 1 of 400 rows; most often worker)"
-    assert reasons.of(30, height) == "no cell stands out; height adds the most"
-    assert reasons.of(2, status + height / 2) == reasons.of(2, height)
-    assert "rows where" not in Reasons(data, text, joint=False).of(0, height)
 
 
-def test_reasons_seldom_see_a_combination_among_unrelated_columns():
-    data = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 6)), columns=[*"abcdef"])
-    reasons = Reasons(data, data.astype(str), joint=True)
-    assert np.mean(["rows where" in reasons.of(row, np.eye(6)[0]) for row in range(80)]) < 0.05
+@pytest.mark.parametrize("options, detector", METHODS)
+def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, options, detector):
+    old, new = pd.concat(map(month, range(3))), month(3)
+    old.iloc[5, 2] = 99999  # a slip, which must not hide that the meter has moved on
+    new.loc[:9, "price"] *= 100
+    old.to_csv("old.csv", index=False)
+    new.to_csv("new.csv", index=False)
+    printed = score("new.csv", "--reference", "old.csv", "-o", "out.csv", *options)
+    assert re.search(r"moved on.*: month, name, meter\.", printed) and printed.count("meter") == 1
+    out, kept = pd.read_csv("out.csv"), ["size", "price"]
+    expected = -detector.fit(old[kept]).score_samples(new[kept])
+    np.testing.assert_allclose(out["outlier_score"], expected)
+    assert list(out.index[out["outlier_flag"]]) == list(range(10))
+
+
+def test_one_new_row_is_judged_and_the_reference_is_safe(score):
+    month(0).to_csv("old.csv", index=False)
+    month(0)[:1].assign(price=5000).to_csv("new.csv", index=False)
+    assert re.search(r"\*  price is 5000", score("new.csv", "--reference", "old.csv"))
+    assert "overwrite" in score("new.csv", "--reference", "old.csv", "-o", "old.csv", status=1)
 
 
 def test_csv_output_disarms_formulas_and_changes_nothing_else(score):
@@ -250,6 +308,7 @@ def test_scoring_an_output_again_keeps_the_old_scores_out(score):
         ("--report awkward.csv", "would overwrite the input"),
         ("-o new.csv --report new.csv", "--report would overwrite --output"),
         ("-o nowhere/new.csv", "no folder"),
+        ("--reference nope.csv", "there is no file nope.csv"),
         ("-o new.json", "must end in"),
         ("--method joint --lam 0.2", "--lam belongs to"),
     ],
