@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from irvis.detectors.per_column import OutlierFactor
     from irvis.dtization.scaler import DTization
     from irvis.factor.exact import outlier_factor
+    from irvis.score.loading import read_table
     from irvis.study.outlier.experiment import compare
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "OutlierFactor",
     "compare",
     "outlier_factor",
+    "read_table",
 ]
 
 # Imported on first use, so that `irvis --help` does not wait for numba and scikit-learn.
@@ -28,6 +30,7 @@ _MODULES = {
     "OutlierFactor": "detectors.per_column",
     "compare": "study.outlier.experiment",
     "outlier_factor": "factor.exact",
+    "read_table": "score.loading",
 }
 
 
