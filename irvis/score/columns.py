@@ -122,7 +122,7 @@ def _read_columns(
             for how, pattern in [("Taken at its bound", BOUND), ("Read without its mark", STATUS)]:
                 if len(dressed := figures[matches(figures, pattern)]):
                     notes.append(f"{how} in {name}: {_places(dressed)}.")
-            if name not in use and kinds.named_as_codes(name) and (values % 1 == 0).all():
+            if name not in use and kinds.named_as_codes(name, values):
                 notes.append(f"Took {name} for numbers; if it holds codes or dates, --ignore it.")
         elif name not in [*use, *is_numeric] and (why := kinds.why_not_levels(text, mostly)):
             result.left_out[name] = why
@@ -228,8 +228,9 @@ def _decimal_mark(
     table: Table, name: str, numbers: Numbers, evidence: Counter[str], notes: list[str]
 ) -> str:
     """What 1,234 or 1.234 means in a column: settled by its other cells, or by the file."""
-    ambiguous, rarer = numbers.ambiguous, min(",.", key=evidence.__getitem__)
-    if rarer in numbers.evidence and len(evidence) == 2:
+    ambiguous, typed = numbers.ambiguous, table.stored is not None
+    rarer = "," if typed else min(",.", key=evidence.__getitem__)
+    if rarer in numbers.evidence and (typed or len(evidence) == 2):
         sign = {".": "point", ",": "comma"}[rarer]
         notes.append(
             f"Read a {sign} in {name} as a decimal mark, unlike elsewhere in the file; "

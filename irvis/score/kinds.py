@@ -63,11 +63,12 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
     return None
 
 
-def named_as_codes(name: str) -> bool:
+def named_as_codes(name: str, values: pd.Series) -> bool:
     """Whether a name hints at codes or dates. That earns a note, and decides nothing."""
     words = re.sub(r"([a-z])([A-Z])", r"\1_\2", name).lower()
     hints = "id|code|zip|zipcode|postcode|phone|sku|isbn|mrn|ean|key|ref|serial|date|dob|timestamp"
-    return bool(re.search(rf"(?<![a-z])(?:{hints})$|^id(?![a-z])", words))
+    named = re.search(rf"(?<![a-z])(?:{hints})$|^id(?![a-z])", words)
+    return bool(named and values.nunique() > 2 and (values % 1 == 0).all())
 
 
 def gap_codes(values: pd.Series) -> pd.Series:
@@ -77,7 +78,7 @@ def gap_codes(values: pd.Series) -> pd.Series:
     coded = counts.index.isin(GAP_CODES)
     ends = counts.index.isin([*counts.index[:1], *counts.index[-1:]])
     found, others = [], values[~values.isin(GAP_CODES)].dropna()
-    for code in counts.index[(counts >= 3) & (coded | (ends & heaped))]:
+    for code in counts.index[(counts >= 3) & (coded | (ends & heaped & (counts >= 10)))]:
         rest = others[others != code].to_numpy()
         if len(levels := np.unique(rest)) < (2 if code in GAP_CODES[1:] else 5):
             continue

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from itertools import zip_longest
+from itertools import count, takewhile, zip_longest
 
 import numpy as np
 import pandas as pd
 
 from irvis.score.messages import listed
 from irvis.score.numbers import CURRENCY, GAPS, NUMBER_GAPS, read_numbers
-from irvis.score.table import Table, matches
+from irvis.score.table import Table
 
 HEAD = 200  # rows looked at to find the header
 NUMBER_OR_DATE = re.compile(
@@ -21,6 +21,9 @@ TOTAL = r"(?i)(?:grand |sub-?)?(?:totals?|sum|average|mean|summe|gesamt|totale|t
 def find_header(head: list[list[str]]) -> tuple[int, bool]:
     """Where the table starts among a file's first rows, and whether that row holds names."""
     rows = {i: [cell.strip() for cell in row] for i, row in enumerate(head) if "".join(row).strip()}
+    # A line that starts with # is a comment, unless it is shaped like the other lines.
+    widths = {len(row) for row in rows.values() if not row[0].startswith("#")}
+    rows = {i: row for i, row in rows.items() if len(row) in widths or not widths}
     if not rows:
         raise ValueError("the file is empty")
     likeness = _likeness_to_data(rows)
@@ -34,11 +37,10 @@ def find_header(head: list[list[str]]) -> tuple[int, bool]:
     if _names_in_series(rows[first]):
         return first, True
     if likeness[first] <= 0:
-        below = first + 1  # the real names, if `first` only names groups of them
-        grouped = likeness.get(below, 0) < 0 and len({*rows[below]} - {""}) > len(
-            {*rows[first]} - {""}
-        )
-        return (below if grouped else first), True
+        # Of several rows of words, the names are the first that tells most columns apart.
+        words = [first, *takewhile(lambda i: likeness.get(i, 0) < 0, count(first + 1))]
+        comment = {i: rows[i][0].split(" ")[0] == "#" for i in words}
+        return max(words, key=lambda i: (len({*rows[i]} - {""}), not comment[i])), True
     while likeness.get(first - 1, 0) > 0:
         first -= 1
     return (first - 1, True) if first - 1 in rows else (first, False)
@@ -76,8 +78,9 @@ def set_aside(table: Table) -> None:
     table.aside |= dict.fromkeys(text.index[repeated], "repeats the header")
     table.aside |= dict.fromkeys(text.index[filled == 0], "blank")
     text = text.drop(index=list(table.aside))
-    if len(text) > 3 and _holds_units(text.head(HEAD)):
-        table.aside[text.index[0]] = "units"
+    while len(text) > 3 and _describes_columns(text.head(HEAD)):
+        table.aside[text.index[0]] = "units or notes"
+        text = text.iloc[1:]
     while len(text) > 3 and (what := _below_the_data(table, text)):
         table.aside[text.index[-1]] = what
         text = text.iloc[:-1]
@@ -87,24 +90,22 @@ def set_aside(table: Table) -> None:
             table.notes.append(f"Not scored ({what}): row {listed(rows)}.")
 
 
-def _holds_units(head: pd.DataFrame) -> bool:
-    """Whether the first row has only words found nowhere else, above several number columns."""
+def _describes_columns(head: pd.DataFrame) -> bool:
+    """Whether the first row has only words of its own, above numbers and more numbers or levels."""
     numbers = head.map(lambda cell: bool(NUMBER_OR_DATE.fullmatch(cell))).astype(bool)
-    words = ~head.iloc[0].str.lower().isin(GAPS + NUMBER_GAPS)
-    recurs = (head.iloc[1:] == head.iloc[0].tolist()).any().astype(bool)
-    if numbers.iloc[0].any() or (words & recurs).any():
+    words, numeric = ~head.iloc[0].str.lower().isin(GAPS + NUMBER_GAPS), numbers.mean() > 0.5
+    data = head[numbers.any(axis=1)]
+    recurs = (data == head.iloc[0].tolist()).any().astype(bool)
+    if numbers.iloc[0].any() or (words & recurs).any() or not (words & numeric).any():
         return False
-    return (words & (numbers.mean() > 0.5)).sum() > 1
+    return (words & (numeric | (data.nunique() < len(data) / 4))).sum() > 1
 
 
 def _below_the_data(table: Table, text: pd.DataFrame) -> str | None:
     """What the last row is, if it is a total by its label or its sums, or a remark."""
     row, last = text.index[-1], text.iloc[-1]
     last = last[last != ""]
-    if (
-        re.fullmatch(TOTAL, last.iloc[0])
-        and matches(text[last.index[0]], re.escape(last.iloc[0])).sum() == 1
-    ):
+    if re.fullmatch(TOTAL, last.iloc[0]) and (text[last.index[0]] == last.iloc[0]).sum() == 1:
         return "totals"
     numbers = [name for name, cell in last.items() if NUMBER_OR_DATE.fullmatch(cell)]
     if len(numbers) > 1 and all(_ends_in_its_sum(table, text[name]) for name in numbers):

@@ -66,6 +66,10 @@ def _read(digits: pd.Series, pattern: str, thousands: str, decimal: str) -> pd.S
 
 def _bare(text: pd.Series) -> pd.Series:
     """Take off bounds, the column's unit and spaces between thousands; put the sign in front."""
+    if (wide := matches(text, ".*[０-９].*")).any():
+        text = text.mask(
+            wide, pd.Series(pc.utf8_normalize(pa.array(text), "NFKC"), text.index, TEXT)
+        )
     figures = matches(text, r".*\d.*")
     dressed = figures & ~matches(text, r"[+-]?[\d.,]+")
     if not dressed.any():
@@ -75,11 +79,12 @@ def _bare(text: pd.Series) -> pd.Series:
     # Only one unit and one currency come off, so that 3 lb among kg is reported and not misread.
     units = Counter(found[1] for cell in sample if (found := UNIT.fullmatch(cell)))
     unit, count = (units.most_common(1) or [("", 0)])[0]
-    if count / len(sample) * len(cells) > figures.sum() / 2:
-        # A unit goes with different numbers. The ends of 3rd, 5th and 1Fam are parts of names.
-        if unit not in ("th", "nd", "rd") and cells[matches(cells, rf".*{unit}\)?")].nunique() > 1:
-            cells = replace(cells, rf"\pZ?{unit}(\)?)$", r"\1")
-    elif len(cells) < figures.sum() / 2 or cells.nunique() > len(cells) / 2:  # not 1 a, 1 b, 2 a
+    shared = count / len(sample) * len(cells) > figures.sum() / 2
+    # A unit goes with different numbers. The ends of 3rd, 5th and 1Fam are parts of names.
+    if shared and unit != "th" and cells[matches(cells, rf".*{unit}\)?")].nunique() > 1:
+        cells = replace(cells, rf"\pZ?{unit}(\)?)$", r"\1")
+    few = len(cells) < figures.sum() / 2 or cells.nunique() > len(cells) / 2  # not 1 a, 1 b, 2 a
+    if few and (not shared or unit in ("b", "e", "p")):
         cells = replace(cells, STATUS, r"\1")
     for symbol, _ in Counter(re.findall(CURRENCY, "".join(sample))).most_common(1):
         cells = replace(cells, rf"^([-+(]?)[{symbol}]\pZ*|\pZ*[{symbol}](\)?)$", r"\1\2")

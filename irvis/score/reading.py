@@ -9,20 +9,21 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import clevercsv
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import python_calamine as calamine
+from bs4 import UnicodeDammit
 
 from irvis.score.layout import HEAD, find_header, set_aside
 from irvis.score.messages import brief, counted, listed, progress
 from irvis.score.table import MAX_BYTES, TEXT, Table, check_size, distinct_names
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 NOT_ROWS = ("```", "\x1a")  # a Markdown fence, and the end-of-file mark of old Windows programs
+WITH_MARK = {"utf-8": "utf-8-sig"} | {f"utf-{n}{e}e": f"utf-{n}" for n in (16, 32) for e in "bl"}
 BLOCK = 2_000
 
 
@@ -46,39 +47,46 @@ def read_table(
     elif content.startswith(b"PAR1") and b"\0" in content:
         return _read_parquet(content)
     else:
-        table = _read_text(content, header, delimiter, [encoding] if encoding else ENCODINGS)
+        table = _read_text(content, header, delimiter, encoding)
     set_aside(table)
     return table
 
 
 def _read_text(
-    content: bytes, header: int | None, delimiter: str | None, encodings: list[str]
+    content: bytes, header: int | None, delimiter: str | None, encoding: str | None
 ) -> Table:
-    lines = max(content.count(b"\n"), content.count(b"\r"))
-    check_size(rows=lines - 1)
-    # A table has too little prose to judge an encoding by, so we let the first that fits win.
-    match = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings
-    ).best()
-    start = str(match)[:50_000]
-    if match is None or len(CONTROL.findall(start)) > len(start) / 20:
+    known = [encoding] if encoding and encoding not in WITH_MARK.values() else []
+    decoded = UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"])
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    start, content = text[:50_000], text.encode()
+    failed = decoded.contains_replacement_characters or (known and len(decoded.tried_encodings) > 1)
+    if failed or len(CONTROL.findall(start)) > len(start) / 20:
         raise ValueError(
             "the file is not CSV, TSV, Excel or Parquet (if it is text, name its right --encoding)"
         )
-    encoding = "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
+    check_size(rows=(total := _count_rows(content)) - 1)
     if delimiter is None:
-        dialect = clevercsv.Detector().detect(start.replace("\0", ""), delimiters=list(",;\t|"))
+        start = re.sub(r"\A(?:#[ #].*\n)+(?=.)|\0", "", start)  # comments have no say
+        dialect = clevercsv.Detector().detect(start, delimiters=list(",;\t|"))
         if dialect is None:
             raise ValueError("it is not clear what separates the cells; name the --delimiter")
         delimiter = dialect.delimiter or ","  # a single column has none
     csv.field_size_limit(MAX_BYTES)
-    text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter == " ", strict=True)
-    table = _tabulate(_records(reader), header, lines, typed=False)
-    table.delimiter, table.encoding = delimiter, encoding
-    if encoding == "cp1252":
-        table.notes.append("Read as Windows-1252 text; if letters look wrong, name the --encoding.")
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ", strict=True)
+    table = _tabulate(_records(reader), header, total, delimiter)
+    table.encoding = WITH_MARK.get(decoded.detector.sniffed_encoding or "", used)
+    if not known and not used.startswith("utf"):
+        name = used.replace("cp1252", "Windows-1252")
+        table.notes.append(f"Read as {name} text; if letters look wrong, name the --encoding.")
     return table
+
+
+def _count_rows(content: bytes) -> int:
+    """The line ends outside quotation marks, so that a file too large is refused unread."""
+    data = np.frombuffer(content, np.uint8)
+    ends = data == ord(max(b"\n", b"\r", key=content.count))
+    return np.count_nonzero(ends & ~np.logical_xor.accumulate(data == ord('"')))
 
 
 def _records(reader: Iterator[list[str]]) -> Iterator[list[str]]:
@@ -106,15 +114,27 @@ def _read_workbook(content: bytes, name: str | None, header: int | None) -> Tabl
             raise ValueError(
                 f"no sheet is called {name!r}; there are {listed(book.sheet_names, 20)}"
             )
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        merges = b"opendocument" not in content[:200]  # the library finds them in Excel files only
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in names)
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"the file cannot be read as a workbook ({error})") from None
     check_size(rows=sheet.height, columns=sheet.width)
-    above: list[Any] = [[]] * sheet.start[0] if sheet.start else []
-    table = _tabulate(
-        iter(above + sheet.to_python(preserve_errors=True)), header, sheet.height, typed=True
-    )
+    top, left = sheet.start or (0, 0)
+    rows: list[Any] = [[]] * top + [
+        [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
+        for row in sheet.to_python(preserve_errors=True)
+    ]
+    blocks = sheet.merged_cell_ranges if merges else []
+    for (i, j), (bottom, right) in blocks:
+        if top <= i < len(rows) and 0 <= (j := j - left) < len(rows[i]):
+            alone = sum(cell != "" for cell in rows[i]) == 1  # a title or a remark stays one cell
+            block = slice(j, j + 1 if alone else right - left + 1)
+            for row in rows[i : bottom + 1]:
+                row[block] = [rows[i][j]] * len(row[block])
+    table = _tabulate(iter(rows), header, sheet.height, None)
+    if blocks:
+        table.notes.append(f"Filled {counted(len(blocks), 'merged block')} from the first cell.")
     table.encoding = "utf_8_sig"  # the mark by which Excel knows UTF-8
     if others := [other for other in names if other != sheet.name]:
         table.notes.append(
@@ -150,10 +170,11 @@ def _as_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
-def _tabulate(rows: Iterator[list[Any]], header: int | None, total: int, *, typed: bool) -> Table:
-    """Find the header, then gather the rows below it a block at a time."""
-    if typed:
-        rows = ([c.value if isinstance(c, calamine.CellError) else c for c in row] for row in rows)
+def _tabulate(
+    rows: Iterator[list[Any]], header: int | None, total: int, delimiter: str | None
+) -> Table:
+    """Find the header, then gather the rows below it in blocks. A sheet has no delimiter."""
+    typed = delimiter is None
     head = list(islice(rows, HEAD + (header or 0)))
     check_size(columns=max(map(len, head), default=0))
     words = [list(map(_as_text, row)) for row in head]
@@ -163,7 +184,7 @@ def _tabulate(rows: Iterator[list[Any]], header: int | None, total: int, *, type
     named = named and header != 0
     names = distinct_names(words[first] if named else [""] * len(head[first]))
     check_size(rows=total - 1 - first, columns=len(names))
-    table = Table(words[first] if named else names, pd.DataFrame())
+    table = Table(words[first] if named else names, pd.DataFrame(), delimiter=delimiter)
     if above := [brief(" ".join(row)) for row in words[:first] if "".join(row).strip()]:
         table.notes.append(f"Skipped above the table: {listed(map(repr, above), 3)}.")
     if not named and header is None:
@@ -179,6 +200,7 @@ def _tabulate(rows: Iterator[list[Any]], header: int | None, total: int, *, type
     while block := list(islice(body, BLOCK)):
         numbers, records = zip(*block, strict=True)
         index += numbers
+        check_size(rows=len(index), columns=len(names))  # a lone " misleads the first count
         columns = zip(*records, strict=True)
         blocks.append(
             [pa.array(map(_as_text, c) if typed else c, pa.large_string()) for c in columns]
@@ -205,6 +227,8 @@ def _rectangular(rows: Iterator[tuple[int, list[Any]]], table: Table) -> Any:
         elif not row or (len(row) != width and not "".join(row).strip()):
             after_blank = True
             continue
+        elif len(row) != width and re.match(r"#(?!\w)", row[0]):
+            table.aside[number], row = "a remark", [(table.delimiter or "").join(row)]
         elif after_blank and len(row) <= width / 2 and not row[0][:1].isdigit():
             table.aside[number] = "a remark"
             footer = footer or (_ragged(number, row, width) if len(row) > 1 else None)
