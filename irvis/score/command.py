@@ -9,6 +9,7 @@ from pathlib import Path
 from irvis.score.files import check_targets, replacing
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
+MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,21 +74,25 @@ def run(args: argparse.Namespace) -> int:
     if args.lam is not None and args.method not in (None, implied):
         raise ValueError("--lam belongs to --method per-column; the other methods have no lambda")
 
-    from irvis.score.loading import leave_out_moved, load
+    from irvis.score.columns import choose_columns
+    from irvis.score.loading import opened
     from irvis.score.messages import counted, printable
+    from irvis.score.reference import compared, reference_columns
 
     given = vars(args)
     layout = {name: given[name] for name in ("sheet", "header", "delimiter", "encoding")}
-    choices = {name: given[name] for name in ("ignore", "categories", "label", "decimal")}
+    choices = {name: given[name] for name in ("ignore", "categories", "label")}
     choices |= {"use": args.columns, "gaps": args.gap, "not_gaps": args.not_gap}
-    table, columns = load(args.reference or args.file, layout, choices)
-    learnt, remarks = columns.data, []
+    choices["decimal"] = MARKS.get(args.decimal)
     if args.reference:
-        remarks = [printable(f"Learnt from {counted(len(learnt), 'row')} of {args.reference}.")]
-        said = [f"In the reference: {note}" for note in table.notes + columns.notes]
-        table, columns = load(args.file, layout, choices, like=columns)
-        columns.notes += said
-        learnt = leave_out_moved(columns, learnt)
+        with opened(args.reference, layout) as other:
+            reference = reference_columns(other, choices)
+        with opened(args.file, layout) as table:
+            columns, learnt = compared(table, other, reference, args.label)
+    else:
+        with opened(args.file, layout) as table:
+            columns = choose_columns(table, **choices)
+        learnt = columns.data
 
     # A bad file has been refused by now, without waiting for scikit-learn and numba to load.
     from irvis.score import report, scoring, summary, writing
@@ -103,7 +108,8 @@ def run(args: argparse.Namespace) -> int:
         flag=args.flag,
         top=args.top,
     )
-    scored.remarks[:0] = remarks
+    if args.reference:
+        scored.remarks.insert(0, f"Learnt from {counted(len(learnt), 'row')} of {args.reference}.")
     notes = []
     with ExitStack() as drafts:
         if args.output:

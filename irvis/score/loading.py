@@ -1,6 +1,7 @@
 """From files to the data that a detector sees, with an account of how they were read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,9 @@ from typing import Any
 import pandas as pd
 
 from irvis.score import command, reading
-from irvis.score.columns import Columns, choose_columns, columns_like
+from irvis.score.columns import Columns, choose_columns
 from irvis.score.messages import brief, printable
 from irvis.score.table import Table
-
-MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
-FEWEST = 5  # so many new cells must be outside the reference before a column has moved on
-CYCLE = 31  # a column of so few numbers may be a month or a day, which start again
 
 
 def read_table(
@@ -35,15 +32,16 @@ def read_table(
 
     The index is the row number in the file, and `attrs["notes"]` says how it was read.
     """
-    if decimal and decimal not in MARKS:
+    if decimal and decimal not in command.MARKS:
         raise ValueError(f"decimal must be 'point' or 'comma', not {decimal!r}")
     layout = {"sheet": sheet or None, "header": header}
     layout["delimiter"] = command.character(delimiter) if delimiter else None
     layout["encoding"] = command.encoding(encoding) if encoding else None
     lists = dict(use=columns, ignore=ignore, categories=categories, gaps=gap, not_gaps=not_gap)
-    lists = {k: [v] if v and isinstance(v, str) else list(v) for k, v in lists.items()}
+    given: Any = {k: [v] if v and isinstance(v, str) else list(v) for k, v in lists.items()}
     try:
-        table, chosen = load(Path(path).expanduser(), layout, {**lists, "decimal": decimal})
+        with opened(Path(path).expanduser(), layout) as table:
+            chosen = choose_columns(table, decimal=command.MARKS.get(decimal or ""), **given)
     except ValueError as error:
         raise ValueError(_with_arguments(str(error))) from None
     frame = chosen.data.rename_axis("row")
@@ -61,37 +59,15 @@ def _with_arguments(advice: str) -> str:
     return f"{advice} (In Python or a notebook, {', and '.join(forms)}.)" if forms else advice
 
 
-def load(
-    path: Path, layout: dict[str, Any], choices: dict[str, Any], like: Columns | None = None
-) -> tuple[Table, Columns]:
-    """A file's table and its columns, which may have to be `like` those of a reference."""
+@contextmanager
+def opened(path: Path, layout: dict[str, Any]) -> Iterator[Table]:
+    """A file's table. Errors in reading it, or in using it, name the file."""
     if not path.exists() or path.is_dir():
         raise ValueError(printable(f"there is no file {path}"))
     try:
-        table = reading.read_table(path, **layout)
-        if like:
-            return table, columns_like(table, like)
-        return table, choose_columns(table, **choices | {"decimal": MARKS.get(choices["decimal"])})
+        yield reading.read_table(path, **layout)
     except ValueError as error:
         raise ValueError(printable(f"{path}: {error}")) from None
-
-
-def leave_out_moved(columns: Columns, reference: pd.DataFrame) -> pd.DataFrame:
-    """Leave out the columns that have moved on, and return the reference without them."""
-    moved = [name for name, old in reference.items() if _moved(columns.data[name].dropna(), old)]
-    columns.left_out |= dict.fromkeys(moved, "moved on: most cells are outside the reference")
-    columns.data = columns.data.drop(columns=moved).dropna(how="all")
-    if columns.data.empty:
-        raise ValueError("nothing is left to compare: every column is outside the reference")
-    return reference[list(columns.data)].dropna(how="all")
-
-
-def _moved(new: pd.Series, old: pd.Series) -> bool:
-    if old.dtype == "category" or old.nunique() <= min(CYCLE, old.count() / FEWEST):
-        outside = ~new.isin(old.dropna().unique())
-    else:  # without its extremes, so that one slip in the reference cannot stretch the range
-        outside = ~new.between(*old.quantile([0.01, 0.99]))
-    return bool(outside.sum() >= FEWEST and outside.mean() > 0.5)
 
 
 def notes(table: Table, columns: Columns) -> list[str]:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from irvis.score.loading import notes
-from irvis.score.messages import brief, counted
+from irvis.score.messages import brief, counted, printable
 from irvis.score.scoring import Scored
 
 
@@ -15,7 +15,7 @@ def findings(scored: Scored) -> list[str]:
     return [
         f"Scored {counted(len(data), 'row')} on {counted(data.shape[1], 'column')}, "
         f"with {counted(gaps, 'gap')}, by the {scored.method}.",
-        *scored.remarks,
+        *map(printable, scored.remarks),
         f"Flagged {counted(scored.rows['flag'].sum(), 'row')}: {scored.rule}.",
         *([f"Flags by column: {counts}."] if counts else []),
     ]

@@ -217,6 +217,20 @@ def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, optio
     assert list(out.index[out["outlier_flag"]]) == list(range(10))
 
 
+def test_a_constant_of_the_reference_is_compared_and_it_needs_no_label(score):
+    month(0).assign(unit="kg").to_csv("old.csv", index=False)
+    new = month(1).assign(unit="kg", known=0)
+    new.loc[3, ["unit", "known"]] = "lb", 1
+    new.to_csv("new.csv", index=False)
+    printed = score("new.csv", "--reference", "old.csv")
+    assert "*  unit is lb, expected kg" in printed
+    assert re.search(r"moved on.*: meter, month, name\.", printed)
+    assert "label: 1.000" in score("new.csv", "--reference", "old.csv", "--label", "Known")
+    assert "old.csv: no column" in score(
+        "old.csv", "--reference", "new.csv", "--label", "known", status=1
+    )
+
+
 def test_one_new_row_is_judged_and_the_reference_is_safe(score):
     month(0).to_csv("old.csv", index=False)
     month(0)[:1].assign(price=5000).to_csv("new.csv", index=False)
