@@ -86,7 +86,7 @@ def _count_rows(content: bytes) -> int:
     """The line ends outside quotation marks, so that a file too large is refused unread."""
     data = np.frombuffer(content, np.uint8)
     ends = data == ord(max(b"\n", b"\r", key=content.count))
-    return np.count_nonzero(ends & ~np.logical_xor.accumulate(data == ord('"')))
+    return int(np.count_nonzero(ends & ~np.logical_xor.accumulate(data == ord('"'))))
 
 
 def _records(reader: Iterator[list[str]]) -> Iterator[list[str]]:
