@@ -76,6 +76,7 @@ def test_no_answer_stops_the_notebook(number):
         (2, 0.66, "too low"),
         (4, {"o2", "o7"}, "'o7' does not belong"),
         (4, 2, "should be a set"),
+        (4, "O2", "Right"),
         (4, pd.Series([o == "o2" for o in OBJECTS], OBJECTS)[::-1], "Right"),
         (6, lambda size, n: None, "`return`"),
         (6, lambda size, n: 1 / (n - size), "With size = 7, n = 7, your function raises Zero"),

@@ -64,9 +64,7 @@ def _approximate(
                     upper[b, v] += max(bounds[3, v] - bounds[1, v], 0.0)
 
 
-@jit(
-    _nrt=False, fastmath={"nnan", "nsz"}
-)  # no NaN comes here, and saying so lets the loop vectorise
+@jit(_nrt=False, fastmath={"nnan", "nsz"})  # no NaN comes here; saying so vectorises the loop
 def _weaken(
     column: Array, own: float, radius: float, c: float, least: Array, second: Array, weakest: Array
 ) -> None:
