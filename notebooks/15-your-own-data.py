@@ -21,7 +21,7 @@ header = -1  # the row of column names, 0 for none, or -1 to find it
 delimiter = ""
 encoding = ""
 decimal = ""  # "." or ","
-gap = ""  # further gap markers, as in ["-999"], or ["hours=-9"] for one column
+gap = ""  # further gap markers, as in ["-999"]
 not_gap = ""  # values that only look like gaps, as in ["NA"] for Namibia
 columns = ""  # score these only, even if they look like identifiers
 categories = ""  # compare these by equality, even if they hold numbers

@@ -102,7 +102,8 @@ def _cells(
         lines = detector.suspects(data.iloc[:top], -np.inf)
         if len(data) > top:
             lines = pd.concat([lines, detector.suspects(data.iloc[top:], cut)], ignore_index=True)
-        return lines.assign(named=(lines["score"] > cut) | ~lines["row"].duplicated())
+        odd = lines["score"] > max(cut, detector.threshold_)
+        return lines.assign(named=odd | ~lines["row"].duplicated())
     lines = contributions(detector.explain(data), data, learnt)
     scores = lines.groupby("row")["score"]
     large = (lines["score"] > scores.transform("max").abs() / 3) & (scores.cumcount() < MOST)
