@@ -21,11 +21,18 @@ def blocks(rows: int) -> list[slice]:
     return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 
+def row_sums(parts: np.ndarray) -> np.ndarray:
+    """Without NaN, and column by column: the order of additions is the same in any batch."""
+    return sum((np.where(np.isnan(part), 0, part) for part in parts.T), np.zeros(len(parts)))
+
+
 class Detector(OutlierMixin, BaseEstimator, ABC):
     """A scikit-learn outlier detector whose score is a sum of one contribution per cell.
 
-    After `fit`, a row's score depends on that row alone. So rescoring the training table gives
-    `outlier_factor_` again, and a batch gives what its rows give one at a time.
+    After `fit`, a row's score depends on that row alone. `contamination` is the share of training
+    rows to flag, in (0, 0.5]; "auto", or its synonym "strict", flags only scores far beyond the
+    ordinary ones, so perhaps none. A `threshold` overrides it. `outlier_factor_` holds the training
+    rows' scores, higher meaning stranger. Those above `threshold_` are flagged, as `rule_` says.
     """
 
     _SPREADS: float  # where the automatic threshold lies
@@ -83,14 +90,16 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
         return pd.DataFrame(contributions, index=frame.index, columns=frame.columns)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
-        # Column by column, so that the order of additions is the same for any number of rows.
-        parts = self._contributions(values).T
-        return sum((np.where(np.isnan(part), 0, part) for part in parts), np.zeros(len(values)))
+        return row_sums(self._contributions(values))
 
     def _encode(self, frame: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self, "outlier_factor_")
         validate_data(self, frame, skip_check_array=True, reset=False)
         return np.asfortranarray(self.encoding_(frame))
+
+    def _check_width(self, values: np.ndarray, most: int) -> None:
+        if (m := values.shape[1]) > most:
+            raise ValueError(f"{type(self).__name__} takes at most {most} columns, not {m}.")
 
     def _check_rule(self) -> None:
         share, limit = self.contamination, self.threshold
@@ -120,11 +129,10 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
         # The more rows there are, the further the ordinary ones reach.
         spreads = round(self._SPREADS + max(np.log10(len(scores) / 300), 0), 1)
         limit = median + spreads * self.spread_
-        rule = (
+        return float(limit), (
             f"score above {limit:.3g}, which is the median score plus {spreads:g} times "
             "the spread of ordinary scores"
         )
-        return float(limit), rule
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

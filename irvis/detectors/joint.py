@@ -1,46 +1,30 @@
-"""The joint outlier factor: the paper's granules, taken over several columns at once."""
+"""The joint outlier factor: the paper's granules, taken over all columns at once."""
 
 import numpy as np
+from scipy.special import expit
 
 from irvis.compiled import in_threads
-from irvis.detectors.base import Detector, blocks
-from irvis.detectors.neighbours import Neighbours
-from irvis.detectors.scales import Standardiser, by_remoteness, evenly, spread
+from irvis.detectors import tuned
+from irvis.detectors.base import Detector, blocks, row_sums
+from irvis.detectors.neighbours import TIE, Granules, filled
+from irvis.detectors.scales import Standardiser, bent, by_remoteness, evenly
 from irvis.detectors.surprise import Surprise
 
 REFERENCE_ROWS = 1024  # rows among which granules are sought
-PARTNER_ROWS = 8192  # rows from which the relations between columns are learnt
-MAX_COLUMNS = 2000  # the search for related columns grows with their square
-LEAST_SPREAD = 0.5  # in standard units, for tables whose rows are all much alike
+MAX_COLUMNS = 2000
 
 
 class JointOutlierFactor(Detector):
-    """An outlier detector for incomplete tables that also sees rows odd only in combination.
+    """Finds strange rows in an incomplete table, including rows odd only in combination.
 
-    A cell contributes its distance from the row's granule (the rows most like it, on the cells
-    that it has), plus a surprise if it lies far beyond what its column or a related cell allows.
-    A gap contributes nothing. A typical row scores near 0, and nine in ten score below about 1.
-    Nothing is random, and neither units nor the names of levels matter. See docs/detectors.md.
+        score = w A + (1 − w) C + Σ surprise of each cell,  where w = logistic(A − C − LEAD)
 
-    Parameters
-    ----------
-    contamination : "auto", "strict" or float in (0, 0.5]
-        The share of training rows to flag. "auto", or its synonym "strict", flags only scores far
-        beyond the ordinary ones, so perhaps none. Rows tied at the threshold are not flagged.
-    threshold : float or None
-        Flag scores above this instead.
-
-    Attributes
-    ----------
-    outlier_factor_ : ndarray
-        The training rows' scores, higher meaning stranger.
-    threshold_, rule_ : float, str
-        The score above which a row is flagged, and how it was set.
-    offset_ : float
-        Minus `threshold_`, as scikit-learn expects.
+    A and C are distances from the row to its granule: among all rows, and among the core. That is
+    the denser half of the table, so a clump of outliers cannot vouch for itself. `Detector` has
+    the parameters and attributes, and docs/detectors.md the rest.
     """
 
-    _SPREADS = 5.0
+    _SPREADS = tuned.JOINT_SPREADS
 
     def __init__(
         self, *, contamination: float | str = "auto", threshold: float | None = None
@@ -49,26 +33,29 @@ class JointOutlierFactor(Detector):
         self.threshold = threshold
 
     def _learn(self, values: np.ndarray) -> None:
-        if values.shape[1] > MAX_COLUMNS:
-            raise ValueError(
-                f"JointOutlierFactor takes at most {MAX_COLUMNS} columns, not {values.shape[1]}."
-            )
+        self._check_width(values, MAX_COLUMNS)
         self.standardise_ = Standardiser(values, self.is_categorical_)
-        cells, by_equality = self.standardise_(values), self.standardise_.by_equality
-        order = by_remoteness(cells, by_equality)
-        reference = evenly(order, REFERENCE_ROWS)
-        self.neighbours_ = Neighbours(cells, by_equality, reference)
-        self.surprise_ = Surprise(cells, by_equality, evenly(order, PARTNER_ROWS))
-        distances = np.nansum(self.neighbours_(cells[reference]), axis=1)
-        self.unit_ = max(spread(distances), LEAST_SPREAD)
-        self.spread_ = 1.0
+        cells, levels = self.standardise_(values), self.standardise_.by_equality
+        self.surprise_, self.spread_ = Surprise(cells, levels), 1.0
+        sample = self._drawn_in(cells[evenly(by_remoteness(cells, levels), REFERENCE_ROWS)])
+        rows = filled(sample, levels)
+        sparsity = row_sums(Granules(sample, rows, levels, tuned.WIDE)(sample))
+        core = rows[sparsity <= np.quantile(sparsity, tuned.CORE) + TIE]
+        self.core_ = Granules(sample, core, levels, tuned.NARROW)
+        self.all_ = Granules(sample, rows, levels, 0)
+
+    def _drawn_in(self, cells: np.ndarray) -> np.ndarray:
+        return np.where(self.standardise_.by_equality, cells, bent(cells, tuned.DRAW_IN))
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
         parts = np.empty(values.shape, order="F")
 
         def fill(rows: slice) -> None:
             cells = self.standardise_(values[rows])
-            parts[rows] = self.neighbours_(cells) / self.unit_ + self.surprise_(cells)
+            drawn_in = self._drawn_in(cells)
+            core, near = self.core_(drawn_in), self.all_(drawn_in)
+            weight = expit(row_sums(near) - row_sums(core) - tuned.LEAD)[:, None]
+            parts[rows] = weight * near + (1 - weight) * core + self.surprise_(cells)
 
         in_threads(fill, blocks(len(values)))
         return parts

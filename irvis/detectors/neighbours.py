@@ -3,214 +3,110 @@
 import numpy as np
 
 from irvis.compiled import jit
-from irvis.detectors.scales import bent, level_counts, look_up, usual
+from irvis.detectors import tuned
+from irvis.detectors.scales import spread, usual
+from irvis.encoding import UNSEEN
 
-WIDE = 0.1  # share of the reference in the granules that find the core
-NARROW = 0.03  # share of the reference's weight in the granules that score
-FRINGE = 0.07  # the weight of a row outside the core, where a core row has 1
-CORE = (0.4, 0.6)  # the weight falls from 1 to FRINGE between these quantiles of distance
-FEWEST = 5  # the least weight of a granule, however small the table
-MISMATCH = 1.0  # the distance between two equally common levels, in standard units
-DRAW_IN = 2  # numbers are drawn in beyond this many units: far ones are left to the surprise
-FAINT = 0.05  # what a cell's remoteness in its whole column adds, so that rarer clumps rank higher
 TIE = 1e-9  # distances closer than this are equal, so that rounding decides nothing
 
 
-class Neighbours:
-    """Distances, column by column, from any row to its granule among the reference rows.
+class Granules:
+    """How far each cell lies from its row's granule: the nearest `part` of the given `rows`.
 
-    Rows are compared by the sum of absolute differences over the cells that the scored row has.
-    Reference rows in the denser half of the table count for more, so that a clump of outliers
-    cannot vouch for its own members.
+    Let d_j be the cell's mean distance to the granule (plus FAINT × |x_j| for a number, unless
+    `part` is 0), u_j its usual value in `sample`, and s the share of Σ u_j that the row has:
+
+        (d_j − u_j (s / usual s)^γ) / (√s × spread).
+
+    A row with fewer cells finds closer neighbours, and γ is how much so: it is measured by hiding
+    a third of the sample's cells. So gaps move neither the mean of a row's sum nor its variance.
     """
 
-    def __init__(self, cells: np.ndarray, by_equality: np.ndarray, rows: np.ndarray) -> None:
-        self.by_equality = by_equality
-        self.mismatch: dict[int, np.ndarray] = {}
-        self.chance = np.zeros(len(by_equality))  # that a gap hides a different level
-        for j in np.flatnonzero(by_equality).tolist():
-            counts = level_counts(cells[:, j])
-            typical = max(counts @ counts, 1) / max(counts.sum(), 1)  # size of a row's level
-            self.mismatch[j] = MISMATCH * (typical / np.maximum(counts, 0.5)) ** 0.25
-            self.chance[j] = 1 - typical / max(counts.sum(), 1)
-
-        sample = cells[rows]
-        gaps = np.isnan(sample)
-        self.weights = np.ones(len(sample))
-        self.reference = np.where(gaps, np.where(by_equality, -np.inf, 0), self._bent(sample))
-        if gaps.any():
-            self._expect_gaps(sample)
-        self._centre(sample, WIDE)
-        self.weights = _core_weights(np.nansum(self(sample), axis=1))
-        self._centre(sample, NARROW)
-
-    def __call__(self, cells: np.ndarray) -> np.ndarray:
-        """How much further each cell is from the row's granule than is usual in its column.
-
-        A gap adds nothing, and its row's other cells are adjusted so that their sum keeps the
-        mean and the spread that a whole row's has.
-        """
-        share = self._share(cells)
-        expected = self.usual * (share / self.usual_share) ** self.shrinkage
-        return (self._distances(cells) - expected) / np.sqrt(share)
-
-    def _share(self, cells: np.ndarray) -> np.ndarray:
-        """How much of a whole row's usual distance lies in the cells that each row has."""
-        known = np.ascontiguousarray(np.where(np.isnan(cells), 0, self.usual + TIE))
-        share = known.sum(axis=1, keepdims=True) / (self.usual + TIE).sum()
-        return np.maximum(share, 1 / (4 * max((self.usual > 0).sum(), 1)))
-
-    def _centre(self, sample: np.ndarray, share: float) -> None:
-        self.mass = max(share * self.weights.sum(), FEWEST)
+    def __init__(
+        self, sample: np.ndarray, rows: np.ndarray, levels: np.ndarray, part: float
+    ) -> None:
+        self.among, self.faint = (rows, levels, part), tuned.FAINT * ~levels * (part > 0)
         distances = self._distances(sample)
         self.usual = np.array([usual(column) for column in distances.T])
-
-        # A row with fewer cells finds closer neighbours. Hiding a third of them shows how much so.
         place = np.argsort(np.argsort(-self.usual.round(9), kind="stable"))
         hidden = (np.arange(len(sample))[:, None] + place) % 3 == 0
         fewer = np.where(hidden, np.nan, sample)
-        self.usual_share, less = self._mean_share(sample), self._mean_share(fewer)
+        self.usual_share, less = self._usual_share(sample), self._usual_share(fewer)
         before, after = np.nansum(distances[~hidden]), np.nansum(self._distances(fewer))
-        self.shrinkage = 0.0
-        if less < 0.9 * self.usual_share and 0 < after < before:
-            self.shrinkage = np.log(after / before) / np.log(less / self.usual_share)
+        measurable = less < 0.9 * self.usual_share and 0 < after < before
+        self.gamma = np.log(after / before) / np.log(less / self.usual_share) if measurable else 0
+        sums = np.nansum(self._centred(sample, distances), axis=1)
+        self.spread = max(spread(sums), tuned.JOINT_LEAST_SPREAD)
 
-    def _mean_share(self, cells: np.ndarray) -> float:
-        """The geometric mean of the rows' shares, each counting by its share."""
-        weights = np.where(np.isnan(cells), 0, self.usual).sum(axis=1) + TIE**2
-        return float(np.exp(np.average(np.log(self._share(cells)[:, 0]), weights=weights)))
+    def __call__(self, cells: np.ndarray) -> np.ndarray:
+        return self._centred(cells, self._distances(cells)) / self.spread
 
-    def _bent(self, cells: np.ndarray) -> np.ndarray:
-        return np.where(self.by_equality, cells, bent(cells, DRAW_IN))
+    def _centred(self, cells: np.ndarray, distances: np.ndarray) -> np.ndarray:
+        share = self._share(cells)[:, None]
+        return (distances - self.usual * (share / self.usual_share) ** self.gamma) / np.sqrt(share)
 
-    def _expect_gaps(self, sample: np.ndarray) -> None:
-        """Let a gap in a reference row stand at the mean of that column in the row's granule."""
-        self.mass = max(NARROW * len(sample), FEWEST)
-        members = np.empty((len(sample), len(sample)))
-        self._distances(sample, members)
-        gaps = np.isnan(sample)
-        expected = members @ np.nan_to_num(self._bent(sample)) / np.maximum(members @ ~gaps, TIE)
-        self.reference = np.where(gaps & ~self.by_equality, expected, self.reference)
+    def _share(self, cells: np.ndarray) -> np.ndarray:
+        known = np.ascontiguousarray(np.where(np.isnan(cells), 0, self.usual + TIE))
+        least = 1 / (4 * max((self.usual > 0).sum(), 1))  # a quarter of an average cell
+        return np.maximum(known.sum(axis=1) / (self.usual + TIE).sum(), least)
 
-    def _distances(self, cells: np.ndarray, members: np.ndarray | None = None) -> np.ndarray:
-        cells, costs = self._bent(cells), np.zeros(cells.shape)
-        remoteness = np.abs(cells)
-        for j, table in self.mismatch.items():
-            costs[:, j] = look_up(table, cells[:, j])
-            remoteness[:, j] = costs[:, j] - table.min()
-        gaps = np.isnan(cells)
-        costs[gaps] = -1
-        distances = _granule_distances(
-            np.ascontiguousarray(np.where(gaps, 0, cells)),
-            costs,
-            np.array(self.reference.T, order="C"),
-            np.array(self.chance),
-            np.array(self.weights),
-            float(self.mass),
-            np.empty((1, len(self.weights))) if members is None else members,
-        )
-        return distances + FAINT * remoteness
+    def _usual_share(self, cells: np.ndarray) -> float:
+        """The geometric mean of s, each row counting by its s."""
+        weights = ~np.isnan(cells) @ self.usual + TIE**2
+        return float(np.exp(np.average(np.log(self._share(cells)), weights=weights)))
+
+    def _distances(self, cells: np.ndarray) -> np.ndarray:
+        return _means(cells, *self.among) + self.faint * np.abs(cells)  # NaN at a gap
 
 
-def _core_weights(distances: np.ndarray) -> np.ndarray:
-    inner, outer = np.quantile(distances, CORE)
-    return np.interp(distances, [inner + 1e-6, outer + 2e-6], [1, FRINGE])
+def filled(sample: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """Reference rows. A missing number is its granule's mean; a missing level equals no other."""
+    gaps = np.isnan(sample)
+    rows = np.where(gaps, np.where(levels, UNSEEN - 1, 0), sample)
+    return np.where(gaps & ~levels, _means(sample, rows, levels, tuned.NARROW), rows)
 
 
-# No NaN reaches these functions. Saying so lets their loops vectorise.
-VECTORISED = {"fastmath": {"nsz", "nnan"}, "error_model": "numpy"}
+def _means(cells: np.ndarray, rows: np.ndarray, levels: np.ndarray, share: float) -> np.ndarray:
+    size = min(max(int(share * len(rows)), tuned.FEWEST), len(rows) - 1)
+    return _granule_means(cells.copy(), rows.T.copy(), np.where(levels, 1, np.inf), size)
 
 
-@jit(**VECTORISED)
-def _apart(cell: float, other: float, cost: float, chance: float) -> float:
-    """Two numbers (cost 0) or two levels apart. The reference marks an unknown level -inf."""
-    if cost == 0:
-        return abs(cell - other)
-    return cost * (chance if other == -np.inf else (0.0 if cell == other else 1.0))
-
-
-@jit(**VECTORISED)
-def _granule_distances(
-    cells: np.ndarray,
-    costs: np.ndarray,
-    reference: np.ndarray,
-    chance: np.ndarray,
-    weights: np.ndarray,
-    mass: float,
-    members: np.ndarray,
+@jit(error_model="numpy")
+def _granule_means(
+    cells: np.ndarray, reference: np.ndarray, caps: np.ndarray, size: int
 ) -> np.ndarray:
-    """Each cell's weighted mean distance to its row's granule. A negative cost marks a gap.
+    """The granule's mean of min(|x_j − r_j|, cap_j) for a cell, and of r_j for a gap.
 
-    `members` receives the granules' weights: every row's, if it has room for them.
+    `cells` is rows × columns, and `reference` columns × rows. Rows are apart by the sum of those
+    distances. The granule is the nearest `size` + 1 and their ties, less one nearest row, since
+    that may be the scored row itself. Rows that tie for nearest share the loss.
     """
-    n, m = cells.shape
-    size = len(weights)
-    parts = np.zeros((n, m))
-    distance = np.empty(size)
-    inside = np.empty(size, np.int64)
-    for i in range(n):
-        for r in range(size):
-            distance[r] = 0.0
-        for j in range(m):
-            cell, cost, column, unknown = cells[i, j], costs[i, j], reference[j], chance[j]
-            if cost == 0:
-                for r in range(size):
-                    distance[r] += abs(cell - column[r])
-            elif cost > 0:
-                for r in range(size):
-                    distance[r] += _apart(cell, column[r], cost, unknown)
-        granule = members[i % len(members)]
-        _granule(distance, weights, mass, granule)
-        count = 0
-        for r in range(size):
-            inside[count] = r
-            count += granule[r] > 0
-        total = 0.0
-        for k in range(count):
-            total += granule[inside[k]]
-        for j in range(m):
-            cell, cost, column, unknown = cells[i, j], costs[i, j], reference[j], chance[j]
-            if cost >= 0 and total > 0:
-                part = 0.0
-                for k in range(count):
-                    part += granule[inside[k]] * _apart(cell, column[inside[k]], cost, unknown)
-                parts[i, j] = part / total
-    return parts
-
-
-# Its one sum may be reordered too, since that only steers the search and never enters a score.
-@jit(fastmath={"reassoc", "nsz", "nnan"}, error_model="numpy")
-def _granule(distance: np.ndarray, weights: np.ndarray, mass: float, granule: np.ndarray) -> None:
-    """Fill `granule` with the weights of the rows within the least radius that holds `mass`.
-
-    One nearest row is left out, since it may be the scored row itself; tied rows share the loss.
-    """
-    size = len(distance)
-    # Floats that are not negative sort as their bits do, and integer extremes vectorise.
-    bits = distance.view(np.int64)
-    least = most = bits[0]
-    for r in range(size):
-        least, most = min(least, bits[r]), max(most, bits[r])
-    nearest, high = np.int64(least).view(np.float64), np.int64(most).view(np.float64)
-    tied = 0
-    for r in range(size):
-        tied += distance[r] <= nearest + TIE
-    kept = 1 - 1 / tied if size > 1 else 1.0
-    for r in range(size):
-        granule[r] = weights[r] * (kept if distance[r] <= nearest + TIE else 1.0)
-
-    low, below, within = nearest - TIE, 0, size
-    while within - below > 1 and high - low > TIE:
-        radius, held, count = (low + high) / 2, 0.0, 0
-        for r in range(size):
-            weight = granule[r]
-            held += weight if distance[r] <= radius else 0.0
-            count += distance[r] <= radius
-        if held >= mass - 1e-6:
-            high, within = radius, count
-        else:
-            low, below = radius, count
-
-    for r in range(size):
-        weight = granule[r]
-        granule[r] = weight if distance[r] <= high + TIE else 0.0
+    means, apart = np.zeros(cells.shape), np.zeros(reference.shape[1])
+    for i in range(len(cells)):
+        row, least = cells[i], np.full(size + 1, np.inf)
+        apart[:] = 0.0
+        for j in range(len(row)):
+            cell, column, cap = row[j], reference[j], caps[j]
+            for r in range(0 if np.isnan(cell) else len(apart)):
+                apart[r] += min(abs(cell - column[r]), cap)
+        for distance in apart:  # an insertion sort that keeps only the least
+            if distance < least[size]:
+                place = size
+                while place and least[place - 1] > distance:
+                    least[place] = least[place - 1]
+                    place -= 1
+                least[place] = distance
+        tied, total, nearest, radius = 0, 0.0, least[0] + TIE, least[size] + TIE
+        for r in range(len(apart)):
+            tied += apart[r] <= nearest
+        for r in range(len(apart)):
+            if apart[r] <= radius:
+                weight = 1 - 1 / tied if size and apart[r] <= nearest else 1.0
+                total += weight
+                for j in range(len(row)):
+                    other = reference[j, r]
+                    part = other if np.isnan(row[j]) else min(abs(row[j] - other), caps[j])
+                    means[i, j] += weight * part
+        for j in range(len(row)):
+            means[i, j] /= total
+    return means

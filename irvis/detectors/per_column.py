@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.compiled import in_threads
+from irvis.detectors import tuned
 from irvis.detectors.base import Detector, blocks
 from irvis.detectors.scales import Standardiser, by_remoteness, evenly, observed, spread, usual
 from irvis.detectors.surprise import Surprise
@@ -13,46 +14,21 @@ from irvis.factor.exact import MAX_COLUMNS, accuracy_terms, check_tolerance, ter
 # By default the accuracies come from at most this many rows, and fewer in a wide table.
 ACCURACY_ROWS = 20_000
 ACCURACY_WORK = 20_000_000  # rows × columns², to which their cost is proportional
-LEAST_SPREAD = 0.15  # of one column's term, for tables whose rows are all much alike
 USUAL_ROWS = 50_000  # rows from which the usual terms and their spread are taken
 
 
 class OutlierFactor(Detector):
     """The paper's factor, column by column: a row is strange when its cells' granules are small.
 
-    The default departs from Definition 3.4 in three ways (docs/detectors.md measures each):
+        score = mean over the columns of (term − usual term) + spread × Σ surprise of each cell
 
-    - A cell contributes its term less the column's usual term, and a gap contributes nothing.
-    - λ is a share of the column's range without its wild values.
-    - A cell far beyond the rest of its column adds a surprise, which has no upper bound.
-
-    Text, category and boolean columns are compared by equality.
-
-    Parameters
-    ----------
-    lam : float in [0, 1]
-        The tolerance λ.
-    published : bool
-        Follow Definition 3.4 exactly. A gap then counts against its row, so `explain` gives its
-        term in place of NaN.
-    contamination : "auto", "strict" or float in (0, 0.5]
-        The share of training rows to flag. "auto", or its synonym "strict", flags only scores far
-        beyond the ordinary ones, so perhaps none. Rows tied at the threshold are not flagged.
-    threshold : float or None
-        Flag scores above this instead: the paper's μ.
-
-    Attributes
-    ----------
-    outlier_factor_ : ndarray
-        The training rows' scores, higher meaning stranger.
-    threshold_, rule_ : float, str
-        The score above which a row is flagged, and how it was set.
-    offset_ : float
-        Minus `threshold_`, as scikit-learn expects.
+    The term is that of equations 18 and 20, and a gap contributes nothing. The tolerance `lam` is
+    a share of a column's range without its wild values. `published=True` drops these departures
+    and follows Definition 3.4: a gap then counts against its row, and `explain` gives its term.
+    `Detector` has the other parameters and the attributes; `threshold` is the paper's μ.
     """
 
-    _SPREADS = 4.0
-    _DEPARTURES = frozenset({"neutral gaps", "robust range", "surprise"})
+    _SPREADS = tuned.COLUMN_SPREADS
 
     def __init__(
         self,
@@ -68,25 +44,31 @@ class OutlierFactor(Detector):
         self.threshold = threshold
 
     def _learn(self, values: np.ndarray) -> None:
-        self._check_settings(values.shape[1])
-        self.departures_ = frozenset() if self.published else self._DEPARTURES
+        check_tolerance(self.lam)
+        if not isinstance(self.published, bool | np.bool_):
+            raise ValueError(f"published must be True or False, not {self.published!r}.")
+        self._check_width(values, MAX_COLUMNS)
         self.standardise_ = Standardiser(values, self.is_categorical_)
         cells, by_equality = self.standardise_(values), self.standardise_.by_equality
-        self.surprise_ = Surprise(cells, by_equality) if "surprise" in self.departures_ else None
+        self.surprise_ = None if self.published else Surprise(cells, by_equality)
         order = by_remoteness(cells, by_equality)
         del cells
         self.columns_ = {
             int(j): LevelColumn(values[:, j])
             if self.is_categorical_[j]
-            else NumberColumn(values[:, j], self.lam, "robust range" in self.departures_)
+            else NumberColumn(values[:, j], self.lam, robust=not self.published)
             for j in np.flatnonzero(~self.standardise_.is_empty)
         }
-        size = min(ACCURACY_ROWS, max(ACCURACY_WORK // self._width**2, 100))
+        self.width_ = max(len(self.columns_), 1)
+        size = min(ACCURACY_ROWS, max(ACCURACY_WORK // self.width_**2, 100))
         self._learn_terms(values, values[evenly(order, len(values) if self.published else size)])
-        self._learn_usual(values[evenly(order, USUAL_ROWS)])
+        terms = self._terms(values[evenly(order, USUAL_ROWS)])
+        self.usual_ = np.array([0 if self.published else usual(column) for column in terms.T])
+        sums = np.nansum(terms - self.usual_, axis=1)
+        self.spread_ = max(spread(sums), tuned.COLUMN_LEAST_SPREAD) / self.width_
 
     def _learn_terms(self, values: np.ndarray, sample: np.ndarray) -> None:
-        neutral = "neutral gaps" in self.departures_
+        neutral = not self.published
         granulations = {
             j: column.granulation(sample[:, j])
             for j, column in self.columns_.items()
@@ -113,18 +95,6 @@ class OutlierFactor(Detector):
         if self.published:
             self.exact_ = pd.DataFrame(exact, _fingerprints(sample)).groupby(level=0).first()
 
-    def _learn_usual(self, sample: np.ndarray) -> None:
-        terms = self._terms(sample)
-        self.usual_ = np.zeros(sample.shape[1])
-        if "neutral gaps" in self.departures_:
-            self.usual_ = np.array([usual(column) for column in terms.T])
-        self.spread_ = max(spread(np.nansum(terms - self.usual_, axis=1)), LEAST_SPREAD)
-        self.spread_ /= self._width
-
-    @property
-    def _width(self) -> int:
-        return max(len(self.columns_), 1)
-
     def _terms(self, values: np.ndarray) -> np.ndarray:
         terms = np.full(values.shape, np.nan, order="F")
 
@@ -146,7 +116,7 @@ class OutlierFactor(Detector):
     def _contributions(self, values: np.ndarray) -> np.ndarray:
         parts = self._terms(values)
         parts -= self.usual_
-        parts /= self._width  # equation 21
+        parts /= self.width_  # equation 21
         if (surprise := self.surprise_) is not None:
 
             def add(rows: slice) -> None:
@@ -154,13 +124,6 @@ class OutlierFactor(Detector):
 
             in_threads(add, blocks(len(values)))
         return parts
-
-    def _check_settings(self, columns: int) -> None:
-        check_tolerance(self.lam)
-        if not isinstance(self.published, bool | np.bool_):
-            raise ValueError(f"published must be True or False, not {self.published!r}.")
-        if columns > MAX_COLUMNS:
-            raise ValueError(f"OutlierFactor takes at most {MAX_COLUMNS} columns, not {columns}.")
 
 
 def _fingerprints(values: np.ndarray) -> np.ndarray:

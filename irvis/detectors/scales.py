@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from irvis.detectors.tuned import BEND, REACH
 from irvis.encoding import UNSEEN
 
 NORMAL_MAD = 1.4826  # a normal column's standard deviation, in median deviations
-REACH = 8  # a value further than this many steps from the median is wild
-BEND = 20  # standard units run evenly to about here and logarithmically beyond
 
 
 def lower_quantile(values: np.ndarray, share: float) -> float:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from irvis.detectors.scales import REACH, centre_and_step, level_counts, look_up, observed
+from irvis.detectors.scales import centre_and_step, level_counts, look_up, observed
+from irvis.detectors.tuned import REACH
 from irvis.factor.granules import Granulation, granulate, radius
 
 POOLED = 0.005  # levels rarer than this share one granule while accuracies are computed

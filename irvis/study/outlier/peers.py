@@ -1,4 +1,4 @@
-"""The usual ways to score an incomplete table, beside our two detectors. Higher is stranger."""
+"""The usual ways to score an incomplete table, beside our detectors. Higher is stranger."""
 
 import warnings
 from collections.abc import Callable
