@@ -9,7 +9,7 @@
 # people usually do with an incomplete table?
 
 # %% tags=["parameters"]
-repeats = 3
+repeats = 1  # draws of the gaps for each set and condition
 seed = 0
 quick = False  # one repeat, on two small sets
 
@@ -17,7 +17,7 @@ quick = False  # one repeat, on two small sets
 import numpy as np
 import pandas as pd
 
-from irvis import JointOutlierFactor, OutlierFactor, compare
+from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, compare
 from irvis.plots import joint as draw
 from irvis.study.criteria import interval
 from irvis.study.outlier import peers
@@ -59,25 +59,24 @@ page.figure(draw.rankings(clinic, scores, child, top=5), "joint-missed", alt=alt
 # The paper asks how many rows tolerate this one *in each attribute*, and both of the child's
 # granules are crowded. We ask about all attributes at once. A fixed tolerance would then leave
 # almost every granule empty, so we turn the question round: fix the granule's size, and measure how
-# far we must go to fill it. The right-hand panel sketches that with the nearest 3% of the rows.
+# far we must go to fill it. The right-hand panel sketches that with the five nearest rows.
 
 # %% tags=["hide-input"]
 pair = clinic[["age", "height"]].dropna()
 apart = ((pair - pair.loc[child]).abs() / pair.std()).sum(axis=1).drop(child)
-nearest = apart.nsmallest(round(0.03 * len(pair))).index.to_numpy()
+nearest = apart.nsmallest(5).index.to_numpy()
 alt = "The child has many neighbours in age and in height, but none nearby in both."
 page.figure(draw.granules(pair, child, per_column.lam, nearest), "joint-granules", alt=alt)
 
 # %% [markdown]
-# Three more things make a detector of it ([docs/detectors.md](../docs/detectors.md) measures them).
+# Three more things make a detector of it ([docs/detectors.md](../docs/detectors.md) has formulas).
 #
 # 1. **A gap is no evidence.** A row is compared on the cells that it has. Each contributes its
 #    distance from the granule, less what is usual for a row with that many gaps.
-# 2. **The core counts most.** Rows in the denser half of the table weigh more in a granule, so a
-#    clump of outliers cannot vouch for its own members.
-# 3. **One cell can be enough.** A sum over many columns hardly notices one wrong cell. So each cell
-#    is also checked against its own column and the two that best predict it, and adds an unbounded
-#    *surprise* if it lies far outside what they allow.
+# 2. **A clump cannot vouch for itself.** We seek one granule among all rows, and another in the
+#    denser half of the table. The second sets the score, unless the first is much the further.
+# 3. **One wild value is enough.** A sum over many columns hardly notices one cell. So a cell far
+#    outside its own column adds an unbounded *surprise*.
 #
 # The score is still a sum over cells, so it comes with reasons. Here are new rows: the child, the
 # child with no age, an adult of that height, and a pulse typed without its decimal point.
@@ -92,6 +91,25 @@ reasons = new.astype("Int64").join(parts).assign(**verdicts)
 page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing="gap")
 
 # %% [markdown]
+# ## From strange rows to wrong cells
+#
+# The joint factor ranks the child high, but not high enough to flag it, and unrelated columns
+# would drown the signal. Nor can it say what the record should have been. `CellOutlierFactor` takes
+# the paper's question, whether the other attributes can describe this one, down to the cell: *given
+# the rest of its row, how improbable is this value?* It predicts each column from the others, and
+# how far off that prediction usually is. A row scores its worst cell
+# ([docs/cells.md](../docs/cells.md)).
+
+# %%
+suspects = CellOutlierFactor().fit(clinic).suspects(new)
+suspects["rests_on"] = suspects["rests_on"].str.join(", ")
+page.table(suspects, caption="The suspect cells of the four new rows", digits=1)
+
+# %% [markdown]
+# `low` and `high` bound what is usual for such a row. Either of two cells that contradict each
+# other may be the wrong one, so read `rests_on` too. A wrong cell and a rare class are different
+# things, and the paper's outliers are classes. So the rest of this notebook is about strange rows.
+#
 # ## Against the usual detectors
 #
 # We use the paper's data sets without their decision column, as a user would have them, under
@@ -105,7 +123,8 @@ page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing=
 # The peers fill gaps with medians or by iterative regression, except IsolationForest, which takes
 # them as they are. kNN is the distance to the 20th neighbour after standard scaling, and LOF uses
 # 20 neighbours. The peers see text as integer codes, and ours compare it by equality. Every method
-# has one setting for all sets and gets the same masks.
+# has one setting for all sets and gets the same masks. By default each mask is drawn once, so a
+# single set's figure is rough; the intervals below, taken over the sets, include that noise.
 #
 # This is not a blind test. Our design was chosen mainly on other tables, but some of those share a
 # source with these, and we looked at the paper's to reject changes that did not carry over.
