@@ -1,4 +1,4 @@
-"""Both detectors and their peers on a folder of ADBench files (.npz, holding X and y).
+"""The detectors of strange rows and their peers on ADBench files (.npz, holding X and y).
 
     python tests/benchmarks/adbench.py FOLDER [--update]
 
@@ -18,31 +18,34 @@ from common import publish
 from joblib import Memory, Parallel, delayed
 from pyod.models.ecod import ECOD
 from scipy.stats import pearsonr, spearmanr
+from sklearn.base import clone
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
-from irvis.detectors import neighbours, surprise
+from irvis.detectors import tuned
 from irvis.paths import cache_folder
 from irvis.study.outlier import peers
 from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN
 
 RATES, MASKS = [0, 0.1, 0.3], 3
-LAMS = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4]
+VARIED_AT = 0.1  # the one rate at which the variants run
 PAGE = "detectors.md"
 
 
+DETECTORS = {name: method.settings["detector"] for name, method in OURS.items()}
+
+
 def ours(detector, X):
-    return detector().fit(X).outlier_factor_
+    return clone(detector).fit(X).outlier_factor_
 
 
-def without(departure, X):
-    with mock.patch.object(OutlierFactor, "_DEPARTURES", OutlierFactor._DEPARTURES - {departure}):
-        return ours(OutlierFactor, X)
+def joint_with(constant, value, X):
+    with mock.patch.object(tuned, constant, value):
+        return ours(JointOutlierFactor(), X)
 
 
-def joint_with(module, constant, value, X):
-    with mock.patch.object(module, constant, value):
-        return ours(JointOutlierFactor, X)
+def peer(X, detect, fill=np.asarray):
+    return detect(fill(X))
 
 
 def pyod_ecod(X):
@@ -51,20 +54,21 @@ def pyod_ecod(X):
     return scores
 
 
-# By far the slowest peer, and it has none of our code to go stale.
-regressions = Memory(cache_folder() / "imputed", verbose=0).cache(peers.regressions)
-COMPARED = {name: partial(ours, detector) for name, detector in OURS.items()} | PEERS
+# By far the slowest peers, and they have none of our code to go stale.
+cached = Memory(cache_folder() / "peers", verbose=0).cache
+COMPARED = {name: partial(ours, detector) for name, detector in DETECTORS.items()}
+COMPARED |= {name: partial(peer, **method.settings) for name, method in PEERS.items()}
 COMPARED["medians + ECOD"] = pyod_ecod
-COMPARED["iterative imputation + kNN"] = lambda X: peers.knn(regressions(X))
-TOLERANCES = {f"λ = {lam}": partial(ours, partial(OutlierFactor, lam)) for lam in LAMS}
-PARTS = {
-    PER_COLUMN: COMPARED[PER_COLUMN],
-    **{f"… without {name}": partial(without, name) for name in sorted(OutlierFactor._DEPARTURES)},
+COMPARED["iterative imputation + kNN"] = partial(
+    peer, detect=peers.knn, fill=cached(peers.regressions)
+)
+COMPARED["IsolationForest"] = cached(peers.forest)
+VARIANTS = {
     JOINT: COMPARED[JOINT],
-    "… without core weights": partial(joint_with, neighbours, "FRINGE", 1),
-    "… without drawing far numbers in": partial(joint_with, neighbours, "DRAW_IN", 1e6),
-    "… without partners": partial(joint_with, surprise, "PARTNERS", 0),
-    "… without any surprise": partial(joint_with, surprise, "WEIGHT", 0),
+    "… with every row in the core": partial(joint_with, "CORE", 1),
+    "… without surprise": partial(joint_with, "WEIGHT", 0),
+    PER_COLUMN: COMPARED[PER_COLUMN],
+    **{f"… with λ = {lam}": partial(ours, OutlierFactor(lam)) for lam in (0.1, 0.4)},
 }
 
 
@@ -80,7 +84,7 @@ def measure(file):
         for mask in range(MASKS if rate else 1):
             X = peers.gaps_at_random(complete, rate, np.random.default_rng([mask, seed]))
             gaps = np.isnan(X).sum(axis=1)[~truth]
-            for name, method in (COMPARED | TOLERANCES | PARTS).items():
+            for name, method in (COMPARED | (VARIANTS if rate == VARIED_AT else {})).items():
                 scores = method(X)
                 row = {"table": file.stem, "rate": rate, "method": name}
                 row["AUC"] = roc_auc_score(truth, scores)
@@ -103,7 +107,7 @@ def plant(file):
         for ranges in (1, 10):
             X = clean.copy()
             X[wrong, j], X[wild, j] = high[j] + ranges * (high[j] - low[j]), 1e9
-            for name, method in (COMPARED | PARTS).items():
+            for name, method in COMPARED.items():
                 scores = np.delete(method(X), wild)
                 ahead = (scores >= scores[wrong - (wild < wrong)]).sum() - 1
                 rows.append({"method": name, "ranges": ranges, "ahead": ahead})
@@ -111,7 +115,7 @@ def plant(file):
 
 
 def false_alarms():
-    """The share of rows that the strict rule flags in tables with nothing wrong."""
+    """The share of rows that the automatic rule flags in tables with nothing wrong."""
     rng, cells = np.random.default_rng(0), []
     for n, _ in itertools.product((300, 10_000), range(5)):
         size, noise = (n, 10), rng.normal(size=(n, 10))
@@ -126,7 +130,7 @@ def false_alarms():
             X = pd.DataFrame(peers.gaps_at_random(complete, 0.1, rng))
             X = X.astype("category") if shape == "categories" else X
             for name in (JOINT, PER_COLUMN):
-                flagged = OURS[name](contamination="strict").fit_predict(X) == -1
+                flagged = clone(DETECTORS[name]).fit_predict(X) == -1
                 cells.append((f"{name}, {n:,} rows", shape, flagged.mean()))
     table = pd.DataFrame(cells, columns=["method", "shape", "share"])
     return table.pivot_table("share", "method", "shape", sort=False).map("{:.2%}".format)
@@ -184,10 +188,7 @@ def main():
         "adbench": means(runs, COMPARED, ["AUC", "AP"]),
         "adbench-gaps": means(runs, COMPARED, ["Pearson", "Spearman"], "{:+.2f}"),
         "adbench-planted": tops(planted, list(COMPARED)),
-        "adbench-lambda": means(runs, TOLERANCES, ["AUC", "AP"]),
-        "adbench-parts": means(runs, PARTS, ["AUC", "AP"]).join(
-            tops(planted, list(PARTS))["10×: first"]
-        ),
+        "adbench-parts": means(runs[runs["rate"] == VARIED_AT], VARIANTS, ["AUC", "AP"]),
     }.items():
         publish(name, table.reset_index(), PAGE)
 
