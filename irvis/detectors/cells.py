@@ -1,23 +1,22 @@
 """The cell outlier factor: given the rest of its row, how improbable is this value?"""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from irvis.compiled import in_threads
 from irvis.detectors.base import Detector, blocks
-from irvis.detectors.conditionals import GAP, Levels, Numbers, Scale
+from irvis.detectors.conditionals import COPIES, Rows, Scale, models
 from irvis.encoding import Column, as_frame
 
 FALSE_ALARMS = 0.002  # the share of clean rows that the automatic threshold may flag
 SAMPLE_ROWS = 4096  # that teach the models
-COPIES = 3  # so many equal rows may be one mistake repeated; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
-DOUBTFUL = 0.05  # the share of clean rows for which it is settled
-REFIT=1
-KEEP=1
-OWN=0.0
+UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
+SECOND_LOOK = np.log(10)  # what is taken off a surprise found without a column's twins
 
 
 class CellOutlierFactor(Detector):
@@ -54,46 +53,55 @@ class CellOutlierFactor(Detector):
         row; NaN for levels), rests_on (the columns that set the expectation) and score.
         """
         frame = as_frame(X)
-        values = self._encode(frame)
-        scores, lines = self._contributions(values), []
-        above = scores > (self.threshold_ if threshold is None else threshold)
-        for j in np.flatnonzero(above.any(axis=0)):
-            rows, model = np.flatnonzero(above[:, j]), self.models_[j]
-            cells, keys = values[rows], self._keys(values[rows])
-            first, blamed, _ = self._blame(cells, keys)
-            relieved = np.flatnonzero(scores[rows, j] < first[:, j])
-            cells[relieved, blamed[relieved]] = np.nan
-            bins = self._bins(cells)
-            usual = [_decoded(x, self.encoding_.columns[j], frame.iloc[:, j]) for x in model.usual(cells, bins, keys)]
-            grounds = [tuple(frame.columns[g]) for g in model.grounds(cells, bins, keys)]
-            said = frame.index[rows], [frame.columns[j]] * len(rows), frame.iloc[rows, j]
-            lines += zip(*said, *usual, grounds, scores[rows, j], strict=True)
+        values, lines = self._encode(frame), list[tuple]()
+        for block in blocks(len(values)):
+            limit = self.threshold_ if threshold is None else threshold
+            lines += self._lines(frame.iloc[block], self._rows(values[block]), limit)
         names = ["row", "column", "value", "expected", "low", "high", "rests_on", "score"]
         table = pd.DataFrame(lines, columns=names, dtype=object).astype({"score": float})
         table["row"] = table["row"].infer_objects()
         return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
+    def _lines(self, frame: pd.DataFrame, rows: Rows, limit: float) -> Iterator[tuple]:
+        scores, first, culprits = self._judge(rows)
+        for j in np.flatnonzero((scores > limit).any(axis=0)):
+            above = np.flatnonzero(scores[:, j] > limit)
+            seen = rows[above].without(culprits[above] & (scores < first)[above, j, None])
+            views = self._views(j, seen)
+            chosen = np.where(scores[above, j] > self._unusual(), views.argmax(axis=0), 0)
+            for view in np.unique(chosen):
+                at, model, part = above[chosen == view], self.models_[j][view], seen[chosen == view]
+                cells, column = frame.iloc[at, j], self.encoding_.columns[j]
+                usual = [
+                    _decoded(x, column, cells.iloc[0]) for x in model.usual(part, self._unusual())
+                ]
+                grounds = [tuple(frame.columns[columns]) for columns in model.grounds(part)]
+                found = cells.index, [cells.name] * len(at), cells
+                yield from zip(*found, *usual, grounds, scores[at, j], strict=True)
+
+    def _unusual(self) -> float:
+        """The score at the ends of the usual range, inside which nothing is flagged."""
+        return min(-np.log(UNUSUAL), self.threshold_)
+
     def _learn(self, values: np.ndarray) -> None:
-        self.scales_ = [Scale(*column) for column in zip(values.T, self.is_categorical_, strict=True)]
+        self.scales_ = list(map(Scale, values.T, self.is_categorical_))
         keys = self._keys(values)
         order = np.argsort(keys)
         keys = keys[order]
         copy = (np.arange(len(keys)) - np.searchsorted(keys, keys)) // COPIES
         keys = np.where(copy, _mixed(keys + copy), keys)
-        sample = np.argsort(keys, kind="stable")[:SAMPLE_ROWS]
-        cells, keys = values[order[sample]], keys[sample]
-        self._teach(cells, cells, keys)
-        if REFIT:
-            wrong = self._settled(cells, keys) > self._limit(FALSE_ALARMS*REFIT)
-            if wrong.any():
-                self._teach(np.where(wrong, np.nan, cells), cells, keys)
+        shuffled = np.argsort(keys)
+        order, keys = order[shuffled], keys[shuffled]
+        sample = self._rows(values[order[:SAMPLE_ROWS]], keys[:SAMPLE_ROWS])
 
-    def _teach(self, cells: np.ndarray, raw, keys: np.ndarray) -> None:
-        bins = self._bins(cells)
-        self.models_ = in_threads(
-            lambda j: (Levels if self.is_categorical_[j] else Numbers)(j, self.scales_, cells, bins, keys, raw[:, j]),
-            range(cells.shape[1]),
-        )
+        def learn(j: int) -> list:
+            known = np.flatnonzero(~np.isnan(values[order, j]))[:SAMPLE_ROWS]
+            inside = known.max(initial=0) < SAMPLE_ROWS
+            rows = sample[known] if inside else self._rows(values[order[known]], keys[known])
+            return models(j, self.scales_, rows)
+
+        with threadpool_limits(1, "blas"):
+            self.models_ = in_threads(learn, range(values.shape[1]))
 
     def _keys(self, values: np.ndarray) -> np.ndarray:
         """A hash of each row, the same in any units."""
@@ -102,43 +110,43 @@ class CellOutlierFactor(Detector):
             keys = _mixed(keys + scale.digits(cells))
         return keys
 
-    def _bins(self, values: np.ndarray) -> np.ndarray:
-        return np.stack([s.bins(x) for s, x in zip(self.scales_, values.T, strict=True)], axis=1)
+    def _rows(self, values: np.ndarray, keys: np.ndarray | None = None) -> Rows:
+        bins = np.stack(list(map(Scale.bins, self.scales_, values.T)), axis=1)
+        return Rows(values, bins, self._keys(values) if keys is None else keys)
 
-    def _surprises(self, values: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        bins = self._bins(values)
-        scores = np.stack([model.score(values, bins, keys) for model in self.models_], axis=1)
-        return np.where(bins == GAP, np.nan, scores)
+    def _views(self, j: int, rows: Rows) -> np.ndarray:
+        """Column j's surprises by each of its models."""
+        return np.array([m.score(rows) - k * SECOND_LOOK for k, m in enumerate(self.models_[j])])
 
-    def _blame(self, values: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each cell's score, the row's likeliest culprit, and the scores with that as a gap."""
-        first = self._surprises(values, keys)
-        known, blamed, second = np.nan_to_num(first), np.zeros(len(first), int), first.copy()
-        rows = np.flatnonzero(known.max(axis=1) > self._limit(DOUBTFUL))
-        if len(rows):
-            rivals = np.argsort(-known[rows], axis=1, kind="stable")[:, :RIVALS]
-            each = np.repeat(rows, rivals.shape[1])
-            trials = values[each]
-            trials[np.arange(len(each)), rivals.ravel()] = np.nan
-            after = np.minimum(self._surprises(trials, keys[each]), first[each]).reshape(*rivals.shape, -1)
-            own = known[rows[:, None], rivals]
-            left = np.nansum(after, axis=2) - OWN * own
-            best = np.arange(len(rows)), np.where(own > -np.log(DOUBTFUL), left, np.inf).argmin(axis=1)
-            blamed[rows], second[rows] = rivals[best], after[best]
-            second[rows, blamed[rows]] = own[best] + KEEP*(own[:, 0]-own[best])
-        return first, blamed, second
+    def _surprises(self, rows: Rows) -> np.ndarray:
+        scores = np.stack([self._views(j, rows).max(axis=0) for j in range(len(self.models_))], 1)
+        return np.where(np.isnan(rows.cells), np.nan, scores)
 
-    def _settled(self, values, keys):
-        return self._blame(values, keys)[2]
+    def _judge(self, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The cells' scores, their surprises before the blame was settled, and the culprits.
+
+        The culprit is the cell that, made a gap, clears most surprise. It takes the row's highest,
+        and the other cells keep only what remains of theirs without it.
+        """
+        first = self._surprises(rows)
+        known, scores, culprits = np.nan_to_num(first), first.copy(), np.zeros(first.shape, bool)
+        at = np.flatnonzero(known.max(axis=1) > self._limit(UNUSUAL))
+        if len(at):
+            rivals = np.argsort(-known[at], axis=1, kind="stable")[:, :RIVALS]
+            each, own = np.repeat(at, rivals.shape[1]), known[at[:, None], rivals]
+            hidden = rivals.reshape(-1, 1) == np.arange(first.shape[1])
+            after = np.minimum(self._surprises(rows[each].without(hidden)), first[each])
+            left = np.nansum(after, axis=1).reshape(own.shape) - own
+            best = np.where(own > -np.log(UNUSUAL), left, np.inf).argmin(axis=1)
+            best += np.arange(len(at)) * rivals.shape[1]
+            scores[at], culprits[at] = np.where(hidden[best], own[:, :1], after[best]), hidden[best]
+        return scores, first, culprits
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
-        scores = np.empty(values.shape)
+        def judge(block: slice) -> np.ndarray:
+            return self._judge(self._rows(values[block]))[0]
 
-        def fill(rows: slice) -> None:
-            scores[rows] = self._settled(values[rows], self._keys(values[rows]))
-
-        in_threads(fill, blocks(len(values)))
-        return scores
+        return np.concatenate(in_threads(judge, blocks(len(values))))
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return np.fmax.reduce(self._contributions(values), axis=1, initial=0)
@@ -159,8 +167,8 @@ def _mixed(keys: np.ndarray) -> np.ndarray:
     return keys ^ keys >> 31
 
 
-def _decoded(values: np.ndarray, column: Column, cells: pd.Series) -> Any:
-    """Encoded values in the column's own terms."""
+def _decoded(values: np.ndarray, column: Column, example: Any) -> Any:
+    """Encoded values in the terms of the column, of which `example` is a cell."""
     if column.levels is not None:
         names = dict(enumerate(column.levels))
         return [names.get(code, np.nan) for code in values]
@@ -170,5 +178,5 @@ def _decoded(values: np.ndarray, column: Column, cells: pd.Series) -> Any:
     if column.kind == "numbers":
         return values
     times = pd.Index(values.round().astype("m8[s]" if column.kind == "durations" else "M8[s]"))
-    zone = getattr(cells.dropna().iloc[0], "tzinfo", None)
+    zone = getattr(example, "tzinfo", None)
     return times.tz_localize("UTC").tz_convert(zone) if zone else times

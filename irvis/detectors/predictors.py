@@ -12,6 +12,7 @@ from irvis.compiled import jit
 
 GAP = 63  # predictors are bins 0 to 62, so that any split is a 64-bit set
 FOLDS = 8  # of the line
+EDGE = 0.005  # the share of a term's values on each side where the line is an extrapolation
 TERMS = 8  # of the line, at most
 TRIES = 8  # random cuts from which a split is chosen
 COLUMN, LEFT, SHARE, START, STOP = range(5)  # what a node holds
@@ -33,7 +34,7 @@ class Line:
                 errors = y - used[:, :-1] @ _solve(gram, np.ones(len(places) - 1))
                 spread = 4 * np.median(abs(errors[whole])) + grain
                 weights = np.where(whole, 1 / (1 + (errors / spread) ** 2), 0.5)
-        self.loss = np.mean(np.log(spread) - np.log(weights), where=whole)  # Cauchy's, up to a constant
+        self.loss = np.mean(np.log(spread / weights), where=whole)  # Cauchy's, up to a constant
         weights, size = weights * whole, len(self.chosen)
         others = [weights * (keys % FOLDS != fold) for fold in range(FOLDS)]
         grams = np.array([(used.T * w) @ used / max(w.sum(), 1) for w in others])[:, None]
@@ -41,14 +42,20 @@ class Line:
         self.slopes = _solve(grams, present)
         variance = np.maximum(grams[..., -1, -1] - (self.slopes * grams[..., -1, :-1]).sum(-1), 0)
         self.doubt = np.maximum(variance - variance[:, :1], 0)
+        self.ranges = np.quantile(used[whole, :size], [EDGE, 1 - EDGE], axis=0).T
         self.noise = variance[:, 0].mean() + grain**2
 
     def __call__(self, terms: list[np.ndarray], keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The prediction from the chosen terms, and the variance that their gaps add to it."""
+        """The prediction from the chosen terms, and the variance that gaps and reach add to it."""
         at = keys % FOLDS, sum(np.isnan(term) << k for k, term in enumerate(terms))
-        slopes = self.slopes[at].T
-        parts = (np.where(np.isnan(t), 0, t * b) for t, b in zip(terms, slopes, strict=False))
-        return sum(parts, slopes[-1]), self.doubt[at]
+        (*slopes, guess), doubt = self.slopes[at].T, self.doubt[at]
+        for term, slope, ends in zip(terms, slopes, self.ranges, strict=True):
+            term = np.where(np.isnan(term), 0, term)  # a gap's slope is 0
+            guess, doubt = (
+                guess + slope * term,
+                doubt + (slope * (term - term.clip(*ends)) / 2) ** 2,
+            )
+        return guess, doubt
 
 
 def _solve(gram: np.ndarray, present: np.ndarray) -> np.ndarray:
@@ -61,8 +68,8 @@ def _solve(gram: np.ndarray, present: np.ndarray) -> np.ndarray:
 def _forward(gram: np.ndarray, known: np.ndarray) -> list[int]:
     """Add the best term while it gains more than chance would, and leaves enough whole rows."""
     rows, count = known.shape
-    chosen, whole, least = [], np.ones(rows, bool), 1e-7 * np.diag(gram) + 1e-12
-    pivot = -2
+    chosen: list[int] = []
+    whole, least, pivot = np.ones(rows, bool), 1e-7 * np.diag(gram) + 1e-12, -2
     while len(chosen) < TERMS and count:
         gram = gram - np.outer(gram[pivot], gram[pivot] / gram[pivot, pivot])
         left = np.diag(gram)
@@ -83,18 +90,36 @@ class Forest:
     if y holds the codes of so many `levels`, each level's share.
     """
 
-    def __init__(self, bins: np.ndarray, unordered: np.ndarray, keys: np.ndarray, y: np.ndarray, pairs: int, leaf: int, levels: int = 0) -> None:
-        self.width, self.trees = max(levels, 2), []
+    def __init__(
+        self,
+        bins: np.ndarray,
+        columns: np.ndarray,
+        unordered: np.ndarray,
+        keys: np.ndarray,
+        y: np.ndarray,
+        pairs: int,
+        leaf: int,
+        levels: int = 0,
+    ) -> None:
+        self.columns, self.width, self.trees = columns, levels or 2, []
+        bins, unordered = bins.take(columns, axis=1), unordered[columns]
         y, most = y.astype(float), 2 * len(y) + 2
         nodes, sets = np.zeros((most, 5), np.int16), np.zeros(most, np.int64)
-        slots, amounts, work = np.zeros(most, np.uint8), np.zeros(most, np.float32), np.zeros((4, most + 256))
+        slots, amounts, work = (
+            np.zeros(most, np.uint8),
+            np.zeros(most, np.float32),
+            np.zeros((4, most + 256)),
+        )
         for tree in range(2 * pairs):
             rows = np.flatnonzero((keys >> (8 + tree // 2) & 1) == tree % 2)
             table = bins, unordered, y, levels, rows, leaf, TRIES, DRAWS, 997 * tree
             size, filled = _grow(*table, nodes, sets, slots, amounts, work)
-            self.trees.append([x.copy() for x in (nodes[:size], sets[:size], slots[:filled], amounts[:filled])])
+            self.trees.append(
+                [x.copy() for x in (nodes[:size], sets[:size], slots[:filled], amounts[:filled])]
+            )
 
     def __call__(self, bins: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        bins = bins.take(self.columns, axis=1)
         sums, work = np.zeros((len(keys), self.width)), np.empty((3, len(keys) + 1), np.uint32)
         for number, tree in enumerate(self.trees):
             _descend(bins, keys, number, DRAWS, sums, work, *tree)
@@ -103,7 +128,9 @@ class Forest:
 
 @jit(error_model="numpy")
 @no_type_check
-def _grow(bins, unordered, y, levels, rows, leaf, tries, draws, at, nodes, sets, slots, amounts, work):  # noqa: ANN001, ANN202
+def _grow(
+    bins, unordered, y, levels, rows, leaf, tries, draws, at, nodes, sets, slots, amounts, work
+):  # noqa: ANN001, ANN202
     """Split each node by the best of a few random cuts. `sets` holds the bins that go right."""
     counts, sums, tally, values = work[0], work[1], work[2], work[3]
     node, size, filled = 0, 1, 0
@@ -141,17 +168,21 @@ def _grow(bins, unordered, y, levels, rows, leaf, tries, draws, at, nodes, sets,
             middle = start
             for i in range(start, stop):
                 b, at = bins[rows[i], nodes[node, COLUMN]], at + 1
-                side = sets[node] >> b & 1 | (b == GAP) & (1024 * draws[at & 65535] < nodes[node, SHARE])
+                side = sets[node] >> b & 1 | (b == GAP) & (
+                    1024 * draws[at & 65535] < nodes[node, SHARE]
+                )
                 rows[i], rows[middle], middle = rows[middle], rows[i], middle + 1 - side
             nodes[node, LEFT], nodes[size, START], nodes[size, STOP] = size, start, middle
             nodes[size + 1, START], nodes[size + 1, STOP], size = middle, stop, size + 2
         else:  # a leaf lists what it adds to a row's sums
             for i in range(start, stop):
-                tally[int(y[rows[i]]) if levels else 0] += (1 if levels else values[i]) / (stop - start)
+                tally[int(y[rows[i]]) if levels else 0] += (1 if levels else values[i]) / (
+                    stop - start
+                )
             if not levels:
                 tally[1] = tally[0] ** 2
             nodes[node, LEFT], nodes[node, START] = 0, filled
-            for slot in range(max(levels, 2)):
+            for slot in range(levels or 2):
                 if tally[slot]:
                     slots[filled], amounts[filled], tally[slot] = slot, tally[slot], 0
                     filled += 1
