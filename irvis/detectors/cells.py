@@ -64,7 +64,7 @@ class CellOutlierFactor(Detector):
 
     def _lines(self, frame: pd.DataFrame, rows: Rows, limit: float) -> Iterator[tuple]:
         scores, first, culprits = self._judge(rows)
-        for j in np.flatnonzero((scores > limit).any(axis=0)):
+        for j in np.flatnonzero((scores > limit).any(axis=0)).tolist():
             above = np.flatnonzero(scores[:, j] > limit)
             seen = rows[above].without(culprits[above] & (scores < first)[above, j, None])
             views = self._views(j, seen)

@@ -14,7 +14,8 @@ EVIDENT = 3  # standard deviations by which a partner's χ² exceeds chance
 SHRINK = 0.15  # the share of its column's mean error that every cell is allowed
 SLACK = 0.1  # the share of its overall frequency that a level is allowed in any row
 TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
-NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.17), (0.3, 0.28)  # the least width and slope of a tail
+NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.17), (0.3, 0.3)  # the least width and slope of a tail
+LEAP = 3  # the ratio between one error and the next that sets the larger ones apart
 FEW = 10  # cells that are too few to make a pattern
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
 COPIES = 3  # so many equal rows, or wild cells of a column, may be slips; more are a pattern
@@ -87,6 +88,12 @@ def _tamed(x: np.ndarray) -> np.ndarray:
     return np.clip(x, *np.sort(x)[[count, -1 - count]])
 
 
+def _before_a_leap(sizes: np.ndarray) -> np.ndarray:
+    """All but those of the largest sizes that stand apart from the rest."""
+    top = np.sort(sizes)[int(len(sizes) * (1 - TAIL)) :]
+    return sizes <= top[np.append(top[1:] > LEAP * top[:-1], True).argmax()]
+
+
 class Tail:
     """−log P(S ≥ s): counted in the bulk, and beyond it exponential, so Pareto in exp(s)."""
 
@@ -95,9 +102,9 @@ class Tail:
         knots = np.maximum(np.quantile(sample, 1 - shares), width * np.log1p(-ndtri(shares)))
         knots += 1e-6 * np.arange(1, 11)
         # Hill's estimate, censored so that a wild cell cannot make the tail heavy for itself.
-        censored = np.minimum(sample, np.sort(sample)[-2:][0])
-        excess = np.maximum(censored - max(np.quantile(sample, 1 - TAIL), 0), 0).sum()
-        count = max(len(sample) * TAIL - 1, 0)
+        top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
+        excess = np.maximum(top - max(np.quantile(sample, 1 - TAIL), 0), 0)
+        excess, count = np.minimum(excess, excess[-2:][0]).sum(), len(top) - 1
         slope = max((excess + FEW * 1.5 * least) / (count + FEW), least)
         self.knots = np.append(knots, knots[-1] + 1e4 * slope)
         self.scores = np.append(-np.log(shares), 1e4 - np.log(TAIL))
@@ -206,13 +213,23 @@ class Numbers(Conditional):
         self.partners = _best(np.maximum(deviates, self.related(_eighths(rest), rows.bins)))
         self.inputs = np.union1d(self.partners, [k for k, _ in self.terms]).astype(int)
         self.means = self.forest(rows, _tamed(rest), PAIRS, LEAF)
-        errors = abs(_tamed((y - guess - self.means(rows.bins, rows.keys)[:, 0]) * sure))
-        self.sizes = self.forest(rows, errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF)
+        errors = (y - guess - self.means(rows.bins, rows.keys)[:, 0]) * sure
+        sound = _before_a_leap(np.minimum(abs(errors), abs(rest)) + np.sqrt(self.line.noise))
+        many = (~sound).sum() > COPIES
+        if many:  # too many wild cells to tame: learn again without them
+            self.means = self.forest(rows[sound], _tamed(rest[sound]), PAIRS, LEAF)
+            errors = (y - guess - self.means(rows.bins, rows.keys)[:, 0]) * sure
+        errors = abs(_tamed(errors[sound]))
+        self.sizes = self.forest(
+            rows[sound], errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF
+        )
 
         # Where one value fills most of a column, as no rain does, it must not set the tails.
         odd, other = self.oddness(rows), x != scale.mode
-        if other.sum() >= FEW:
+        if FEW <= other.sum() < len(x) / 2:
             odd = np.append(odd[other], odd[~other][: other.sum()])
+        elif many:
+            odd = odd[sound]
         self.tails = {side: Tail(side * odd, *NUMBER_TAIL) for side in (-1, 1)}
 
     def _linear(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:

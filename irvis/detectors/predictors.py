@@ -4,8 +4,6 @@ Every row has a key, a hash of its cells. The key says which trees and which fol
 and the others predict it. So training rows and new rows are treated alike.
 """
 
-from typing import no_type_check
-
 import numpy as np
 
 from irvis.compiled import jit
@@ -112,7 +110,7 @@ class Forest:
         )
         for tree in range(2 * pairs):
             rows = np.flatnonzero((keys >> (8 + tree // 2) & 1) == tree % 2)
-            table = bins, unordered, y, levels, rows, leaf, TRIES, DRAWS, 997 * tree
+            table = bins, unordered, y, levels, rows, leaf, DRAWS, 997 * tree
             size, filled = _grow(*table, nodes, sets, slots, amounts, work)
             self.trees.append(
                 [x.copy() for x in (nodes[:size], sets[:size], slots[:filled], amounts[:filled])]
@@ -127,10 +125,21 @@ class Forest:
 
 
 @jit(error_model="numpy")
-@no_type_check
 def _grow(
-    bins, unordered, y, levels, rows, leaf, tries, draws, at, nodes, sets, slots, amounts, work
-):  # noqa: ANN001, ANN202
+    bins: np.ndarray,
+    unordered: np.ndarray,
+    y: np.ndarray,
+    levels: int,
+    rows: np.ndarray,
+    leaf: int,
+    draws: np.ndarray,
+    at: int,
+    nodes: np.ndarray,
+    sets: np.ndarray,
+    slots: np.ndarray,
+    amounts: np.ndarray,
+    work: np.ndarray,
+) -> tuple[int, int]:
     """Split each node by the best of a few random cuts. `sets` holds the bins that go right."""
     counts, sums, tally, values = work[0], work[1], work[2], work[3]
     node, size, filled = 0, 1, 0
@@ -140,7 +149,7 @@ def _grow(
         for i in range(start, stop):  # levels stand in as random numbers, new at each node
             values[i] = draws[(int(y[rows[i]]) + at) & 65535] if levels else y[rows[i]]
             mixed |= values[i] != values[start]
-        for _ in range(tries if mixed and stop - start >= 2 * leaf and len(unordered) else 0):
+        for _ in range(TRIES if mixed and stop - start >= 2 * leaf and len(unordered) else 0):
             at += 2
             column, n, total, m, part = int(draws[at & 65535] * len(unordered)), 0, 0.0, 0, 0.0
             if unordered[column]:  # the levels whose mean is above the node's
@@ -192,8 +201,18 @@ def _grow(
 
 
 @jit()
-@no_type_check
-def _descend(bins, keys, tree, draws, sums, work, nodes, sets, slots, amounts):  # noqa: ANN001, ANN202
+def _descend(
+    bins: np.ndarray,
+    keys: np.ndarray,
+    tree: int,
+    draws: np.ndarray,
+    sums: np.ndarray,
+    work: np.ndarray,
+    nodes: np.ndarray,
+    sets: np.ndarray,
+    slots: np.ndarray,
+    amounts: np.ndarray,
+) -> None:
     """Add the tree's leaves to the rows that it did not learn from. All step down together."""
     rows, moving, places, count = work[0], work[1], work[2], 0
     for i in range(len(keys)):

@@ -1,5 +1,9 @@
-"""Both detectors against IsolationForest at 1,000,000 × 10 with 10% gaps. --update publishes."""
+"""The detectors against IsolationForest, on large tables. --update publishes.
 
+With --cells, only the cell factor is measured.
+"""
+
+import sys
 from functools import partial
 from unittest import mock
 
@@ -8,7 +12,7 @@ import pandas as pd
 from common import best_time, peak_memory, publish
 from scipy.stats import spearmanr
 
-from irvis import JointOutlierFactor, OutlierFactor
+from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor
 from irvis.detectors import per_column as detector
 from irvis.study.outlier.peers import forest, gaps_at_random
 
@@ -50,7 +54,32 @@ def measure(shape):
     return row | {label: f"{agreement(X[:EXACT_ROWS]):.6f}"}
 
 
+def cell_cost(name, X):
+    """One run each. The cell factor's includes starting the process that measures its memory."""
+    peer, peaks = best_time(partial(forest, X.astype(float)), 1), []
+    seconds = best_time(lambda: peaks.append(peak_memory(CellOutlierFactor().fit, X)), 1)
+    return {
+        "Table": name,
+        "IsolationForest (s)": f"{peer:.1f}",
+        "CellOutlierFactor (s)": f"{seconds:.1f}",
+        "Ratio": f"{seconds / peer:.1f}×",
+        "Peak (GB)": f"{peaks[0]:.2f}",
+    }
+
+
+def cell_tables():
+    for shape in ("correlated", "log-normal"):
+        yield f"1,000,000 × 10, {shape}, 10% gaps", table(shape)
+    for columns in (100, 300):
+        codes = np.random.default_rng(0).integers(100, size=(8192, columns))
+        yield f"8,192 × {columns}, 100 levels each", pd.DataFrame(codes).astype("category")
+
+
 if __name__ == "__main__":
+    CellOutlierFactor().fit(table("normal")[:100])  # compile
+    publish("cell-speed", pd.DataFrame([cell_cost(*case) for case in cell_tables()]))
+    if "--cells" in sys.argv:
+        sys.exit()
     for kind in (OutlierFactor, JointOutlierFactor):
         kind().fit(table("normal")[:100])  # compile
     publish("detector-speed", pd.DataFrame([measure(shape) for shape in SHAPES]))
