@@ -95,7 +95,8 @@ def deviating_cells(table):
     numbers = table.select_dtypes(float)
     spread = (numbers - numbers.median()).abs().median()
     numbers = numbers.loc[:, (numbers.nunique() > 3) & (spread > 0)]  # as the method requires
-    residuals = np.nan_to_num(abs(np.asarray(DDC().fit(numbers).standardized_residuals_)))
+    residuals, filled = np.zeros(numbers.shape), numbers.notna().any(axis=1).to_numpy()
+    residuals[filled] = np.nan_to_num(abs(DDC().fit(numbers[filled]).standardized_residuals_))
     return residuals.max(axis=1), None, list(numbers.columns[residuals.argmax(axis=1)])
 
 
