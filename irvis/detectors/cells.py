@@ -28,7 +28,7 @@ class CellOutlierFactor(Detector):
     Parameters
     ----------
     contamination : "auto" or float in (0, 0.5]
-        The share of training rows to flag. "auto" flags at most about 0.2% of clean rows.
+        The share of training rows to flag. "auto" is set to flag at most 0.2% of clean rows.
     threshold : float or None
         Flag scores above this instead.
 
