@@ -57,7 +57,7 @@ class Scale:
 
     def form(self, cells: np.ndarray, form: int) -> np.ndarray:
         if self.unordered:
-            return np.where(np.isnan(cells), np.nan, self.rank(cells) == form)
+            return np.where(self.silent(cells), np.nan, self.rank(cells) == form)
         middle, unit = self.standards[form]
         x = np.arcsinh(cells / self.knee) if form else cells
         return np.clip((x - middle) / unit, -1e30, 1e30)
@@ -72,9 +72,15 @@ class Scale:
         """0 for the commonest level. Those after the 255th count as one."""
         return np.minimum(self.ranks[np.nan_to_num(cells, nan=-1).astype(int)], 255)
 
+    def silent(self, cells: np.ndarray) -> np.ndarray:
+        """The cells that say nothing of their row: gaps, and levels that no other row has."""
+        if not self.unordered:
+            return np.isnan(cells)
+        return self.counts[np.nan_to_num(cells, nan=-1).astype(int)] <= 1
+
     def bins(self, cells: np.ndarray) -> np.ndarray:
         places = self.rank(cells) if self.unordered else np.searchsorted(self.edges, cells)
-        return np.where(np.isnan(cells), GAP, np.minimum(places, GAP - 1)).astype(np.uint8)
+        return np.where(self.silent(cells), GAP, np.minimum(places, GAP - 1)).astype(np.uint8)
 
     def digits(self, cells: np.ndarray) -> np.ndarray:
         """The cells as integers that do not depend on the unit."""
@@ -297,7 +303,7 @@ class Levels(Conditional):
         return np.maximum(np.log((self.shares + self.slack)[y] / (votes + self.slack[y])), 0)
 
     def score(self, rows: Rows) -> np.ndarray:
-        new = self.scale.counts[np.nan_to_num(rows.cells[:, self.j], nan=-1).astype(int)] <= 1
+        new = self.scale.silent(rows.cells[:, self.j])
         return np.maximum(self.tail(self.oddness(rows)) - np.log(2), new * self.novelty)
 
     def usual(self, rows: Rows, score: float) -> list[np.ndarray]:

@@ -1,6 +1,7 @@
 """Planted mistakes in real tables: are the wrong rows, and cells, put first? --update publishes.
 
-Needs the `benchmark` extra. The held-out tables were named before the detector was made.
+Needs the `benchmark` extra and the peers.
+The held-out tables were named before the detector was made.
 The two slow peers' results are kept in irvis's cache.
 """
 

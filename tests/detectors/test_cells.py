@@ -196,3 +196,15 @@ def test_ames():
 def test_large_animals_may_have_large_brains():
     table = real("ggplot2/msleep").drop(columns=["name", "genus"])
     assert not {"brainwt", "bodywt"} & set(suspects(table)["column"])
+
+
+@pytest.mark.parametrize("seen", [False, True])
+def test_a_misspelt_level_casts_no_blame_on_its_row(seen):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"city": rng.choice(["Köln", "Paris", "Lyon"], 400)})
+    table["lat"] = table["city"].map({"Köln": 50.9, "Paris": 48.9, "Lyon": 45.8})
+    table["lat"] += rng.normal(0, 0.002, 400)
+    typed = table.copy()
+    typed.loc[table["city"].eq("Lyon").idxmax(), "city"] = "Lyonn"
+    found = CellOutlierFactor().fit(typed if seen else table).suspects(typed)
+    assert found[["column", "value", "expected"]].to_numpy().tolist() == [["city", "Lyonn", "Lyon"]]
