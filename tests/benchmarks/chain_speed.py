@@ -39,7 +39,7 @@ if __name__ == "__main__":
         archive = ["git", "archive", "-o", scratch / "peer.zip", revision]
         subprocess.run(archive, cwd=ROOT, check=True)
         shutil.unpack_archive(scratch / "peer.zip", peer)
-        full, again = (seconds(ROOT, scratch / "full") for _ in range(2))
+        full, again = (seconds(ROOT, scratch / "full", "--check") for _ in range(2))
         quick = seconds(ROOT, scratch / "quick", "--quick")
         rows = [
             ("Full", full, revision, seconds(peer, scratch / "peer-full")),

@@ -1,6 +1,6 @@
 """The detectors against IsolationForest, on large tables. --update publishes.
 
-With --cells, only the cell factor is measured.
+With --cells, only the cell factor is measured, and with --rows only the other two.
 """
 
 import sys
@@ -45,10 +45,10 @@ def agreement(X):
 
 def measure(shape):
     X = table(shape)
-    peer = best_time(partial(forest, X), 2)
+    peer = best_time(partial(forest, X), 1)
     row = {"1,000,000 × 10, 10% gaps": shape, "IsolationForest (s)": f"{peer:.1f}"}
     for kind in (OutlierFactor, JointOutlierFactor):
-        ratio = best_time(partial(kind().fit, X), 2) / peer
+        ratio = best_time(partial(kind().fit, X), 1) / peer
         row[kind.__name__] = f"{ratio:.2f}× its time, {peak_memory(fit, kind, shape):.2f} GB"
     label = f"Sampled against exact accuracies (Spearman, {EXACT_ROWS:,} rows)"
     return row | {label: f"{agreement(X[:EXACT_ROWS]):.6f}"}
@@ -76,10 +76,9 @@ def cell_tables():
 
 
 if __name__ == "__main__":
-    CellOutlierFactor().fit(table("normal")[:100])  # compile
-    publish("cell-speed", pd.DataFrame([cell_cost(*case) for case in cell_tables()]))
-    if "--cells" in sys.argv:
-        sys.exit()
-    for kind in (OutlierFactor, JointOutlierFactor):
+    for kind in (CellOutlierFactor, OutlierFactor, JointOutlierFactor):
         kind().fit(table("normal")[:100])  # compile
-    publish("detector-speed", pd.DataFrame([measure(shape) for shape in SHAPES]))
+    if "--rows" not in sys.argv:
+        publish("cell-speed", pd.DataFrame([cell_cost(*case) for case in cell_tables()]))
+    if "--cells" not in sys.argv:
+        publish("detector-speed", pd.DataFrame([measure(shape) for shape in SHAPES]))
