@@ -22,6 +22,9 @@ def check_targets(source: Path, targets: dict[str, Path]) -> None:
             raise ValueError(f"{option}: {path} is not a file")
         if not all(os.access(place, os.W_OK) for place in (real.parent, real) if place.exists()):
             raise ValueError(f"{option}: no permission to write {path}")
+        if real.exists():
+            with _unlocked(path):
+                real.open("r+b").close()
 
 
 @contextmanager
@@ -34,9 +37,21 @@ def replacing(path: Path) -> Iterator[Path]:
         if path.exists():
             shutil.copymode(path, draft)
         yield draft
-        draft.replace(path)
+        with _unlocked(path):
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _unlocked(path: Path) -> Iterator[None]:
+    """Windows refuses to write or replace a file that another program holds open."""
+    try:
+        yield
+    except PermissionError:
+        raise ValueError(
+            f"cannot write {path}; if it is open in Excel or another program, close it"
+        ) from None
 
 
 def _real(path: Path) -> Path:

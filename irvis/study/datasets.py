@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.paths import DATA, cache_folder
-from irvis.study.download import Unavailable, fetch, sha256
+from irvis.study.download import Unavailable, fetch, present, sha256
 
 BUNDLED = DATA / "bundled"
 
@@ -102,9 +102,10 @@ def locate(name: str) -> Path:
             return own
     if entry.bundled:
         return BUNDLED / f"{name}.csv"
-    if name in failures and not retry:
+    cached = cache_folder() / "data" / name / entry.file
+    if name in failures and not retry and not present(cached, entry.sha256):
         raise Unavailable(failures[name])
-    return fetch(entry.urls, entry.sha256, cache_folder() / "data" / name / entry.file)
+    return fetch(entry.urls, entry.sha256, cached)
 
 
 def load(name: str) -> Dataset:

@@ -81,7 +81,7 @@ def workers() -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("a Dask cluster needs the dask extra: pip install '.[dask]'") from None
+        raise ValueError('a Dask cluster needs the dask extra: pip install ".[dask]"') from None
     with Client(address, timeout=10) as client:
         client.wait_for_workers(1, timeout=60)
         if set(client.run(code_fingerprint).values()) != {code_fingerprint()}:

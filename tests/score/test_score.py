@@ -328,11 +328,34 @@ def test_scoring_an_output_again_keeps_the_old_scores_out(score):
     ],
 )
 def test_refusals_take_one_line_and_touch_nothing(score, options, message):
-    os.symlink("awkward.csv", "soft.csv")
+    try:
+        os.symlink("awkward.csv", "soft.csv")
+    except OSError:
+        pytest.skip("on Windows, symbolic links need a privilege")
     os.link("awkward.csv", "hard.csv")
     error = score("awkward.csv", *options.split(), status=1)
     assert message in error and error.count("\n") == 1
     assert cells("awkward.csv") == AWKWARD and len(os.listdir()) == 3
+
+
+@pytest.mark.parametrize("refused", ["open", "replace"])  # from the start, or only by the end
+def test_an_output_that_excel_holds_is_named(score, tmp_path, monkeypatch, refused):
+    out = tmp_path / "out.xlsx"
+    real = getattr(type(out), refused)
+
+    def as_on_windows(path, *args, **options):
+        if out in (path, *args):
+            raise PermissionError(13, "Permission denied", str(path))
+        return real(path, *args, **options)
+
+    out.write_bytes(b"old")
+    with monkeypatch.context() as patch:
+        patch.setattr(type(out), refused, as_on_windows)
+        if refused == "open":
+            patch.setattr("irvis.score.loading.opened", None)  # the input is not even read
+        error = score("awkward.csv", "-o", "out.xlsx", status=1)
+    assert "out.xlsx; if it is open in Excel" in error and ".part" not in error
+    assert out.read_bytes() == b"old" and sorted(os.listdir()) == ["awkward.csv", "out.xlsx"]
 
 
 def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypatch):

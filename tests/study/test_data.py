@@ -2,10 +2,10 @@ import hashlib
 import io
 import os
 import threading
-import time
 import zipfile
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -29,6 +29,8 @@ FILES = {
     "/good": CONTENT,
     "/cut": CONTENT,
     "/slow": CONTENT,
+    "/stalled": CONTENT,
+    "/busy": CONTENT,
     "/wrong": b"<html>Sign in</html>",
     "/good.zip": zipped("folder/table.csv"),
     "/other.zip": zipped("other.csv", b"other"),
@@ -41,11 +43,15 @@ class Handler(BaseHTTPRequestHandler):
         self.server.asked.append(self.path)
         if self.path not in FILES:
             return self.send_error(404)
+        if self.path == "/busy" and len(self.server.asked) == 1:
+            return self.send_error(503)
         if self.path == "/slow":
-            return time.sleep(1)
+            return self.server.ended.wait()
         self.send_response(200)
         self.send_header("Content-Length", str(len(FILES[self.path])))
         self.end_headers()
+        if self.path == "/stalled":
+            return self.server.ended.wait()
         self.wfile.write(FILES[self.path][: 100 if self.path == "/cut" else None])
 
     def log_message(self, *_):
@@ -56,11 +62,15 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.delenv("IRVIS_OFFLINE")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", (0.3, 0.3))
+    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(download, "_timeouts", {})
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
         running.asked, running.url = [], f"http://127.0.0.1:{running.server_port}"
+        running.ended = threading.Event()
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
+        running.ended.set()
         running.shutdown()
 
 
@@ -71,13 +81,65 @@ def test_a_file_is_downloaded_once(server, tmp_path, path):
     assert server.asked == [path]
 
 
-@pytest.mark.parametrize("path", ["/cut", "/wrong", "/slow", "/gone", "/other.zip", "/broken.zip"])
-def test_a_broken_download_leaves_nothing_and_the_next_url_is_tried(server, tmp_path, path):
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/cut", "cut short"),
+        ("/wrong", "wrong checksum"),
+        ("/slow", "timeout"),
+        ("/stalled", "timeout"),
+        ("/gone", "HTTP 404 Not Found"),
+        ("/other.zip", "wrong checksum"),
+        ("/broken.zip", "not a sound zip archive"),
+    ],
+)
+def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, path, cause):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     target = tmp_path / "set" / "table.csv"
-    with pytest.raises(Unavailable, match="download failed"):
+    with pytest.raises(Unavailable) as failure:
         fetch([server.url + path], CHECKSUM, target)
-    assert not list(tmp_path.iterdir())
-    assert fetch([server.url + path, server.url + "/good"], CHECKSUM, target).exists()
+    advice, address = str(failure.value).splitlines()
+    assert advice.endswith(os.path.join("as ~", "set", "table.csv"))
+    assert address.strip() == f"{server.url}{path} ({cause})"
+    assert server.asked == [path, path] and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("paths", [["/busy"], ["/slow", "/wrong", "/good"]])
+def test_a_second_try_or_a_later_address_succeeds(server, tmp_path, paths):
+    urls = [server.url + path for path in paths]
+    assert fetch(urls, CHECKSUM, tmp_path / "table.csv").read_bytes() == CONTENT
+
+
+def test_a_failure_of_tls_names_the_remedy(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(Handler, "handle", lambda self: self.wfile.write(self.rfile.read1()[::-1]))
+    with pytest.raises(Unavailable, match="TLS failed.*REQUESTS_CA_BUNDLE"):
+        fetch([server.url.replace("http", "https") + "/good"], CHECKSUM, tmp_path / "table.csv")
+
+
+def test_a_silent_host_is_not_waited_for_by_every_file(server, tmp_path, monkeypatch):
+    for _ in range(10):
+        with pytest.raises(Unavailable, match="timeout"):
+            fetch([server.url + "/slow"], CHECKSUM, tmp_path / "table.csv")
+    assert len(server.asked) == download.PATIENCE
+    monkeypatch.setattr(download, "REST_SECONDS", 0)
+    assert fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv").exists()
+
+
+def test_a_run_does_not_ask_again_but_takes_a_file_put_by_hand(server, tmp_path, monkeypatch):
+    entry = replace(datasets.REGISTRY["hcv"], urls=[server.url + "/gone"], sha256=CHECKSUM)
+    monkeypatch.setitem(datasets.REGISTRY, "hcv", entry)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    for name, value in {"retry": False, "failures": {}, "used": {}}.items():
+        monkeypatch.setattr(datasets, name, value)
+    for _ in range(3):
+        with pytest.raises(Unavailable, match="HTTP 404") as failure:
+            datasets.load("hcv")
+    place = Path(str(failure.value).splitlines()[0].partition(" as ")[2]).expanduser()
+    place.parent.mkdir(parents=True)
+    place.write_bytes(CONTENT)
+    assert datasets.locate("hcv") == place and len(server.asked) == 2
 
 
 def test_a_damaged_copy_in_the_cache_is_fetched_again(server, tmp_path):
@@ -88,6 +150,9 @@ def test_a_damaged_copy_in_the_cache_is_fetched_again(server, tmp_path):
 def test_offline_asks_nobody(server, tmp_path, monkeypatch):
     monkeypatch.setenv("IRVIS_OFFLINE", "1")
     with pytest.raises(Unavailable, match="offline"):
+        fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv")
+    (tmp_path / "table.csv").write_bytes(b"edited")
+    with pytest.raises(Unavailable, match="table.csv has the wrong checksum"):
         fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv")
     assert server.asked == []
 
