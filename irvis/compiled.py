@@ -1,14 +1,16 @@
 """How numba functions are compiled, cached and spread over threads."""
 
+import inspect
 import pickle
 import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import caching, serialize
+from numba.extending import is_jitted
 
 from irvis.paths import cache_folder
 
@@ -19,51 +21,73 @@ settings: Any = numba.config
 # Each thread holds working arrays as long as the table, so memory sets the ceiling.
 MAX_THREADS = 8
 
+# Two things here rest on numba's internals. If those change, code is slower but still right.
+# One is the option `_nrt=False`, which spares a function the counting of references to arrays.
+_knows_nrt = False
+with suppress(ImportError):
+    from numba.core.cpu import CPUTargetOptions
 
-class _Checksummed(caching.CompileResultCacheImpl):
-    """Damaged machine code would crash Python. zlib's checksum makes it an exception."""
+    _knows_nrt = hasattr(CPUTargetOptions, "_nrt")
 
-    def reduce(self, result: Any) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(result)), 1)
+# The other is a cache that survives damage. Without it, each process compiles afresh.
+_cache_type: Any = None
+with suppress(ImportError, AttributeError, TypeError):
+    from numba.core import caching, serialize
 
-    def rebuild(self, context: Any, payload: bytes) -> Any:
-        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+    class _Checksummed(caching.CompileResultCacheImpl):
+        """Damaged machine code would crash Python. zlib's checksum makes it an exception."""
 
+        def reduce(self, result: Any) -> bytes:
+            return zlib.compress(serialize.dumps(super().reduce(result)), 1)
 
-class _Cache(caching.FunctionCache):
-    """A cache whose failure costs only the time to compile."""
+        def rebuild(self, context: Any, payload: bytes) -> Any:
+            return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
 
-    _impl_class: Any = _Checksummed
+    class _Cache(caching.FunctionCache):
+        """A cache whose failure costs only the time to compile."""
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling a damaged file can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
+        _impl_class: Any = _Checksummed
 
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(Exception):  # a full disk, or a damaged index that cannot be replaced
-            super().save_overload(signature, result)
+        def load_overload(self, signature: Any, context: Any) -> Any:
+            try:
+                return super().load_overload(signature, context)
+            except Exception:  # unpickling a damaged file can raise anything
+                with suppress(OSError):
+                    self.flush()
+                return None
+
+        def save_overload(self, signature: Any, result: Any) -> None:
+            with suppress(Exception):  # a full disk, or a damaged index that cannot be replaced
+                super().save_overload(signature, result)
+
+    _cache_type = _Cache
 
 
 def jit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """`numba.njit` without the GIL, cached in the user's cache if anything can be written.
-
-    numba notices changes to a function's own file only, so these never call across files.
-    """
+    """`numba.njit` without the GIL, cached in the user's cache if anything can be written."""
+    if not _knows_nrt:
+        options.pop("_nrt", None)
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
         compiled: Any = numba.njit(nogil=True, **options)(function)
         chosen = settings.CACHE_DIR
-        settings.CACHE_DIR = chosen or str(cache_folder() / "numba")
-        with suppress(RuntimeError, OSError):  # no folder can be written
-            compiled._cache = _Cache(function)
+        with suppress(Exception):  # no folder can be written, or numba's cache has changed
+            settings.CACHE_DIR = str(Path(chosen or cache_folder() / "numba", _imports(function)))
+            compiled._cache = _cache_type(function)
         settings.CACHE_DIR = chosen
         return compiled
 
     return compile_lazily
+
+
+def _imports(function: Callable[..., Any]) -> str:
+    """A checksum of the files from which a function's module imports compiled functions.
+
+    numba notices changes to a function's own file only, so this names the cache's folder.
+    """
+    files = {inspect.getfile(f.py_func) for f in function.__globals__.values() if is_jitted(f)}
+    sources = [Path(file).read_bytes() for file in sorted(files - {inspect.getfile(function)})]
+    return f"{zlib.crc32(b''.join(sources)):08x}" if sources else ""
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], most: int = MAX_THREADS) -> list[R]:

@@ -22,6 +22,8 @@ import pandas as pd
 
 from irvis import compare
 from irvis.factor import definitions as rough
+from irvis.paths import DATA
+from irvis.plots import experiments as draw
 from irvis.study import datasets, published
 from irvis.study.forms import Form
 from irvis.study.outlier import trials
@@ -174,9 +176,27 @@ for item, step, bound, most in [
 #
 # ## Run times
 #
-# Our code avoids most of those comparisons by working on sorted values. These are milliseconds on
-# the machine that ran this notebook. They show our implementations and judge no claim; they are not
-# saved, since no two runs agree.
+# Our code avoids most of those comparisons. Where rows have many tolerant neighbours, it searches
+# sorted values and stops early. Where they have few, it lists the pairs of rows that matter, which
+# is quadratic but cheap. Times show our code, not the paper's, and judge no claim.
+#
+# The figure is not measured here. It is drawn from `data/factor-timings.csv`, which
+# `tests/benchmarks/factor_speed.py --update` wrote: 10 columns, 5% gaps and $\lambda = 0.2$,
+# whatever this notebook's parameters. The black lines start at our first point to show slopes.
+
+# %% tags=["hide-input"]
+timings = pd.read_csv(DATA / "factor-timings.csv", index_col="rows")
+kinds = {"normal": "Normal columns: many neighbours", "uniform": "Uniform columns: few neighbours"}
+figure = draw.growth({title: timings[timings["kind"] == kind] for kind, title in kinds.items()})
+alt = "Seconds against rows on logarithmic axes, for normal and for uniform columns"
+page.figure(figure, "outlier-time-against-rows", alt)
+
+# %% [markdown]
+# With many neighbours, time grows no faster than about $n$. With few, it bends towards $n^2$. A
+# little past the last uniform point the pairs become too many to list, and our code is much slower.
+#
+# Last, milliseconds on the machine that ran this notebook. They are not saved, since no two runs
+# agree.
 
 # %% tags=["hide-input"]
 data = [datasets.load("glass"), datasets.load("breast-cancer-original"), datasets.load("airfoil")]

@@ -1,6 +1,7 @@
 """Definition 3.4 for whole tables: the same numbers as `definitions.factor`, fast."""
 
 from collections.abc import Sequence
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
-from irvis.factor.approximations import UNIT, Relations
+from irvis.factor.approximations import accuracy_term, choose_way
 from irvis.factor.granules import Granulation, granulate
+from irvis.factor.tally import UNIT
 
 MAX_COLUMNS = 1000
 # Each thread sorts its own copy of the table, so a large table gets fewer threads.
@@ -47,7 +49,8 @@ def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
 def accuracy_terms(attributes: Sequence[Granulation]) -> list[np.ndarray]:
     """For each attribute and row, the mean of accuracies that equation 18 multiplies by |g|/n."""
     m, n = len(attributes), len(attributes[0].rank)
-    return in_threads(Relations(attributes).accuracy_term, range(m), _threads(n * m))
+    count = choose_way(attributes)
+    return in_threads(partial(accuracy_term, attributes, count), range(m), _threads(n * m))
 
 
 def _threads(cells: int) -> int:

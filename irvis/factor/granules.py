@@ -7,6 +7,9 @@ import numpy as np
 from irvis.factor.definitions import within
 from irvis.rounding import allowance
 
+# What a gap tolerates.
+ITSELF, VALUES, ALL = 0, 1, 2
+
 
 @dataclass(frozen=True)
 class Granulation:
@@ -21,6 +24,11 @@ class Granulation:
     hi: np.ndarray
     gaps_tolerate_values: bool = False
     gaps_tolerate_gaps: bool = False  # only if they tolerate values too
+
+    @property
+    def gap_kind(self) -> int:
+        """ITSELF, VALUES or ALL."""
+        return int(self.gaps_tolerate_values) + int(self.gaps_tolerate_gaps)
 
     def sizes(self) -> np.ndarray:
         """|{a}_λ(o)| for each rank, the gaps' last."""

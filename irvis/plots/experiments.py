@@ -186,3 +186,18 @@ def mean_ranks(tests: Mapping[str, Any], title: str, printed: pd.Series | None =
     if printed is not None:
         style.legend(figure)
     return figure
+
+
+def growth(timings: Tables) -> Figure:
+    """Seconds against rows. Each table is indexed by rows, with a column for each program."""
+    figure, axes = panels(len(timings), height=2.8, sharex=True, sharey=True)
+    for ax, name in _titled(axes, timings, None):
+        seconds = timings[name]
+        rows, start = seconds.index.to_numpy(), seconds["irvis"].iloc[0]
+        ax.loglog(seconds["irvis"], "o-", color=VERMILION, lw=2.2, label="OF, our code")
+        ax.loglog(seconds["IsolationForest"], "s-", color=BLUE, ms=4, label="IsolationForest")
+        for power, dash, label in [(2, "--", "n² (Algorithm 1)"), (1, ":", "n (Algorithm 2)")]:
+            slope = start * (rows / rows[0]) ** power
+            ax.loglog(rows, slope, dash, color=BLACK, lw=1, label=f"growth as {label}")
+    title = "Time against rows, beside the growth that the paper states"
+    return _finish(figure, axes, title, "rows, n", "seconds")

@@ -1,6 +1,7 @@
 """`outlier_factor` against the set-based definitions, and its guarantees."""
 
 from fractions import Fraction
+from unittest.mock import patch
 
 import numba
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from irvis import outlier_factor
-from irvis.factor import definitions
+from irvis.factor import approximations, definitions, pairs
 from irvis.factor.granules import granulate
 
 NAN = np.nan
@@ -29,6 +30,21 @@ KINDS = [[7.0], [0.0, 1.0], [1.0, 2.0, 3.0], [0.0, 1.0, 2.0, 3.0], [k / 10 for k
 def by_definition(X, lam):
     S = definitions.IRVIS(X)
     return [definitions.factor(S, o, lam) for o in range(len(X))]
+
+
+def by_way(X, lam, listed):
+    with patch.object(approximations, "_few_neighbours", return_value=listed):
+        return outlier_factor(X, lam)
+
+
+def both_ways(X, lam):
+    searched = by_way(X, lam, listed=False)
+    np.testing.assert_array_equal(by_way(X, lam, listed=True), searched)
+    return searched
+
+
+def way(X):
+    return approximations.choose_way([granulate(column, 0.2) for column in X.T]).func.__module__
 
 
 @st.composite
@@ -68,7 +84,7 @@ def test_example_3_6():
 @given(tables(), st.sampled_from(LAMBDAS))
 def test_equals_the_definitions(X, lam):
     expected = by_definition(X, lam)
-    np.testing.assert_allclose(outlier_factor(X, lam), expected, rtol=0, atol=1e-12)
+    np.testing.assert_allclose(both_ways(X, lam), expected, rtol=0, atol=1e-12)
     np.testing.assert_allclose(dense_factor(X, lam), expected, rtol=0, atol=1e-12)
 
 
@@ -76,7 +92,36 @@ def test_equals_the_definitions(X, lam):
 def test_equals_the_dense_version_on_tables_of_several_words(lam):
     for seed, n in enumerate([63, 64, 65, 128, 150, 200], start=int(lam * 1000)):
         X = mixed_table(seed, n)
-        np.testing.assert_allclose(outlier_factor(X, lam), dense_factor(X, lam), rtol=0, atol=1e-12)
+        np.testing.assert_allclose(both_ways(X, lam), dense_factor(X, lam), rtol=0, atol=1e-12)
+
+
+def test_the_ways_agree_across_tiles_and_batches(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.random((2 * pairs.TILE + 70, 9)).round(3)
+    X[rng.random(X.shape) < 0.05] = NAN
+    monkeypatch.setattr(pairs, "BATCH", 2 * pairs.TILE)
+    both_ways(X, 0.2)
+
+
+def test_the_ways_agree_on_the_widest_table():
+    X = np.tile(np.random.default_rng(0).random((3, 1000)), (2, 1))
+    X[0, -2:] = X[1, -1] = NAN
+    both_ways(X, 0.2)
+
+
+def test_the_table_chooses_the_way():
+    rng = np.random.default_rng(0)
+    assert way(rng.random((3000, 10))) == "irvis.factor.pairs"
+    assert way(rng.normal(size=(3000, 10))) == "irvis.factor.search"
+    assert way(rng.random((1500, 10))) == "irvis.factor.search"
+
+
+def test_listing_stops_when_the_sample_was_wrong(monkeypatch):
+    monkeypatch.setattr(pairs, "sampled_share", lambda cells: 0)
+    monkeypatch.setattr(pairs, "MAX_PAIRS", 1000)
+    with patch.object(pairs, "_list", wraps=pairs._list) as listing:
+        assert way(np.ones((pairs.TILE, 3))) == "irvis.factor.search"
+    assert listing.call_count == 1
 
 
 @pytest.mark.parametrize("offset", ["0", "-0.5", "1000.1", "1000000000.1"])
