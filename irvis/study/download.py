@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 import time
 import zipfile
@@ -13,7 +14,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
-from tqdm import tqdm
 
 TIMEOUT_SECONDS = (15.0, 60.0)  # for a connection, and for each next byte
 PAUSE_SECONDS = 1.0  # before the second try
@@ -81,18 +81,14 @@ def _ask(url: str, checksum: str, target: Path) -> str:
 
 def _download(url: str, checksum: str, target: Path) -> bool:
     """Whether the URL has the right bytes. Only then is `target` written."""
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response,
-    ):
-        response.raise_for_status()
-        got = Path(scratch, "download")
-        with tqdm.wrapattr(file := got.open("wb"), "write", desc=target.name, delay=2) as bar, file:
-            for chunk in response.iter_content(2**16):
-                bar.write(chunk)
-        if url.endswith(".zip"):  # the checksum is that of the table inside
-            with zipfile.ZipFile(got) as archive:
-                archive.extractall(Path(scratch, "unzipped"))
+    import pooch  # slow to import, and seldom needed
+
+    pooch.get_logger().setLevel("ERROR")
+    with tempfile.TemporaryDirectory() as scratch:
+        downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=TIMEOUT_SECONDS)
+        # Of a zip, the checksum is that of the table inside.
+        unzip = pooch.Unzip() if url.endswith(".zip") else None
+        pooch.retrieve(url, None, target.name, scratch, unzip, downloader)
         for path in Path(scratch).rglob("*"):
             if present(path, checksum):
                 target.parent.mkdir(parents=True, exist_ok=True)
