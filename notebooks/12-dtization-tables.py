@@ -599,7 +599,7 @@ if page.quick or not far["inferred"] <= SPREADS < far["as described"]:
 else:
     finding = (
         "**DTization's printed gains appear to be over unscaled data**: an inferred recipe with "
-        f"unscaled rivals comes within {far['inferred']:.1f} standard deviations of the print"
+        f"unscaled rivals typically lies {far['inferred']:.1f} standard deviations from the print"
         f"{scope}."
     )
 page.finding("5-dtization-tables", finding)

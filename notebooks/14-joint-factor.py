@@ -242,7 +242,8 @@ page.say(
 page.finding(
     "7-joint",
     "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
-    f"best usual detector: their mean AUCs differ by at most {lead.mean().abs().max():.3f}.",
+    f"best usual detector: on the paper's sets their mean AUCs are {lead.mean().abs().max():.3f} "
+    "apart at most.",
 )
 
 # %% [markdown]

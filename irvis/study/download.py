@@ -9,6 +9,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from http.client import responses
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -57,6 +58,8 @@ def fetch(urls: Sequence[str], checksum: str, target: Path) -> Path:
             if not (cause := _ask(url, checksum, target)):
                 return target
             causes[url] = cause
+    with suppress(OSError):  # for the file that the user is asked to save
+        target.parent.mkdir(parents=True, exist_ok=True)
     unzipped = ", unzipped," if any(url.endswith(".zip") for url in urls) else ""
     raise Unavailable(
         f"download failed{wrong}. Save the file by hand{unzipped} as {place}"

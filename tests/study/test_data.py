@@ -102,7 +102,7 @@ def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, 
     advice, address = str(failure.value).splitlines()
     assert advice.endswith(os.path.join("as ~", "set", "table.csv"))
     assert address.strip() == f"{server.url}{path} ({cause})"
-    assert server.asked == [path, path] and not list(tmp_path.iterdir())
+    assert server.asked == [path, path] and not list(target.parent.iterdir())
 
 
 @pytest.mark.parametrize("paths", [["/busy"], ["/slow", "/wrong", "/good"]])
@@ -137,7 +137,6 @@ def test_a_run_does_not_ask_again_but_takes_a_file_put_by_hand(server, tmp_path,
         with pytest.raises(Unavailable, match="HTTP 404") as failure:
             datasets.load("hcv")
     place = Path(str(failure.value).splitlines()[0].partition(" as ")[2]).expanduser()
-    place.parent.mkdir(parents=True)
     place.write_bytes(CONTENT)
     assert datasets.locate("hcv") == place and len(server.asked) == 2
 
