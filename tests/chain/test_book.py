@@ -95,7 +95,12 @@ def test_pages_fit_a_phone_and_a_desktop_and_set_their_mathematics(site, tab):
         widths.reverse()  # begin at the width that the last page ended on
         for width in widths:
             tab.set_viewport_size({"width": width, "height": 800})
-            faults += [(file.name, width, fault) for fault in tab.evaluate(FAULTS)]
+            # The theme slides its sidebar after a resize, so a fault counts only if it lasts.
+            for pause in (0, 500, 2000):
+                tab.wait_for_timeout(pause)
+                if not (found := tab.evaluate(FAULTS)):
+                    break
+            faults += [(file.name, width, fault) for fault in found]
     assert faults == []
     tab.goto((site / "notebooks" / "10-dtization.html").as_uri())
     above, below = (e.bounding_box() for e in tab.locator("mfrac").first.locator("> *").all())

@@ -9,7 +9,7 @@ addEventListener("DOMContentLoaded", () => {
   const boxes = document.querySelectorAll(".text_html, .pst-scrollable-table-container, .formula, .output pre");
   const mark = (box) => box.classList.toggle("cut", box.scrollWidth > box.clientWidth + 1);
   const watcher = new ResizeObserver(() => requestAnimationFrame(() => boxes.forEach(mark)));
-  boxes.forEach((box) => watcher.observe(box));
+  boxes.forEach((box) => [box, ...box.querySelectorAll("table")].forEach((e) => watcher.observe(e)));
 });
 // Enlarge a figure in place: a phone would shrink the bare file to its screen again.
 addEventListener("click", (event) => {
