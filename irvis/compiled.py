@@ -50,7 +50,9 @@ with suppress(ImportError, AttributeError, TypeError):
 
         def load_overload(self, signature: Any, context: Any) -> Any:
             try:
-                return super().load_overload(signature, context)
+                found = super().load_overload(signature, context)
+                # Two processes that save at once can give one file to two signatures.
+                return found if found and found.signature.args == tuple(signature) else None
             except Exception:  # unpickling a damaged file can raise anything
                 with suppress(OSError):
                     self.flush()

@@ -83,7 +83,12 @@ with TemporaryDirectory() as folder:
     environment = os.environ | {"IRVIS_OUT": f"{folder}/sweep", "IRVIS_OFFLINE": "1"}
     for lam in page.parameters["lams"][: 1 if page.quick else None]:
         command = [*papermill, "-p", "lam", str(lam), "-p", "repeats", "1"]
-        subprocess.run(command, env=environment, check=True, capture_output=True)
+        for _ in range(2):  # on a busy machine a kernel can fail to start
+            done = subprocess.run(command, env=environment, capture_output=True)
+            if done.returncode == 0:
+                break
+        else:
+            raise RuntimeError(done.stderr.decode(errors="replace"))
     runs = pd.concat(map(pd.read_csv, Path(folder).glob("sweep/runs/08-ranks/*.csv")))
 
 label_free = runs[runs["reading"] == "label-free"]

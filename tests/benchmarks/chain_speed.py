@@ -1,6 +1,6 @@
 """How long `irvis reproduce` takes, against a git revision.
 
-python tests/benchmarks/chain_speed.py REVISION [--update]
+python tests/benchmarks/chain_speed.py REVISION
 """
 
 import argparse
@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from common import best_time, publish
+from common import best_time
 
 from irvis.paths import ROOT, cache_folder
 
@@ -31,7 +31,6 @@ def seconds(code, scratch, *options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("revision")
-    parser.add_argument("--update", action="store_true", help="write the table into the docs")
     revision = parser.parse_args().revision
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -48,4 +47,4 @@ if __name__ == "__main__":
         ]
     cells = [(run, f"{a:.0f}", other, f"{b:.0f}", f"{a / b:.2f}") for run, a, other, b in rows]
     columns = ["Run", "Seconds", "Against", "Its seconds", "Ratio"]
-    publish("chain-speed", pd.DataFrame(cells, columns=columns))
+    print(pd.DataFrame(cells, columns=columns).to_string(index=False))
