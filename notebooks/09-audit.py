@@ -645,14 +645,7 @@ _ = page.claims.statement(
 # ## Conclusion
 
 # %% tags=["hide-input"]
-if named(real) != INFERRED or not reach.loc[INFERRED, "reaching the print"]:
-    finding = f"**This run does not settle how OF was run**: it has {len(specs)} set-ups."
-else:
-    finding = (
-        "**We infer that OF was shown the label and most of its rivals were not**: "
-        f"{reach.loc[LABEL_FREE, 'reaching the print'] or 'none'} of our "
-        f"{reach.loc[LABEL_FREE, 'specifications']} label-free set-ups reach its printed lead."
-    )
+finding = "**OF's printed results do not follow from its definition, and we do not know why.**"
 page.finding("2-decision-column", finding)
 usual = standing.loc["at the defaults"]
 page.finding(
