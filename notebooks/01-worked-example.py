@@ -27,6 +27,7 @@ from irvis.factor import definitions as rough
 from irvis.plots import example as draw
 from irvis.plots.example import braces
 from irvis.study import published
+from irvis.study.criteria import DESCRIBED, exact
 from irvis.study.page import Page
 
 page = Page("01-worked-example", "outlier", lam=lam, mu=mu)
@@ -34,9 +35,9 @@ LAM, MU = 0.5, 0.35
 compared = []
 
 
-def agrees(item, claim, pairs, **fields):
+def agrees(item, claim, pairs, exhibit):
     """Stop unless our values give the printed ones. `pairs` is {name: (printed, ours)}."""
-    assert page.claims.facts(item, claim, pairs, **fields).verdict == "exact", pairs
+    assert page.judge(item, claim, exact(pairs), exhibit).verdict == "exact", pairs
     compared.extend(pairs)
 
 
@@ -58,7 +59,8 @@ stages = [
 ]
 alt = "Seven boxes lead from a table with gaps, through granules and factors, to the outliers."
 page.figure(draw.workflow(stages), "outlier-fig1", alt)
-_ = page.claims.described("Fig. 1", "The method leads from a table with gaps to a set of outliers")
+claim = "The method leads from a table with gaps to a set of outliers"
+page.judge("Fig. 1", claim, DESCRIBED, "outlier-fig1")
 
 # %% [markdown]
 # ## Seven objects, some values unknown (Table 1)
@@ -78,7 +80,12 @@ page.table(table, "outlier-table01", caption="Table 1. The example's table", dig
 # %%
 known = {"a1": "{15.5, 18.3, 23.6, 25.4}", "a2": "{100, 200, 300}", "a3": "{10, 40, 80}"}
 pairs = {a: (known[a], braces(f"{x:g}" for x in S.known[a])) for a in table}
-agrees("Table 1", "The example's three attributes have the printed sets of known values", pairs)
+agrees(
+    "Table 1",
+    "The example's three attributes have the printed sets of known values",
+    pairs,
+    "outlier-table01",
+)
 
 # %% [markdown]
 # ## How far apart are two cells? (Definition 2.4)
@@ -141,7 +148,12 @@ for a, column in printed_classes.items():
         classes.loc[o, a] = braces(rough.tolerance_class(S, {a}, o, LAM))
         pairs[f"{o} on {a}"] = braces(f"o{digit}" for digit in digits), classes.loc[o, a]
 page.table(classes, "outlier-table02", caption="Table 2. The tolerance class of each object")
-agrees("Table 2", "At λ = 0.5 the example's objects have the printed tolerance classes", pairs)
+agrees(
+    "Table 2",
+    "At λ = 0.5 the example's objects have the printed tolerance classes",
+    pairs,
+    "outlier-table02",
+)
 
 # %% [markdown]
 # Resemblance does not chain. On a2, o5 resembles o1 and o1 resembles o6, yet o5 and o6 are a whole
@@ -158,10 +170,11 @@ same = [o for o in objects if union[o] == rough.tolerance_class(S, P, o, LAM)]
 
 # %% tags=["hide-input"]
 page.say(f"On a2 and a3, the union is the right class for {len(same)} of {len(objects)} objects.")
-_ = page.claims.statement(
+page.judge(
     "Algorithm 1",
     "Algorithm 1, as printed, computes the tolerance class of Definition 2.5",
     same == objects,
+    "outlier-table02",
     criterion="the same class for every object of Table 1, on a2 and a3 together",
     ours=f"for {len(same)} of {len(objects)} objects: it takes a union, not an intersection",
 )
@@ -213,7 +226,12 @@ for a, E, printed in [
 accuracies = pd.DataFrame(rows, columns=["g", "E", "lower", "upper", "accuracy"])
 caption = "The approximations of o1's three granules"
 page.table(accuracies, "outlier-example-accuracies", caption=caption, digits=4)
-agrees("Example 3.6", "The granules of o1 have the nine printed accuracies", pairs)
+agrees(
+    "Example 3.6",
+    "The granules of o1 have the nine printed accuracies",
+    pairs,
+    "outlier-example-accuracies",
+)
 
 # %% [markdown]
 # ## How odd is a granule? (Definition 3.2)
@@ -261,7 +279,12 @@ pairs |= {f"weight on {a}": (printed[a], weight[a]) for a in table}
 terms = pd.DataFrame({"weight": weight, "degree": degree}).rename_axis("o1 on")
 terms["product"] = terms["weight"] * terms["degree"]
 page.table(terms, "outlier-example-terms", caption="The terms of o1's factor", digits=4)
-agrees("Example 3.6", "The granules of o1 have the printed degrees and weights", pairs)
+agrees(
+    "Example 3.6",
+    "The granules of o1 have the printed degrees and weights",
+    pairs,
+    "outlier-example-terms",
+)
 
 # %% [markdown]
 # ## The factor and the outliers (Definitions 3.4 and 3.5)
@@ -282,11 +305,17 @@ printed = ["0.2424", "0.3013", "0.3656", "0.1862", "0.2681", "0.2651", "0.2838"]
 pairs = {o: (value, factors[o]) for o, value in zip(objects, printed, strict=True)}
 pairs["order"] = "o4 < o1 < o6 < o5 < o7 < o2 < o3", " < ".join(sorted(objects, key=factors.get))
 pairs["outliers"] = "{o3}", braces(rough.outliers(S, LAM, MU))
-agrees("Example 3.6", "The seven objects have the printed factors, and o3 is the outlier", pairs)
+agrees(
+    "Example 3.6",
+    "The seven objects have the printed factors, and o3 is the outlier",
+    pairs,
+    "outlier-example-factors",
+)
 
 # %% [markdown]
 # Was o3 your pick? Its one known value is shared with o7. It wins by having the most gaps, and o4,
-# the only complete row, comes last. [The audit](09-audit.ipynb) measures how general that is.
+# the only complete row, comes last. [Notebook 6](06-missing-rate.ipynb) measures how general that
+# is.
 #
 # Sets are good for reading and hopeless for large tables. `irvis.outlier_factor` computes the same
 # numbers in compiled code, and the rest of the study uses it.
@@ -387,7 +416,9 @@ for item, claim in {
     "Theorem 2.9": "More attributes, or a smaller λ, give a higher accuracy",
 }.items():
     criterion = "no counterexample among the attribute sets and granules of Table 1"
-    page.claims.statement(item, claim, all(statements[item].values()), criterion=criterion)
+    page.judge(
+        item, claim, all(statements[item].values()), "outlier-example-theorems", criterion=criterion
+    )
 
 # %% [markdown]
 # All hold, once one is corrected. Part (6) of Theorem 2.8 is printed as
@@ -403,7 +434,14 @@ assert left != right
 evidence = f"for {braces(X)} and {braces(Y)} on a1, {braces(left)} against {braces(right)}"
 claim = "Part (6), as printed: the upper approximation of X ∩ Y is the union of those of X and Y"
 criterion = "no counterexample in Table 1"
-page.claims.statement("Theorem 2.8", claim, left == right, criterion=criterion, ours=evidence)
+page.judge(
+    "Theorem 2.8",
+    claim,
+    left == right,
+    "outlier-example-theorems",
+    criterion=criterion,
+    ours=evidence,
+)
 page.say(f"The two sides differ: {evidence}.")
 
 # %% [markdown]
@@ -426,10 +464,10 @@ Explorer(table, page.parameters["lam"], page.parameters["mu"])
 # Next come [the data sets](02-data-sets.ipynb) on which the paper tests it.
 
 # %% tags=["hide-input"]
-page.finding(
-    "1-example",
-    f"**The outlier paper's worked example reproduces:** all {len(compared)} of its printed values "
-    "come out exactly.",
+page.conclude(
+    f"**Reproduces exactly: the outlier paper's worked example**, in all {len(compared)} of its "
+    "printed values.",
+    finding="1-example",
 )
 page.verdicts()
 page.finish()

@@ -1,129 +1,148 @@
 # %% [markdown]
 # # 2. The twelve data sets (Table 3)
 #
-# The paper tests the factor on twelve classification and regression sets from the UCI repository,
-# and calls a rare class "the outliers". It gives each set's size and share of outliers, but not
-# always which rows it took. Before we compare any score: **are we looking at the same
-# tables?**
+# The paper tests the factor on twelve sets from the UCI repository, and calls a rare class "the
+# outliers". It does not always say which rows it took, and never how many cells it removed. Before
+# we compare any score: **are we looking at the same tables?**
 
 # %% tags=["parameters"]
-seed = 0  # for the rows that must be drawn at random
+repeats = 6  # draws of the gaps at each rate
+seed = 0
+quick = False  # one repeat, which is too few to judge a table by
 
 # %% tags=["hide-input"]
+import numpy as np
 import pandas as pd
 
-from irvis.study import datasets, published
-from irvis.study.criteria import rounds_to
-from irvis.study.forms import Form
-from irvis.study.page import NOT_RUN, Page
+from irvis import compare
+from irvis.study import published
+from irvis.study.criteria import SPREADS, exact, holds
+from irvis.study.outlier import printed
+from irvis.study.outlier.experiment import COMMON_RATE
+from irvis.study.outlier.methods import IDENTIFIED
+from irvis.study.page import Page
 
-page = Page("02-data-sets", seed=seed)
-sets = page.datasets("outlier")
+page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick)
 
 # %% [markdown]
-# ## Table 3, printed beside ours
+# ## Rows, columns and outliers
 #
-# We count every column but identifiers, the *decision column* included. That is the column from
-# which the outlier label is read.
+# We count every column but identifiers, the *decision column* included. That is the one from which
+# the outliers are read. A tick marks a match; otherwise the printed number comes first.
 
 # %%
-ours = {}
-for name, data in sets.items():
-    data = data.draw(seed)
-    ours[name] = {
-        "dimensions": data.table.shape[1],
-        "objects": len(data.table),
-        "outlier_pct": 100 * data.is_outlier.mean(),
-        "gaps": int(data.table.isna().sum().sum()),
-    }
+sets, paper = page.datasets("outlier"), published.sets()
+sizes = {name: [*data.table.shape, 100 * data.is_outlier.mean()] for name, data in sets.items()}
+sizes = pd.DataFrame(sizes, ["objects", "dimensions", "outlier_pct"]).T
+table_3 = paper[sizes.columns]
+page.beside("Table 3", "outlier-table03", "The data sets", table_3, [sizes], digits=2, fixed=True)
 
-# %% tags=["hide-input"]
-printed = published.read("datasets").set_index("dataset")
-measures = {"dimensions": "Columns", "objects": "Rows", "outlier_pct": "Outliers (%)"}
-rows, pairs = {}, {key: {} for key in measures}
-for name in printed.index:
-    own, rows[name] = ours.get(name, {}), {}
-    for key, label in measures.items():
-        pairs[key][name] = printed.loc[name, key], own.get(key)
-        rows[name] |= {f"{label}, printed": printed.loc[name, key], f"{label}, ours": own.get(key)}
-    rows[name]["Gaps in the file"] = own.get("gaps")
-table_3 = pd.DataFrame(rows, dtype=object).T.rename_axis("dataset")
-page.save(table_3, "outlier-table03")
 
-wrong = {
-    key: [name for name, (a, b) in column.items() if b is not None and not rounds_to(b, a)]
-    for key, column in pairs.items()
-}
-bold = pd.DataFrame(False, table_3.index, table_3.columns)
-for key, label in measures.items():
-    bold.loc[wrong[key], f"{label}, ours"] = True
-text = table_3.map(lambda x: f"{x:.2f}" if isinstance(x, float) else str(x))
-caption = "Table 3. The data sets; in bold, where ours differs from the print"
-page.form(Form(text.mask(table_3.isna(), NOT_RUN), caption, bold.to_numpy()), "outlier-table03")
+# %%
+def pairs(column):
+    return {name: (paper.loc[name, column], sizes[column].get(name)) for name in paper.index}
 
-for key, claim in {
-    "objects": "The data sets have the printed numbers of rows",
-    "dimensions": "The data sets have the printed numbers of columns, counting the decision column",
-    "outlier_pct": "The data sets have the printed shares of outliers",
-}.items():
-    page.claims.facts("Table 3", claim, pairs[key])
-    cells = pd.DataFrame(pairs[key], ["published", "ours"]).T.astype(float)
-    page.claims.enter_cells("Table 3", cells.assign(dataset=cells.index, column=key))
 
-gappy = [name for name in printed.index if not datasets.REGISTRY[name].masked]
-surprises = [n for n in printed.index if n in ours and (ours[n]["gaps"] > 0) != (n in gappy)]
-_ = page.claims.statement(
-    "Table 3",
-    "Six named sets come with gaps of their own, and the other six with none (Section 5.2)",
-    not surprises if surprises or set(printed.index) <= set(ours) else None,
-    criterion="a file has an empty cell if and only if the paper says so",
-    ours=f"true, but for {', '.join(surprises)}" if surprises else "true",
-)
+@page.claim("Table 3", "outlier-table03")
+def rows():
+    """The data sets have the printed numbers of rows."""
+    return exact(pairs("objects"))
+
+
+@page.claim("Table 3", "outlier-table03")
+def outliers():
+    """The data sets have the printed shares of outliers."""
+    return exact(pairs("outlier_pct"))
+
+
+@page.claim("Table 3", "outlier-table03")
+def columns():
+    """The data sets have the printed numbers of columns, counting the decision column."""
+    return exact(pairs("dimensions"))
+
+
+@page.claim("Section 5.2", "outlier-table03")
+def own_gaps():
+    """Six named sets come with gaps of their own, and the other six with none.
+
+    A file has an empty cell if and only if the paper says so.
+    """
+    odd = [n for n, data in sets.items() if data.X.isna().any(axis=None) != paper["has_gaps"][n]]
+    return holds(not odd)._replace(ours=f"true, but for {', '.join(odd) or 'none'}")
+
 
 # %% [markdown]
-# Look for the bold cells, and at the last column. The paper names six sets that come with gaps, and
-# removes cells at random from the other six.
+# That agreement is cheap: where the text was not enough, we looked for a plain rule that gives
+# Table 3's counts. The rules are in `data/datasets.toml`, with each file's source and credit.
 
 # %% tags=["hide-input"]
-lines = [
-    f"- **{name}**: {measures[key].lower()} {pairs[key][name][1]:.4g}, where the paper has "
-    f"{pairs[key][name][0]}."
-    for key, names in wrong.items()
-    for name in names
-]
-lines += [f"- **{n}**: {ours[n]['gaps']} gaps, against the paper's account." for n in surprises]
-page.say("\n".join(lines) or "Nothing differs.")
+rules = {n: [d.entry.outlier, d.entry.keep or "all", d.entry.note] for n, d in sets.items()}
+page.table(pd.DataFrame(rules, ["outliers", "rows", "note"]).T, caption="From file to table")
 
 # %% [markdown]
-# ## From file to table
+# ## A ruler for tables
 #
-# One registry, `data/datasets.toml`, holds each file's source, checksum and credit, and the rule
-# that cuts the paper's table from it. Where the text was not enough, we looked for the plainest
-# rule that gives Table 3's counts, and the note says so. For those sets a match shows that such a
-# rule exists, not that it was the authors'. No rule was chosen by looking at a score.
+# There is a far harder test. [Notebook 4](04-baselines.ipynb) identifies four of the paper's
+# baselines: given the paper's table, they give its printed counts of outliers exactly. So they can
+# measure our tables. We remove cells at random, at several rates, and ask how many outliers those
+# four then miss the print by. **This fits each set's missing rate to printed numbers**, but OF,
+# the method on trial, takes no part.
 
-# %% tags=["hide-input"]
-rules = {
-    name: {"outliers": entry.outlier, "rows": entry.keep or "all", "note": entry.note}
-    for name, entry in datasets.REGISTRY.items()
-    if name in sets
-}
-page.table(pd.DataFrame(rules).T, caption="How each table is cut from its file")
+
+# %%
+def remove(values, rate, rng):
+    return np.where(rng.random(values.shape) < rate, np.nan, values)
+
+
+def rms(x):
+    return np.sqrt(np.mean(np.square(x)))
+
+
+rates = [0, 0.02, 0.04, 0.06, 0.08]
+options = page.experiment | {"beside": IDENTIFIED, "gaps": remove, "progress": False}
+result = compare({}, list(sets), missing_rate=rates, **options)
+
+miss, luck = pd.DataFrame(), pd.DataFrame()
+for rate in rates:
+    for name in sets:
+        draws = np.array(printed.counts(result.at(missing_rate=rate), name))
+        miss.loc[name, rate] = rms(draws.mean(axis=0) - published.found()[name][IDENTIFIED])
+        luck.loc[name, rate] = rms(draws.std(axis=0, ddof=len(draws) > 1))
+
+caption = "Outliers by which the four baselines miss the print (rms), by share of cells removed"
+page.table(miss.rename(columns="{:.0%}".format), "outlier-rates-miss", caption=caption, digits=1)
+
+# %% [markdown]
+# Two zeros stand out if HCV and CSM are at hand: those tables are the paper's, cell by cell.
+# Elsewhere we cannot know which cells went, so some miss is luck. A rate *fits* if the miss is at
+# most twice that of one of our own draws. A set gets the common rate, the lowest that the paper
+# names, unless it rejects it; then it gets its nearest.
+
+# %%
+fits = miss <= SPREADS * luck
+rate = miss.idxmin(axis=1).mask(fits[COMMON_RATE] & (miss[0] > 0), COMMON_RATE)
+match = ["exact" if miss[0][n] == 0 else "near" if fits[rate[n]][n] else "none" for n in sets]
+estimates = pd.DataFrame({"missing rate": rate, "match": match}).rename_axis("dataset")
+estimates[f"miss over luck at {COMMON_RATE:.0%}"] = (miss / luck.where(luck > 0))[COMMON_RATE]
+page.table(estimates, "outlier-rates", caption="Our estimate for each set", digits=2)
 
 # %% [markdown]
 # ## Conclusion
 
-# %% tags=["hide-input"]
-ran = [name for name in printed.index if name in ours]
-matching = [name for name in ran if not any(name in names for names in wrong.values())]
-drawn = [name for name in ran if sets[name].entry.outliers_drawn]
-page.say(
-    f"Of the {len(ran)} sets that we could load, {len(matching)} match Table 3 in rows, columns "
-    f"and outliers. For {' and '.join(drawn)} we cannot know which outliers the paper kept, so "
-    "every experiment draws them anew in each repeat.\n\n"
-    f"On {len(ran) - len(wrong['dimensions'])} sets the printed number of columns counts the "
-    "decision column. That may be only a way of counting. The "
-    "[next notebook](03-outlier-factors.ipynb) begins to ask whether the column was also scored."
+# %%
+in_use = [(data.entry.missing_rate, data.entry.match) for data in sets.values()]
+named = printed.MATCH.groupby(printed.MATCH).apply(lambda kind: ", ".join(kind.index))
+page.conclude(
+    f"We hold two tables cell by cell ({named['exact']}), and two we have not found "
+    f"({named['none']}): a result on those says nothing against the paper. The rest are the "
+    "paper's as nearly as random gaps allow. Both breast cancer sets seem to have lost cells too, "
+    "though they have gaps of their own. The next notebooks use these rates.",
+    in_use == list(zip(rate, match, strict=True)),
 )
+
+# %% [markdown]
+# Next: [the factor on these tables](03-outlier-factors.ipynb).
+
+# %% tags=["hide-input"]
 page.verdicts()
 page.finish()

@@ -1,14 +1,13 @@
 # %% [markdown]
-# # 4. The seven baselines (Table 4), and what the factor costs
+# # 4. The baselines, to the digit (Table 4)
 #
-# The paper sets the factor, OF, against seven older detectors. It names them and gives no setting,
-# variant or preprocessing for any, so **every setting here is our choice**: a default from the
-# method's own literature, the same for all data sets, never tuned on these. **Who are the
-# rivals, and is the factor as cheap as the paper says?**
+# The paper sets its factor, OF, against seven older detectors, and gives no setting for any. Yet it
+# prints their results, and on two sets, HCV and CSM, nothing was drawn at random. **Can we work out
+# what it ran?**
 
 # %% tags=["parameters"]
-lam = 0.2  # λ
-missing_rate = 0.05  # β, the share of cells removed from the six complete sets
+lam = 0.18  # λ, for OF in the table of times; the baselines keep their own radius
+missing_rate = None  # β, likewise; None is our estimate for each set
 seed = 0
 quick = False  # time only the smaller tables
 
@@ -19,209 +18,295 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
-from irvis import compare
 from irvis.factor import definitions as rough
 from irvis.paths import DATA
 from irvis.plots import experiments as draw
-from irvis.study import datasets, published
-from irvis.study.forms import Form
-from irvis.study.outlier import trials
-from irvis.study.outlier.methods import builtin_scores, of_the_paper
+from irvis.study import criteria, published
+from irvis.study.outlier import baselines, methods, ranking, trials
 from irvis.study.page import Page
 
 page = Page("04-baselines", lam=lam, missing_rate=missing_rate, seed=seed, quick=quick)
-
-# %% [markdown]
-# ## Table 4, in our words
-#
-# First, what each method looks for, and what the paper holds for and against it.
-
-# %% tags=["hide-input"]
 views = {
-    "OF": ("takes gaps as they are; detects well", "slow"),
-    "CBLOF": ("sees local outliers", "detects poorly"),
-    "DB": ("simple", "erratic"),
-    "KNN": ("easy to build", "slow"),
-    "SEQ": ("detects well", "numbers must be binned first"),
-    "NOOF": ("simple", "leaves much of the data unused"),
-    "IE": ("draws on relative entropy", "erratic"),
-    "FRGOD": ("takes numbers and categories together", "slow, and needs much memory"),
+    "OF": ("few rows resemble it, column by column", "takes gaps; detects well", "slow"),
+    "CBLOF": ("its cluster is small or remote", "sees local outliers", "detects poorly"),
+    "DB": ("it is far from most rows", "simple", "erratic"),
+    "KNN": ("even its near neighbours are far", "easy to build", "slow"),
+    "SEQ": ("its class stays small as columns go", "detects well", "numbers must be binned"),
+    "NOOF": ("its classes differ in size from others'", "simple", "leaves much data unused"),
+    "IE": ("its class adds much entropy", "draws on relative entropy", "erratic"),
+    "FRGOD": ("as for OF, with fuzzy granules", "takes mixed data", "slow; needs much memory"),
 }
-methods = {
-    "OF": ("few rows resemble it, column by column", f"λ = {lam:g}", "Example 3.6"),
-    "CBLOF": (
-        "its cluster is small, or it is unlike the large clusters",
-        "Squeezer clusters on bins, s = 3, α = 0.9, β = 5; rows shuffled",
-        "published counts on one table",
-    ),
-    "DB": ("it is far from most rows", "sum of Euclidean distances", "published counts"),
-    "KNN": ("even its near neighbours are far", "distance to the 5th neighbour", "PyOD's scores"),
-    "SEQ": ("its class stays small as columns are dropped", "bins", "reference code, counts"),
-    "NOOF": (
-        "its neighbourhoods differ in size from other rows'",
-        "radius 0.1",
-        "formula unconfirmed; published counts on one table",
-    ),
-    "IE": ("its class adds much entropy", "bins", "reference code, counts"),
-    "FRGOD": (
-        "as for OF, with fuzzy granules",
-        "radius of one standard deviation",
-        "the authors' code, counts",
-    ),
-}
-table_4 = pd.DataFrame(methods, ["A row is strange when", "Our choices", "Tested against"]).T
-table_4[["Strength", "Weakness"]] = pd.DataFrame(views).T
-page.save(table_4.rename_axis("method"), "outlier-table04")
-shown = table_4[["A row is strange when", "Strength", "Weakness"]]
-page.form(Form(shown, "Table 4. The eight methods, as the paper sees them"), "outlier-table04")
-_ = page.claims.described(
-    "Table 4",
-    "OF, KNN and FRGOD are costly in time",
-    ours="as defined, each compares all pairs of rows; so does DB, which the paper calls simple",
-)
+views = pd.DataFrame(views, ["A row is strange when", "Strength", "Weakness"]).T
+page.table(views, "outlier-table04", caption="Table 4. The eight methods, as the paper sees them")
 
 # %% [markdown]
-# Several of these views can be tested. [Notebook 6](06-missing-rate.ipynb) asks whether OF takes
-# gaps well, [notebook 7](07-roc.ipynb) who detects well and who is erratic, and
-# [notebook 8](08-ranks.ipynb) where OF stands. Cost comes below.
+# ## One distance for all
 #
-# ## What we ran
-#
-# None of the seven can take a gap, so each gap first gets its column's most frequent value. Methods
-# that measure distance see columns scaled to [0, 1]; methods that count equal values see three bins
-# of equal width.
+# None of the seven, as its own authors define it, can take a gap. The key is that the paper did not
+# fill the gaps. It rebuilt the baselines on [its own distance](01-worked-example.ipynb), $d_a$ of
+# Definition 2.4. Here it is for all pairs of rows at once.
 
-# %% tags=["hide-input"]
-page.table(table_4[["Our choices", "Tested against"]], caption="Our forms of the eight methods")
-
-# %% [markdown]
-# One caution: we could not obtain NOOF's paper, so its formula is a reconstruction, and its results
-# count for less than the others'.
-#
-# On the seven objects of Table 1, they choose as follows. OF's choice depends on $\lambda$, so it
-# need not be that of Example 3.6.
 
 # %%
-example = published.table_1()
-one_outlier = {"Table 1": (example, example.index == "o3")}
-ranked = compare({}, one_outlier, lam=lam, missing_rate=0, repeats=1, progress=False).rankings
-scores = pd.DataFrame(dict(zip(ranked["method"], ranked["scores"], strict=True)), example.index)
-top = scores.round(10).apply(lambda s: ", ".join(s.index[s == s.max()]))
-page.table(top.to_frame("strangest").T, caption="The top of each method's ranking of Table 1")
+def distances(X):
+    """d[a, x, y]."""
+    d = np.empty((X.shape[1], len(X), len(X)))
+    for a, column in enumerate(X.T):
+        gap = np.isnan(column)
+        V = np.unique(column[~gap])
+        d[a] = np.abs(column[:, None] - column) / np.ptp(V)
+        d[a][gap[:, None] | gap] = 1 - 1 / len(V)
+        d[a][gap[:, None] & gap] = 1 - 1 / len(V) ** 2
+        np.fill_diagonal(d[a], 0)
+    return d
+
 
 # %% [markdown]
+# **KNN and DB** add up the $m$ columns, $D = \sum_a d_a$. KNN scores a row by $D$ to its tenth
+# nearest neighbour, and DB by the number of rows further off than $0.3\,m$.
+
+
+# %%
+def knn(d, k=10):
+    return np.sort(d.sum(axis=0), axis=1)[:, k]
+
+
+def db(d, reach=0.3):
+    return (d.sum(axis=0) > reach * len(d)).sum(axis=1)
+
+
+# %% [markdown]
+# **NOOF and SEQ** use tolerance classes, with a radius of 0.18. Let $p_B(x)$ be the share of rows
+# that are so near to $x$ on every column of $B$. Let $A$ be all columns, and $\ell$ the one whose
+# distinct classes vary least in size.
+#
+# $$
+# \mathrm{NOOF}(x) = \sum_a \big(p_a(x) - \bar p_a\big)^2 \qquad
+# \mathrm{SEQ}(x) = \big(m - 1 - p_\ell(x) + p_A(x)\big) \, \frac{1}{m} \sum_a \big(1 - p_a(x)\big)
+# $$
+
+
+# %%
+def noof(d, radius=0.18):
+    p = (d <= radius).mean(axis=2)
+    return ((p - p.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
+
+
+def seq(d, radius=0.18):
+    R = d <= radius
+    p, p_all = R.mean(axis=2), R.all(axis=0).mean(axis=1)
+    last = np.argmin([np.var([sum(c) for c in set(map(bytes, classes))]) for classes in R])
+    return (len(d) - 1 - p[last] + p_all) * (1 - p).mean(axis=0)
+
+
+# %% [markdown]
+# **IE** averages over $2m$ sets of columns: each single one, and the first $j$ in falling order of
+# entropy. Its last term, $OD$, is small: the share of the entropy that leaves with the row.
+#
+# $$\mathrm{IE}(x) = 1 - \frac{1}{2m} \sum_B \big(1 - OD_B(x)\big) \sqrt{p_B(x)}$$
+
+
+# %%
+def ie(d, radius=0.18, degree=baselines.outlier_degree):
+    R = d <= radius
+    p = R.mean(axis=2)
+    nested = np.logical_and.accumulate(R[np.argsort((p * np.log(p)).sum(axis=1), kind="stable")])
+    return 1 - np.mean([(1 - degree(B)) * np.sqrt(B.mean(axis=1)) for B in [*R, *nested]], axis=0)
+
+
+page.source(baselines.outlier_degree)
+
+# %% [markdown]
+# ## Against the print (Tables 10, 11 and 18)
+#
+# Tables 10 and 11 count the outliers among each method's top rows, with ties in row order, and
+# Table 18 gives its AUC. If this cell runs on both sets, all those numbers reproduce.
+
+# %%
+sets = page.datasets("outlier")
+tables = {name: trials.whole(sets[name]) for name in ("hcv", "csm") if name in sets}
+d = {name: distances(table.values[:, :-1]) for name, table in tables.items()}  # without the label
+ours = {"KNN": knn, "DB": db, "NOOF": noof, "SEQ": seq, "IE": ie}
+counts, rows = {"hcv": {}, "csm": {}}, {}
+
+for name, table in tables.items():
+    for method, formula in ours.items():
+        scores, in_print = formula(d[name]), published.found()[name][method]
+        found = ranking.found_in_row_order(scores, table.truth, in_print.index)
+        auc = roc_auc_score(table.truth, scores.round(10))
+        assert list(found) == list(in_print)
+        assert round(auc, 4) == published.auc().loc[name, method]
+        assert np.allclose(scores, methods.BASELINES[method].function(table.values[:, :-1]))
+
+        counts[name] |= {
+            (method, k): pair for k, *pair in zip(in_print.index, in_print, found, strict=True)
+        }
+        rows[name, method] = [" ".join(map(str, found)), auc]
+
+# %% tags=["hide-input"]
+if rows:
+    shown = pd.DataFrame(rows, ["outliers found, depth by depth", "AUC"]).T
+    caption = "Our counts and AUCs, each equal to the printed one"
+    page.table(shown.rename_axis(["dataset", "method"]), "outlier-exact", caption=caption, digits=4)
+if len(tables) < 2:
+    page.say(
+        "**The exact matches were not run** on a set that could not be had. HCV and CSM download "
+        "on first use, and the committed copy of this notebook shows their results."
+    )
+in_print = published.auc().loc[list(counts), list(ours)].stack().map("{:.4f}".format)
+aucs = {cell: (text, rows[cell][1] if cell in rows else None) for cell, text in in_print.items()}
+five = "KNN, DB, NOOF, SEQ and IE"
+for item, claim, pairs in [
+    ("Table 10", f"On HCV, {five} find the printed numbers of outliers", counts["hcv"]),
+    ("Table 11", f"On CSM, {five} find the printed numbers of outliers", counts["csm"]),
+    ("Table 18", f"On HCV and CSM, {five} have the printed AUCs", aucs),
+]:
+    control = "another radius, the label, or the original methods: see notebook 4"
+    page.judge(item, claim, criteria.exact(pairs), "outlier-exact", control=control)
+
+# %% [markdown]
+# The last assertion ties these lines to the package, which computes the same scores in less memory
+# for `irvis.compare` and the rest of the study.
+#
+# ## Could that be luck?
+#
+# These forms were found by search, and a wide search finds near misses. So here is what wrong
+# answers score: the same formulas with a slightly different setting, or with the label left in, and
+# the methods as their own authors define them. Each cell sums the misses over both tables' counts.
+
+
+# %%
+def miss(score):
+    """`score(method, name)` gives a method's scores on a set."""
+    off = pd.DataFrame(0, list(tables), list(ours))
+    for name, method in off.stack().index:
+        in_print = published.found()[name][method]
+        found = ranking.found_in_row_order(score(method, name), tables[name].truth, in_print.index)
+        off.loc[name, method] = np.abs(found - in_print).sum()
+    return off.sum()
+
+
+def original(method, name):
+    function, table = methods.ORIGINALS[f"{method} (original)"].function, tables[name]
+    return methods.builtin_scores(function, table.values[:, :-1], table.codes[:-1], {})
+
+
+lower, higher = {"KNN": 9, "DB": 0.29}, {"KNN": 11, "DB": 0.31}
+controls = {
+    "as above": lambda m, name: ours[m](d[name]),
+    "k = 9, reach 0.29, radius 0.17": lambda m, name: ours[m](d[name], lower.get(m, 0.17)),
+    "k = 11, reach 0.31, radius 0.19": lambda m, name: ours[m](d[name], higher.get(m, 0.19)),
+    "with the label": lambda m, name: ours[m](distances(tables[name].values)),
+    "as their authors define them": original,
+}
+misses = pd.DataFrame({control: miss(score) for control, score in controls.items()}).T
+if tables:
+    page.table(misses.rename_axis("form"), "outlier-controls", caption="Summed miss in the counts")
+
+# %% [markdown]
+# We call a form *identified* only if it matches numbers that took no part in the search.
+#
+# - **KNN and DB** are identified. They were found on HCV, and then held on CSM.
+# - **NOOF and SEQ** are identified. One radius serves both methods on both tables.
+# - **IE** gives every digit, but its last term is *not identified*. A few forms of that term do as
+#   well, and we chose one with both tables in view.
+# - **CBLOF and FRGOD** are *not identified*. As stand-ins we run their authors' methods on the same
+#   distance and radius: tolerance takes the place of equality, and $1 - d_a$ is the fuzzy relation.
+#
+# [The manual](../docs/outlier-factor.md#searches) lists what we tried. The originals stay too, as
+# rivals in [the fair contest](08-ranks.ipynb).
+#
 # ## What does the factor cost? (Section 4)
 #
 # For $n$ rows and $m$ columns, the paper puts Algorithm 1, which finds the tolerance classes, at
 # $O(n^2 m)$, and Algorithm 2, which finds the factors, at $O(nm^2)$. A clock would measure our
-# code, so we count instead. We run the definitions at $\lambda = 1$, the worst case, and note each
-# distance and each accuracy that they ask for. A distance counts once however often it is needed,
-# as if all were stored.
+# code, so we count the distinct distances that the definitions ask for, in the worst case.
 
 
 # %%
-def count(step, work, n, m):
-    """How often `work` asks for a distance or an accuracy, on a table of n rows and m columns."""
-    S, asked = rough.IRVIS(np.arange(n * m).reshape(n, m)), []
-    real = getattr(rough, step)
-    with patch.object(rough, step, lambda S, *a: asked.append(a) or real(S, *a)):
+def needed(work, n, m):
+    S = rough.IRVIS(np.arange(n * m).reshape(n, m))
+    with patch.object(rough, "distance", wraps=rough.distance) as spy:
         for o in S.objects:
             work(S, o)
-    return len(set(asked)) if step == "distance" else len(asked)
+    return len({call.args for call in spy.call_args_list})
 
 
-def algorithm_1(S, o):
-    return rough.tolerance_class(S, S.attributes, o, 1)
-
-
-def algorithm_2(S, o):
-    return rough.factor(S, o, 1)
-
-
-steps = {
-    "Algorithm 1, distances": ("distance", algorithm_1),
-    "Algorithm 2, accuracies": ("accuracy", algorithm_2),
-    "Algorithm 2, distances": ("distance", algorithm_2),
+algorithms = {
+    "Algorithm 1": lambda S, o: rough.tolerance_class(S, S.attributes, o, 1),
+    "Algorithm 2": lambda S, o: rough.factor(S, o, 1),
 }
 shapes = {"4 × 3": (4, 3), "twice the rows": (8, 3), "twice the columns": (4, 6)}
-counts = pd.DataFrame(
-    {shape: {name: count(*steps[name], *size) for name in steps} for shape, size in shapes.items()}
-)
+steps = {
+    name: [needed(work, *size) for size in shapes.values()] for name, work in algorithms.items()
+}
+steps = pd.DataFrame(steps, list(shapes))
+page.table(steps.rename_axis("table"), "outlier-operations", caption="Distances needed")
+growth = steps[1:] / steps.iloc[0]
 
-# %% tags=["hide-input"]
-page.table(
-    counts.rename_axis("steps"), "outlier-operations", caption="Steps counted, by table size"
-)
-growth = counts.iloc[:, 1:].div(counts.iloc[:, 0], axis=0)
-for item, step, bound, most in [
-    ("Algorithm 1", "Algorithm 1, distances", "O(n²m)", (4, 2)),
-    ("Algorithm 2", "Algorithm 2, distances", "O(nm²)", (2, 4)),
-]:
-    page.claims.statement(
-        item,
-        f"{item} takes {bound} time for n rows and m columns (Section 4)",
-        (growth.loc[step].to_numpy() <= most).all(),
-        criterion="distances needed grow at most ×{} with twice the rows, and ×{} with twice the "
-        "columns".format(*most),
-        ours="×{:g} and ×{:g}".format(*growth.loc[step]),
-        control="accuracies alone, each as one step: ×{:g} and ×{:g}".format(*growth.iloc[1])
-        * (item == "Algorithm 2"),
-    )
+
+@page.claim("Algorithm 1", "outlier-operations")
+def first():
+    """Algorithm 1 takes O(n²m) time.
+
+    Twice the rows need at most four times the distances, and twice the columns twice.
+    """
+    return all(growth["Algorithm 1"] <= [4, 2])
+
+
+@page.claim("Algorithm 2", "outlier-operations")
+def second():
+    """Algorithm 2 takes O(nm²) time.
+
+    Twice the rows need at most twice the distances, and twice the columns four times.
+    """
+    return all(growth["Algorithm 2"] <= [2, 4])
+
 
 # %% [markdown]
-# Read along each row. Algorithm 1 grows as the paper says. Algorithm 2 does ask for $nm^2$
-# accuracies, and that is the paper's count. But an accuracy is not one step. It rests on the
-# classes of Algorithm 1, so twice the rows need four times the distances.
-#
-# ## Run times
-#
-# Our code avoids most of those comparisons. Where rows have many tolerant neighbours, it searches
-# sorted values and stops early. Where they have few, it lists the pairs of rows that matter, which
-# is quadratic but cheap. Times show our code, not the paper's, and judge no claim.
-#
-# The figure is not measured here. It is drawn from `data/factor-timings.csv`, which
-# `tests/benchmarks/factor_speed.py --update` wrote: 10 columns, 5% gaps and $\lambda = 0.2$,
-# whatever this notebook's parameters. The black lines start at our first point to show slopes.
+# Algorithm 2 does ask for $nm^2$ accuracies, but an accuracy is not one step: it rests on the
+# classes of Algorithm 1. Our compiled code avoids most of those comparisons. The figure is drawn
+# from [a benchmark's](../docs/benchmarks.md) stored times, and the table is measured here. Both
+# show our code, and judge no claim.
 
 # %% tags=["hide-input"]
 timings = pd.read_csv(DATA / "factor-timings.csv", index_col="rows")
 kinds = {"normal": "Normal columns: many neighbours", "uniform": "Uniform columns: few neighbours"}
 figure = draw.growth({title: timings[timings["kind"] == kind] for kind, title in kinds.items()})
-alt = "Seconds against rows on logarithmic axes, for normal and for uniform columns"
-page.figure(figure, "outlier-time-against-rows", alt)
-
-# %% [markdown]
-# With many neighbours, time grows no faster than about $n$. With few, it bends towards $n^2$. A
-# little past the last uniform point the pairs become too many to list, and our code is much slower.
-#
-# Last, milliseconds on the machine that ran this notebook. They are not saved, since no two runs
-# agree.
-
-# %% tags=["hide-input"]
-data = [datasets.load("glass"), datasets.load("breast-cancer-original"), datasets.load("airfoil")]
+page.figure(figure, "outlier-time-against-rows", "Seconds against rows, on logarithmic axes")
 times = {}
-for each in data[:2] if page.quick else data:
-    (trial,) = trials.draw(each.entry.name, each, [missing_rate], seed, 0, with_label=False)
-    X = trial.values
+for name in ["glass", "breast-cancer-original", "airfoil"][: 2 if page.quick else 3]:
+    rate = (
+        sets[name].entry.missing_rate if missing_rate is None else page.parameters["missing_rate"]
+    )
+    X = trials.draw(name, sets[name], [rate], page.parameters["seed"], 0, False)[0].values
     jobs = {
-        name: partial(builtin_scores, m.function, X, trial.codes, m.given(lam=lam, seed=seed))
-        for name, m in of_the_paper().items()
+        k: partial(m.function, X, **m.given(**page.experiment))
+        for k, m in methods.of_the_paper().items()
     }
-    times[f"{each.entry.name} ({len(X)} × {X.shape[1]})"] = {
-        name: 1000 * min(timeit.repeat(job, number=1, repeat=2)) for name, job in jobs.items()
-    }
-page.table(pd.DataFrame(times).T, caption="Milliseconds to score a table", digits=1)
+    times[name] = {k: 1000 * min(timeit.repeat(job, number=1, repeat=2)) for k, job in jobs.items()}
+page.table(pd.DataFrame(times).T, caption="Milliseconds to score a table", digits=0)
+page.judge("Table 4", "OF, KNN and FRGOD are costly in time", criteria.DESCRIBED, "outlier-table04")
 
 # %% [markdown]
 # ## Conclusion
-#
-# Six baselines are checked against reference scores or published counts, and NOOF is a
-# reconstruction. They need not be the forms that the paper ran, so a printed baseline number that
-# differs from ours is no evidence of a mistake.
-#
-# Table 4 is right to call the factor costly, and Section 4 understates it: as written, the cost is
-# at least quadratic in the rows, not linear. Now [the race](05-detection.ipynb).
+
+# %%
+page.conclude(
+    f"**Reproduces exactly: five of its seven baselines.** {five} give all "
+    f"{sum(map(len, counts.values()))} printed counts and {len(aucs)} AUCs on HCV and CSM, the two "
+    "tables that are known cell by cell. (IE's last term was fitted to them.)"
+    if len(tables) == 2
+    else "**Not run: the exact match of five baselines**, which needs the HCV and CSM data.",
+    finding="2-baselines",
+)
+
+# %% [markdown]
+# A match to the digit tells us more than the baselines' settings: it confirms the tables, the
+# distance and the way of counting, and that these baselines did not see the label. That makes a
+# ruler, which we now hold against OF in [the race](05-detection.ipynb).
 
 # %% tags=["hide-input"]
 page.verdicts()

@@ -2,15 +2,14 @@
 # # 5. How many outliers are near the top? (Tables 5 to 16, Fig. 3)
 #
 # An analyst has time to examine only so many rows. The paper's main tables ask how many true
-# outliers are among the first $k$ of each method's ranking. **Do we find as many, and is what the
-# paper says of these tables true of ours?**
+# outliers are among the first $k$ of each method's ranking. **Do we find as many?**
 #
-# Several methods give many rows the same score, and several files are sorted by class, so breaking
-# ties by row order would hand out free hits. We count the average over all ways to break a tie.
+# As in the paper, tied rows keep their order in the file. That can hand out free hits where a file
+# is sorted by class, so we do it only to set counts against the print.
 
 # %% tags=["parameters"]
-lam = 0.2  # λ
-missing_rate = 0.05  # β, the share of cells removed from the six complete sets
+lam = 0.18  # λ
+missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10
 seed = 0
 quick = False  # one repeat
@@ -19,437 +18,199 @@ quick = False  # one repeat
 import numpy as np
 import pandas as pd
 
-from irvis.plots import experiments as draw
+from irvis import compare
+from irvis.plots import printed as draw
 from irvis.study import published
-from irvis.study.criteria import MOSTLY, SPREADS, TOLERANCE, distance, shuffles
-from irvis.study.forms import Form
-from irvis.study.outlier import ranking
-from irvis.study.outlier.readings import INFERRED, LABEL_FREE, readings
-from irvis.study.outlier.results import detection_form
+from irvis.study.criteria import MOSTLY, exact, holds, near
+from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
+from irvis.study.outlier.printed import MATCH, counts, doubt, swaps
 from irvis.study.page import Page
 
-page = Page(
-    "05-detection", lam=lam, missing_rate=missing_rate, repeats=repeats, seed=seed, quick=quick
-)
-sets = list(page.datasets("outlier"))
-results = readings(sets, **page.experiment)
-READINGS = [LABEL_FREE, INFERRED]
-found = {reading: {name: results[reading].found(name) for name in sets} for reading in READINGS}
-printed, paper = published.found(), published.sets()
+settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
+page = Page("05-detection", **settings, quick=quick)
 
 # %% [markdown]
 # ## Fig. 3
 #
-# Here is the paper's figure, redrawn from its tables. The higher a curve, the better. OF, the thick
-# line, is at or near the top of nearly every panel.
-
-# %% tags=["hide-input"]
-title, letters = "Fig. 3. Outliers found: ", paper["letter"]
-figure = draw.detection(printed, title + "from the paper's tables", letters=letters)
-page.figure(figure, "outlier-fig3-paper", "The printed counts, with OF at or near the top.")
-
-# %% [markdown]
-# Now ours, as means over the repeats, under the [inferred reading](03-outlier-factors.ipynb): OF
-# sees the label and the baselines do not. The printed counts lie on top. **Follow the rings**,
-# which are OF's: where we reproduce the paper, the thick line threads them. The small dots are the
-# baselines' printed counts, each in its method's colour.
-
-# %% tags=["hide-input"]
-alt = "Our counts of outliers found, {}, as lines under the printed counts as points."
-title_inferred = title + "inferred reading (OF with the label, the baselines without)"
-figure = draw.detection(found[INFERRED], title_inferred, printed, letters)
-page.figure(figure, "outlier-fig3", alt.format("under the inferred reading"))
-
-# %% [markdown]
-# Take the label away from OF, and change nothing else. Where the thick line now leaves the rings,
-# our agreement with the paper depended on the label.
-
-# %% tags=["hide-input"]
-figure = draw.detection(found[LABEL_FREE], title + "label-free reading", printed, letters)
-page.figure(figure, "outlier-fig3-label-free", alt.format("label-free"))
-
-# %% [markdown]
-# ## How near is that?
-#
-# We turn each count into *coverage*, the share of the set's outliers that it holds, and take the
-# root mean square distance from the print. A distance means little alone, since all these curves
-# rise alike. So we ask which of our eight methods comes nearest to OF's printed curves. It should
-# be OF.
-
-# %% tags=["hide-input"]
-METHODS = list(published.auc())
-BASELINES = METHODS[1:]
-ran = [name for name in printed if name in sets]
-complete = len(ran) == len(printed)
-sizes, hits = {}, {reading: {} for reading in READINGS}  # hits: repeats × depths × methods
-for reading in READINGS:
-    for name in ran:
-        own = results[reading].at(dataset=name)
-        counts = np.array(own.each(ranking.found, printed[name].index))
-        hits[reading][name] = np.stack([counts[own.rankings["method"] == m] for m in METHODS], -1)
-        sizes[name] = len(own.rankings["truth"][0]), own.rankings["truth"][0].sum()
-
-target = {name: table.to_numpy() / paper.loc[name, "outliers"] for name, table in printed.items()}
-coverage = {r: {name: hits[r][name] / sizes[name][1] for name in ran} for r in READINGS}
-all_target = np.concatenate([target[name] for name in ran])
-all_ours = {r: np.concatenate(list(coverage[r].values()), axis=1) for r in READINGS}
-
-from_of = pd.DataFrame(
-    [[distance(all_target[:, 0], curve) for curve in all_ours[r].mean(0).T] for r in READINGS],
-    pd.Index(READINGS, name="reading"),
-    METHODS,
-)
-page.save(from_of, "outlier-detection-distance")
-caption = f"Distance of each of our methods from OF's printed curves, on {len(ran)} sets"
-nearest = from_of.eq(from_of.min(axis=1), axis=0).to_numpy()
-page.form(Form(from_of.map("{:.3f}".format), caption, nearest), "outlier-detection-distance")
-
-whole = np.concatenate(list(target.values()))
-curves = {}
-for reading, ours in all_ours.items():
-    curves[reading] = page.claims.distance(
-        "Fig. 3",
-        "OF's detection curves on the twelve sets are as printed",
-        whole[:, 0],
-        ours[..., 0] if complete else None,
-        ours.mean(0).T[1:],
-        control="each of our baselines in OF's place",
-        unit="coverage",
-        reading=reading,
-    )
-baselines = page.claims.distance(
-    "Fig. 3",
-    "The seven baselines' detection curves on the twelve sets are as printed",
-    whole[:, 1:],
-    all_ours[LABEL_FREE][..., 1:] if complete else None,
-    shuffles(all_ours[LABEL_FREE].mean(0)[:, 1:]),
-    control="our baselines' curves under one another's names",
-    unit="coverage",
-    reading=LABEL_FREE,
-    exhibit="figure-outlier-fig3-label-free",
-)
-
-# %% [markdown]
-# The nearest in each row is in bold.
-#
-# ### Why we do not count matching cells
-#
-# It is tempting to pass each printed count that lies within two standard deviations of our mean, or
-# within 2% of it, and to report the share that pass. Give that rule a control: hold each of our
-# columns against the printed columns of the seven *wrong* methods.
+# The paper draws eight lines in each panel. We give each method a column, so **read downwards**.
+# Under DB, KNN, SEQ, NOOF and IE, the line threads the dots on most sets. Under OF the dots float
+# above it. Our CBLOF and FRGOD are [stand-ins](04-baselines.ipynb), so their misses mean little.
 
 # %%
-passes = {}
-for reading in READINGS:
-    ours = np.concatenate(list(hits[reading].values()), axis=1)
-    mean, sd = ours.mean(axis=0), ours.std(axis=0, ddof=min(len(ours) - 1, 1))
-    margin = np.maximum(SPREADS * sd, 0.02 * mean).clip(0.5)  # half a count is rounding
-    cells = np.concatenate([printed[name] for name in ran])
-    shares = [np.mean(abs(mean - np.roll(cells, i, axis=1)) <= margin) for i in range(len(METHODS))]
-    passes[reading] = {"right method": 100 * shares[0], "wrong methods": 100 * np.mean(shares[1:])}
+sets, paper, printed = list(page.datasets("outlier")), published.sets(), published.found()
+result = compare({}, sets, **page.experiment, progress=False)
+runs = {name: counts(result, name) for name in printed}  # a table for each distinct repeat
+means = {name: sum(runs[name]) / len(runs[name]) for name in sets}
 
-# %% tags=["hide-input"]
-passes = pd.DataFrame(passes).T.rename_axis("reading")
-caption = "Percentage of printed cells that pass, against the right and the wrong columns"
-page.table(passes, "outlier-detection-agreement", caption=caption, digits=0)
-right, wrong = passes.loc[LABEL_FREE]
-page.say(
-    f"Label-free, the rule passes {right:.0f}% of the right cells and {wrong:.0f}% of the wrong "
-    "ones. Many cells sit at a ceiling that any method reaches, and many columns nearly coincide. "
-    "So we judge each table as a whole, and against a control."
-)
+title = "Fig. 3. Outliers found among the top rows"
+figure = draw.by_method(means, printed, title, "rows examined", "outliers found")
+page.figure(figure, "outlier-fig3", "Our counts as lines and the printed ones as dots, by method.")
 
 # %% [markdown]
 # ## Tables 5 to 16
 #
-# Click a title to open its table: the paper's, then ours under each reading, with the best of each
-# row in bold. The paper heads its first column "Top ratio (%)", but prints a fraction.
-
-# %% tags=["hide-input"]
-fits = {}
-for name, counts in printed.items():
-    number = paper.loc[name, "table"]
-    item, file = f"Table {number}", f"outlier-table{number:02}"
-    tables = {"paper": counts} | {r: found[r][name] for r in READINGS if name in ran}
-    page.save(pd.concat(tables, names=["source"]).swaplevel().loc[counts.index], file)
-    forms = {
-        source: detection_form(
-            table,
-            *(paper.loc[name, ["objects", "outliers"]] if source == "paper" else sizes[name]),
-            "",
-        )
-        for source, table in tables.items()
-    }
-    text = pd.concat({source: f.cells for source, f in forms.items()}, names=["source"])
-    bold = pd.concat([pd.DataFrame(f.bold, columns=f.cells.columns) for f in forms.values()])
-    caption = f"{item}. {name}: outliers found (coverage)"
-    page.form(Form(text.fillna(""), caption, bold.eq(True).to_numpy()), file, folded=True)
-
-    for reading in READINGS:
-        ours = coverage[reading].get(name)
-        fits[name, reading] = page.claims.distance(
-            item,
-            f"On {name}, the eight methods find the printed numbers of outliers",
-            target[name],
-            ours,
-            [] if ours is None else shuffles(ours.mean(axis=0)),
-            control="our table with the methods shuffled",
-            unit="coverage",
-            reading=reading,
-        )
-        cells = counts.stack().rename_axis(["row", "column"]).reset_index(name="published")
-        if name in ran:
-            runs = pd.DataFrame(hits[reading][name].reshape(len(ours), -1))
-            cells = cells.assign(ours=runs.mean(), spread=runs.std())
-        page.claims.enter_cells(item, cells, dataset=name, reading=reading)
-
-# %% [markdown]
-# Here is each table's distance from the print, in coverage. The control is our own table with the
-# methods shuffled. This is a hard test: seven of the eight columns are baselines whose settings we
-# had to guess. *Inconclusive* means near, but no nearer than a shuffled table could be. The
-# baselines can also dilute a miss by OF, so its own distance stands beside the table's.
-
-# %% tags=["hide-input"]
-summary = {}
-for name in ran:
-    row = summary[f"{paper.loc[name, 'table']}. {name}"] = {}
-    for reading in READINGS:
-        mean = coverage[reading][name].mean(axis=0)
-        control = np.median([distance(target[name], each) for each in shuffles(mean)])
-        row[reading, "distance"] = float(fits[name, reading].ours)
-        row[reading, "control"] = control
-        row[reading, "OF alone"] = distance(target[name][:, 0], mean[:, 0])
-        row[reading, "verdict"] = fits[name, reading].verdict
-summary = pd.DataFrame(summary).T.rename_axis("table")
-summary.columns = [", ".join(column) for column in summary]
-page.table(summary, "outlier-detection-fit", caption="Tables 5 to 16, each as a whole")
-
-# %% [markdown]
-# ## What the paper says about them
-#
-# Section 5.3 comments on each table, in words such as "good" and "leading". To test them we need
-# numbers. A method's *yield* at a depth is the outliers that it found, over the most that it could
-# have found. We fixed these meanings with the printed tables in view, and chose generous ones.
+# Each cell is the printed count and then our mean. On HCV and CSM nothing is random, and a tick
+# marks each exact match. (The paper also gives each count as a percentage of the outliers, and
+# each depth as a "top ratio (%)", which is a fraction.)
 
 
 # %%
-def early(y):
-    return y.iloc[:3]
+def place(name):
+    return f"Table {paper['table'][name]}", f"outlier-table{paper['table'][name]:02}"
 
 
-def late(y):
-    return y.iloc[-5:]
+for name, table in printed.items():
+    caption = f"{name}: of {paper['outliers'][name]} outliers, those found, printed / ours"
+    fixed = MATCH[name] == "exact"
+    page.beside(*place(name), caption, table, runs[name], fixed=fixed, dataset=name)
+
+# %% [markdown]
+# ## How near is that?
+#
+# We judge OF's column and the identified baselines' columns apart, so that neither can hide a miss
+# by the other. On HCV and CSM a count is exact or wrong. Elsewhere we measure the distance in
+# *coverage*, the share of the set's outliers. The control is a wrong answer: for OF, each other
+# method in its place, and for the baselines, the same methods shown the label.
+
+# %%
+once = page.experiment | {"repeats": 1, "beside": IDENTIFIED, "progress": False}
+with_label = compare({}, sets, with_label=True, **once)
 
 
-def good(y):
-    return y.mean() >= MOSTLY
+def fit(name, columns, wrong, control):
+    def coverage(table):
+        return table.to_numpy() / paper["outliers"][name]
+
+    ours, in_print = [coverage(run[columns]) for run in runs[name]], printed[name][columns]
+    found = near(coverage(in_print), ours, map(coverage, wrong), control, "coverage")
+    return found.doubted(doubt(name))
 
 
-def place(y):
-    """Each method's place by mean yield, with ties sharing the better one."""
-    return y.mean().round(9).rank(ascending=False, method="min")
+fits = {}
+for name, table in printed.items():
+    (item, exhibit), ours = place(name), means.get(name, pd.DataFrame())
+    if MATCH[name] == "exact":  # notebook 4 has judged the baselines there
+        own = {f"top {k}": (int(x), ours.get("OF", {}).get(k)) for k, x in table["OF"].items()}
+        found = {"OF": exact(own)}
+    else:
+        others = [ours[[method]] for method in ours if method != "OF"]
+        found = {"OF": fit(name, ["OF"], others, "another method in its place")}
+        found["DB, KNN, SEQ and NOOF"] = fit(
+            name, IDENTIFIED, counts(with_label, name), "with the label"
+        )
+    for who, evidence in found.items():
+        page.judge(item, f"On {name}, the counts of {who} are as printed", evidence, exhibit)
+    fits[name] = {
+        who: f"{e.verdict}: {e.ours}".split(";")[0].strip(": ") for who, e in found.items()
+    }
+
+fits = pd.DataFrame(fits).T.rename_axis("dataset")
+page.table(fits, "outlier-detection-fit", caption="Each table's verdicts", missing="see notebook 4")
+
+# %% [markdown]
+# *Inconclusive* with a small distance means near, but no nearer than the control could be.
+#
+# ## What the paper says about its tables
+#
+# Section 5.3 comments on each table, in words such as "good" and "leading". We test what it says
+# of OF, against the five baselines that we can reproduce; fewer rivals can only help it. A method's
+# *yield* at a depth is the outliers that it found, over the most that it could have found. We fixed
+# these meanings with the print in view.
+
+# %%
+EARLY, LATE = slice(3), slice(-5, None)
 
 
-def leads(y):
+def good(y, depths=slice(None)):
+    return y["OF"].iloc[depths].mean() >= MOSTLY
+
+
+def first(y):
     """At each depth, whether OF is first or tied for first."""
-    return y["OF"] >= y.max(axis=1) - 1e-9
+    return (y["OF"] >= y.max(axis=1)).to_numpy()
 
 
-# %% tags=["hide-input"]
-GOOD = f"a mean yield of at least {MOSTLY}"
-NONE = f"no method has {GOOD}"
-LATE = "OF is first or tied at each of the last five depths"
-always = "OF is best at every depth", "first or tied at each depth", lambda y: leads(y).all()
-comments = {  # the comment in our words, our criterion, and its test on a table of yields
+def top(y, depths=slice(None)):
+    return y.iloc[depths].mean().max() == y["OF"].iloc[depths].mean()
+
+
+always = "OF is best at every depth", lambda y: first(y).all()
+late = "OF leads at the later depths", lambda y: first(y)[LATE].all()
+comments = {
     "bone-marrow": always,
-    "breast-cancer-original": (
-        "OF, SEQ, NOOF, IE and FRGOD start very well, and OF then falls slightly behind IE",
-        f"each has {GOOD} over the first three depths; over the last five IE leads OF by at most "
-        f"{TOLERANCE}",
-        lambda y: (
-            good(early(y))[["OF", "SEQ", "NOOF", "IE", "FRGOD"]].all()
-            and 0 < late(y["IE"] - y["OF"]).mean() <= TOLERANCE
-        ),
-    ),
-    "breast-cancer-prognostic": (
-        "all methods do poorly, OF and FRGOD a little less so",
-        f"{NONE}, and these two have the highest",
-        lambda y: not good(y).any() and place(y)[["OF", "FRGOD"]].max() <= 2,
-    ),
-    "computer-hardware": (
-        "OF, NOOF, IE and FRGOD all do well",
-        f"each has {GOOD}",
-        lambda y: good(y)[["OF", "NOOF", "IE", "FRGOD"]].all(),
-    ),
+    "breast-cancer-original": ("OF starts very well", lambda y: good(y, EARLY)),
+    "breast-cancer-prognostic": ("OF is best, with FRGOD", top),
+    "computer-hardware": ("OF does well", good),
     "glass": always,
-    "hcv": (
-        "OF starts behind CBLOF, DB and KNN, and leads later",
-        f"OF's mean yield over the first three depths is no higher than any of theirs; {LATE}",
-        lambda y: (
-            (place(early(y))[["CBLOF", "DB", "KNN"]] <= place(early(y))["OF"]).all()
-            and leads(late(y)).all()
-        ),
-    ),
-    "csm": (
-        "no method does well, but OF is among the better",
-        f"{NONE}, and OF's is one of the two highest",
-        lambda y: not good(y).any() and place(y)["OF"] <= 2,
-    ),
-    "airfoil": (
-        "no method does well, and OF is behind SEQ and FRGOD",
-        f"{NONE}, and OF's is below both of theirs",
-        lambda y: not good(y).any() and place(y)[["SEQ", "FRGOD"]].max() < place(y)["OF"],
-    ),
-    "climate": (
-        "no method does well; OF starts behind CBLOF, and leads later",
-        f"{NONE}; OF's over the first three depths is no higher than CBLOF's; {LATE}",
-        lambda y: (
-            not good(y).any()
-            and place(early(y))["CBLOF"] <= place(early(y))["OF"]
-            and leads(late(y)).all()
-        ),
-    ),
-    "winequality-red": (
-        "OF, SEQ, NOOF and IE all do very well",
-        f"each has {GOOD}",
-        lambda y: good(y)[["OF", "SEQ", "NOOF", "IE"]].all(),
-    ),
-    "thoracic": (
-        "OF beats the other seven, above all at the start",
-        "OF has the highest mean yield, over all depths and over the first three",
-        lambda y: place(y)["OF"] == place(early(y))["OF"] == 1,
-    ),
+    "hcv": late,
+    "csm": ("OF is best, with FRGOD", top),
+    "airfoil": ("OF is behind SEQ", lambda y: y["OF"].mean() < y["SEQ"].mean()),
+    "climate": late,
+    "winequality-red": ("OF does very well", good),
+    "thoracic": ("OF is best, above all at the start", lambda y: top(y) and top(y, EARLY)),
     "blood-transfusion": always,
 }
 
-
-def yields(name, counts, outliers):
-    most = np.minimum(printed[name].index.to_numpy(), outliers)[:, None]
-    return pd.DataFrame(counts / most, columns=METHODS)
-
-
-def in_place_of_of(y, method):
-    return y.rename(columns={"OF": method, method: "OF"})
+# %% [markdown]
+# Each comment is true of the printed table, which we assert. Is it true of our runs? As a control
+# we put each baseline in OF's place.
 
 
-in_print = {n: yields(n, t.to_numpy(), paper.loc[n, "outliers"]) for n, t in printed.items()}
-each = {r: {n: [yields(n, h, sizes[n][1]) for h in hits[r][n]] for n in ran} for r in READINGS}
-means = {r: {n: yields(n, hits[r][n].mean(0), sizes[n][1]) for n in ran} for r in READINGS}
+# %%
+def yields(name, table):
+    return table[["OF", *REPRODUCED]].div(np.minimum(table.index, paper["outliers"][name]), axis=0)
+
+
 said = {}
-for name, (comment, criterion, test) in comments.items():
-    row = said[f"{paper.loc[name, 'table']}. {name}"] = {"comment": comment}
-    row["true of the print"] = "yes" if test(in_print[name]) else "no"
-    for reading in READINGS:
-        runs = each[reading].get(name, [])
-        others = runs and [test(in_place_of_of(means[reading][name], m)) for m in BASELINES]
-        row[reading] = page.claims.statement(
-            f"Table {paper.loc[name, 'table']}",
-            f"On {name}, {comment} (Section 5.3)",
-            [test(y) for y in runs],
-            others,
-            criterion=criterion,
-            reading=reading,
-            exhibit="table-outlier-detection-comments",
-        ).verdict
-said = pd.DataFrame(said).T.rename_axis("table")
-page.table(said, "outlier-detection-comments", caption="The paper's comment on each table, tested")
-true_of_print = (said["true of the print"] == "yes").sum()
-_ = page.claims.statement(
-    "Section 5.3",
-    "The comments on Tables 5 to 16 are true of the paper's own tables",
-    true_of_print == len(said),
-    criterion="each comment's criterion, which we set with those tables in view",
-    ours=f"{true_of_print} of {len(said)}",
-)
+for name, (comment, test) in comments.items():
+    assert test(yields(name, printed[name]))
+    own = [yields(name, run) for run in runs[name]]
+    others = swaps(yields(name, means[name])) if own else []
+    found = holds([*map(test, own)], [*map(test, others)]).doubted(doubt(name))
+    claim, rule = f"On {name}, {comment} (Section 5.3)", "by yield, among OF and five baselines"
+    page.judge(place(name)[0], claim, found, "outlier-detection-comments", criterion=rule)
+    said[name] = comment, found.verdict, found.ours, found.control
+
+said = pd.DataFrame(said, ["comment", "verdict", "ours", "control"]).T.rename_axis("dataset")
+page.table(said, "outlier-detection-comments", caption="The paper's comment on each table")
 
 # %% [markdown]
-# A comment is *consistent* if it holds in most of our repeats, and *differs* if it fails in most.
-# One that names several methods can fail through a baseline alone, and "best at every depth" by a
-# single row. The list of claims at the foot of the page gives each criterion and its control.
-#
-# Of Fig. 3 as a whole the paper says two things: that OF is excellent on four sets, and that on
-# each of the others it leads either early or late. This table counts the depths at which it leads.
+# Of Fig. 3 as a whole, the paper says that OF is always in the front rank.
 
-# %% tags=["hide-input"]
-share = {"paper": in_print} | means
-share = {source: {n: leads(y).sum() for n, y in tables.items()} for source, tables in share.items()}
-share["depths"] = {name: len(table) for name, table in printed.items()}
-share = pd.DataFrame(share, dtype="Int64").rename_axis("dataset")
-page.table(share, "outlier-detection-leads", caption="Depths at which OF is first or tied")
+# %%
+held = MATCH.index[MATCH != "none"]
+complete = set(held) <= set(sets)
 
-FOUR = ["breast-cancer-original", "computer-hardware", "hcv", "winequality-red"]
-overall = {
-    "OF detects excellently on breast cancer (original), computer hardware, HCV and red wine": (
-        f"{GOOD} on each of the four",
-        FOUR,
-        lambda y: good(y)["OF"],
-    ),
-    "On each of the other eight sets, OF leads either early or late": (
-        "on each set, first or tied at one of the first three or the last five depths",
-        [name for name in printed if name not in FOUR],
-        lambda y: leads(early(y)).any() or leads(late(y)).any(),
-    ),
-}
-lines = []
-for claim, (criterion, names, test) in overall.items():
-    line = f"- *{claim}.* In the print, {sum(test(in_print[n]) for n in names)} of {len(names)}."
-    for reading in READINGS:
-        holds, others, fields = None, [], {}
-        if set(names) <= set(ran):
-            holds = np.all([[test(y) for y in each[reading][n]] for n in names], axis=0)
-            tables = [means[reading][n] for n in names]
-            others = [all(test(in_place_of_of(y, m)) for y in tables) for m in BASELINES]
-            fields["ours"] = f"on {sum(map(test, tables))} of {len(names)} sets"
-        entered = page.claims.statement(
-            "Fig. 3",
-            f"{claim} (Section 5.3)",
-            holds,
-            others,
-            criterion=criterion,
-            reading=reading,
-            **fields,
-        )
-        line += f" {reading.capitalize()}{', ' * bool(fields)}{entered.ours}: {entered.verdict}."
-    lines.append(line)
-page.say("\n".join(lines))
+
+@page.claim("Fig. 3", "outlier-fig3", run=complete)
+def front_rank():
+    """On every set, OF leads either early or late.
+
+    It is first or tied at one of the first three or the last five depths.
+    """
+    leads = {name: first(yields(name, means[name])) for name in held}
+    true = [each[EARLY].any() or each[LATE].any() for each in leads.values()]
+    return holds(all(true))._replace(ours=f"on {sum(true)} of the {len(true)} tables that we hold")
+
 
 # %% [markdown]
 # ## Conclusion
 
+# %%
+short = pd.DataFrame({name: (printed[name] - means[name]).mean() for name in sets}).T
+short = short.div(paper["outliers"], axis=0).reindex(held).mean()  # in coverage
+leading = said["verdict"][said["comment"].str.contains("best|leads")]
+page.conclude(
+    "The identified baselines follow the print, and OF does not. On the tables that we hold, their "
+    f"printed coverage is on average within {short[IDENTIFIED].abs().max():.3f} of ours, and "
+    f"OF's is {short['OF']:.3f} above. The paper's comments are true of its tables. Of the "
+    f"{len(leading)} that put OF in the lead, ours bear out {leading.eq('consistent').sum()}.",
+    short["OF"] > 2 * short[IDENTIFIED].abs().max(),
+)
+
+# %% [markdown]
+# Next: what happens as [more cells go missing](06-missing-rate.ipynb).
+
 # %% tags=["hide-input"]
-fitting = {r: sum(fits[name, r].verdict == "consistent" for name in ran) for r in READINGS}
-holding = {r: (said[r] == "consistent").sum() for r in READINGS}
-first = share.dropna().sum()
-worst = max(ran, key=lambda name: float(fits[name, INFERRED].ours))
-text = (
-    f"**OF's curves.** On these {len(ran)} sets, ours are {from_of.loc[INFERRED, 'OF']:.3f} in "
-    f"coverage from the print under the inferred reading, and {from_of.loc[LABEL_FREE, 'OF']:.3f} "
-    f"label-free. The nearest baseline is {from_of.loc[INFERRED, BASELINES].min():.3f} away. "
-)
-if complete:
-    text += f"The verdict on the inferred curves, at our tolerance: {curves[INFERRED].verdict}. "
-text += (
-    f"In print OF leads at {first['paper']} of these sets' {first['depths']} depths. We get "
-    f"{first[INFERRED]} when it alone sees the label, and {first[LABEL_FREE]} when no method "
-    "does.\n\n"
-    f"**Whole tables.** We match {fitting[INFERRED] or 'none'} of {len(ran)} under the inferred "
-    f"reading, and {fitting[LABEL_FREE] or 'none'} label-free. We are furthest off on {worst}, "
-    f"where the baselines' mean coverage is {target[worst][:, 1:].mean():.2f} in print and "
-    f"{coverage[INFERRED][worst][..., 1:].mean():.2f} in our runs. "
-)
-if complete:
-    mixed = shuffles(all_ours[LABEL_FREE].mean(0)[:, 1:])
-    mixed = np.median([distance(whole[:, 1:], each) for each in mixed])
-    text += (
-        f"Our baselines are {baselines.ours} from the print, and would be {mixed:.3f} away under "
-        "one another's names. "
-    )
-page.say(
-    text + "We guessed the baselines' settings, so a miss is no evidence of a mistake in the paper."
-    f"\n\n**The comments** are true of the paper's own tables in {true_of_print} of {len(said)} "
-    f"cases. In ours they hold in {holding[INFERRED]} of {len(ran)} under the inferred reading, "
-    f"and in {holding[LABEL_FREE]} label-free.\n\n"
-    "Next: what happens as [more cells go missing](06-missing-rate.ipynb)."
-)
 page.verdicts()
 page.finish()

@@ -2,30 +2,30 @@
 # # 8. Are the differences real? (Friedman, Nemenyi, Fig. 6)
 #
 # Among eight methods on twelve sets, one must come first. **Is OF's lead more than luck?** We redo
-# the paper's tests from its own numbers, and then on ours.
+# the paper's tests from its own numbers, and then hold a fair contest of our own.
 
 # %% tags=["parameters"]
-lam = 0.2  # λ
-missing_rate = 0.05  # β, the share of cells removed from the six complete sets
+lam = 0.18  # λ
+missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10
 seed = 0
-quick = False  # one repeat
+quick = False  # one repeat, and no tuning
 
 # %% tags=["hide-input"]
+import numpy as np
 import pandas as pd
 
+from irvis import compare
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.criteria import shuffles
+from irvis.study.criteria import exact, gain, interval
 from irvis.study.outlier.friedman import friedman, ranks
-from irvis.study.outlier.readings import INFERRED, LABEL_FREE, readings, tidy
+from irvis.study.outlier.methods import ORIGINALS, REPRODUCED, of_the_paper
+from irvis.study.outlier.printed import aucs
 from irvis.study.page import Page
 
-page = Page("08-ranks", lam=lam, missing_rate=missing_rate, repeats=repeats, seed=seed, quick=quick)
-sets = list(page.datasets("outlier"))
-results = readings(sets, **page.experiment)
-page.runs(tidy(results))
-READINGS = [LABEL_FREE, INFERRED]
+settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
+page = Page("08-ranks", **settings, quick=quick)
 
 # %% [markdown]
 # ## The two tests
@@ -40,161 +40,168 @@ READINGS = [LABEL_FREE, INFERRED]
 # $$
 #
 # Nemenyi's test then says which pairs differ: those whose mean ranks are at least
-# $CD = q_\alpha \sqrt{k(k+1)/6N}$ apart. The paper takes $\alpha = 0.1$.
+# $CD = q_\alpha \sqrt{k(k+1)/6N}$ apart. The paper takes $\alpha = 0.1$. In the figure, the grey
+# band is OF's bar, so a method whose bar misses it differs from OF. On the right, CBLOF and
+# FRGOD are our stand-ins.
 
 # %%
-printed = published.auc()
+sets, printed = list(page.datasets("outlier")), published.auc()
+result = compare({}, sets, **page.experiment, progress=False)
+page.runs(result.runs.assign(reading=result.settings["reading"]))
+
 paper = friedman(printed)
-tests = {"the paper's AUCs": paper} | {reading: results[reading].friedman() for reading in READINGS}
-
-# %% [markdown]
-# ## Fig. 6
-#
-# The left panel comes from the paper's Table 18, and the others from [ours](07-roc.ipynb): with no
-# method seeing the label, and under the [inferred reading](03-outlier-factors.ipynb), in which OF
-# alone does. The grey band is OF's bar, so a method whose bar misses it differs from OF. First see
-# where OF stands in each panel; then whether our dots sit in the rings, the printed mean ranks,
-# which are drawn only if all twelve sets were run.
-
-# %% tags=["hide-input"]
-METHODS = list(printed)
-complete = set(printed.index) <= set(sets)
-alike = set(sets) == set(printed.index) and list(tests[INFERRED].mean_ranks.index) == METHODS
-figure = draw.mean_ranks(tests, "Fig. 6. Mean ranks", paper.mean_ranks if alike else None)
-alt = "Mean ranks with their critical differences: from the paper, label-free, and inferred."
-page.figure(figure, "outlier-fig6", alt)
-if not alike:
-    page.say("We ran other sets or methods than the paper, so its mean ranks are not laid on ours.")
-
-# %% [markdown]
-# The same in numbers. The last column counts the methods that are significantly behind OF.
-
-# %% tags=["hide-input"]
-table = {
-    name: {
-        **test.mean_ranks,
-        "F": test.f,
-        "critical F": test.critical_f,
-        "CD": test.critical_difference,
-    }
-    for name, test in tests.items()
-}
-table = pd.DataFrame(table).T.rename_axis("source")
-table["behind OF"] = [len(test.behind("OF")) for test in tests.values()]
-page.table(table, "outlier-fig6-ranks", caption="Mean ranks and their tests", digits=2)
+tests = {"from the printed AUCs": paper, "from ours": result.friedman()}
+alt = "Mean ranks: OF is first in the paper, and in the middle in our runs."
+page.figure(draw.mean_ranks(tests, "Fig. 6. Mean ranks"), "outlier-fig6", alt)
+page.save(
+    pd.concat({k: t.frame() for k, t in tests.items()}, names=["source"]), "outlier-fig6-ranks"
+)
 
 # %% [markdown]
 # ## Do the paper's statistics follow from its table?
 
-# %% tags=["hide-input"]
-means = ["1.8333", "6.8333", "5.0833", "5.0000", "4.5000", "5.2500", "4.8333", "2.6667"]
-means, own = pd.Series(means, METHODS), ranks(printed)
-pairs = {f"mean rank of {m}": (means[m], paper.mean_ranks[m]) for m in METHODS}
-for cell in published.read("auc").itertuples():
-    pairs[f"{cell.method} on {cell.dataset}"] = cell.rank, own.loc[cell.dataset, cell.method]
-statistics = {"F": ("7.614", paper.f), "critical value": ("1.796", paper.critical_f)}
-for item, claim, values in [
-    ("Table 18", "The printed ranks and mean ranks follow from the printed AUCs", pairs),
-    ("Section 6", "Friedman's F and its critical value follow from the printed AUCs", statistics),
-]:
-    assert page.claims.facts(item, claim, values).verdict == "exact", claim
+# %%
+mean_ranks = ["1.8333", "6.8333", "5.0833", "5.0000", "4.5000", "5.2500", "4.8333", "2.6667"]
 
-behind = paper.behind("OF")
-claim = "By the printed AUCs, six methods are significantly behind OF (Section 6)"
-page.claims.facts("Fig. 6", claim, {"methods": ("6", len(behind))}, ours=str(len(behind)))
-page.say(
-    f"The ranks, the mean ranks, $F_F$ = {paper.f:.3f} and its critical value "
-    f"{paper.critical_f:.3f} all reproduce. One sentence does not. The paper finds six methods "
-    f"significantly behind OF; but the critical difference is {paper.critical_difference:.3f}, and "
-    f"SEQ is only {paper.mean_ranks['SEQ'] - paper.mean_ranks['OF']:.3f} behind. That leaves "
-    f"{len(behind)}: {', '.join(behind)}. The miscount does not touch OF's first place."
-)
+
+@page.claim("Table 18", "outlier-fig6")
+def the_ranks():
+    """The printed ranks and mean ranks follow from the printed AUCs."""
+    cells = published.read("auc").set_index(["dataset", "method"])["rank"]
+    pairs = {cell: (rank, ranks(printed).loc[cell]) for cell, rank in cells.items()}
+    return exact(pairs | dict(enumerate(zip(mean_ranks, paper.mean_ranks, strict=True))))
+
+
+@page.claim("Section 6", "outlier-fig6")
+def the_statistic():
+    """Friedman's F and its critical value follow from the printed AUCs."""
+    return exact({"F": ("7.614", paper.f), "critical value": ("1.796", paper.critical_f)})
+
+
+@page.claim("Fig. 6", "outlier-fig6")
+def six_behind():
+    """By the printed AUCs, six methods are significantly behind OF."""
+    return exact({"methods": ("6", len(paper.behind("OF")))})
+
+
+assert the_ranks.verdict == the_statistic.verdict == "exact"
+assert "SEQ" not in paper.behind("OF")
 
 # %% [markdown]
-# ## Do its conclusions hold in our runs?
-#
-# The paper draws its masks once, as far as it says. So we run the tests on each of our repeats
-# alone, and ask how often each conclusion would have been reached. The mean ranks are compared as a
-# list, on a scale from 0 (always first) to 1 (always last).
+# They do, but for one miscount, which does not touch OF's first place: SEQ's bar just meets the
+# band. Now the same conclusion from our runs. The paper seems to draw its gaps once, so we ask of
+# each repeat alone.
 
-# %% tags=["hide-input"]
-conclusions = {  # the item, the criterion, its test, and the number to report
-    "The eight methods are not all equally good": (
-        "Section 6",
-        "Friedman's F exceeds its critical value at α = 0.1",
-        lambda test: test.f > test.critical_f,
-        lambda test: f"F = {test.f:.2f}",
-    ),
-    "OF has the best mean rank": (
-        "Table 18",
-        "no method has a lower mean rank",
-        lambda test: test.mean_ranks["OF"] == test.mean_ranks.min(),
-        lambda test: (
-            f"{test.mean_ranks['OF']:.2f}; the best baseline has "
-            f"{test.mean_ranks.drop('OF').min():.2f}"
-        ),
-    ),
-    "OF is significantly ahead of six methods": (
-        "Fig. 6",
-        "Friedman's and Nemenyi's tests at α = 0.1 place at least six behind OF",
-        lambda test: len(test.behind("OF")) >= 6,
-        lambda test: f"ahead of {len(test.behind('OF'))}",
-    ),
+# %%
+complete = len(sets) == len(printed)
+
+
+@page.claim("Section 6", "outlier-fig6", on=aucs(result), run=complete)
+def best_rank(auc):
+    """OF has the best mean rank.
+
+    No other of the eight has a lower one; two of them are our stand-ins.
+    """
+    return ranks(auc).mean().idxmin() == "OF"
+
+
+# %% [markdown]
+# ## The fair contest
+#
+# Whatever the authors ran, a user has the definition and no label. Is that OF better than the
+# baselines? We ask of two fields: the five that we can run as the paper did, and all seven as their
+# own authors define them, with each gap given its column's commonest value.
+
+# %%
+originals = compare({}, sets, **page.experiment, beside=list(ORIGINALS), progress=False)
+fields = {
+    "as the paper ran them": REPRODUCED,
+    "as their authors define them": list(ORIGINALS),
 }
-held, last = {}, len(METHODS) - 1
-for reading in READINGS:
-    singly, pooled = [], None
-    if complete:
-        runs = results[reading].runs.set_index(["repeat", "dataset", "method"])["auc"].unstack()
-        tables = [runs.loc[i].loc[printed.index, METHODS] for i in runs.index.unique("repeat")]
-        singly, pooled = [friedman(t) for t in tables], friedman(sum(tables) / len(tables))
-    ours = pd.DataFrame([test.mean_ranks for test in singly], columns=METHODS, dtype=float)
-    fit = page.claims.distance(
-        "Fig. 6",
-        "The eight methods have the printed mean ranks",
-        (means.astype(float) - 1) / last,
-        (ours - 1) / last,
-        shuffles((ours.mean() - 1) / last),
-        control="our mean ranks with the methods shuffled",
-        unit="mean rank, scaled from 0 to 1",
-        reading=reading,
-        exhibit="figure-outlier-fig6",
-    )
-    held[reading] = {fit.claim: fit.verdict + f" (distance {fit.ours})" * complete}
-    cells = pd.DataFrame(
-        {"published": means.astype(float), "ours": ours.mean(), "spread": ours.std()}
-    )
-    page.claims.enter_cells(
-        "Fig. 6", cells.assign(column=METHODS), row="mean rank", reading=reading
-    )
-    for claim, (item, criterion, holds, number) in conclusions.items():
-        entered = page.claims.statement(
-            item,
-            f"{claim} (Section 6)",
-            [holds(test) for test in singly],
-            criterion=criterion,
-            ours=number(pooled) if complete else "",
-            reading=reading,
-            exhibit="table-outlier-fig6-conclusions",
-        )
-        held[reading][claim] = entered.verdict + f" ({entered.spread})" * bool(entered.spread)
-held = pd.DataFrame(held).rename_axis("claim")
-page.table(held, "outlier-fig6-conclusions", caption="The conclusions of Section 6, in our repeats")
+contests = {"at the defaults": result.auc().join(originals.auc())}
+
+# %% [markdown]
+# Settings matter, so every method also gets the same chance to tune: five values of its main one,
+# on one draw of the gaps. It may choose on the *other* sets, as a user could, or on each set's
+# *own* labels, as only a paper can.
+
+# %%
+radii, bins = [0.05, 0.1, 0.18, 0.3, 0.45], [2, 3, 4, 5, 6]
+choices = {
+    "OF": ("lam", radii),
+    "DB": ("reach", [0.1, 0.2, 0.3, 0.4, 0.5]),
+    "KNN": ("k", [1, 2, 5, 10, 20]),
+    **dict.fromkeys(["SEQ", "NOOF", "IE"], ("radius", radii)),
+    "DB (original)": ("reach", [None, 0.25, 0.5, 0.75, 0.9]),
+    "KNN (original)": ("k", [1, 2, 5, 10, 20]),
+    "NOOF (original)": ("radius", radii),
+    "FRGOD (original)": ("narrowness", [4, 2, 1, 0.75, 0.5]),
+    **dict.fromkeys(["CBLOF (original)", "SEQ (original)", "IE (original)"], ("bins", bins)),
+}
+methods = of_the_paper() | ORIGINALS
+
+
+def with_choice(i):
+    tuned = {m: methods[m].using(**{name: values[i]}) for m, (name, values) in choices.items()}
+    return compare(tuned, sets, **page.experiment | {"repeats": 1}, beside=[], progress=False).auc()
+
+
+if not page.quick:
+    tried = np.array([with_choice(i) for i in range(5)])  # values × sets × methods
+    on_others = (tried.sum(axis=1, keepdims=True) - tried).argmax(axis=0, keepdims=True)
+    for contest, table in {
+        "tuned on the other sets": np.take_along_axis(tried, on_others, axis=0)[0],
+        "tuned on own labels": tried.max(axis=0),
+    }.items():
+        contests[contest] = pd.DataFrame(table, sets, list(choices))
+
+# %% [markdown]
+# Here is OF's lead in AUC over the mean of each field, with its 95% interval over the data sets.
+# To show that this test can see a lead, the last row gives it the printed AUCs.
+
+# %%
+contests["in print"] = printed.loc[sets]
+leads = {
+    (field, contest): auc["OF"] - auc[rivals].mean(axis=1)
+    for field, rivals in fields.items()
+    for contest, auc in contests.items()
+    if set(rivals) <= set(auc)
+}
+in_print = leads.pop(key := ("as the paper ran them", "in print"))
+standing = {k: [x.mean(), *interval(x)] for k, x in (leads | {key: in_print}).items()}
+standing = pd.DataFrame(standing, ["lead", "from", "to"]).T.rename_axis(["baselines", "contest"])
+page.table(standing, "outlier-contests", caption="OF's lead in AUC over the mean baseline")
+
+
+@page.claim("Section 7", "outlier-contests")
+def beats_the_papers():
+    """OF detects outliers better than the baselines as the paper ran them."""
+    return gain(leads["as the paper ran them", "at the defaults"], "AUC", ("in print", in_print))
+
+
+@page.claim("Section 7", "outlier-contests")
+def beats_the_originals():
+    """OF detects outliers better than the baselines as their own authors define them."""
+    lead = leads["as their authors define them", "at the defaults"]
+    return gain(lead, "AUC", ("in print", in_print))
+
 
 # %% [markdown]
 # ## Conclusion
 
-# %% tags=["hide-input"]
-rank = {source: test.mean_ranks["OF"] for source, test in tests.items()}
-ahead = {reading: len(tests[reading].behind("OF")) or "none" for reading in READINGS}
-page.say(
-    "The paper's statistics follow from its table, but for one miscount. There OF has a mean rank "
-    f"of {paper.mean_ranks['OF']:.2f}.\n\n"
-    f"On the {len(sets)} sets that we ran, the inferred reading gives it {rank[INFERRED]:.2f}, "
-    f"significantly ahead of {ahead[INFERRED]} of the others. Label-free it has "
-    f"{rank[LABEL_FREE]:.2f}, and is significantly ahead of {ahead[LABEL_FREE]}. "
-    "[The audit](09-audit.ipynb) asks how far that inference can be trusted, and whether tuning "
-    "would change the contest."
+# %%
+usual = standing.xs("at the defaults", level="contest")["lead"]
+page.conclude(
+    "**In a fair contest OF is not measurably better than the baselines.** Its lead in AUC is "
+    f"{usual.iloc[0]:+.3f} over them as the paper ran them, and {usual.iloc[1]:+.3f} as their own "
+    f"authors define them. In print it is {in_print.mean():+.3f}.",
+    "consistent" not in (beats_the_papers.verdict, beats_the_originals.verdict),
+    finding="5-contest",
 )
+
+# %% [markdown]
+# So where does the printed lead come from? That is [the audit's](09-audit.ipynb) one question.
+
+# %% tags=["hide-input"]
 page.verdicts()
 page.finish()

@@ -110,7 +110,8 @@ page.figure(
     "dtization-fig1",
     alt="A small decision tree, with the weight of each level falling from 1 at the root.",
 )
-page.claims.described("Fig. 1", "Features high in the tree get large weights, from 1 downwards")
+claim = "Features high in the tree get large weights, from 1 downwards"
+page.judge("Fig. 1", claim, criteria.DESCRIBED, "dtization-fig1")
 page.say(
     f"The tree uses {np.isfinite(depth).sum()} of the {nf} features. "
     f"The other {np.isinf(depth).sum()} get {weight(np.inf):.3f}."
@@ -193,17 +194,19 @@ figure = plots.two_readings(
 alt = "The prose has falling weights and a straight line; the pseudo-code, rising and a parabola."
 page.figure(figure, "dtization-pseudo-code", alt=alt)
 
-page.claims.statement(
+page.judge(
     "Algorithm 2",
     "The algorithm gives weights between 0 and 1, the largest at the root (Section III)",
     literal_S.max() <= 1 and literal_S.idxmax() == root,
+    "dtization-pseudo-code",
     criterion="on Wine, line 10 gives no weight above 1, and the root's feature the largest",
     ours=f"from {literal_S[root]:.3f} at the root up to {literal_S.max():.3f}",
 )
-page.claims.statement(
+page.judge(
     "Algorithm 1",
     "The algorithm multiplies each weight by the robust scaler's output (Section III)",
     np.allclose(product(X, X), robust(X)),
+    "dtization-pseudo-code",
     criterion="on Wine, the factor in line 12 equals equation 15",
     ours="it multiplies by (x − q1)(x − q3)",
 )
@@ -326,16 +329,18 @@ for item, claim, name, cost in [
     ("Equation 2", "DTization takes O(nd) time, as other scalers do", "passes", passes),
     ("Equation 3", "The tree takes O(d) space", "nodes", nodes),
 ]:
-    page.claims.statement(
+    page.judge(
         item,
         f"{claim} (Section III-A)",
         slopes(cost) <= criteria.TOLERANCE,
+        "dtization-cost",
         criterion=f"at each width, the log-log slope of the tree's {name} against the rows, from "
         f"{few:,} to {many:,}, is at most {criteria.TOLERANCE}",
         ours="slopes " + " and ".join(f"{slope:.2f}" for slope in slopes(cost)),
         control="an ordinary scaler, by its formula: 0",
     )
-page.claims.described("Equation 3", "The space is O(nd) in all, since a tree has under 2n nodes")
+claim = "The space is O(nd) in all, since a tree has under 2n nodes"
+page.judge("Equation 3", claim, criteria.DESCRIBED, "dtization-cost")
 growth = (
     f"{passes.loc[few, 30]:.1f} passes over the table at {few:,} rows and "
     f"{passes.loc[many, 30]:.1f} at {many:,}, with 30 features"

@@ -62,13 +62,12 @@ def compare(item, name, caption, claim):
     cells = pd.DataFrame(rows, columns=["dataset", "column", "published", "ours", "text", "bold"])
     checked.append(cells)
     page.save(cells.iloc[:, :4], name)
-    page.claims.enter_cells(item, cells)
+    page.cells(item, cells)
     wide = cells.pivot(index="dataset", columns="column").loc[cells["dataset"].unique()]
     order = cells["column"].unique()
     shown = wide["text"][order].rename(TITLES).rename_axis("data set")
     page.form(Form(shown, caption, wide["bold"][order].to_numpy(bool)), name)
-    absent = cells["ours"].isna().sum()
-    page.claims.facts(item, claim, pairs, spread=f"{absent} not run" if absent else "")
+    page.judge(item, claim, criteria.exact(pairs), name)
 
 
 compare(
@@ -177,10 +176,11 @@ page.table(
     digits=2,
 )
 evidence = f"{(lowest <= 0).sum()} of the {len(lowest)} sets that we hold have values of 0 or less"
-page.claims.statement(
+page.judge(
     "Equation 14",
     "The plain logarithm can scale the paper's data sets (Section IV-D)",
     lowest.min() > 0,
+    "dtization-lowest",
     criterion="every value of every feature is positive",
     ours=evidence,
 )
@@ -205,7 +205,8 @@ related = [
 ]
 columns = ["study", "field", "what it does to the features", "task"]
 page.table(pd.DataFrame(related, columns=columns), "dtization-table5", caption="Table V")
-page.claims.described("Table V", "None of seven related studies proposes a supervised scaler")
+claim = "None of seven related studies proposes a supervised scaler"
+page.judge("Table V", claim, criteria.DESCRIBED, "dtization-table5")
 
 # %% [markdown]
 # The studies either apply existing scalers or choose among features, and DTization does neither.

@@ -24,7 +24,7 @@ import pandas as pd
 from irvis.plots import dtization as plots
 from irvis.study import criteria, published
 from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, rounds_to
-from irvis.study.forms import Form
+from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
 from irvis.study.scaling import models, tables
 from irvis.study.scaling.data import FRAUDS, TITLES, whole_credit_card
@@ -167,12 +167,14 @@ def report(table, number, caption):
         tidy = pd.DataFrame(tidy | {"spread": cells.std(axis=1)})
         tidy = tidy.rename_axis(["dataset", "row", "column"]).reset_index()
         page.save(tidy, f"{name}-{kind}")
-        page.claims.enter_cells(item, tidy, reading=how)
+        page.cells(item, tidy, reading=how)
 
     metrics, lines, bold = part["metric"].unique(), {}, []
     sources = {how: cells.unstack().reindex(columns=metrics) for how, cells in sources.items()}
     for key, (how, cells) in product(part["dataset"].unique(), sources.items()):
         if key not in cells.index:
+            lines[key, how] = ["", how, "both", *[NOT_RUN] * len(metrics)]
+            bold.append([False] * len(metrics))
             continue
         pair = cells.loc[key].loc[["Others", "DTization"]]
         text = pair.map(short, table=table)
@@ -187,6 +189,7 @@ def report(table, number, caption):
     shown = pd.DataFrame(list(lines.values()), columns=columns).set_index(columns[:3])
     page.form(Form(shown, f"{item}. {caption}", np.array(bold)), name)
 
+    found = {}
     for how, reading in readings.items():
         ran, *wrong = (
             tables.misses(part, tables.cells(part, runs, each))
@@ -195,21 +198,21 @@ def report(table, number, caption):
         repeats = tables.whole_tables(ran)
         repeats += ran.mean(axis=1).to_numpy() - repeats.mean(axis=0)  # splits taken again
         apart = [criteria.distance(each.mean(axis=1), 0) for each in [ran, *wrong]]
-        claim = page.claims.distance(
-            item,
-            f"DTization and the ordinary scalers give the printed {caption.split()[0].lower()} "
-            "scores",
-            np.zeros(len(ran)),
-            repeats,
-            [each.mean(axis=1) for each in wrong],
-            control="DTization does nothing ({:.1f}), rows swapped ({:.1f}); the nearer".format(
-                *apart[1:]
-            ),
-            unit="sd of our splits",
-            reading=how,
-            published=f"{len(part)} values, of which we ran {len(ran)}",
-        )
-        wholes.append((item, how, len(ran), *apart, claim.verdict))
+        means = [each.mean(axis=1) for each in wrong]
+        control = "the nearer of DTization doing nothing and the rows swapped"
+        found[how] = criteria.near(np.zeros(len(ran)), repeats, means, control, "sd of our splits")
+        wholes.append((item, how, len(ran), *apart, found[how].verdict))
+    own, other = found.values()
+    absent = ", ".join(TITLES[key] for key in part["dataset"].unique() if key not in problems)
+    page.judge(
+        item,
+        f"DTization and the ordinary scalers give the printed {caption.split()[0].lower()} scores",
+        own,
+        name,
+        "as described",
+        published=f"{len(part)} values" + (f"; not run: {absent}" if absent else ""),
+        ours=f"{own.ours} (by our inferred recipe, {other.ours})" if own.ours else "",
+    )
 
 
 report("III", 3, "Classification by KNN")
@@ -265,17 +268,19 @@ page.table(
     "dtization-ordinary-scalers",
     caption="Mean MCC under each scaler",
 )
-page.claims.statement(
+page.judge(
     "Section IV-E",
     "The four ordinary scalers give one and the same classification result (Section IV-E)",
     mcc[ORDINARY].nunique(axis=1) == 1,
+    "dtization-ordinary-scalers",
     criterion="their MCC is the same in a split",
 )
 gain = by_set[ORDINARY].max(axis=1) - by_set["none"]
-_ = page.claims.statement(
+page.judge(
     "Section IV-E",
     "No ordinary scaler improves classification on any data set (Section IV-E)",
     gain.max() < WORTHWHILE,
+    "dtization-ordinary-scalers",
     criterion=f"on no set does one raise the mean MCC by {WORTHWHILE}",
     ours=f"the best raises it by {gain.max():.2f} on {TITLES[gain.idxmax()]}",
 )
@@ -298,10 +303,11 @@ page.table(
     caption=f"What scaling does to linear regression's MAE, over {len(errors)} splits",
     digits=1,
 )
-page.claims.statement(
+page.judge(
     "Section IV-E",
     "The ordinary scalers leave linear regression's errors as they are (Section IV-E)",
     change[ORDINARY].max(axis=None) < 1e-8,
+    "dtization-linear",
     criterion="for each of the four scalers, MAE changes by under one part in 10⁸ in every split",
     ours=f"the logarithm changes MAE by up to {change['log'].max():.0%}",
 )
@@ -321,12 +327,12 @@ page.say("So where Table IV's two rows differ as described, that is the logarith
 # %% tags=["hide-input"]
 regression = value.astype(float).unstack().dropna(subset="r2")
 above_one = int((regression["r2"] > 1).sum())
-page.claims.statement(
+page.judge(
     "Table IV",
     "The printed R² can come from equation 11",
     above_one == 0,
+    "dtization-table4",
     criterion="no printed value exceeds 1",
-    exhibit="table-dtization-table4",
     ours=f"{above_one} of the {len(regression)} values exceed 1",
 )
 house = regression.loc["house-price"]
@@ -499,6 +505,9 @@ page.say(
 # count the splits in which it holds. A gain with a stated size must be positive, and at most the
 # project's tolerance short of that size. The paper reports one split, so a statement that is not
 # typical may still be true of the author's.
+#
+# The verdict is on the experiment as described. "Others" stands for all four ordinary scalers, so
+# in each split we take the median of the four gains.
 
 
 # %% tags=["hide-input"]
@@ -534,28 +543,26 @@ prose = {
     "worsens MAE on Possum": (["possum"], "mae", lambda gain: gain < 0, "a loss"),
     "worsens MAE on Medical cost": (["medical-cost"], "mae", lambda gain: gain < 0, "a loss"),
 }
-made = {how: [ours(r), ours(controls(r)["rows swapped"])] for how, r in readings.items()}
+made = {"as described": [ours(each) for each in as_told], "inferred": [ours(inferred)]}
 outcomes = {}
-for (words, (keys, metric, test, rule)), how in product(prose.items(), readings):
-    gains, swapped = (
-        pd.DataFrame({key: gained(cells, key, metric) for key in keys}).dropna()
-        for cells in made[how]
-    )
-    rivals = dict.fromkeys("no" if how == "inferred" else nearest.get(key, "") for key in keys)
-    holds = test(gains).all(axis=1)
-    claim = page.claims.statement(
+for words, (keys, metric, test, rule) in prose.items():
+    true = {}
+    for how, versions in made.items():
+        gains = [np.median([gained(each, key, metric) for each in versions], 0) for key in keys]
+        true[how] = test(pd.DataFrame(gains).dropna(axis=1)).all()
+    outcomes[words] = {how: f"{x.sum()} of {len(x)}" if len(x) else None for how, x in true.items()}
+    text = "true in {as described} splits (by our inferred recipe, in {inferred})"
+    page.judge(
         "Section IV-E",
         f"DTization {words} (Section IV-E)",
-        holds,
-        criterion=f"in a split, {'relative ' * (metric == 'mae')}{LABELS[metric]} shows {rule}",
-        reading=how,
+        true["as described"],
+        "dtization-prose",
+        "as described",
+        criterion=f"in a split, {'relative ' * (metric == 'mae')}{LABELS[metric]} shows {rule} "
+        "against the median of the four ordinary scalers",
         published=" and ".join(f"{gained(value.astype(float), key, metric):+.3f}" for key in keys),
-        ours=f"mean gain over {' and '.join(rivals)} scaling: "
-        + " and ".join(f"{gain:+.3f}" for gain in gains.mean()),
-        control=f"rows swapped: holds in {test(swapped).all(axis=1).sum()} of {len(swapped)}",
-        exhibit="table-dtization-prose",
+        ours=text.format_map(outcomes[words]) if len(true["inferred"]) else "",
     )
-    outcomes.setdefault(words, {})[how] = f"{holds.sum()} of {len(holds)}" if len(holds) else None
 page.table(
     pd.DataFrame(outcomes).T.rename_axis("DTization …"),
     "dtization-prose",
@@ -564,8 +571,7 @@ page.table(
 
 # %% [markdown]
 # Read these with the rival in mind. Under the inferred reading, a gain is over no scaling. As
-# described, a gain in MAE can only be over the logarithm: against the other three, linear
-# regression ties.
+# described, MAE can neither rise nor fall: against all but the logarithm, linear regression ties.
 #
 # ## What no reading explains
 
@@ -598,11 +604,10 @@ if page.quick or not far["inferred"] <= SPREADS < far["as described"]:
     finding += f"infer lies {far['inferred']:.1f} standard deviations from the print{scope}."
 else:
     finding = (
-        "**DTization's printed gains appear to be over unscaled data**: an inferred recipe with "
-        f"unscaled rivals typically lies {far['inferred']:.1f} standard deviations from the print"
-        f"{scope}."
+        f"**Does not reproduce: DTization's two tables of results**{scope}. They do fit a recipe "
+        "in which its rivals leave the data unscaled. That is our inference."
     )
-page.finding("5-dtization-tables", finding)
+page.conclude(finding, finding="7-dtization-tables")
 
 # %% [markdown]
 # If the recipe is right, each departure would be an easy slip. The author's scaler changes its

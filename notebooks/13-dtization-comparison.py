@@ -18,7 +18,7 @@ import pandas as pd
 
 from irvis.plots import dtization as plots
 from irvis.study import published
-from irvis.study.criteria import WORTHWHILE, interval
+from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain, interval
 from irvis.study.forms import Form
 from irvis.study.page import Page
 from irvis.study.scaling import comparison, models
@@ -119,18 +119,20 @@ page.figure(
     alt="Gains over the ordinary scalers gather at zero; gains over no scaling reach far beyond.",
 )
 verdicts = {
-    rival: page.claims.gain(
+    rival: page.judge(
         "Abstract",
         f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)",
-        None if page.quick else gains[f"DTization − {rival}"],
-        ("standard scaling over none", control.iloc[:, 0]),
-        unit="MCC or R²" + " (Credit card is a sample)" * bool(sample),
+        gain(
+            None if page.quick else gains[f"DTization − {rival}"],
+            "MCC or R²" + " (Credit card is a sample)" * bool(sample),
+            ("standard scaling over none", control.iloc[:, 0]),
+        ),
+        "dtization-comparison",
     ).verdict
     for rival in ORDINARY
 }
-page.claims.described(
-    "Section III", "Exponentially falling weights did better in a trial not shown (Section III)"
-)
+claim = "Exponentially falling weights did better in a trial not shown (Section III)"
+page.judge("Section III", claim, DESCRIBED, "dtization-comparison")
 sees = tests["from"].iloc[-1] > 0
 page.say(
     "Read the bottom line first. "
@@ -244,10 +246,10 @@ else:
         "differs": "DTization shows no measurable gain over standard scaling",
         "inconclusive": "We cannot tell whether DTization beats standard scaling",
     }[verdicts["standard"]]
-page.finding(
-    "6-dtization-comparison",
+page.conclude(
     f"**{answer}**: its mean gain in MCC or R² is {standard['mean gain']:+.3f}"
     f"{' (one set is a fraud-rich sample of the credit cards)' * bool(sample)}.",
+    finding="8-dtization-comparison",
 )
 
 # %% [markdown]

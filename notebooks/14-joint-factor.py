@@ -3,10 +3,10 @@
 #
 # > **This notebook goes beyond the papers.** The method is ours, and nothing here is a replication.
 #
-# [The audit](09-audit.ipynb) found two things about the published factor: it counts gaps, and it is
-# close to a sum of per-column densities. `irvis.OutlierFactor` mends the first by treating a gap as
-# no evidence. Here we take on the second, and then ask: does the result keep up with what
-# people usually do with an incomplete table?
+# The published factor [counts gaps](06-missing-rate.ipynb), and it is close to a
+# [sum of per-column densities](03-outlier-factors.ipynb). `irvis.OutlierFactor` mends the first by
+# treating a gap as no evidence. Here we take on the second, and then ask: does the result keep up
+# with what people usually do with an incomplete table?
 
 # %% tags=["parameters"]
 repeats = 1  # draws of the gaps for each set and condition
@@ -239,11 +239,11 @@ page.say(
 # consulted them. No method wins everywhere, and gaps that depend on the value remain a weakness.
 
 # %% tags=["hide-input"]
-page.finding(
-    "7-joint",
+page.conclude(
     "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
     f"best usual detector: on the paper's sets their mean AUCs are {lead.mean().abs().max():.3f} "
     "apart at most.",
+    finding="9-joint",
 )
 
 # %% [markdown]

@@ -111,7 +111,7 @@ solved(8, 1 - 1 / 4)
 # %% [markdown]
 # **The discussion.** A gap is evidence when the reason for it is tied to the row: a sensor that
 # fails beyond its range, a question that some people skip. A lost form is not. To make a gap
-# neutral, give it its column's mean term; [the audit](09-audit.ipynb) measures the gain.
+# neutral, give it its column's mean term; [notebook 14](14-joint-factor.ipynb) measures the gain.
 #
 # ## DTization
 #

@@ -21,11 +21,8 @@ page.say(f"There are {len(claims):,} claims, from {source}.")
 # %% [markdown]
 # ## The criteria
 #
-# They are the same for both papers. We committed them before the run that applies them, but we set
-# them **knowing the earlier results** of a cell-by-cell comparison, so they are no preregistration.
-# After that run we tightened two: a statement as true of other methods, and a distance that any of
-# a few named controls would pass, are now inconclusive.
-# Earlier runs also chose λ, the missing rate and the two inferred readings.
+# They are the same for both papers. We set them, and the test of each claim, **knowing earlier
+# results**, so they are no preregistration.
 
 # %% tags=["hide-input"]
 page.say(criteria.RULE)
@@ -39,10 +36,9 @@ if older := sorted(set(tested.loc[tested["criterion"] == "", "notebook"])):
 # %% [markdown]
 # ## Claim by claim
 #
-# Where a paper leaves its experiment open, a claim stands once for each *reading*. The outlier
-# paper is read as *label-free*, or as *inferred*: OF with the label and the baselines without.
-# DTization is read *as described*, or by the *inferred* recipe. The readings exclude one another,
-# so even a faultless table must differ from one of them.
+# Each claim stands once. Its verdict is on the method as its paper describes it, with no label
+# shown to a detector. What we only infer, such as [DTization's recipe](12-dtization-tables.ipynb),
+# never decides a verdict.
 #
 # Open an item, and click a claim to see the table or figure behind it.
 
@@ -56,12 +52,10 @@ for paper in papers:
 # %% [markdown]
 # ## Conclusion
 #
-# The totals are no score for a paper, since claims differ in weight. Read them across: how does the
-# picture change from one reading to the other?
+# The totals are no score for a paper, since claims differ in weight.
 
 # %% tags=["hide-input"]
-tally = ledger.tally(claims.replace({"reading": {"": "any"}}), ["paper", "reading"])
-page.table(tally.sort_index(), caption="Verdicts, by paper and reading")
+page.table(ledger.tally(claims, ["paper"]), caption="Verdicts, by paper")
 
 # %% [markdown]
 # [The report](../docs/report.md) says what we make of them.

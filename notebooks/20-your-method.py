@@ -58,8 +58,8 @@ page.figure(result.figure(6))
 #
 # ```sh
 # export IRVIS_OUT=sweep
-# papermill notebooks/08-ranks.ipynb low.ipynb -p lam 0.1
-# papermill notebooks/08-ranks.ipynb high.ipynb -p lam 0.3
+# papermill notebooks/07-roc.ipynb low.ipynb -p lam 0.1
+# papermill notebooks/07-roc.ipynb high.ipynb -p lam 0.3
 # ```
 #
 # The next cell does just that in a scratch folder, with one repeat, and gathers the files.
@@ -77,7 +77,7 @@ import pandas as pd
 from irvis.paths import NOTEBOOKS
 
 with TemporaryDirectory() as folder:
-    jupytext.write(jupytext.read(NOTEBOOKS / "08-ranks.py"), f"{folder}/in.ipynb")
+    jupytext.write(jupytext.read(NOTEBOOKS / "07-roc.py"), f"{folder}/in.ipynb")
     files = [f"{folder}/in.ipynb", f"{folder}/out.ipynb"]
     papermill = [sys.executable, "-m", "papermill", *files, "-k", "python3", "-l", "python"]
     environment = os.environ | {"IRVIS_OUT": f"{folder}/sweep", "IRVIS_OFFLINE": "1"}
@@ -89,10 +89,9 @@ with TemporaryDirectory() as folder:
                 break
         else:
             raise RuntimeError(done.stderr.decode(errors="replace"))
-    runs = pd.concat(map(pd.read_csv, Path(folder).glob("sweep/runs/08-ranks/*.csv")))
+    runs = pd.concat(map(pd.read_csv, Path(folder).glob("sweep/runs/07-roc/*.csv")))
 
-label_free = runs[runs["reading"] == "label-free"]
-page.table(label_free.pivot_table("auc", "lam", "method")[["OF", "FRGOD", "KNN"]])
+page.table(runs.pivot_table("auc", "lam", "method")[["OF", "FRGOD", "KNN"]])
 
 # %% [markdown]
 # These are mean AUCs. Only OF has a λ, and the others stay put because every run draws the same

@@ -14,6 +14,7 @@ from jupytext.config import load_jupytext_configuration_file
 from irvis.chain import plan
 from irvis.paths import NOTEBOOKS, PACKAGE, RESULTS, ROOT
 from irvis.study import ledger
+from irvis.study.page import UNSUPPORTED
 
 each_script = pytest.mark.parametrize("script", plan.scripts(), ids=lambda path: path.stem)
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("data/**/README.md")]
@@ -54,7 +55,7 @@ def test_a_notebook_is_small_executed_and_free_of_this_machine(script):
     assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
     outputs = [output for cell in code for output in cell["outputs"]]
     assert outputs and not [o for o in outputs if o.get("name") == "stderr" or "traceback" in o]
-    assert '"papermill"' not in text
+    assert '"papermill"' not in text and UNSUPPORTED not in text
     words = re.sub(r'"image/png": "[^"]*"', "", text)
     assert not re.search(r"[\s\"'(]/(home|root|tmp|Users|work)/|site-packages", words)
 
@@ -63,9 +64,22 @@ def test_every_table_and_figure_is_in_the_ledger():
     claims = ledger.read([RESULTS / "claims.csv"])
     assert set(claims["verdict"]) <= set(ledger.VERDICTS)
     assert claims["exhibit"].ne("").all() and claims["caption"].ne("").all()
-    assert not claims.duplicated(["paper", "item", "claim", "reading"]).any()
+    assert not claims.duplicated(["paper", "claim"]).any() and len(claims) <= 110
     for paper, items in ITEMS.items():
         assert set(items) <= set(claims.loc[claims["paper"] == paper, "item"])
+
+
+@pytest.mark.parametrize("script", plan.scripts()[1:9], ids=lambda path: path.stem)
+def test_the_outlier_papers_notebooks_show_their_work(script):
+    cells = [cell for cell in jupytext.read(script).cells if cell.cell_type == "code"]
+    lines = [
+        ("hide-input" in c.metadata.get("tags", [])) for c in cells for _ in c.source.splitlines()
+    ]
+    assert sum(lines) <= len(lines) / 3
+
+
+def test_the_report_is_short():
+    assert len((ROOT / "docs" / "report.md").read_text("utf-8").split()) <= 1400
 
 
 def test_links_lead_somewhere():

@@ -1,4 +1,10 @@
-"""The rules that give every verdict. They were set knowing the results of a cell-by-cell rule."""
+"""The tests that give every verdict: `exact`, `near`, `holds` and `gain`. Each returns `Evidence`.
+
+`None` for our side means that it was not run.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,16 +25,17 @@ RULE = f"""\
 | **a table or curve** | its distance from the print is within the tolerance, at most {LEVEL:.0%} \
 of the controls come as near, and the control lies beyond the tolerance | its distance \
 exceeds the tolerance |
-| **a statement** | it holds in at least {MOSTLY:.0%} of our repeats, and is not as true of \
+| **a statement** | it holds in at least {MOSTLY:.0%} of our distinct runs, and is not as true of \
 most other methods | it holds in at most \
 {1 - MOSTLY:.0%} of them |
 | **a gain over data sets** | its {1 - LEVEL:.0%} interval lies above 0 | the interval lies below \
 {WORTHWHILE}, and the same test detects its control, if it has one |
 
-Anything between is *inconclusive*. The distance is the root mean square difference between the
-print and our mean. The tolerance is {TOLERANCE} on a scale from 0 to 1 or, if that is more,
-{SPREADS} times the distance of one of our own repeats. A control is a wrong answer: another method,
-a shuffled table, or doing nothing. Of {FEW} or more we take the median, and of fewer the nearest.
+Anything between is *inconclusive*, and so is a test on a table that we know is not the paper's. The
+distance is the root mean square difference between the print and our mean, in a table's worst
+column. The tolerance is {TOLERANCE} on a scale from 0 to 1 or, if that is more, {SPREADS} times the
+distance of one of our own repeats. A control is a wrong answer: another method, another table, or
+doing nothing. Of {FEW} or more we take the median, and of fewer the nearest.
 
 Values that a paper determines fully are *exact* if all round to the printed digits, and otherwise
 they differ. *Not run* means that the data could not be had, and *described* that there is nothing
@@ -36,54 +43,136 @@ to test.
 """
 
 
+class Evidence(NamedTuple):
+    verdict: str = "not run"
+    published: str = ""
+    ours: str = ""
+    spread: str = ""
+    criterion: str = ""
+    control: str = ""
+
+    def _ipython_display_(self) -> None:
+        """A cell that ends by entering a claim shows nothing."""
+
+    def doubted(self, reason: str) -> "Evidence":
+        """The same numbers, which for a `reason` (if there is one) decide nothing."""
+        if not reason or self.verdict == "not run":
+            return self
+        return self._replace(verdict="inconclusive", ours=f"{self.ours}, but {reason}")
+
+
+DESCRIBED = Evidence("described")
+
+
+def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
+    """Values that a paper determines fully: {name: (printed, as text; ours, a number or text)}."""
+    ran = {name: (str(a), b) for name, (a, b) in pairs.items() if b is not None}
+    wrong = [
+        f"{name}: {format(ours, '' if isinstance(ours, str) else f'.{_places(printed)}f')}, "
+        f"not {printed}"
+        for name, (printed, ours) in ran.items()
+        if not (ours == printed if isinstance(ours, str) else rounds_to(ours, printed))
+    ]
+    absent = f"{len(pairs) - len(ran)} not run" if len(ran) < len(pairs) else ""
+    found = Evidence("not run", f"{len(pairs)} values", "", absent, "all give the printed digits")
+    ours = "; ".join([f"{len(ran) - len(wrong)} of {len(ran)} match", *wrong[:3]])
+    return found._replace(verdict="differs" if wrong else "exact", ours=ours) if ran else found
+
+
+def near(
+    printed: ArrayLike, runs: Any, controls: Iterable[ArrayLike], control: str, unit: str
+) -> Evidence:
+    """A list, or a table by its worst column. `runs` has one like `printed` for each repeat.
+
+    `controls` are wrong answers of the same shape, and `control` says what they are.
+    """
+    found = Evidence(published=f"{np.size(printed)} values", criterion=f"rms distance in {unit}")
+    if runs is None or not np.size(runs):
+        return found
+    repeats = np.asarray(runs, float).reshape(-1, *np.shape(printed))
+    ours = distance(printed, repeats.mean(axis=0))
+    noise = distance(repeats.std(axis=0, ddof=min(len(repeats) - 1, 1)), 0)
+    tolerance = max(TOLERANCE, SPREADS * noise)
+    wrong = np.array([distance(printed, each) for each in controls])
+    typical = np.median(wrong) if len(wrong) >= FEW else min(wrong, default=0)
+    apart = typical > tolerance and np.mean(wrong <= ours) <= LEVEL
+    return found._replace(
+        verdict="differs" if ours > tolerance else "consistent" if apart else "inconclusive",
+        ours=f"distance {ours:.3f}",
+        spread=f"{noise:.3f}",
+        criterion=f"{found.criterion} at most {tolerance:.3f}, which the control must exceed",
+        control=f"{control}: {typical:.3f}",
+    )
+
+
+def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
+    """A claim in words: whether it is true, once or in each run.
+
+    `of_others` is the control: whether it would be, with each other method in its subject's place.
+    """
+    own, others = np.ravel(truth).astype(bool), np.ravel(of_others)
+    if not own.size:
+        return Evidence(published="stated")
+    true = own.mean() >= MOSTLY and not (others.size and others.mean() >= MOSTLY)
+    return Evidence(
+        "consistent" if true else "differs" if (~own).mean() >= MOSTLY else "inconclusive",
+        "stated",
+        f"true in {own.sum()} of {own.size} runs" if own.size > 1 else str(own[0]).lower(),
+        control=f"as true of {others.sum()} of {others.size} other methods" if others.size else "",
+    )
+
+
+def gain(gains: Any, unit: str, control: tuple[str, Any] | None = None) -> Evidence:
+    """A claim of being better, from the gain on each data set.
+
+    `control` names a gain that is surely real, to show whether the test could detect one.
+    """
+
+    def summary(values: Any) -> str:
+        return "{:+.3f} ({:+.3f} to {:+.3f})".format(np.mean(values), *interval(values))
+
+    rule = f"interval of the mean gain in {unit} above 0; it differs if below {WORTHWHILE}"
+    if gains is None or not len(gains):
+        return Evidence(published="stated", criterion=rule)
+    low, high = interval(gains)
+    able = control is None or interval(control[1])[0] > 0
+    return Evidence(
+        "consistent" if low > 0 else "differs" if high < WORTHWHILE and able else "inconclusive",
+        "stated",
+        summary(gains),
+        f"{len(gains)} data sets",
+        rule,
+        f"{control[0]}: {summary(control[1])}" if control else "no gain: 0",
+    )
+
+
+def _places(printed: str) -> int:
+    return len(printed.partition(".")[2])
+
+
 def rounds_to(value: ArrayLike, printed: str) -> np.ndarray:
     """Whether a number gives the printed digits."""
-    half = 0.5 * 10.0 ** -len(printed.partition(".")[2])
+    half = 0.5 * 10.0 ** -_places(printed)
     return np.abs(np.asarray(value) - float(printed)) <= half * (1 + 1e-9)
 
 
 def distance(one: ArrayLike, other: ArrayLike) -> float:
-    """The root mean square difference."""
-    return float(np.sqrt(np.mean((np.asarray(one, float) - np.asarray(other, float)) ** 2)))
+    """The root mean square difference, or of two tables the largest in any column."""
+    squares = (np.asarray(one, float) - np.asarray(other, float)) ** 2
+    return float(np.sqrt(squares.mean(axis=0)).max())
 
 
-def shuffles(table: ArrayLike, axis: int = -1) -> list[np.ndarray]:
-    """Controls: the table with its columns (or rows) in other orders, none in its own place."""
+def shuffles(table: ArrayLike) -> list[np.ndarray]:
+    """Controls: a list, or a table's columns, in other orders, none in its own place."""
     values, rng = np.asarray(table, float), np.random.default_rng(0)
-    size = values.shape[axis]
-    orders = (rng.permutation(size) for _ in range(3 * SHUFFLES))
-    moved = [order for order in orders if (order != np.arange(size)).all()]
-    return [values.take(order, axis) for order in moved[:SHUFFLES]]
+    orders = (rng.permutation(values.shape[-1]) for _ in range(3 * SHUFFLES))
+    return [values[..., order] for order in orders if (order != np.sort(order)).all()][:SHUFFLES]
 
 
-def typical(controls: np.ndarray) -> float:
-    return float(np.median(controls) if len(controls) >= FEW else controls.min())
-
-
-def by_distance(ours: float, tolerance: float, controls: np.ndarray) -> str:
-    if ours > tolerance:
-        return "differs"
-    apart = controls.size and np.mean(controls <= ours) <= LEVEL and typical(controls) > tolerance
-    return "consistent" if apart else "inconclusive"
-
-
-def by_repeats(holds: np.ndarray, of_others: np.ndarray) -> str:
-    if holds.mean() >= MOSTLY:
-        return "inconclusive" if of_others.size and of_others.mean() >= MOSTLY else "consistent"
-    return "differs" if (~holds).mean() >= MOSTLY else "inconclusive"
-
-
-def interval(gains: np.ndarray) -> tuple[float, float]:
+def interval(gains: ArrayLike) -> tuple[float, float]:
     """Student's interval for the mean gain, with the data set as the unit."""
-    if len(gains) < 2:
+    x = np.asarray(gains, float)
+    if len(x) < 2:
         return -np.inf, np.inf
-    margin = stats.t.ppf(1 - LEVEL / 2, len(gains) - 1) * gains.std(ddof=1) / len(gains) ** 0.5
-    return gains.mean() - margin, gains.mean() + margin
-
-
-def by_interval(gains: np.ndarray, control: np.ndarray | None) -> str:
-    low, high = interval(gains)
-    if low > 0:
-        return "consistent"
-    able = control is None or interval(control)[0] > 0
-    return "differs" if high < WORTHWHILE and able else "inconclusive"
+    margin = stats.t.ppf(1 - LEVEL / 2, len(x) - 1) * x.std(ddof=1) / len(x) ** 0.5
+    return x.mean() - margin, x.mean() + margin

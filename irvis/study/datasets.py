@@ -36,8 +36,9 @@ class Entry:
     keep: str = ""
     complete_rows: bool = False
     outlier: str = ""
-    outliers_drawn: int = 0
-    masked: bool = False
+    outliers_kept: int = 0
+    missing_rate: float = 0
+    match: str = ""
     task: str = ""
     note: str = ""
 
@@ -74,16 +75,6 @@ class Dataset:
     @cached_property
     def is_outlier(self) -> np.ndarray:
         return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
-
-    def kept(self, seed: int | np.random.Generator) -> np.ndarray:
-        """The rows, with as many outliers as the paper kept. Most sets keep them all."""
-        outliers = np.random.default_rng(seed).permutation(np.flatnonzero(self.is_outlier))
-        dropped = outliers[self.entry.outliers_drawn or len(outliers) :]
-        return np.delete(np.arange(len(self.table)), dropped)
-
-    def draw(self, seed: int | np.random.Generator) -> "Dataset":
-        table = self.table.iloc[self.kept(seed)]
-        return Dataset(self.entry, self.raw, table.reset_index(drop=True))
 
 
 def names(paper: str) -> list[str]:
@@ -129,6 +120,8 @@ def _cut(path: Path, entry: Entry) -> Dataset:
         table = table.query(entry.keep)
     if entry.complete_rows:
         table = table.dropna()
+    if entry.outliers_kept:
+        table = table.drop(table.query(entry.outlier).index[entry.outliers_kept :])
     return Dataset(entry, raw, table.reset_index(drop=True))
 
 

@@ -4,10 +4,12 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+NOT_RUN = "not run"
 SPECIAL = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -71,6 +73,17 @@ class Form:
             cells = zip(map(quote, row), marked, strict=True)
             keys = (name if isinstance(name, tuple) else (name,))[:labels]
             yield [*(quote(str(k)) for k in keys), *(bold % c if m else c for c, m in cells)]
+
+
+def side_by_side(
+    printed: pd.DataFrame, ours: pd.DataFrame, caption: str, digits: int, fixed: Any
+) -> Form:
+    """Each cell as "printed / ours", or once with a tick if the two agree in a `fixed` row."""
+    left = printed.map(lambda x: np.format_float_positional(x, digits, trim="-"))
+    right = ours.map(lambda x: np.format_float_positional(x, digits or 1, trim="-"))
+    same = (left == right).to_numpy() & np.reshape(fixed, (-1, 1))
+    cells = (left + " / " + right.mask(ours.isna(), NOT_RUN)).mask(same, left + " ✓")
+    return Form(cells, caption, same)
 
 
 def has_index(frame: pd.DataFrame) -> bool:

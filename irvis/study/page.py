@@ -3,24 +3,25 @@
 import hashlib
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 from irvis.paths import DATA, output_folder
 from irvis.plots import style
-from irvis.study import datasets, folder, ledger
+from irvis.study import criteria, datasets, folder, ledger
 from irvis.study.download import Unavailable
-from irvis.study.forms import Form, has_index
+from irvis.study.forms import NOT_RUN, Form, has_index, side_by_side
 from irvis.study.parameters import checked
 
-NOT_RUN = "not run"
+UNSUPPORTED = "This run misses a result of the committed one, perhaps for want of data or repeats."
 
 
 class Page:
@@ -30,12 +31,14 @@ class Page:
     """
 
     def __init__(self, notebook: str, paper: str = "outlier", **parameters: Any) -> None:
-        self.notebook = notebook
+        self.notebook, self.paper = notebook, paper
         self.parameters = {name: checked(name, value) for name, value in parameters.items()}
         self.quick: bool = self.parameters.get("quick", False)
         if self.quick and "repeats" in parameters:
             self.parameters["repeats"] = 1
-        self.claims = ledger.Claims(paper, notebook)
+        self._claims: list[ledger.Claim] = []
+        self._cells: list[pd.DataFrame] = []
+        self._exhibits: dict[str, dict[str, str]] = {}  # each one's anchor and caption, by name
         self._products: dict[str, bytes] = {}
         shared = {"lam", "missing_rate", "repeats", "seed"}  # what `irvis.compare` takes
         self.experiment = {k: v for k, v in self.parameters.items() if k in shared}
@@ -67,10 +70,92 @@ class Page:
         """Show the code of functions, as the package has it."""
         self.say("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")
 
-    def finding(self, name: str, markdown: str) -> None:
-        """Show a headline, and save it for the README and the book."""
-        self.say(markdown)
-        self._products[f"findings/{name}.md"] = (markdown.strip() + "\n").encode()
+    def conclude(self, markdown: str, holds: Any = True, finding: str = "") -> None:
+        """Show a sentence if this run bears it out. A `finding` heads the README and book."""
+        self.say(text := markdown.strip() if holds else UNSUPPORTED)
+        if finding:
+            self._products[f"findings/{finding}.md"] = (text + "\n").encode()
+
+    def claim(
+        self,
+        item: str,
+        exhibit: str,
+        *,
+        on: Iterable[Any] | None = None,
+        control: Iterable[Any] = (),
+        run: bool = True,
+    ) -> Callable[[Callable[..., Any]], criteria.Evidence]:
+        """Decorate the test of a claim, to run it and show the verdict. `item` is its place.
+
+        The docstring's first paragraph is the claim, and any second one the criterion. The function
+        returns `Evidence` or a truth value. With `on` it is asked of each of those runs, and of
+        each wrong one in `control`. With `run` false, as for want of data, it is not called.
+        """
+
+        def judged(test: Callable[..., Any]) -> criteria.Evidence:
+            claim, _, rule = (" ".join(x.split()) for x in str(test.__doc__).partition("\n\n"))
+            if not run:
+                found = criteria.Evidence()
+            elif on is None:
+                found = test()
+            else:
+                found = criteria.holds([*map(test, on)], [*map(test, control)])
+            fields = {"criterion": rule.rstrip(".")} if rule else {}
+            found = self.judge(item, claim.rstrip("."), found, exhibit, **fields)
+            shown = {"Ours": found.ours, "Control": found.control}
+            details = "".join(f" {label}: {text}." for label, text in shown.items() if text)
+            self.say(f"> *{claim}* **{found.verdict.capitalize()}.**{details}")
+            return found
+
+        return judged
+
+    def judge(
+        self, item: str, claim: str, found: Any, exhibit: str, reading: str = "", **fields: str
+    ) -> criteria.Evidence:
+        """Enter a claim in silence. `exhibit` names the table or figure that shows it.
+
+        `found` is `Evidence` or a truth value, and `fields` replace the evidence's own.
+        """
+        found = found if isinstance(found, criteria.Evidence) else criteria.holds(found)
+        found = found._replace(**fields)
+        place = {"notebook": self.notebook, "reading": reading, "exhibit": exhibit}
+        self._claims.append(ledger.Claim(self.paper, item, claim, **found._asdict(), **place))
+        return found
+
+    def beside(
+        self,
+        item: str,
+        name: str,
+        caption: str,
+        printed: pd.DataFrame,
+        runs: Sequence[pd.DataFrame],
+        *,
+        digits: int = 0,
+        fixed: Any = False,
+        **fields: str,
+    ) -> None:
+        """Show and save a printed table with the mean of our runs in each cell.
+
+        Matches are marked in the rows that are `fixed`, where nothing was drawn at random.
+        """
+        stack = pd.concat([run.reindex_like(printed) for run in runs or [printed * np.nan]])
+        ours, spread = (stack.groupby(level=0, sort=False).agg(how) for how in ("mean", "std"))
+        self.form(side_by_side(printed, ours, f"{item}. {caption}", digits, fixed), name)
+        self.save(pd.concat({"paper": printed, "ours": ours}, names=["source"]).swaplevel(), name)
+        sides = {"published": printed, "ours": ours, "spread": spread}
+        cells = pd.DataFrame({side: table.stack() for side, table in sides.items()})
+        levels = ["dataset" if printed.index.name == "dataset" else "row", "column"]
+        self.cells(item, cells.rename_axis(levels).reset_index(), **fields)
+
+    def cells(self, item: str, cells: pd.DataFrame, **fields: str) -> None:
+        """Enter printed numbers beside ours. `cells` has some of the columns `ledger.CELLS`."""
+        cells = cells.assign(paper=self.paper, item=item, **fields)
+        self._cells.append(cells.reindex(columns=ledger.CELLS))
+
+    def claims(self) -> pd.DataFrame:
+        """This notebook's part of the ledger."""
+        rows = [c._asdict() | self._exhibits.get(c.exhibit, {"exhibit": ""}) for c in self._claims]
+        return pd.DataFrame(rows, columns=list(ledger.Claim._fields))
 
     def table(
         self,
@@ -101,7 +186,7 @@ class Page:
 
     def verdicts(self) -> None:
         """Show the claims that this notebook has entered."""
-        self.form(ledger.form(self.claims.all(), "This notebook's claims"), folded=True)
+        self.form(ledger.form(self.claims(), "This notebook's claims"), folded=True)
 
     def save(self, frame: pd.DataFrame, name: str) -> None:
         """Save a table of numbers, with a column for each parameter that it lacks."""
@@ -133,9 +218,8 @@ class Page:
     ) -> None:
         metadata: dict[str, Any] = {"image/png": image} if image else {}
         if name:
-            self.claims.exhibit = f"{'figure' if image else 'table'}-{name}"
-            self.claims.captions[self.claims.exhibit] = caption
-            metadata["irvis"] = {"exhibit": self.claims.exhibit, "caption": caption}
+            anchor = f"{'figure' if image else 'table'}-{name}"
+            metadata["irvis"] = self._exhibits[name] = {"exhibit": anchor, "caption": caption}
         display(data, metadata=metadata, raw=True)
 
     def finish(self) -> None:
@@ -145,9 +229,9 @@ class Page:
         if (out / folder.RUN).exists():
             out /= "standalone"
             self.say(f"IRVIS_OUT holds a recorded run, which stays as it is. Saved in `{out}`.")
-        products = self._products | {f"claims/{self.notebook}.csv": ledger.csv(self.claims.all())}
-        if self.claims.cells:
-            cells = pd.concat(self.claims.cells).assign(notebook=self.notebook)
+        products = self._products | {f"claims/{self.notebook}.csv": ledger.csv(self.claims())}
+        if self._cells:
+            cells = pd.concat(self._cells).assign(notebook=self.notebook)
             products[f"cells/{self.notebook}.csv"] = ledger.csv(cells)
         record: dict[str, Any] = {
             "parameters": self.parameters,

@@ -50,6 +50,8 @@ def _convert(name: str, value: Any) -> Any:
         _require(isinstance(value, str | Real | PathLike), "text")
         return str(value)
     value = _parse(value)
+    if name == "missing_rate" and value is None:  # each set's own
+        return None
     if name in LISTS:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         values = [_convert(LISTS[name], each) for each in value] if several else []

@@ -42,7 +42,7 @@ def found() -> dict[str, pd.DataFrame]:
 
 @cache
 def sets() -> pd.DataFrame:
-    """Table 3's numbers, with each set's μ, count of outliers, table number and panel letter."""
+    """Table 3's numbers, with each set's μ, `has_gaps`, outliers, table number and panel letter."""
     table = numbers("datasets").set_index("dataset")
     return table.assign(
         outliers=(table["objects"] * table["outlier_pct"] / 100).round().astype(int),

@@ -32,14 +32,15 @@ lam = 1 / 5
 import os, sys, time
 import pandas as pd
 from irvis.study import datasets
+from irvis.study.criteria import exact
 from irvis.study.page import Page
 
 assert sys.prefix == {prefix!r}
 page = Page("{name}", lam=lam)
-page.claims.facts("Table 1", "<λ>", dict(lam=("0.2", lam)), reading="inferred", ours=str(lam))
+page.judge("Table 1", "<λ>", exact(dict(lam=("0.2", lam))), "", "inferred", ours=str(lam))
 page.save(pd.DataFrame(dict(x=[1])), "{name}")
 page.runs(pd.DataFrame(dict(x=[1])))
-page.finding("{name}", f"λ is {{lam}}.")
+page.conclude(f"λ is {{lam}}.", finding="{name}")
 
 # %%
 {body}
@@ -315,6 +316,7 @@ def test_plain_papermill_from_another_folder_with_only_bundled_data(tmp_path):
     notebook = NOTEBOOKS / "02-data-sets.ipynb"
     before = notebook.read_bytes()
     command = [sys.executable, "-m", "papermill", notebook, "done.ipynb", "-p", "seed", "3"]
+    command += ["-p", "quick", "True"]
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
     assert notebook.read_bytes() == before
     assert "seed = 3" in str(nbformat.read(tmp_path / "done.ipynb", 4))

@@ -177,13 +177,13 @@ def test_the_data_folder_is_read_first_checked_and_never_written(server, tmp_pat
 @pytest.mark.parametrize("name", datasets.names("outlier"))
 def test_rows_and_outliers_are_those_of_table_3(name):
     try:
-        data = datasets.load(name).draw(0)
+        data = datasets.load(name)
     except Unavailable:
         pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
     printed = published.numbers("datasets").set_index("dataset").loc[name]
     assert len(data.table) == printed["objects"]
     outliers = round(printed["objects"] * printed["outlier_pct"] / 100)
-    assert data.is_outlier.sum() == (18 if name == "csm" else outliers)  # see its note
+    assert data.is_outlier.sum() == outliers
 
 
 @pytest.mark.skipif(not os.environ.get("IRVIS_DATA"), reason="needs the originals in IRVIS_DATA")

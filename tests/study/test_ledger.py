@@ -1,15 +1,13 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from irvis.study import criteria, ledger
+from irvis.study.criteria import exact, gain, holds, near
+from irvis.study.page import UNSUPPORTED, Page
 
 rng = np.random.default_rng(0)
 TABLE = rng.random((10, 8))
-
-
-@pytest.fixture
-def claims():
-    return ledger.Claims("outlier", "07-roc")
 
 
 @pytest.mark.parametrize(
@@ -17,9 +15,9 @@ def claims():
     [((0.24244, "a"), "exact"), ((0.2425, "a"), "differs"), ((0.2424, "b"), "differs")]
     + [((None, "a"), "exact"), ((None, None), "not run")],
 )
-def test_facts_must_give_the_printed_digits(claims, ours, verdict):
+def test_facts_must_give_the_printed_digits(ours, verdict):
     pairs = {"x": ("0.2424", ours[0]), "y": ("a", ours[1])}
-    assert claims.facts("Table 1", "", pairs).verdict == verdict
+    assert exact(pairs).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -27,22 +25,23 @@ def test_facts_must_give_the_printed_digits(claims, ours, verdict):
     [
         (TABLE, TABLE + 0.02, "consistent"),
         (TABLE, TABLE + 0.1, "differs"),
+        (TABLE, TABLE + 0.1 * (np.arange(8) == 0), "differs"),  # one column cannot hide
         (TABLE, np.roll(TABLE, 1, axis=1), "differs"),
         (TABLE / 20, TABLE / 20, "inconclusive"),  # any order of its columns would pass
         (TABLE, None, "not run"),
     ],
 )
-def test_a_table_is_judged_whole_and_against_its_control(claims, printed, ours, verdict):
+def test_a_table_is_judged_whole_and_against_its_control(printed, ours, verdict):
     runs = None if ours is None else ours + rng.normal(0, 0.005, (5, 10, 8))
     controls = [] if ours is None else criteria.shuffles(ours)
-    claim = claims.distance("Table 5", "", printed, runs, controls, control="shuffled", unit="AUC")
-    assert claim.verdict == verdict and claim.control.startswith("shuffled")
+    claim = near(printed, runs, controls, control="shuffled", unit="AUC")
+    assert claim.verdict == verdict and claim.control.startswith("shuffled") == (ours is not None)
 
 
-def test_noisy_repeats_widen_the_tolerance_but_no_control_means_no_agreement(claims):
+def test_noisy_repeats_widen_the_tolerance_but_no_control_means_no_agreement():
     runs = TABLE + 0.1 + rng.normal(0, 0.08, (20, 10, 8))
     verdicts = [
-        claims.distance("Table 5", "", TABLE, runs, controls, control="", unit="").verdict
+        near(TABLE, runs, controls, control="", unit="").verdict
         for controls in (criteria.shuffles(TABLE), [])
     ]
     assert verdicts == ["consistent", "inconclusive"]
@@ -52,8 +51,8 @@ def test_noisy_repeats_widen_the_tolerance_but_no_control_means_no_agreement(cla
     ("true", "verdict"),
     [(8, "consistent"), (7, "inconclusive"), (3, "inconclusive"), (2, "differs")],
 )
-def test_a_statement_must_hold_or_fail_in_most_repeats(claims, true, verdict):
-    assert claims.statement("Fig. 3", "", np.arange(10) < true, criterion="").verdict == verdict
+def test_a_statement_must_hold_or_fail_in_most_repeats(true, verdict):
+    assert holds(np.arange(10) < true).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -66,24 +65,65 @@ def test_a_statement_must_hold_or_fail_in_most_repeats(claims, true, verdict):
         ([0.5], None, "inconclusive"),
     ],
 )
-def test_not_significant_is_not_differs(claims, gains, control, verdict):
+def test_not_significant_is_not_differs(gains, control, verdict):
     known = control and ("no scaling", control)
-    assert claims.gain("Abstract", "", gains, known, unit="MCC").verdict == verdict
+    assert gain(gains, "MCC", known).verdict == verdict
 
 
-def test_agreement_needs_a_control_that_fails(claims):
-    assert claims.statement("Table 8", "", True, [True] * 7, criterion="").verdict == "inconclusive"
+def test_agreement_needs_a_control_that_fails():
+    assert holds(True, [True] * 7).verdict == "inconclusive"
     controls = [TABLE + 0.04, TABLE + 0.5]  # their median would pass for a failing control
-    claim = claims.distance("Table III", "", TABLE, TABLE, controls, control="", unit="")
+    claim = near(TABLE, TABLE, controls, control="", unit="")
     assert claim.verdict == "inconclusive"
 
 
-def test_claims_survive_their_file_and_sort_by_item(claims, tmp_path):
-    claims.described("Fig. 1", 'λ, "quoted"')
-    claims.statement("Table 10", "NA", None, criterion="none")
-    claims.statement("Table 9", "a claim", False, criterion="true", reading="inferred")
-    (tmp_path / "claims.csv").write_bytes(ledger.csv(claims.all()))
+def test_a_doubt_takes_the_verdict_away_and_keeps_the_numbers():
+    assert holds(False).doubted("") == holds(False)
+    assert holds([]).doubted("why").verdict == "not run"
+    assert holds(False).doubted("why")[:3] == ("inconclusive", "stated", "false, but why")
+
+
+def test_claims_survive_their_file_and_sort_by_item(tmp_path):
+    page = Page("07-roc")
+    page.judge("Fig. 1", 'λ, "quoted"', criteria.DESCRIBED, "shown")
+    page.table(pd.DataFrame({"x": [1]}), "shown", caption="Its caption")
+
+    @page.claim("Table 10", "absent", run=False)
+    def never():
+        """NA."""
+        raise AssertionError
+
+    @page.claim("Table 9", "shown", on=[1, 2, 3], control=[0, 9])
+    def large(x):
+        """It is
+        large.
+
+        More than five.
+        """
+        return x > 5
+
+    (tmp_path / "claims.csv").write_bytes(ledger.csv(page.claims()))
     read = ledger.read([tmp_path / "claims.csv"])
-    assert list(read.itertuples(index=False, name=None)) == claims.rows
     assert list(read["verdict"]) == ["described", "not run", "differs"]
+    assert list(read["claim"]) == ['λ, "quoted"', "NA", "It is large"]
+    assert list(read["exhibit"]) == ["table-shown", "", "table-shown"]
+    assert large[2:] == (
+        "true in 0 of 3 runs",
+        "",
+        "More than five",
+        "as true of 1 of 2 other methods",
+    )
     assert list(dict(ledger.by_item(read, "outlier"))) == ["Table 9", "Table 10", "Fig. 1"]
+
+
+def test_a_failed_conclusion_is_not_stated_and_only_fixed_cells_get_a_tick(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRVIS_OUT", str(tmp_path))
+    monkeypatch.setattr(Page, "form", lambda _, form, name: shown.append(form.cells))
+    page, shown = Page("07-roc"), []
+    page.conclude("OF wins.", False, finding="wins")
+    table = pd.DataFrame({"OF": [1, 2, 3, 4]}, pd.Index([*"abcd"], name="dataset"))
+    runs = [table[:3] + np.array([[0], [0], [more]]) for more in (0, 1)]
+    page.beside("Table 5", "t", "", table, runs, fixed=[True, False, True, True])
+    page.finish()
+    assert list(shown[0]["OF"]) == ["1 ✓", "2 / 2", "3 / 3.5", "4 / not run"]
+    assert (tmp_path / "findings" / "wins.md").read_text("utf-8").strip() == UNSUPPORTED

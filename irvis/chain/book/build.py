@@ -16,7 +16,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from irvis.chain import plan
 from irvis.paths import ROOT
-from irvis.study import folder, ledger
+from irvis.study import criteria, folder, ledger
 
 HERE = Path(__file__).parent
 PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE), autoescape=True, trim_blocks=True)
@@ -66,7 +66,7 @@ def _lay_out(out: Path, source: Path) -> None:
             if file.startswith("findings/")
         ],
         "docs": sorted(file.stem for file in source.glob("docs/*.md")),
-    } | {"claims": claims, "ledger": ledger, "url": url}
+    } | {"claims": claims, "ledger": ledger, "rule": criteria.RULE, "url": url}
 
     def render(template: str, **more: Any) -> str:
         return PAGES.get_template(f"{template}.md.jinja").render(context | more)

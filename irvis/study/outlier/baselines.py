@@ -1,164 +1,123 @@
-"""The seven detectors that the outlier paper compares with.
+"""The outlier paper's seven baselines as it ran them: on its own distance, with the gaps left in.
 
-Each takes a `Prepared` table and returns a score per row, higher meaning stranger. The paper gives
-no setting for any of them, so the defaults are ours; notebook 4 lists them.
+Each takes an n × m table X, NaN marking a gap, and returns n scores, higher meaning stranger. The
+paper states none of this; notebook 4 has the evidence. With d_a the distance of Definition 2.4,
+
+    D(x, y) = Σ_a d_a(x, y),    p_B(x) = the share of rows within `radius` of x on all columns of B.
+
+No method holds more than a few n × n Booleans at a time, or FRGOD as many floats.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from functools import reduce
+from itertools import accumulate, chain
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.special import entr
 
+from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
-
-@dataclass(frozen=True)
-class Prepared:
-    """A table of numbers (n × m) in the forms that methods need. `codes` marks coded text."""
-
-    raw: np.ndarray
-    codes: np.ndarray | bool = False
-
-    @cached_property
-    def seen(self) -> np.ndarray:
-        """The columns that hold a value. The others are left out of every form."""
-        return ~np.isnan(self.raw).all(axis=0)
-
-    @cached_property
-    def categorical(self) -> np.ndarray:
-        return np.broadcast_to(self.codes, self.raw.shape[1])[self.seen]
-
-    @cached_property
-    def filled(self) -> np.ndarray:
-        """Each gap as its column's commonest value."""
-        return np.column_stack([_filled(c) for c in self.raw.T[self.seen]])
-
-    @cached_property
-    def scaled(self) -> np.ndarray:
-        """Each filled column mapped onto [0, 1]."""
-        span = np.ptp(self.filled, axis=0)
-        return (self.filled - self.filled.min(axis=0)) / np.where(span > 0, span, 1)
-
-    def discrete(self, bins: int) -> np.ndarray:
-        """Class numbers from 0: bins of equal width, or a categorical column's levels."""
-        low, span = self.filled.min(axis=0), np.ptp(self.filled, axis=0)
-        binned = sum(self.filled > low + i * span / bins for i in range(1, bins))
-        codes = np.where(self.categorical, self.filled, binned)
-        return np.column_stack([np.unique(column, return_inverse=True)[1] for column in codes.T])
+Array = np.ndarray
+RADIUS = 0.18
+SLACK = 1e-9  # so that a distance on a limit counts as within it, as in exact arithmetic
 
 
-def _filled(column: np.ndarray) -> np.ndarray:
-    values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-    return np.where(np.isnan(column), values[counts.argmax()], column)
+def distance(a: Array, rows: Array) -> Array:
+    """Definition 2.4 on one column: d[i, y] is the distance from row rows[i] to row y."""
+    gap = np.isnan(a)
+    V = np.unique(a[~gap])
+    z = (a - V[0]) / (np.ptp(V) or 1)
+    d = z[rows, None] - z
+    np.abs(d, out=d)
+    d[gap[rows]] = d[:, gap] = 1 - 1 / len(V)
+    d[np.ix_(gap[rows], gap)] = 1 - 1 / len(V) ** 2
+    d[np.arange(len(rows)), rows] = 0
+    return d
 
 
-def _class_sizes(columns: np.ndarray) -> np.ndarray:
-    """For each row, how many rows equal it on all these columns."""
-    _, which, counts = np.unique(columns, axis=0, return_inverse=True, return_counts=True)
-    return counts[which]
+def _batches(n: int) -> list[Array]:
+    return np.array_split(np.arange(n), 1 + n // 100)
 
 
-def db(table: Prepared, reach: float | None = None) -> np.ndarray:
-    """Knorr, Ng and Tucakov's distance-based outliers, as a score: the sum of all distances.
+def total_distance(X: Array) -> Iterator[Array]:
+    """D, some rows at a time."""
+    return (np.asarray(sum(distance(a, rows) for a in X.T)) for rows in _batches(len(X)))
 
-    With `reach`, the number of rows further away than that quantile of the distances.
+
+def tolerances(X: Array, radius: float) -> Iterator[Array]:
+    """Definition 2.5 on each column in turn: n × n Booleans, whose row x is the class of x."""
+    for a in X.T:
+        yield np.vstack([distance(a, rows) <= radius + SLACK for rows in _batches(len(a))])
+
+
+def shares(X: Array, radius: float) -> Array:
+    """p_a(x), as m × n."""
+    return np.array([R.mean(axis=1) for R in tolerances(X, radius)])
+
+
+def knn(X: Array, k: int = 10) -> Array:
+    """D to the k-th nearest other row, or to the furthest if there are fewer."""
+    k = min(k, len(X) - 1)
+    return np.concatenate([np.partition(D, k, axis=1)[:, k].copy() for D in total_distance(X)])
+
+
+def db(X: Array, reach: float = 0.3) -> Array:
+    """The number of rows y with D(x, y) > reach · m."""
+    limit = reach * X.shape[1] + SLACK
+    return np.concatenate([(limit < D).sum(axis=1) for D in total_distance(X)]).astype(float)
+
+
+def noof(X: Array, radius: float = RADIUS) -> Array:
+    """Σ_a (p_a(x) − mean p_a)²."""
+    p = shares(X, radius)
+    return ((p - p.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
+
+
+def seq(X: Array, radius: float = RADIUS) -> Array:
+    """mean_a (1 − p_a(x)) · (m − 1 − (p_last(x) − p_A(x))), where A is all m columns.
+
+    `last` is the column whose distinct classes vary least in size.
     """
-    apart = cdist(table.scaled, table.scaled)
-    return (apart if reach is None else apart > np.quantile(apart, reach) + 1e-12).sum(axis=1) * 1.0
+    p, p_all = shares(X, radius), reduce(np.logical_and, tolerances(X, radius)).mean(axis=1)
+    distinct = ({c.tobytes() for c in R} for R in tolerances(X, radius))
+    last = np.argmin([np.var(sorted(c.count(1) for c in classes)) for classes in distinct])
+    return (1 - p).mean(axis=0) * (len(p) - 1 - (p[last] - p_all))
 
 
-def knn(table: Prepared, k: int = 5) -> np.ndarray:
-    """Ramaswamy, Rastogi and Shim: the distance to the k-th nearest other row."""
-    return np.partition(cdist(table.scaled, table.scaled), k, axis=1)[:, k]
+def ie(X: Array, radius: float = RADIUS) -> Array:
+    """1 − the mean of (1 − OD_B(x)) √p_B(x), over 2m sets of columns B.
 
-
-def noof(table: Prepared, radius: float = 0.1) -> np.ndarray:
-    """Chen, Miao and Zhang: how unlike the others a row's neighbourhood sizes are.
-
-    The formula is unconfirmed: we had the paper's abstract and its published counts only.
+    They are each single column, and for each j the j columns of most entropy −Σ_x p log p.
     """
-    n = len(table.raw)
-    score = np.zeros(n)
-    for z, categorical in zip(table.scaled.T, table.categorical, strict=True):
-        q, ordered = (0 if categorical else radius) + 1e-12, np.sort(z)
-        p = (np.searchsorted(ordered, z + q, "right") - np.searchsorted(ordered, z - q)) / n
-        score += n * ((p - p.mean()) ** 2 + p.var())  # Σ_y (p(x) − p(y))²
-    return score
+    X = X[:, np.argsort(-entr(shares(X, radius)).sum(axis=1).round(9), kind="stable")]
+    relations = chain(tolerances(X, radius), accumulate(tolerances(X, radius), np.logical_and))
+    return 1 - np.mean([(1 - outlier_degree(R)) * R.mean(axis=1) ** 0.5 for R in relations], axis=0)
 
 
-def seq(table: Prepared, bins: int = 3) -> np.ndarray:
-    """Jiang, Sui and Cao (2009): how little a row's class grows as attributes are dropped."""
-    D = table.discrete(bins)
-    n, m = D.shape
-    counts = [np.bincount(column) for column in D.T]
-    sizes = np.column_stack([c[column] for c, column in zip(counts, D.T, strict=True)])
-    variance = [(len(c) * (c**2).sum() - n**2) / len(c) ** 2 for c in counts]
-    last_left = m - 1 - np.argmin(variance[::-1])  # the rightmost column of least variance
-    return (1 - sizes / n).mean(axis=1) * (m - 1 - (sizes[:, last_left] - _class_sizes(D)) / n)
+def outlier_degree(R: Array) -> Array:
+    """IE's last term, OD: the share of the entropy that leaves with x, weighted by its rarity.
 
-
-def ie(table: Prepared, bins: int = 3) -> np.ndarray:
-    """Jiang, Sui and Cao (2010): how much entropy a row's class adds, alone and in sequence."""
-    D = table.discrete(bins)
-    n, m = D.shape
-    entropy = [-np.log2(np.bincount(column)[column] / n).mean().round(12) for column in D.T]
-    total, joint = np.zeros(n), np.zeros(n, int)
-    for a in np.argsort(np.negative(entropy), kind="stable"):
-        joint = np.unique(joint * n + D[:, a], return_inverse=True)[1]
-        total += _ordinariness(D[:, a]) + _ordinariness(joint)
-    return 1 - total / (2 * m)
-
-
-def _ordinariness(classes: np.ndarray) -> np.ndarray:
-    """IE's term for one partition: (1 − outlier degree) × √(share of the row's class)."""
-    c = np.bincount(classes)
-    n, K = len(classes), len(c)
-    if K == 1:
-        return np.ones(n)
-    T = c * np.log2(c)
-    H, H_without = np.log2(n) - T.sum() / n, np.log2(n - c) - (T.sum() - T) / (n - c)
-    relative_entropy = np.maximum(0, 1 - H_without / H)
-    excess = np.abs(c - (n - c) / (K - 1))
-    rarity = np.where(K * c > n, (n - excess) / (2 * n), np.sqrt((n + excess) / (2 * n)))
-    return ((1 - relative_entropy * rarity) * np.sqrt(c / n))[classes]
-
-
-def cblof(
-    table: Prepared,
-    seed: int | None = None,
-    s: float = 3,
-    bins: int = 3,
-    alpha: float = 0.9,
-    beta: float = 5,
-) -> np.ndarray:
-    """He, Xu and Deng: minus (size of a row's cluster × its similarity to a large cluster).
-
-    The clusters depend on the order of the rows, which `seed` shuffles.
+    This form gives the printed digits, but so do a few others.
     """
-    D, n = table.discrete(bins), len(table.raw)
-    levels = D.max(axis=0) + 1
-    items = D + np.cumsum(levels) - levels  # a number for each (column, value)
-    support, size, cluster = np.zeros((levels.sum(), n)), np.zeros(n), np.zeros(n, int)
-    K = 0
-    # Squeezer: each row joins its most similar cluster, or starts one.
-    for x in range(n) if seed is None else np.random.default_rng(seed).permutation(n):
-        similarity = support[items[x], :K].sum(axis=0) / size[:K]
-        cluster[x] = similarity.argmax() if K and similarity.max() >= s else K
-        K = max(K, cluster[x] + 1)
-        support[items[x], cluster[x]] += 1
-        size[cluster[x]] += 1
-
-    by_size = np.argsort(-size[:K], kind="stable")
-    sizes = size[by_size]
-    boundary = (sizes.cumsum() >= alpha * n) | (sizes >= beta * np.append(sizes[1:], 0))
-    large = by_size[: boundary.argmax() + 1]
-    similarity = support[items, :K].sum(axis=1) / size[:K]
-    own, best = similarity[np.arange(n), cluster], similarity[:, large].max(axis=1)
-    return -size[cluster] * np.where(np.isin(cluster, large), own, best)
+    n, c = len(R), R.sum(axis=1)
+    kept, less = entr(c / (n - 1)), entr((c - 1) / (n - 1))  # a class without x, and one with it
+    without_x = kept.sum() + np.einsum("xy,y", R, less - kept) - less
+    relative_entropy = 1 - without_x / entr(c / n).sum() if c.min() < n else 0
+    excess = c - (c.sum() - c) / (n - 1)  # over the mean of the other classes
+    weight = (n - excess) / (2 * n)
+    return relative_entropy * np.where(excess > 0, weight, np.sqrt(weight))
 
 
-def frgod(table: Prepared, narrowness: float = 1) -> np.ndarray:
-    """Yuan, Chen, Li, Sang and Wang: the outlier factor's forerunner, on fuzzy rough granules."""
-    radii = np.where(table.categorical, 0, table.scaled.std(axis=0) / narrowness)
-    return fuzzy_rough_outlierness(table.scaled, radii)
+def cblof(X: Array, radius: float = RADIUS) -> Array:
+    """Our stand-in: CBLOF in row order, two rows being as alike as they have tolerant columns."""
+    return cluster_outlierness(tolerances(X, radius), np.arange(len(X)))
+
+
+def frgod(X: Array, radius: float = RADIUS) -> Array:
+    """Our stand-in: FRGOD on the relation 1 − d_a within `radius`, a gap related to itself only."""
+    low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+    Z = (X - low) / np.where(high > low, high - low, 1)
+    apart = 3.0 * np.arange(1, len(X) + 1)[:, None]  # from every value, and from one another
+    radii = np.full(X.shape[1], radius + SLACK)
+    return fuzzy_rough_outlierness(np.where(np.isnan(Z), apart, Z), radii)

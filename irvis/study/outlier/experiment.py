@@ -13,19 +13,27 @@ from irvis.study import datasets as registry
 from irvis.study import runner
 from irvis.study.download import Unavailable
 from irvis.study.outlier import trials
-from irvis.study.outlier.methods import Builtin, builtin_scores, check, foreign_scores, of_the_paper
+from irvis.study.outlier.methods import (
+    ORIGINALS,
+    Builtin,
+    builtin_scores,
+    check,
+    foreign_scores,
+    of_the_paper,
+)
 from irvis.study.outlier.results import LABEL_FREE, LEVELS, WITH_LABEL, Comparison
 
+COMMON_RATE = 0.02  # the share of cells that most of the paper's tables lost; see notebook 2
 MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
-LEAST_SHAPE = (6, 3)  # KNN needs five other rows, and equation 18 three columns
+LEAST_SHAPE = (6, 3)  # the original KNN needs five other rows, and equation 18 three columns
 
 
 def compare(
     methods: Mapping[str, Any] | None = None,
     datasets: str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]] | None = None,
     *,
-    lam: float | Iterable[float] = 0.2,
-    missing_rate: float | Iterable[float] = 0.05,
+    lam: float | Iterable[float] = 0.18,
+    missing_rate: float | Iterable[float] | None = None,
     repeats: int = 10,
     seed: int = 0,
     beside: Iterable[str] | None = None,
@@ -43,11 +51,13 @@ def compare(
     datasets : names, {name: (X, is_outlier)}, or a list of both
         By default the paper's twelve.
     lam, missing_rate : a number or a list
-        OF's tolerance λ, and the share β of cells that are made missing.
+        OF's tolerance λ, and the share β of cells that are made missing. By default β is our
+        estimate for each of the paper's sets, and 0.02 for yours or with `gaps`.
     repeats, seed : int
         How many times the gaps are drawn, and from which seed.
     beside : names
-        Which of the paper's methods to run too. By default all eight.
+        Which of the paper's methods to run too. By default all eight. A name such as
+        "KNN (original)" is a baseline as its own authors define it.
     with_label : bool
         Leave the decision column among the attributes, which gives the answer away.
     gaps : function (values, rate, rng) -> values
@@ -55,18 +65,26 @@ def compare(
     progress : bool
         Show a progress bar.
     """
-    lams, rates = _shares("lam", lam, 1), _shares("missing_rate", missing_rate, 0.9)
+    lams = _shares("lam", lam, 1)
+    given = [] if missing_rate is None else _shares("missing_rate", missing_rate, 0.9)
     for name, value, least in (("repeats", repeats, 1), ("seed", seed, 0)):
         if not isinstance(value, Integral) or value < least:
             raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
     chosen, sets = _methods(methods or {}, beside), _sets(datasets)
     _check_shapes(sets, chosen)
+    rates = {
+        name: given
+        or [COMMON_RATE if gaps or isinstance(data, trials.Trial) else data.entry.missing_rate]
+        for name, data in sets.items()
+    }
 
     drawn = {
         (name, rate, repeat): trial
         for (name, data), repeat in itertools.product(sets.items(), range(repeats))
         for rate, trial in zip(
-            rates, trials.draw(name, data, rates, seed, repeat, with_label, gaps), strict=True
+            rates[name],
+            trials.draw(name, data, rates[name], seed, repeat, with_label, gaps),
+            strict=True,
         )
     }
     foreign, builtin = {}, {}
@@ -91,10 +109,11 @@ def compare(
     scores |= zip(builtin, kept, strict=True)
 
     rows = []
-    for key in itertools.product(sets, chosen, lams, rates, range(repeats)):
-        name, title, _, rate, repeat = key
-        own = scores[key] if key in builtin else scores[name, title, rate, repeat]
-        rows.append((*key, own, drawn[name, rate, repeat].truth))
+    for name in sets:
+        for key in itertools.product([name], chosen, lams, rates[name], range(repeats)):
+            _, title, _, rate, repeat = key
+            own = scores[key] if key in builtin else scores[name, title, rate, repeat]
+            rows.append((*key, own, drawn[name, rate, repeat].truth))
     rankings = pd.DataFrame(rows, columns=[*LEVELS, "scores", "truth"])
     reading = WITH_LABEL if with_label else LABEL_FREE
     return Comparison(rankings, {"repeats": repeats, "seed": seed, "reading": reading})
@@ -116,6 +135,7 @@ def _methods(own: Mapping[str, Any], beside: Iterable[str] | None) -> dict[str, 
         raise TypeError('methods must map names to methods, as in {"Mine": method}.')
     paper = of_the_paper()
     names = list(paper if beside is None else [beside] if isinstance(beside, str) else beside)
+    paper |= ORIGINALS
     for name in names:
         if name not in paper:
             raise ValueError(f"The paper has no method {name!r}; it has {', '.join(paper)}.")
@@ -159,7 +179,7 @@ def _sets(given: Any) -> dict[str, registry.Dataset | trials.Trial]:
 
 
 def _check_shapes(sets: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
-    paper = [name for name in of_the_paper() if isinstance(chosen.get(name), Builtin)]
+    paper = [name for name in of_the_paper() | ORIGINALS if isinstance(chosen.get(name), Builtin)]
     for name, data in sets.items():
         if paper and isinstance(data, trials.Trial):
             n, m = len(data.values), (~np.isnan(data.values[:, :-1])).any(axis=0).sum()

@@ -10,8 +10,7 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from irvis.factor.exact import factors
-from irvis.study.outlier import baselines
-from irvis.study.outlier.baselines import Prepared
+from irvis.study.outlier import baselines, originals
 
 IMPUTER = """\
 Cells are removed at the rate `missing_rate`, and a data set may have gaps of its own.
@@ -25,38 +24,39 @@ Put an imputer before the method:
 
 
 class Builtin:
-    """A function of irvis on a `Prepared` table, with its settings. Only these are cached."""
+    """A function of irvis on an n × m table with gaps, and its settings. Only these are cached."""
 
     def __init__(self, function: Callable[..., np.ndarray], **settings: Any) -> None:
         self.function, self.settings = function, settings
         self.takes = set(inspect.signature(function).parameters)
+
+    def using(self, **settings: Any) -> "Builtin":
+        return Builtin(self.function, **self.settings | settings)
 
     def given(self, **offered: Any) -> dict[str, Any]:
         """Its settings, with those of the offered ones that it takes."""
         return {name: offered[name] for name in offered if name in self.takes} | self.settings
 
 
-def factor(table: Prepared, lam: float) -> np.ndarray:
-    return factors(table.raw.T[table.seen], lam)
+def factor(X: np.ndarray, lam: float) -> np.ndarray:
+    return factors(X.T, lam)
 
 
-BASELINES = {
-    "CBLOF": Builtin(baselines.cblof),
-    "DB": Builtin(baselines.db),
-    "KNN": Builtin(baselines.knn),
-    "SEQ": Builtin(baselines.seq),
-    "NOOF": Builtin(baselines.noof),
-    "IE": Builtin(baselines.ie),
-    "FRGOD": Builtin(baselines.frgod),
-}
+NAMES = ["CBLOF", "DB", "KNN", "SEQ", "NOOF", "IE", "FRGOD"]
+IDENTIFIED = ["DB", "KNN", "SEQ", "NOOF"]  # these give the printed digits; see notebook 4
+REPRODUCED = [*IDENTIFIED, "IE"]  # so does IE, but its last term was fitted to them
+BASELINES = {name: Builtin(getattr(baselines, name.lower())) for name in NAMES}
+ORIGINALS = {f"{name} (original)": Builtin(getattr(originals, name.lower())) for name in NAMES}
 
 
 def of_the_paper() -> dict[str, Any]:
     return {"OF": Builtin(factor), **BASELINES}
 
 
-def builtin_scores(function: Callable, raw: np.ndarray, codes: np.ndarray, settings: dict) -> Any:
-    return function(Prepared(raw, codes), **settings)
+def builtin_scores(function: Callable, X: np.ndarray, codes: np.ndarray, settings: dict) -> Any:
+    """A built-in method's scores, on the columns that hold a value."""
+    seen = ~np.isnan(X).all(axis=0)
+    return function(X[:, seen], **Builtin(function, **settings).given(codes=codes[seen]))
 
 
 def check(name: str, method: Any) -> None:

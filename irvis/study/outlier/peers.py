@@ -17,7 +17,6 @@ from sklearn.preprocessing import StandardScaler
 from irvis.detectors.base import Detector
 from irvis.detectors.joint import JointOutlierFactor
 from irvis.detectors.per_column import OutlierFactor
-from irvis.study.outlier.baselines import Prepared
 from irvis.study.outlier.methods import Builtin
 
 Step = Callable[[np.ndarray], np.ndarray]
@@ -62,15 +61,15 @@ def ecod(X: np.ndarray) -> np.ndarray:
     return np.where(unskewed, left + right, np.maximum(left, right)).sum(axis=1)
 
 
-def usual(table: Prepared, detect: Step, fill: Step = np.asarray) -> np.ndarray:
+def usual(X: np.ndarray, detect: Step, fill: Step = np.asarray) -> np.ndarray:
     """A peer, which sees each category as its integer code."""
     with config_context(skip_parameter_validation=True):
-        return detect(fill(table.raw))
+        return detect(fill(X))
 
 
-def ours(table: Prepared, detector: Detector) -> np.ndarray:
-    levels = dict.fromkeys(np.flatnonzero(table.codes).tolist(), "category")
-    return clone(detector).fit(pd.DataFrame(table.raw).astype(levels)).outlier_factor_
+def ours(X: np.ndarray, codes: np.ndarray, detector: Detector) -> np.ndarray:
+    levels = dict.fromkeys(np.flatnonzero(codes).tolist(), "category")
+    return clone(detector).fit(pd.DataFrame(X).astype(levels)).outlier_factor_
 
 
 JOINT, PER_COLUMN, PUBLISHED = "JointOutlierFactor", "OutlierFactor", "the factor as published"

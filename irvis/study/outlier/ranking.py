@@ -18,6 +18,12 @@ def found(scores: np.ndarray, truth: np.ndarray, top: ArrayLike) -> np.ndarray:
     return np.interp(np.asarray(top, dtype=float), *detection_curve(scores, truth))
 
 
+def found_in_row_order(scores: np.ndarray, truth: np.ndarray, top: ArrayLike) -> np.ndarray:
+    """The same with ties in row order, as in the paper. It flatters a table sorted by class."""
+    order = np.argsort(-scores.round(10), kind="stable")
+    return truth[order].cumsum()[np.asarray(top) - 1]
+
+
 def roc(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """False and true positive rates (equation 23)."""
     flagged, hits = detection_curve(scores, truth)

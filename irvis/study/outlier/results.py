@@ -28,14 +28,14 @@ FALSE_RATES = np.linspace(0, 1, 201)
 class Comparison:
     """`rankings` has a row for each combination of `LEVELS`, with its `scores` and the `truth`.
 
-    Tables and figures are means over the repeats, at one λ and one missing rate: see `at`.
+    Tables and figures are means over the repeats, at one λ and one missing rate a set: see `at`.
     """
 
     rankings: pd.DataFrame
     settings: dict[str, Any]
 
     def __repr__(self) -> str:
-        means = self.runs.pivot_table("auc", "method", ["lam", "missing_rate"], sort=False)
+        means = self.runs.pivot_table("auc", "method", self._varied() or "lam", sort=False)
         return f"Mean AUC on {', '.join(self.datasets)}\n{means.round(3)}"
 
     @cached_property
@@ -100,12 +100,19 @@ class Comparison:
 
     def detection_table(self, dataset: str) -> Form:
         """Tables 5 to 16 in the paper's form."""
-        truth = self.at(dataset=dataset).rankings["truth"][0]
-        return detection_form(self.found(dataset), len(truth), truth.sum(), dataset)
+        found, truth = self.found(dataset), self.at(dataset=dataset).rankings["truth"][0]
+        cells = found.map(lambda hits: f"{_count(hits)} ({100 * hits / truth.sum():.0f}%)")
+        depths = [f"{k / len(truth):.2f} ({k})" for k in found.index]
+        cells.index = pd.Index(depths, name="top ratio (rows)")
+        return Form(cells, f"{dataset}: outliers found (coverage)", _best(found.round(1)))
 
     def auc_table(self) -> Form:
-        """Table 18 in the paper's form."""
-        return auc_form(self.auc())
+        """Table 18 in the paper's form: AUC (rank), each set's best in bold, and average ranks."""
+        auc = self.auc()
+        cells = auc.map("{:.3f}".format) + ranks(auc).map(" ({:g})".format)
+        average = ranks(auc).mean().to_frame("average rank").T
+        cells = pd.concat([cells, average.map("{:.2f}".format)]).rename_axis("data set")
+        return Form(cells, "AUC (rank)", _best(pd.concat([auc, -average])))
 
     @rc_context(style.LOOK | {"text.parse_math": False})  # a name may hold dollar signs
     def figure(self, number: int) -> Figure:
@@ -123,7 +130,7 @@ class Comparison:
     @rc_context(style.LOOK)
     def save(self, folder: str | Path) -> None:
         """Write CSV files, tables.tex and a PDF per figure, for each λ and missing rate."""
-        parts = dict(self._parts())
+        parts = {part._levels(): part for part in self._parts()}
         numbers = {"runs": self.runs}
         for name in ("detection", "confusion", "auc", "tests"):
             tidy = {key: getattr(part, f"_tidy_{name}")() for key, part in parts.items()}
@@ -141,19 +148,31 @@ class Comparison:
                 for part in parts.values():
                     pages.savefig(part.figure(number))
 
-    def _parts(self) -> Iterator[tuple[tuple, "Comparison"]]:
-        for key, rows in self.rankings.groupby(LEVELS[2:4], sort=False):
-            yield key, Comparison(rows.reset_index(drop=True), self.settings)
+    def _varied(self) -> list[str]:
+        """Which of λ and the missing rate have several values on one data set."""
+        by_set = self.rankings.groupby("dataset")
+        return [level for level in LEVELS[2:4] if by_set[level].nunique().max() > 1]
+
+    def _parts(self) -> Iterator["Comparison"]:
+        for _, rows in self.rankings.groupby(self._varied() or "lam", sort=False):
+            yield Comparison(rows.reset_index(drop=True), self.settings)
 
     def _single(self) -> "Comparison":
-        for level in LEVELS[2:4]:
-            if len(values := self.rankings[level].unique()) > 1:
-                raise ValueError(f"Choose one {level} first, as in .at({level}={values[0]}).")
+        for level in self._varied():
+            raise ValueError(
+                f"Choose one {level} first, as in .at({level}={self.rankings[level][0]})."
+            )
         return self
 
-    def _setting(self) -> str:
+    def _levels(self) -> tuple[float, float]:
+        """λ and the missing rate, which is NaN if each set has its own."""
         lam, rate = self._single().rankings.loc[0, LEVELS[2:4]]
-        return f"{self.settings['reading']}, λ = {lam:g}, β = {rate:g}"
+        return lam, rate if self.rankings["missing_rate"].nunique() == 1 else np.nan
+
+    def _setting(self) -> str:
+        lam, rate = self._levels()
+        beta = "each set's own β" if np.isnan(rate) else f"β = {rate:g}"
+        return f"{self.settings['reading']}, λ = {lam:g}, {beta}"
 
     def _by_method(self, rows: list[np.ndarray], index: pd.Index) -> pd.DataFrame:
         table = pd.DataFrame(np.array(rows), self.rankings["method"], index)
@@ -192,21 +211,6 @@ class Comparison:
             self.auc_table(),
             Form(tests.assign(**{"significantly ahead of": behind}), verdict),
         ]
-
-
-def detection_form(found: pd.DataFrame, rows: int, outliers: int, caption: str) -> Form:
-    """Outliers found (and their percentage of all), by top ratio (and rows); the best in bold."""
-    cells = found.map(lambda hits: f"{_count(hits)} ({100 * hits / outliers:.0f}%)")
-    cells.index = pd.Index([f"{k / rows:.2f} ({k})" for k in found.index], name="top ratio (rows)")
-    return Form(cells, f"{caption}: outliers found (coverage)", _best(found.round(1)))
-
-
-def auc_form(auc: pd.DataFrame, caption: str = "AUC (rank)", digits: int = 3) -> Form:
-    """AUC (and rank) with each set's best in bold, above the average ranks."""
-    cells = auc.map(lambda x: f"{x:.{digits}f}") + ranks(auc).map(" ({:g})".format)
-    average = ranks(auc).mean().to_frame("average rank").T
-    cells = pd.concat([cells, average.map("{:.2f}".format)]).rename_axis("data set")
-    return Form(cells, caption, _best(pd.concat([auc, -average])))
 
 
 def _best(table: pd.DataFrame) -> np.ndarray:

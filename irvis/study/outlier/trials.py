@@ -1,4 +1,4 @@
-"""One draw of all that is random in an experiment: the rows kept and the cells removed."""
+"""One draw of all that is random in an experiment: the cells removed, and a seed for methods."""
 
 import zlib
 from collections.abc import Callable
@@ -24,10 +24,6 @@ class Trial:
     codes: np.ndarray  # which columns are so coded
     truth: np.ndarray
     seed: int = 0  # for methods that draw at random
-
-    def rows(self, kept: np.ndarray) -> "Trial":
-        frame = self.frame.iloc[kept].reset_index(drop=True)
-        return Trial(frame, self.values[kept], self.codes, self.truth[kept])
 
     def shown(self) -> pd.DataFrame:
         """The table for a user's method: `frame`, with the gaps of `values`."""
@@ -79,17 +75,17 @@ def draw(
 ) -> list[Trial]:
     """A trial for each missing rate β (equation 22). A higher rate removes the same cells and more.
 
-    The paper removes cells from its complete sets only. A user's table loses cells until β of
+    The paper's sets lose cells only if its own copies did. A user's table loses cells until β of
     them are missing. `gaps` replaces both rules.
     """
     entropy = [seed, repeat, zlib.crc32(name.encode())]
-    rows, cells, order = np.random.default_rng(entropy).spawn(3)
-    table = whole(data).rows(data.kept(rows)) if isinstance(data, Dataset) else data
+    cells, order = np.random.default_rng(entropy).spawn(2)
+    table = whole(data) if isinstance(data, Dataset) else data
     queue = cells.permutation(table.values.size)
+    queue = queue[(queue + 1) % table.values.shape[1] > 0]  # the labels stay
     if isinstance(data, Trial):
-        queue = queue[(queue + 1) % table.values.shape[1] > 0]  # the labels stay
         queue = queue[np.argsort(~np.isnan(table.values.flat[queue]), kind="stable")]
-    elif not data.entry.masked:
+    elif not data.entry.missing_rate:
         queue = queue[:0]
     seen = slice(None if with_label else -1)
     table = replace(table, frame=table.frame.iloc[:, seen], seed=int(order.integers(2**31)))

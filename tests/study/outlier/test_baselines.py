@@ -1,77 +1,90 @@
-"""The baselines against reference implementations and published counts."""
+"""The baselines as the paper ran them, against its print and against Definition 2.4."""
 
-import os
-from functools import partial
-from pathlib import Path
+import tracemalloc
 
 import numpy as np
-import pandas as pd
 import pytest
+from scipy.special import entr
 
-from irvis.study.outlier.baselines import Prepared, cblof, db, frgod, ie, knn, noof, seq
-from irvis.study.outlier.methods import BASELINES
+import irvis
+from irvis.factor import definitions as rough
+from irvis.study import datasets, published
+from irvis.study.download import Unavailable
+from irvis.study.outlier import baselines, printed
+from irvis.study.outlier.methods import BASELINES, REPRODUCED
 
-VECTORS = sorted((Path(__file__).parent / "vectors").glob("*.csv"))
-COLUMNS = {"seq": seq, "ie": ie, "knn_k1": partial(knn, k=1), "knn_k5": knn} | {
-    f"frgod_lambda{lam}": partial(frgod, narrowness=lam) for lam in (0.5, 1, 2)
-}
-T = np.array([(0, 0, 0), (1, 2, 1), (0, 2, 2), (2, 2, 0), (0, 2, 1), (1, 1, 2)])
-CODES = np.ones(3, bool)
-
-
-def table_of(frame):
-    inputs = frame.filter(regex=r"^(num|cat)\d")
-    return Prepared(inputs.to_numpy(), np.array(inputs.columns.str.startswith("cat")))
+each_method = pytest.mark.parametrize("name", BASELINES)
 
 
-@pytest.mark.parametrize("file", VECTORS, ids=lambda file: file.stem)
-def test_reference_scores(file):
-    frame = pd.read_csv(file)
-    scored = [column for column in frame if column in COLUMNS]
-    assert len(scored) >= 2
-    for column in scored:
-        np.testing.assert_allclose(COLUMNS[column](table_of(frame)), frame[column], 0, 1e-12)
+def gappy(n, m=4):
+    rng = np.random.default_rng(0)
+    return np.where(rng.random((n, m)) < 0.05, np.nan, rng.integers(51, size=(n, m)))
 
 
-def test_small_cases_worked_by_formula():
-    assert noof(Prepared(T, CODES)) * 36 == pytest.approx([42, 22, 24, 32, 24, 40])
-    rows = np.array([(0, 0, 0)] * 4 + [(0, 0, 1), (1, 2, 1)])
-    assert cblof(Prepared(rows, CODES), s=2) == pytest.approx([-14, -14, -14, -14, -11, -0.2])
-    assert db(Prepared(np.array([[0], [1], [4]]))) == pytest.approx([1.25, 1, 1.75])
+@pytest.mark.parametrize("name", ["hcv", "csm"])
+def test_five_baselines_give_the_printed_digits_and_the_label_does_not(name):
+    try:
+        datasets.load(name)
+    except Unavailable:
+        pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
+    result = irvis.compare({}, datasets=[name], progress=False)
+    (counts,) = printed.counts(result, name)  # ten repeats, and one distinct run
+    assert (counts[REPRODUCED] == published.found()[name][REPRODUCED]).all(axis=None)
+    same = result.auc().loc[name].round(4) == published.auc().loc[name]
+    assert set(same.index[same]) == set(REPRODUCED)
+    labelled = irvis.compare({}, name, with_label=True, repeats=1, progress=False).auc()
+    assert (labelled.loc[name].round(4) != published.auc().loc[name]).all()
 
 
-def test_a_gap_takes_the_smallest_commonest_value_and_an_empty_column_goes():
-    X = np.column_stack([[3, 3, 2, 2, 9, np.nan], np.full(6, np.nan)])
-    assert Prepared(X).filled.ravel().tolist() == [3, 3, 2, 2, 9, 2]
+def test_the_distance_and_the_classes_are_the_definitions():
+    X = gappy(120, 3)
+    X[:, 2] = np.where(np.isnan(X[:, 2]), np.nan, 7)
+    S, rows = rough.IRVIS(X), np.array([0, 5, *np.flatnonzero(np.isnan(X).any(axis=1))])
+    for a, R in enumerate(baselines.tolerances(X, 0.18)):  # 9 of 50 lies on the radius
+        d = [[rough.distance(S, a, x, y) for y in range(len(X))] for x in rows]
+        np.testing.assert_allclose(baselines.distance(X[:, a], rows), d, atol=1e-15)
+        assert all(
+            set(np.flatnonzero(R[x])) == rough.tolerance_class(S, {a}, x, 0.18) for x in rows
+        )
 
 
-@pytest.mark.parametrize("name", BASELINES)
-def test_a_far_row_comes_first(name):
+def test_ies_last_term_is_the_entropy_lost_by_deleting_the_row():
+    R = next(baselines.tolerances(gappy(30), 0.18))
+    n, c = len(R), R.sum(axis=1)
+    for x, degree in enumerate(baselines.outlier_degree(R)):
+        rest = np.delete(np.delete(R, x, 0), x, 1)
+        lost = 1 - entr(rest.mean(axis=1)).sum() / entr(c / n).sum()
+        excess = c[x] - np.delete(c, x).mean()
+        weight = (n - excess) / (2 * n) if excess > 0 else np.sqrt((n + abs(excess)) / (2 * n))
+        assert degree == pytest.approx(lost * weight)
+
+
+@each_method
+def test_a_far_row_comes_first_and_a_gap_is_not_filled(name):
     X = np.random.default_rng(0).normal(size=(60, 4))
     X[17] = 12
-    assert BASELINES[name].function(Prepared(X)).argmax() == 17
+    assert BASELINES[name].function(X).argmax() == 17
+    X[17] = np.nan
+    assert BASELINES[name].function(X).argmax() == 17
 
 
-WBC, DIABETES = [4, 8, 16, 24, 32, 40, 48, 56], [16, 26, 39, 81, 83, 91]
+@each_method
+def test_a_change_of_unit_changes_no_score(name):
+    X, score = gappy(150), BASELINES[name].function
+    np.testing.assert_allclose(score(X * [0.1, 1.8, 1e-9, 1e9] + [0.3, 32, 0, 0]), score(X), 1e-9)
 
 
-@pytest.mark.skipif("IRVIS_BASELINE_TABLES" not in os.environ, reason="the tables are not bundled")
-@pytest.mark.parametrize(
-    ("name", "method", "tops", "published"),
-    [
-        ("lymphography148", seq, [7, 9, 12, 15], [5, 5, 6, 6]),
-        ("lymphography148", ie, [7, 9, 12, 15], [5, 6, 6, 6]),
-        ("lymphography148", noof, [7, 9, 12, 15, 20], [4, 4, 4, 5, 6]),
-        ("wbc483", seq, WBC, [3, 7, 14, 21, 28, 32, 35, 39]),
-        ("wbc483", ie, WBC, [4, 7, 15, 21, 28, 33, 36, 39]),
-        ("diabetes526", partial(frgod, narrowness=4.5), DIABETES, [10, 18, 26, 26, 26, 26]),
-        ("diabetes526", ie, DIABETES, [10, 12, 16, 23, 24, 24]),
-        ("diabetes526", partial(cblof, s=7), DIABETES, [6, 9, 13, 22, 22, 24]),
-        ("diabetes526", db, DIABETES, [9, 11, 13, 24, 24, 26]),
-    ],
-)
-def test_published_counts(name, method, tops, published):
-    frame = pd.read_csv(Path(os.environ["IRVIS_BASELINE_TABLES"]) / f"{name}.csv")
-    # Those papers break ties by row order.
-    ranking = np.argsort(-method(table_of(frame)).round(10), kind="stable")
-    assert [frame["outlier"][ranking[:top]].sum() for top in tops] == published
+def test_the_least_table_and_constant_or_empty_columns_get_scores():
+    X = np.column_stack([gappy(6, 3), [1, 1, 1, np.nan, 1, 1], np.full(6, np.nan)])
+    result = irvis.compare({}, {"six": (X, np.arange(6) < 2)}, repeats=1, progress=False)
+    assert np.isfinite(np.stack(result.rankings["scores"])).all()
+
+
+@pytest.mark.parametrize("name", [name for name in BASELINES if name != "FRGOD"])
+def test_memory_stays_below_one_square_matrix_of_floats(name):
+    X = np.random.default_rng(0).normal(size=(1500, 5))
+    tracemalloc.start()
+    BASELINES[name].function(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(X) ** 2

@@ -91,6 +91,20 @@ def test_label_free_scores_cannot_see_the_labels(monkeypatch):
     assert all(free) and not any(labelled)
 
 
+def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
+    sets, gaps = ["glass", "winequality-red", PLAIN], {"gaps": lambda t: t.isna().mean(axis=1)}
+    result = compare(gaps, sets, beside=["KNN (original)"], repeats=1)
+    runs = result.at(method="gaps").rankings
+    assert list(runs["missing_rate"]) == [0.04, 0, 0.02]
+    assert list(runs["scores"].map(np.mean)) == pytest.approx([0.04, 0, 0.02], abs=1e-3)
+    assert result.auc().shape == (3, 2) and "glass" in repr(result)
+    result.save(tmp_path)
+    assert len(pd.read_csv(tmp_path / "auc.csv")) == 6
+    assert len(pd.read_csv(tmp_path / "tests.csv")) == 2
+    given = compare(gaps, "glass", beside=[], missing_rate=0.1).rankings["scores"][0]
+    assert given.mean() == pytest.approx(0.1, abs=1e-3)
+
+
 def test_a_changed_method_is_never_served_from_the_cache():
     sign = [1]
     method = {"Mine": lambda table: sign[0] * size(table)}

@@ -17,6 +17,11 @@ def test_a_tie_counts_as_the_mean_over_all_row_orders():
     np.testing.assert_allclose(ranking.found(scores, truth, range(1, 6)), expected)
 
 
+def test_against_the_print_a_tie_goes_by_row_order_whatever_its_last_bits():
+    scores, truth = np.array([0.3, 0.1 + 0.2, 0.3, 1]), np.array([1, 0, 0, 0], bool)
+    assert list(ranking.found_in_row_order(scores, truth, [1, 2, 3])) == [0, 1, 1]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_auc_is_scikit_learns_and_within_its_bounds(seed):
     rng = np.random.default_rng(seed)

@@ -1,0 +1,42 @@
+"""CBLOF (He, Xu and Deng, Pattern Recognition Letters 24), with its Squeezer clusters."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+
+def cluster_outlierness(
+    relations: Iterable[np.ndarray],
+    order: np.ndarray,
+    s: float = 3,
+    alpha: float = 0.9,
+    beta: float = 5,
+) -> np.ndarray:
+    """Minus the size of a row's cluster × its similarity to that one, or else to a large one.
+
+    `relations` has n × n Booleans for each column. A row's similarity to a cluster is the mean
+    number of columns that relate it to a member. Taken in `order`, each row joins its most similar
+    cluster if that reaches s, and otherwise starts one. The large clusters hold a share α of the
+    rows, or end where the next is β times smaller.
+    """
+    n = len(order)
+    alike, cluster = np.zeros((n, n), np.int16), np.zeros(n, int)
+    for relation in relations:
+        alike += relation
+
+    def similarity(x: int, rows: np.ndarray) -> np.ndarray:
+        return np.bincount(cluster[rows], alike[x, rows]) / np.bincount(cluster[rows])
+
+    for i, x in enumerate(order[1:], 1):
+        to = similarity(x, order[:i])
+        cluster[x] = to.argmax() if to.max() >= s else len(to)
+
+    size = np.bincount(cluster)
+    by_size = np.argsort(-size, kind="stable")
+    sizes = size[by_size]
+    boundary = (sizes.cumsum() >= alpha * n) | (sizes >= beta * np.append(sizes[1:], 0))
+    large = by_size[: boundary.argmax() + 1]
+    to_large = [
+        similarity(x, order)[c if c in large else large].max() for x, c in enumerate(cluster)
+    ]
+    return -size[cluster] * np.array(to_large)
