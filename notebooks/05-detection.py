@@ -108,7 +108,10 @@ fits = pd.DataFrame(fits).T.rename_axis("dataset")
 page.table(fits, "outlier-detection-fit", caption="Each table's verdicts", missing="see notebook 4")
 
 # %% [markdown]
-# *Inconclusive* with a small distance means near, but no nearer than the control could be.
+# *Inconclusive* with a small distance means near, but no nearer than the control could be. The
+# baselines are judged by their worst column, which is stricter than
+# [notebook 2's](02-data-sets.ipynb) pooled test. Where they fail it, the paper's gaps may have been
+# an unusual draw, or its table not quite ours, and OF's miss there counts for less.
 #
 # ## What the paper says about its tables
 #

@@ -98,6 +98,32 @@ caption, known = "AUC, printed / ours", MATCH == "exact"
 page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fixed=known)
 
 # %% [markdown]
+# One printed cell cannot be right, as the print itself shows. The counts pin down much of a
+# ranking: put each stretch's outliers first for the highest AUC that they allow, and last for the
+# lowest.
+
+# %%
+bounds = {
+    (name, method): ranking.auc_bounds(h.index, h, *paper.loc[name, ["objects", "outliers"]])
+    for name, table in published.found().items()
+    for method, h in table.items()
+}
+bounds = pd.DataFrame(bounds, ["lowest", "highest"]).T.assign(printed=printed.stack())
+outside = bounds[~bounds["printed"].between(bounds["lowest"] - 5e-5, bounds["highest"] + 5e-5)]
+caption = "Printed AUCs that the printed counts rule out"
+page.table(outside.rename_axis(["dataset", "method"]), "outlier-bounds", caption=caption, digits=4)
+
+
+@page.claim("Table 18", "outlier-bounds")
+def within_bounds():
+    """The printed AUCs agree with the printed counts of Tables 5 to 16.
+
+    Each lies within the bounds that its counts set.
+    """
+    return holds(outside.empty)._replace(ours=f"{len(bounds) - len(outside)} of {len(bounds)} do")
+
+
+# %% [markdown]
 # [Notebook 4](04-baselines.ipynb) has asserted the ticks, and [notebook 8](08-ranks.ipynb) checks
 # the table's ranks. That leaves OF, and the sets whose gaps we had to draw.
 
@@ -122,36 +148,15 @@ def factor_elsewhere():
 
 @page.claim("Table 18", "outlier-table18", run=complete)
 def baselines_elsewhere():
-    """On those tables, DB, KNN, SEQ and NOOF have the printed AUCs."""
+    """On those tables, DB, KNN, SEQ and NOOF have the printed AUCs.
+
+    The impossible cell counts as the nearest AUC that its counts allow.
+    """
+    possible = bounds["printed"].clip(bounds["lowest"], bounds["highest"]).unstack()
     once = page.experiment | {"repeats": 1, "beside": IDENTIFIED, "progress": False}
     wrong = compare({}, list(drawn), with_label=True, **once).auc()
     runs = [table.loc[drawn, IDENTIFIED] for table in each]
-    return near(printed.loc[drawn, IDENTIFIED], runs, [wrong], "with the label", "AUC")
-
-
-# %% [markdown]
-# One more check uses printed numbers only. The counts pin down much of a ranking: put each
-# stretch's outliers first for the highest AUC that they allow, and last for the lowest.
-
-# %%
-bounds = {
-    (name, method): ranking.auc_bounds(h.index, h, *paper.loc[name, ["objects", "outliers"]])
-    for name, table in published.found().items()
-    for method, h in table.items()
-}
-bounds = pd.DataFrame(bounds, ["lowest", "highest"]).T.assign(printed=printed.stack())
-outside = bounds[~bounds["printed"].between(bounds["lowest"] - 5e-5, bounds["highest"] + 5e-5)]
-caption = "Printed AUCs that the printed counts rule out"
-page.table(outside.rename_axis(["dataset", "method"]), "outlier-bounds", caption=caption, digits=4)
-
-
-@page.claim("Table 18", "outlier-bounds")
-def within_bounds():
-    """The printed AUCs agree with the printed counts of Tables 5 to 16.
-
-    Each lies within the bounds that its counts set.
-    """
-    return holds(outside.empty)._replace(ours=f"{len(bounds) - len(outside)} of {len(bounds)} do")
+    return near(possible.loc[drawn, IDENTIFIED], runs, [wrong], "with the label", "AUC")
 
 
 # %% [markdown]

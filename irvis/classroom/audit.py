@@ -34,10 +34,9 @@ def archived(method: str) -> Sets:
 def run(sets: Sets, *methods: str) -> pd.DataFrame:
     """AUCs to three decimals, by data set and method. By default all the study's methods run."""
     own = {f"{name} ": pair for name, pair in sets.items()}  # `compare` reserves the bare names
-    result = compare(
-        None, own, beside=methods or METHODS, missing_rate=0, repeats=1, progress=False
-    )
-    return result.auc().round(3).rename(index=str.strip)
+    names = {f"{method} (original)": method for method in methods or METHODS}
+    result = compare(None, own, beside=names, missing_rate=0, repeats=1, progress=False)
+    return result.auc().round(3).rename(index=str.strip, columns=names)
 
 
 def reported() -> pd.DataFrame:

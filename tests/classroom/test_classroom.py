@@ -49,7 +49,8 @@ def test_a_right_answer_is_right_in_any_form_and_its_neighbours_are_wrong(number
     else:
         forms = ARRAYS if np.ndim(right) else [lambda x, f=f: f(float(x)) for f in NUMBERS]
         steps = [(2, 0.01), (2, -0.01), (4, 0.0001), (4, -0.0001)]
-        near = [lambda x, d=d, step=step: np.round(x, d) + step for d, step in steps]
+        # A value on a tie rounds rightly either way, so each step starts from its own side.
+        near = [lambda x, d=d, s=s: np.round(x + s * 1e-7, d) + s for d, s in steps]
     solution = EXERCISES[number].solution if EXERCISES[number].cases else lambda: right
     for form in forms:
         assert check(number, as_answer(number, solution, form)).correct, form(right)

@@ -130,22 +130,20 @@ class Comparison:
     @rc_context(style.LOOK)
     def save(self, folder: str | Path) -> None:
         """Write CSV files, tables.tex and a PDF per figure, for each λ and missing rate."""
-        parts = {part._levels(): part for part in self._parts()}
-        numbers = {"runs": self.runs}
-        for name in ("detection", "confusion", "auc", "tests"):
-            tidy = {key: getattr(part, f"_tidy_{name}")() for key, part in parts.items()}
-            numbers[name] = pd.concat(tidy, names=LEVELS[2:4]).reset_index()
+        parts = list(self._parts())
+        tidy = [part._tidy() for part in parts]
+        numbers = {"runs": self.runs} | {k: pd.concat(each[k] for each in tidy) for k in tidy[0]}
         out = Path(folder)
         out.mkdir(parents=True, exist_ok=True)
         for name, frame in numbers.items():
             # A spreadsheet would run a name that begins like a formula.
             frame = frame.replace(r"^([=+@-])", r"'\1", regex=True).assign(**self.settings)
             frame.to_csv(out / f"{name}.csv", index=False, lineterminator="\n")
-        sections = {part._setting(): part._forms() for part in parts.values()}
+        sections = {part._setting(): part._forms() for part in parts}
         (out / "tables.tex").write_text(latex_document(sections), "utf-8")
         for number in (3, 5, 6):
             with PdfPages(out / f"fig{number}.pdf") as pages:
-                for part in parts.values():
+                for part in parts:
                     pages.savefig(part.figure(number))
 
     def _varied(self) -> list[str]:
@@ -178,21 +176,25 @@ class Comparison:
         table = pd.DataFrame(np.array(rows), self.rankings["method"], index)
         return table.groupby("method", sort=False).mean().T
 
-    def _tidy_detection(self) -> pd.DataFrame:
-        found = {name: self.found(name).stack() for name in self.datasets}
-        return pd.concat(found, names=["dataset"]).to_frame("found")
-
-    _tidy_confusion = confusion
-
-    def _tidy_auc(self) -> pd.DataFrame:
-        auc, precision = self.auc(), self.auc("average_precision")
-        tables = {"auc": auc, "sd": self.auc("auc", "std"), "rank": ranks(auc)}
-        return pd.DataFrame(
-            {name: t.stack() for name, t in (tables | {"average_precision": precision}).items()}
-        )
-
-    def _tidy_tests(self) -> pd.DataFrame:
-        return self.friedman().frame()
+    def _tidy(self) -> dict[str, pd.DataFrame]:
+        """What `save` writes as CSV, by name."""
+        auc, found = self.auc(), {name: self.found(name).stack() for name in self.datasets}
+        areas = {"auc": auc, "sd": self.auc("auc", "std"), "rank": ranks(auc)}
+        areas["average_precision"] = self.auc("average_precision")
+        tables = {
+            "detection": pd.concat(found, names=["dataset"]).to_frame("found"),
+            "confusion": self.confusion(),
+            "auc": pd.DataFrame({name: table.stack() for name, table in areas.items()}),
+            "tests": self.friedman().frame(),
+        }
+        lam, rate = self._levels()
+        return {
+            name: table.reset_index()
+            .assign(lam=lam, missing_rate=rate)
+            .set_index(LEVELS[2:4])
+            .reset_index()
+            for name, table in tables.items()
+        }
 
     def _forms(self) -> list[Form]:
         test = self.friedman()

@@ -61,7 +61,7 @@ def test_ies_last_term_is_the_entropy_lost_by_deleting_the_row():
 
 @each_method
 def test_a_far_row_comes_first_and_a_gap_is_not_filled(name):
-    X = np.random.default_rng(0).normal(size=(60, 4))
+    X = np.random.default_rng(0).normal(size=(60, 8))
     X[17] = 12
     assert BASELINES[name].function(X).argmax() == 17
     X[17] = np.nan
