@@ -148,7 +148,7 @@ def factor_elsewhere():
 
 @page.claim("Table 18", "outlier-table18", run=complete)
 def baselines_elsewhere():
-    """On those tables, DB, KNN, SEQ and NOOF have the printed AUCs.
+    """On the tables that we hold but for their gaps, DB, KNN, SEQ and NOOF have the printed AUCs.
 
     The impossible cell counts as the nearest AUC that its counts allow.
     """

@@ -100,8 +100,8 @@ class Page:
                 found = test()
             else:
                 found = criteria.holds([*map(test, on)], [*map(test, control)])
-            fields = {"criterion": rule.rstrip(".")} if rule else {}
-            found = self.judge(item, claim.rstrip("."), found, exhibit, **fields)
+            rule = "; ".join(filter(None, [rule.rstrip("."), found.criterion]))
+            found = self.judge(item, claim.rstrip("."), found, exhibit, criterion=rule)
             shown = {"Ours": found.ours, "Control": found.control}
             details = "".join(f" {label}: {text}." for label, text in shown.items() if text)
             self.say(f"> *{claim}* **{found.verdict.capitalize()}.**{details}")
