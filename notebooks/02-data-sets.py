@@ -51,14 +51,22 @@ def rows():
 
 @page.claim("Table 3", "outlier-table03")
 def outliers():
-    """The data sets have the printed shares of outliers."""
+    """The data sets have the printed shares of outliers.
+
+    We chose some of the rules to give them.
+    """
     return exact(pairs("outlier_pct"))
 
 
 @page.claim("Table 3", "outlier-table03")
 def columns():
-    """The data sets have the printed numbers of columns, counting the decision column."""
-    return exact(pairs("dimensions"))
+    """The data sets have the printed numbers of columns.
+
+    All count the decision column but glass, whose nine attributes the text names.
+    """
+    return exact(
+        pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], sets["glass"].X.shape[1])}
+    )
 
 
 @page.claim("Section 5.2", "outlier-table03")
@@ -85,8 +93,8 @@ page.table(pd.DataFrame(rules, ["outliers", "rows", "note"]).T, caption="From fi
 # There is a far harder test. [Notebook 4](04-baselines.ipynb) identifies four of the paper's
 # baselines: given the paper's table, they give its printed counts of outliers exactly. So they can
 # measure our tables. We remove cells at random, at several rates, and ask how many outliers those
-# four then miss the print by. **This fits each set's missing rate to printed numbers**, but OF,
-# the method on trial, takes no part.
+# four then miss the print by. **This fits each set's missing rate to printed numbers**, but OF
+# takes no part.
 
 
 # %%

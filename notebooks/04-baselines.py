@@ -206,14 +206,40 @@ if tables:
     page.table(misses.rename_axis("form"), "outlier-controls", caption="Summed miss in the counts")
 
 # %% [markdown]
+# Nor do the settings need all those numbers. Search on HCV's counts alone, and see what is left.
+# Its AUCs, and all of CSM, are then a test.
+
+# %%
+grids = {"KNN": range(1, 21), "DB": np.arange(20, 41) / 100}
+grids |= dict.fromkeys(["NOOF", "SEQ"], np.arange(10, 31) / 100)
+if "hcv" in tables:
+    left = {}
+    for method, grid in grids.items():
+        in_print, truth = published.found()["hcv"][method], tables["hcv"].truth
+        found = {
+            x: ranking.found_in_row_order(ours[method](d["hcv"], x), truth, in_print.index)
+            for x in grid
+        }
+        left[method] = (
+            len(grid),
+            ", ".join(f"{x:g}" for x in grid if list(found[x]) == list(in_print)),
+        )
+    left = pd.DataFrame(left, ["settings tried", "those that give HCV's counts"])
+    page.table(left, "outlier-settings", caption="One table fixes each setting")
+
+# %% [markdown]
 # We call a form *identified* only if it matches numbers that took no part in the search.
 #
 # - **KNN and DB** are identified. They were found on HCV, and then held on CSM.
-# - **NOOF and SEQ** are identified. One radius serves both methods on both tables.
+# - **NOOF and SEQ** are identified. They are their authors' formulas on tolerance classes, and the
+#   one radius that either takes from HCV serves both on CSM.
 # - **IE** gives every digit, but its last term is *not identified*. A few forms of that term do as
 #   well, and we chose one with both tables in view.
 # - **CBLOF and FRGOD** are *not identified*. As stand-ins we run their authors' methods on the same
 #   distance and radius: tolerance takes the place of equality, and $1 - d_a$ is the fuzzy relation.
+#
+# CSM is not quite untouched. The paper's rule names three outliers fewer than its Table 3 counts,
+# and these baselines found them: the three best-rated films.
 #
 # [The manual](../docs/outlier-factor.md#searches) lists what we tried. The originals stay too, as
 # rivals in [the fair contest](08-ranks.ipynb).

@@ -69,21 +69,22 @@ for name, table in printed.items():
 #
 # We judge OF's column and the identified baselines' columns apart, so that neither can hide a miss
 # by the other. On HCV and CSM a count is exact or wrong. Elsewhere we measure the distance in
-# *coverage*, the share of the set's outliers. The control is a wrong answer: for OF, each other
-# method in its place, and for the baselines, the same methods shown the label.
+# *coverage*, the share of the set's outliers. The control is a wrong answer: the same methods,
+# shown the label.
 
 # %%
-once = page.experiment | {"repeats": 1, "beside": IDENTIFIED, "progress": False}
+once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED], "progress": False}
 with_label = compare({}, sets, with_label=True, **once)
 
 
-def fit(name, columns, wrong, control):
+def fit(name, columns):
     def coverage(table):
-        return table.to_numpy() / paper["outliers"][name]
+        return table[columns].to_numpy() / paper["outliers"][name]
 
-    ours, in_print = [coverage(run[columns]) for run in runs[name]], printed[name][columns]
-    found = near(coverage(in_print), ours, map(coverage, wrong), control, "coverage")
-    return found.doubted(doubt(name))
+    ours, wrong = [*map(coverage, runs[name])], map(coverage, counts(with_label, name))
+    found = near(coverage(printed[name]), ours, wrong, "with the label", "coverage")
+    fitted = "; the missing rate was fitted to these counts" if columns == IDENTIFIED else ""
+    return found._replace(criterion=found.criterion + fitted).doubted(doubt(name))
 
 
 fits = {}
@@ -93,11 +94,7 @@ for name, table in printed.items():
         own = {f"top {k}": (int(x), ours.get("OF", {}).get(k)) for k, x in table["OF"].items()}
         found = {"OF": exact(own)}
     else:
-        others = [ours[[method]] for method in ours if method != "OF"]
-        found = {"OF": fit(name, ["OF"], others, "another method in its place")}
-        found["DB, KNN, SEQ and NOOF"] = fit(
-            name, IDENTIFIED, counts(with_label, name), "with the label"
-        )
+        found = {"OF": fit(name, ["OF"]), "DB, KNN, SEQ and NOOF": fit(name, IDENTIFIED)}
     for who, evidence in found.items():
         page.judge(item, f"On {name}, the counts of {who} are as printed", evidence, exhibit)
     fits[name] = {
@@ -200,15 +197,15 @@ def front_rank():
 # ## Conclusion
 
 # %%
-short = pd.DataFrame({name: (printed[name] - means[name]).mean() for name in sets}).T
-short = short.div(paper["outliers"], axis=0).reindex(held).mean()  # in coverage
+off = {name: (printed[name] - means[name]).abs().mean() / paper["outliers"][name] for name in sets}
+off = pd.DataFrame(off).T.reindex(held).mean()
 leading = said["verdict"][said["comment"].str.contains("best|leads")]
 page.conclude(
-    "The identified baselines follow the print, and OF does not. On the tables that we hold, their "
-    f"printed coverage is on average within {short[IDENTIFIED].abs().max():.3f} of ours, and "
-    f"OF's is {short['OF']:.3f} above. The paper's comments are true of its tables. Of the "
-    f"{len(leading)} that put OF in the lead, ours bear out {leading.eq('consistent').sum()}.",
-    short["OF"] > 2 * short[IDENTIFIED].abs().max(),
+    "The identified baselines follow the print, and OF does not. On the tables that we hold, the "
+    f"mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for them, and {off['OF']:.3f} "
+    f"for OF. The paper's comments are true of its tables. Of the {len(leading)} that put OF in "
+    f"the lead, ours bear out {leading.eq('consistent').sum()}.",
+    off["OF"] > 2 * off[IDENTIFIED].max(),
 )
 
 # %% [markdown]

@@ -71,11 +71,16 @@ testable = len(sets) == 6 and len(rates) > 1
 
 @page.claim("Fig. 4", "outlier-fig4-auc", run=testable)
 def falls():
-    """On all six complete sets, OF detects worse as more cells go missing.
+    """On all six complete sets, OF finds fewer outliers as more cells go missing.
 
-    On each, its mean AUC is lower at the highest rate than at the lowest.
+    On each, it finds fewer at the highest rate than at the lowest, on average over the depths.
     """
-    return holds((fall > 0).all())._replace(ours=f"on {(fall > 0).sum()} of {len(fall)} sets")
+    spared = [
+        name for name in sets if found[name][rates[-1]].mean() >= found[name][rates[0]].mean()
+    ]
+    guessing = spared and (lowest["OF"][spared] < 0.5).all()
+    evidence = holds(not spared)._replace(ours=f"on {6 - len(spared)} of 6 sets")
+    return evidence.doubted("on the rest our OF starts no better than guessing" if guessing else "")
 
 
 # %% [markdown]
@@ -90,10 +95,12 @@ def falls():
 # OF follow them all the same?
 
 # %%
-last = result.at(missing_rate=rates[-1]).rankings.set_index(["dataset", "repeat", "method"])
-scores = last["scores"].unstack()[["OF", FILLED, GAPS]]
+knn = compare({}, sets, **page.experiment, missing_rate=rates[-1], beside="KNN", progress=False)
+last = pd.concat([result.at(missing_rate=rates[-1]).rankings, knn.rankings])
+scores = last.set_index(["dataset", "repeat", "method"])["scores"].unstack()
 follows = {
-    m: scores.apply(lambda s, m=m: spearmanr(s[m], s[GAPS])[0], axis=1) for m in ("OF", FILLED)
+    m: scores.apply(lambda s, m=m: spearmanr(s[m], s[GAPS])[0], axis=1)
+    for m in ("OF", "KNN", FILLED)
 }
 follows = pd.DataFrame(follows).groupby("dataset").mean()
 caption = f"Rank correlation with the number of gaps in a row, at β = {rates[-1]:.0%}"
@@ -112,8 +119,9 @@ def covered_up():
 
 
 # %% [markdown]
-# So the paper is right about the cause. But it is the factor's own doing, and Table 4 counts the
-# handling of gaps as its strength. The plainest rival is to fill them first.
+# So the paper is right about the cause. It lies in Definition 2.4, which puts a gap far from
+# everything; KNN on that distance follows the gaps too. Yet Table 4 counts the handling of gaps as
+# OF's strength. The plainest rival is to fill them first.
 
 
 # %%
@@ -129,8 +137,9 @@ def handles_gaps():
 # %%
 page.save(auc, "outlier-fig4-change")
 page.conclude(
-    "**OF largely counts a row's gaps**, even random ones. Filling them with medians first does "
-    f"better on {(highest[FILLED] > highest['OF']).sum()} of the {len(sets)} sets of Fig. 4.",
+    f"**With {rates[-1]:.0%} of the cells removed at random, OF largely counts a row's gaps.** "
+    f"Filling them with medians first does better on {(highest[FILLED] > highest['OF']).sum()} "
+    f"of {len(sets)} sets.",
     follows["OF"].mean() > 0.5,
     finding="6-gaps",
 )

@@ -130,6 +130,8 @@ def within_bounds():
 # %%
 drawn, both = MATCH.index[MATCH == "near"], MATCH.index[known]
 complete = len(sets) == len(printed)
+once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED], "progress": False}
+with_label = compare({}, sets, with_label=True, **once).auc()  # the control
 
 
 @page.claim("Table 18", "outlier-table18")
@@ -141,9 +143,8 @@ def factor_on_known_tables():
 @page.claim("Table 18", "outlier-table18", run=complete)
 def factor_elsewhere():
     """On the tables that we hold but for their gaps, OF has the printed AUCs."""
-    others = [ours[method][drawn] for method in ours if method != "OF"]
     runs = [table["OF"][drawn] for table in each]
-    return near(printed["OF"][drawn], runs, others, "another method in its place", "AUC")
+    return near(printed["OF"][drawn], runs, [with_label["OF"][drawn]], "with the label", "AUC")
 
 
 @page.claim("Table 18", "outlier-table18", run=complete)
@@ -153,8 +154,7 @@ def baselines_elsewhere():
     The impossible cell counts as the nearest AUC that its counts allow.
     """
     possible = bounds["printed"].clip(bounds["lowest"], bounds["highest"]).unstack()
-    once = page.experiment | {"repeats": 1, "beside": IDENTIFIED, "progress": False}
-    wrong = compare({}, list(drawn), with_label=True, **once).auc()
+    wrong = with_label.loc[drawn, IDENTIFIED]
     runs = [table.loc[drawn, IDENTIFIED] for table in each]
     return near(possible.loc[drawn, IDENTIFIED], runs, [wrong], "with the label", "AUC")
 
@@ -169,14 +169,13 @@ def baselines_elsewhere():
 # %%
 held = MATCH.index[MATCH != "none"]
 among = [table.loc[table.index.isin(held), ["OF", *REPRODUCED]] for table in each]
-tests = {"on": among, "control": swaps(among[0]), "run": complete}
 
 
 def worst_shortfall(auc):
     return auc.rsub(auc.max(axis=1), axis=0).max()
 
 
-@page.claim("Fig. 5", "outlier-fig5", **tests)
+@page.claim("Fig. 5", "outlier-fig5", on=among, control=swaps(among[0]), run=complete)
 def highest(auc):
     """OF's ROC curve lies above those of the other methods.
 
@@ -185,13 +184,14 @@ def highest(auc):
     return (auc.idxmax(axis=1) == "OF").mean() > 0.5
 
 
-@page.claim("Section 7", "outlier-table18", **tests)
-def steadiest(auc):
+@page.claim("Section 7", "outlier-table18", run=complete)
+def steadiest():
     """OF is stable from set to set, while the other methods fluctuate.
 
     Its worst shortfall from each set's best AUC is the smallest of the six.
     """
-    return worst_shortfall(auc).idxmin() == "OF"
+    found, spread = holds([worst_shortfall(auc).idxmin() == "OF" for auc in among]), among[0].std()
+    return found.doubted("its AUC varies more than most" if spread["OF"] > spread.median() else "")
 
 
 assert (printed.loc[held].idxmax(axis=1) == "OF").mean() > 0.5  # both are true of the print
@@ -234,7 +234,8 @@ cases = [
 ]
 page.conclude(
     "**Does not reproduce: the results of OF itself.** On average its printed AUC is "
-    f"{above['OF'].mean():.2f} above what its definition gives.{''.join(cases)}",
+    f"{above['OF'].mean():.2f} above what its definition gives at λ = {page.parameters['lam']:g}."
+    f"{''.join(cases)}",
     above["OF"].mean() > 2 * above[IDENTIFIED].mean().abs().max(),
     finding="3-factor",
 )

@@ -123,7 +123,7 @@ contests = {"at the defaults": result.auc().join(originals.auc())}
 # %% [markdown]
 # Settings matter, so every method also gets the same chance to tune: five values of its main one,
 # on one draw of the gaps. It may choose on the *other* sets, as a user could, or on each set's
-# *own* labels, as only a paper can.
+# *own* labels, which flatters them all.
 
 # %%
 radii, bins = [0.05, 0.1, 0.18, 0.3, 0.45], [2, 3, 4, 5, 6]

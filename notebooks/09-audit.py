@@ -12,12 +12,14 @@
 # %% tags=["parameters"]
 lam = 0.18  # λ, where an explanation does not vary it
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
-lams = [k / 100 for k in range(5, 50)]  # the values to try
+lams = [k / 100 for k in range(5, 50)]  # the values of t to try
 repeats = 3  # simulated papers of each origin
 seed = 0
 quick = False  # a fifth of the values, and one simulated paper of each origin
 
 # %% tags=["hide-input"]
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from scipy.signal import savgol_filter
@@ -45,7 +47,8 @@ lams = sorted(set(page.parameters["lams"]))[:: 5 if page.quick else 1]
 # - **More gaps in the outliers' rows.** OF [counts gaps](06-missing-rate.ipynb). If its table had
 #   lost more cells in those rows, they would rise. A share of up to a fifth goes, as $t$ grows.
 #
-# The fourth is **none of these**, and it must be able to win.
+# The fourth is **none of these**, and it must be able to win. All are probes of the numbers, not
+# accounts of what anyone did.
 
 
 # %%
@@ -95,18 +98,25 @@ runs = {
 # ## Where nothing is random
 #
 # On HCV and CSM the first two explanations leave nothing to chance. If either were the whole truth,
-# with a λ on our grid, it would give the printed counts exactly, as the baselines do.
+# it would give the printed counts exactly, as the baselines do. Here we try λ's whole range.
 
 # %%
-known = [name for name in sets if MATCH[name] == "exact"]
-least = {
-    why: [np.abs(runs[name, why] - in_print[name])[:, 2:].sum(axis=1).min() for name in known]
-    for why in ("another λ", "the label")
-}
-least = pd.DataFrame(least, pd.Index(known, name="dataset"))
-if known:
-    caption = "The least summed miss in OF's counts, over all values of λ"
-    page.table(least, "outlier-audit-least", caption=caption, digits=0)
+least = {}
+for name, why in product(
+    MATCH.index[MATCH == "exact"].intersection(list(sets)), list(explanations)[:2]
+):
+    grid = np.linspace(0, 1, 21 if page.quick else 101)
+    every = np.array([would_print(name, explanations[why], t, 0) for t in grid])
+    least[name, why] = {
+        "least summed miss in the counts": np.abs(every - in_print[name])[:, 2:].sum(axis=1).min(),
+        "highest AUC": every[:, 0].max(),
+        "printed AUC": in_print[name][0],
+    }
+if least:
+    least = pd.DataFrame(least).T.rename_axis(["dataset", "explanation"]).convert_dtypes()
+    page.table(least, "outlier-audit-least", caption="The best that any λ from 0 to 1 does")
+else:
+    page.say("**Not run**: this needs the HCV or the CSM data.")
 
 # %% [markdown]
 # ## Fit on one kind of number, judge on the others
@@ -180,7 +190,7 @@ page.table(table, "outlier-audit", caption="Misses on held-out numbers; up to 1 
 #
 # A test is worth what it does to papers whose origin we know. We simulate a few, with a new $t$ and
 # new gaps on every set. Two origins are not on our list: OF on the half of the columns that suit
-# the label best, and OF with a bonus for a random third of the outliers.
+# the label best, and OF with a lift for a random third of the outliers.
 
 
 # %%
@@ -190,7 +200,7 @@ def best_columns(table, t, rng):
     return outlier_factor(X[:, np.argsort(worth)[-max(3, len(worth) // 2) :]], t)
 
 
-def bonus(table, t, rng):
+def lift(table, t, rng):
     return another_lam(table, lam, rng) + t / 3 * table.truth * (
         rng.random(len(table.truth)) < 1 / 3
     )
@@ -198,7 +208,7 @@ def bonus(table, t, rng):
 
 held, rng = [name for name in sets if MATCH[name] != "none"], np.random.default_rng(seed)
 simulated = {}
-for origin, how in (explanations | {"the best columns": best_columns, "a bonus": bonus}).items():
+for origin, how in (explanations | {"the best columns": best_columns, "a lift": lift}).items():
     made = [(n, rng.uniform(lams[0], lams[-1]), 1000 + i) for i in range(repeats) for n in held]
     alive = pd.DataFrame([excess(n, would_print(n, how, t, i)) <= 1 for n, t, i in made])
     simulated[origin] = {
@@ -213,7 +223,7 @@ page.table(simulated, "outlier-audit-simulated", caption=caption)
 
 # %% [markdown]
 # In the first three rows, the true explanation usually survives and "none" seldom wins. In the last
-# two, "none" wins more often, but a false explanation often survives: a mere bonus passes for *more
+# two, "none" wins more often, but a false explanation often survives: a mere lift passes for *more
 # gaps*. So to be rejected means a good deal, and to survive means little.
 #
 # ## Conclusion

@@ -52,7 +52,8 @@ for paper in papers:
 # %% [markdown]
 # ## Conclusion
 #
-# The totals are no score for a paper, since claims differ in weight.
+# The totals are no score for a paper, since claims differ in weight, and many follow from one
+# cause: OF's gap, say, stands once for each table that shows it.
 
 # %% tags=["hide-input"]
 page.table(ledger.tally(claims, ["paper"]), caption="Verdicts, by paper")

@@ -122,6 +122,10 @@ def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
     )
 
 
+def as_evidence(found: Any) -> Evidence:
+    return found if isinstance(found, Evidence) else holds(found)
+
+
 def gain(gains: Any, unit: str, control: tuple[str, Any] | None = None) -> Evidence:
     """A claim of being better, from the gain on each data set.
 

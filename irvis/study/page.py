@@ -97,7 +97,7 @@ class Page:
             if not run:
                 found = criteria.Evidence()
             elif on is None:
-                found = test()
+                found = criteria.as_evidence(test())
             else:
                 found = criteria.holds([*map(test, on)], [*map(test, control)])
             rule = "; ".join(filter(None, [rule.rstrip("."), found.criterion]))
@@ -116,8 +116,7 @@ class Page:
 
         `found` is `Evidence` or a truth value, and `fields` replace the evidence's own.
         """
-        found = found if isinstance(found, criteria.Evidence) else criteria.holds(found)
-        found = found._replace(**fields)
+        found = criteria.as_evidence(found)._replace(**fields)
         place = {"notebook": self.notebook, "reading": reading, "exhibit": exhibit}
         self._claims.append(ledger.Claim(self.paper, item, claim, **found._asdict(), **place))
         return found

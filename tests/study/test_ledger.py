@@ -116,6 +116,13 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
     assert list(dict(ledger.by_item(read, "outlier"))) == ["Table 9", "Table 10", "Fig. 1"]
 
 
+@pytest.mark.parametrize(
+    ("found", "verdict"), [(False, "differs"), (exact({1: ("2", 2)}), "exact")]
+)
+def test_a_claim_returns_a_truth_value_or_evidence(found, verdict):
+    assert Page("07-roc").claim("Table 1", "")(lambda: found).verdict == verdict
+
+
 def test_a_failed_conclusion_is_not_stated_and_only_fixed_cells_get_a_tick(tmp_path, monkeypatch):
     monkeypatch.setenv("IRVIS_OUT", str(tmp_path))
     monkeypatch.setattr(Page, "form", lambda _, form, name: shown.append(form.cells))
