@@ -130,6 +130,8 @@ page.table(miss.rename(columns="{:.0%}".format), "outlier-rates-miss", caption=c
 fits = miss <= SPREADS * luck
 rate = miss.idxmin(axis=1).mask(fits[COMMON_RATE] & (miss[0] > 0), COMMON_RATE)
 match = ["exact" if miss[0][n] == 0 else "near" if fits[rate[n]][n] else "none" for n in sets]
+if page.parameters["repeats"] == 1:
+    match = [each.replace("none", "too few draws") for each in match]
 estimates = pd.DataFrame({"missing rate": rate, "match": match}).rename_axis("dataset")
 estimates[f"miss over luck at {COMMON_RATE:.0%}"] = (miss / luck.where(luck > 0))[COMMON_RATE]
 page.table(estimates, "outlier-rates", caption="Our estimate for each set", digits=2)
@@ -139,12 +141,14 @@ page.table(estimates, "outlier-rates", caption="Our estimate for each set", digi
 
 # %%
 in_use = [(data.entry.missing_rate, data.entry.match) for data in sets.values()]
-named = printed.MATCH.groupby(printed.MATCH).apply(lambda kind: ", ".join(kind.index))
+named = {
+    kind: ", ".join(estimates.query("match == @kind").index) or "none" for kind in ("exact", "none")
+}
 page.conclude(
-    f"We hold two tables cell by cell ({named['exact']}), and two we have not found "
-    f"({named['none']}): a result on those says nothing against the paper. The rest are the "
-    "paper's as nearly as random gaps allow. Both breast cancer sets seem to have lost cells too, "
-    "though they have gaps of their own. The next notebooks use these rates.",
+    f"Of these {len(sets)} tables, those that we hold cell by cell: {named['exact']}. Those that "
+    f"we have not found: {named['none']}; a mismatch there says nothing against the paper. The "
+    "rest are the paper's as nearly as random gaps allow. Both breast cancer sets seem to have "
+    "lost cells too, though they have gaps of their own. The next notebooks use these rates.",
     in_use == list(zip(rate, match, strict=True)),
 )
 

@@ -204,6 +204,8 @@ controls = {
 misses = pd.DataFrame({control: miss(score) for control, score in controls.items()}).T
 if tables:
     page.table(misses.rename_axis("form"), "outlier-controls", caption="Summed miss in the counts")
+else:
+    page.say("**Not run**: the controls need the same data.")
 
 # %% [markdown]
 # Nor do the settings need all those numbers. Search on HCV's counts alone, and see what is left.
@@ -330,9 +332,9 @@ page.conclude(
 )
 
 # %% [markdown]
-# A match to the digit tells us more than the baselines' settings: it confirms the tables, the
-# distance and the way of counting, and that these baselines did not see the label. That makes a
-# ruler, which we now hold against OF in [the race](05-detection.ipynb).
+# The committed run's match to the digit tells us more than the baselines' settings: it confirms the
+# tables, the distance and the way of counting, and that these baselines did not see the label. That
+# makes a ruler, which we now hold against OF in [the race](05-detection.ipynb).
 
 # %% tags=["hide-input"]
 page.verdicts()

@@ -98,8 +98,9 @@ for name, table in printed.items():
     for who, evidence in found.items():
         page.judge(item, f"On {name}, the counts of {who} are as printed", evidence, exhibit)
     fits[name] = {
-        who: f"{e.verdict}: {e.ours}".split(";")[0].strip(": ") for who, e in found.items()
+        who: f"{e.verdict} ({e.ours.split(';')[0] or 'no data'})" for who, e in found.items()
     }
+    fits[name]["distance of one of our own draws, for OF"] = found["OF"].spread
 
 fits = pd.DataFrame(fits).T.rename_axis("dataset")
 page.table(fits, "outlier-detection-fit", caption="Each table's verdicts", missing="see notebook 4")
@@ -199,11 +200,11 @@ def front_rank():
 # %%
 off = {name: (printed[name] - means[name]).abs().mean() / paper["outliers"][name] for name in sets}
 off = pd.DataFrame(off).T.reindex(held).mean()
-leading = said["verdict"][said["comment"].str.contains("best|leads")]
+leading = said.loc[sets].query("comment.str.contains('best|leads')")["verdict"]
 page.conclude(
     "The identified baselines follow the print, and OF does not. On the tables that we hold, the "
     f"mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for them, and {off['OF']:.3f} "
-    f"for OF. The paper's comments are true of its tables. Of the {len(leading)} that put OF in "
+    f"for OF. The paper's comments are true of its tables. Of {len(leading)} that put OF in "
     f"the lead, ours bear out {leading.eq('consistent').sum()}.",
     off["OF"] > 2 * off[IDENTIFIED].max(),
 )

@@ -125,7 +125,7 @@ def covered_up():
 
 
 # %%
-@page.claim("Table 4", "outlier-fig4-auc", run=len(sets) == 6)
+@page.claim("Table 4", "outlier-fig4-auc", run=len(sets) == 6 and rates[-1] > 0)
 def handles_gaps():
     """OF deals well with missing values, which we take to mean better than filling in medians."""
     return gain(highest["OF"] - highest[FILLED], "AUC at the highest rate")

@@ -86,8 +86,8 @@ page.figure(
 # %% [markdown]
 # ## Table 18
 #
-# Here is the whole study in one picture. A point on the diagonal reproduces. Look at the stars, and
-# then at OF's panel.
+# Here is the whole study in one picture. A point on the diagonal reproduces. Look for the stars,
+# which need HCV and CSM, and then at OF's panel.
 
 # %%
 printed, ours, each = published.auc(), result.auc(), aucs(result)
@@ -233,8 +233,9 @@ cases = [
     for name in both.intersection(sets)
 ]
 page.conclude(
-    "**Does not reproduce: the results of OF itself.** On average its printed AUC is "
-    f"{above['OF'].mean():.2f} above what its definition gives at λ = {page.parameters['lam']:g}."
+    "**Does not reproduce: the results of OF itself.** "
+    f"On {len(above)} sets its printed AUC is on average {above['OF'].mean():.2f} above what its "
+    f"definition gives at λ = {page.parameters['lam']:g}."
     f"{''.join(cases)}",
     above["OF"].mean() > 2 * above[IDENTIFIED].mean().abs().max(),
     finding="3-factor",

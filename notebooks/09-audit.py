@@ -2,9 +2,9 @@
 # # 9. Why does OF lie above its definition?
 #
 # On HCV and CSM, five baselines [give every printed digit](04-baselines.ipynb). So we hold the
-# tables that they had, and count as the paper counted. On those same tables OF's definition
-# [falls well short](07-roc.ipynb) of OF's printed results. That much is shown. **What was different
-# for OF?**
+# tables that they had, and count as the paper counted. On those same tables OF's definition [falls
+# well short](07-roc.ipynb) of OF's printed results. The committed run shows that much. **What was
+# different for OF?**
 #
 # The authors' code is not public, so we can only try explanations. This notebook fits them to
 # printed numbers, and no other uses its fits.
@@ -169,7 +169,7 @@ worst_own = {key: np.max([misses(run, key) for run in own], axis=0) for key, own
 
 def excess(name, target):
     """Each explanation's largest miss, over its own worst. At most 1, it survives."""
-    ratios = {w: misses(target, (name, w)) / worst_own[name, w].clip(1e-9) for w in explanations}
+    ratios = {w: misses(target, (name, w)) / worst_own[name, w].clip(5e-5) for w in explanations}
     return pd.Series({why: each.max() for why, each in ratios.items()})
 
 
@@ -221,11 +221,21 @@ simulated = pd.DataFrame(simulated).T.rename_axis("made by")
 caption = "Simulated papers: on how many of their tables each explanation survives"
 page.table(simulated, "outlier-audit-simulated", caption=caption)
 
+# %%
+listed, unlisted = simulated.loc[list(explanations)], simulated.drop(list(explanations))
+recognised = np.trace(listed[list(explanations)]) / listed["tables"].sum()
+wrongly, rightly = (
+    rows["none of these"].sum() / rows["tables"].sum() for rows in (listed, unlisted)
+)
+works = recognised > 0.5 and rightly > wrongly
+page.conclude(
+    f"A true explanation survives on {recognised:.0%} of its tables. *None of these* wins on "
+    f"{rightly:.0%} where it is right, and on {wrongly:.0%} where it is wrong. So it can win, but "
+    "a false explanation often survives: to be rejected means more than to survive.",
+    works,
+)
+
 # %% [markdown]
-# In the first three rows, the true explanation usually survives and "none" seldom wins. In the last
-# two, "none" wins more often, but a false explanation often survives: a mere lift passes for *more
-# gaps*. So to be rejected means a good deal, and to survive means little.
-#
 # ## Conclusion
 
 # %%
@@ -233,12 +243,13 @@ alive = survives.loc[held]
 tally = ", ".join(f"{why} on {count}" for why, count in alive.sum().items())
 page.conclude(
     f"Of the {len(held)} tables that we hold, the explanations survive thus: {tally}. "
-    f"*None of these* wins on {', '.join(alive.index[~alive.any(axis=1)]) or 'no set'}."
+    f"*None of these* wins on {', '.join(alive.index[~alive.any(axis=1)]) or 'no set'}.",
+    works,
 )
 page.conclude(
     "**We do not know why OF's printed results are higher.** We tried three explanations. None "
-    "fits every set, and some sets fit none of them.",
-    not alive.any(axis=1).all(),
+    f"fits every set, and on {(~alive.any(axis=1)).sum()} of {len(held)} none fits.",
+    works and not alive.any(axis=1).all(),
     finding="4-audit",
 )
 

@@ -31,7 +31,7 @@ def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins:
             ax.plot([x[name]] * 2, [x[name], y[name]], color=VERMILION, lw=1, zorder=0)
         ax.set_title(f"{method} (ours is a stand-in)" if method in stand_ins else method)
         ax.set(xlim=(0.38, 1.04), ylim=(0.38, 1.04), xticks=[0.4, 0.6, 0.8, 1])
-    title = f"The {printed.size} printed AUCs against ours: above the line, the print is higher"
+    title = f"{ours.count().sum()} printed AUCs against ours: above the line, the print is higher"
     return finish(figure, axes, title, "our AUC", "printed AUC")
 
 

@@ -82,7 +82,9 @@ def side_by_side(
     left = printed.map(lambda x: np.format_float_positional(x, digits, trim="-"))
     right = ours.map(lambda x: np.format_float_positional(x, digits or 1, trim="-"))
     same = (left == right).to_numpy() & np.reshape(fixed, (-1, 1))
-    cells = (left + " / " + right.mask(ours.isna(), NOT_RUN)).mask(same, left + " ✓")
+    cells = (left + "\N{NO-BREAK SPACE}/ " + right.mask(ours.isna(), NOT_RUN)).mask(
+        same, left + " ✓"
+    )
     return Form(cells, caption, same)
 
 

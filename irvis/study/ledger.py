@@ -81,10 +81,10 @@ def form(claims: pd.DataFrame, caption: str) -> Form:
 
 
 def title(item: str, rows: pd.DataFrame) -> str:
-    """An item with our caption for it, if that fits all its rows, or else its first claim."""
+    """An item, with our caption for it or its only claim, if either fits all its rows."""
     captions = rows["caption"] if rows["reading"].nunique() == 1 else []
     own = (caption for caption in captions if caption.startswith(f"{item}. "))
-    return next(own, f"{item}. {rows['claim'].iloc[0]}")
+    return next(own, item if len(rows) > 1 else f"{item}. {rows['claim'].iloc[0]}")
 
 
 def counts(rows: pd.DataFrame) -> dict[str, int]:

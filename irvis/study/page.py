@@ -21,7 +21,7 @@ from irvis.study.download import Unavailable
 from irvis.study.forms import NOT_RUN, Form, has_index, side_by_side
 from irvis.study.parameters import checked
 
-UNSUPPORTED = "This run misses a result of the committed one, perhaps for want of data or repeats."
+UNSUPPORTED = "With this run's data and parameters, the notebook does not reach its conclusion."
 
 
 class Page:

@@ -132,5 +132,10 @@ def test_a_failed_conclusion_is_not_stated_and_only_fixed_cells_get_a_tick(tmp_p
     runs = [table[:3] + np.array([[0], [0], [more]]) for more in (0, 1)]
     page.beside("Table 5", "t", "", table, runs, fixed=[True, False, True, True])
     page.finish()
-    assert list(shown[0]["OF"]) == ["1 ✓", "2 / 2", "3 / 3.5", "4 / not run"]
+    assert list(shown[0]["OF"].str.replace("\xa0", " ")) == [
+        "1 ✓",
+        "2 / 2",
+        "3 / 3.5",
+        "4 / not run",
+    ]
     assert (tmp_path / "findings" / "wins.md").read_text("utf-8").strip() == UNSUPPORTED

@@ -5,7 +5,7 @@ paper states none of this; notebook 4 has the evidence. With d_a the distance of
 
     D(x, y) = Σ_a d_a(x, y),    p_B(x) = the share of rows within `radius` of x on all columns of B.
 
-No method holds more than a few n × n Booleans at a time, or FRGOD as many floats.
+A method holds a few n × n Booleans at a time, and FRGOD one such matrix of floats.
 """
 
 from collections.abc import Iterator

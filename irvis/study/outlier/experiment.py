@@ -185,7 +185,7 @@ def _check_shapes(sets: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
             n, m = len(data.values), (~np.isnan(data.values[:, :-1])).any(axis=0).sum()
             if n < LEAST_SHAPE[0] or m < LEAST_SHAPE[1] or (n > MOST_ROWS and paper != ["OF"]):
                 raise ValueError(
-                    f"Data set {name!r} is {n:,} × {m}. The paper's methods need {LEAST_SHAPE[0]} "
-                    f"rows and {LEAST_SHAPE[1]} columns, and its baselines take at most "
-                    f'{MOST_ROWS:,} rows. Pass beside=["OF"] or beside=[] to leave them out.'
+                    f"Data set {name!r} has {n:,} rows and {m} columns that hold a value. The "
+                    f"paper's methods need {LEAST_SHAPE[0]} rows and {LEAST_SHAPE[1]} columns, and "
+                    f"all but OF take at most {MOST_ROWS:,} rows. Leave them out of `beside`."
                 )

@@ -16,15 +16,17 @@ def fuzzy_rough_outlierness(Z: Array, radii: Array) -> Array:
     score, columns = np.zeros(n), np.ascontiguousarray(Z.T)
     for a in range(m):
         values, which = np.unique(Z[:, a], return_inverse=True)
-        gap = np.abs(values[:, None] - values)
-        G = np.where(gap <= radii[a], 1 - gap, 0)  # G[w, v]: how far w is in the granule of v
+        G = np.empty((len(values), len(values)))  # G[w, v]: how far w is in the granule of v
+        for w, value in enumerate(values):
+            gap = np.abs(values - value)
+            G[w] = np.where(gap <= radii[a], 1 - gap, 0)
         lower, upper, related = np.zeros((3, m, len(values)))
         work = related, np.empty((4, len(values))), np.empty((3, n)), np.zeros(m, bool)
         _approximate(columns, radii, a, which, G, lower, upper, work)
         others = np.arange(m) != a
         accuracy = (lower[a] + lower[others]) / (upper[a] + upper[others])
         bracket = lower[a] / upper[a] + ((accuracy + 1) / 2).sum(axis=0)
-        score += term((G * np.bincount(which)).sum(axis=1) / n, bracket / m)[which]
+        score += term(np.einsum("wv,v", G, np.bincount(which)) / n, bracket / m)[which]
     return score / m
 
 
