@@ -16,10 +16,11 @@ import pandas as pd
 
 from irvis import compare
 from irvis.study import published
-from irvis.study.criteria import SPREADS, exact, holds
+from irvis.study.criteria import SPREADS, distance, exact, holds
 from irvis.study.outlier import printed
 from irvis.study.outlier.experiment import COMMON_RATE
 from irvis.study.outlier.methods import IDENTIFIED
+from irvis.study.outlier.trials import gaps_at_random
 from irvis.study.page import Page
 
 page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick)
@@ -96,26 +97,18 @@ page.table(pd.DataFrame(rules, ["outliers", "rows", "note"]).T, caption="From fi
 # four then miss the print by. **This fits each set's missing rate to printed numbers**, but OF
 # takes no part.
 
-
 # %%
-def remove(values, rate, rng):
-    return np.where(rng.random(values.shape) < rate, np.nan, values)
-
-
-def rms(x):
-    return np.sqrt(np.mean(np.square(x)))
-
-
 rates = [0, 0.02, 0.04, 0.06, 0.08]
-options = page.experiment | {"beside": IDENTIFIED, "gaps": remove, "progress": False}
+options = page.experiment | {"beside": IDENTIFIED, "gaps": gaps_at_random, "progress": False}
 result = compare({}, list(sets), missing_rate=rates, **options)
 
 miss, luck = pd.DataFrame(), pd.DataFrame()
 for rate in rates:
     for name in sets:
-        draws = np.array(printed.counts(result.at(missing_rate=rate), name))
-        miss.loc[name, rate] = rms(draws.mean(axis=0) - published.found()[name][IDENTIFIED])
-        luck.loc[name, rate] = rms(draws.std(axis=0, ddof=len(draws) > 1))
+        draws = np.array([np.ravel(t) for t in printed.counts(result.at(missing_rate=rate), name)])
+        in_print = np.ravel(published.found()[name][IDENTIFIED])
+        miss.loc[name, rate] = distance(draws.mean(axis=0), in_print)
+        luck.loc[name, rate] = distance(draws.std(axis=0, ddof=len(draws) > 1), 0)
 
 caption = "Outliers by which the four baselines miss the print (rms), by share of cells removed"
 page.table(miss.rename(columns="{:.0%}".format), "outlier-rates-miss", caption=caption, digits=1)

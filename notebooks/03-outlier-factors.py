@@ -26,7 +26,7 @@ from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import near, shuffles
 from irvis.study.outlier import baselines, ranking
-from irvis.study.outlier.printed import MATCH
+from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
@@ -59,14 +59,13 @@ page.figure(figure, "outlier-fig2", "Each row's factor, with our threshold and t
 mu = [each.set_index("dataset")[["mu"]] for _, each in runs.groupby("repeat")]
 caption, known = "The threshold μ, printed / ours", MATCH == "exact"
 page.beside("Fig. 2", "outlier-fig2-thresholds", caption, paper[["mu"]], mu, digits=4, fixed=known)
-held = MATCH.index[MATCH != "none"]
 
 
-@page.claim("Fig. 2", "outlier-fig2-thresholds", run=set(held) <= set(sets))
+@page.claim("Fig. 2", "outlier-fig2-thresholds", run=set(HELD) <= set(sets))
 def thresholds():
     """The thresholds μ have the printed values."""
-    ours = [each["mu"][held] for each in mu]
-    return near(paper["mu"][held], ours, shuffles(np.mean(ours, axis=0)), "sets shuffled", "μ")
+    ours = [each["mu"][HELD] for each in mu]
+    return near(paper["mu"][HELD], ours, shuffles(np.mean(ours, axis=0)), "sets shuffled", "μ")
 
 
 # %% [markdown]

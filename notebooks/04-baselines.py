@@ -109,11 +109,12 @@ def seq(d, radius=0.18):
 
 
 # %%
-def ie(d, radius=0.18, degree=baselines.outlier_degree):
+def ie(d, radius=0.18):
     R = d <= radius
     p = R.mean(axis=2)
     nested = np.logical_and.accumulate(R[np.argsort((p * np.log(p)).sum(axis=1), kind="stable")])
-    return 1 - np.mean([(1 - degree(B)) * np.sqrt(B.mean(axis=1)) for B in [*R, *nested]], axis=0)
+    terms = [(1 - baselines.outlier_degree(B)) * np.sqrt(B.mean(axis=1)) for B in [*R, *nested]]
+    return 1 - np.mean(terms, axis=0)
 
 
 page.source(baselines.outlier_degree)
@@ -178,14 +179,10 @@ for item, claim, pairs in [
 
 
 # %%
-def miss(score):
-    """`score(method, name)` gives a method's scores on a set."""
-    off = pd.DataFrame(0, list(tables), list(ours))
-    for name, method in off.stack().index:
-        in_print = published.found()[name][method]
-        found = ranking.found_in_row_order(score(method, name), tables[name].truth, in_print.index)
-        off.loc[name, method] = np.abs(found - in_print).sum()
-    return off.sum()
+def miss(scores, method, name):
+    in_print = published.found()[name][method]
+    found = ranking.found_in_row_order(scores, tables[name].truth, in_print.index)
+    return int(np.abs(found - in_print).sum())
 
 
 def original(method, name):
@@ -201,7 +198,10 @@ controls = {
     "with the label": lambda m, name: ours[m](distances(tables[name].values)),
     "as their authors define them": original,
 }
-misses = pd.DataFrame({control: miss(score) for control, score in controls.items()}).T
+misses = pd.DataFrame(
+    {m: [sum(miss(form(m, n), m, n) for n in tables) for form in controls.values()] for m in ours},
+    list(controls),
+)
 if tables:
     page.table(misses.rename_axis("form"), "outlier-controls", caption="Summed miss in the counts")
 else:
@@ -217,15 +217,8 @@ grids |= dict.fromkeys(["NOOF", "SEQ"], np.arange(10, 31) / 100)
 if "hcv" in tables:
     left = {}
     for method, grid in grids.items():
-        in_print, truth = published.found()["hcv"][method], tables["hcv"].truth
-        found = {
-            x: ranking.found_in_row_order(ours[method](d["hcv"], x), truth, in_print.index)
-            for x in grid
-        }
-        left[method] = (
-            len(grid),
-            ", ".join(f"{x:g}" for x in grid if list(found[x]) == list(in_print)),
-        )
+        fitting = [x for x in grid if miss(ours[method](d["hcv"], x), method, "hcv") == 0]
+        left[method] = len(grid), ", ".join(map("{:g}".format, fitting))
     left = pd.DataFrame(left, ["settings tried", "those that give HCV's counts"])
     page.table(left, "outlier-settings", caption="One table fixes each setting")
 
@@ -304,11 +297,9 @@ timings = pd.read_csv(DATA / "factor-timings.csv", index_col="rows")
 kinds = {"normal": "Normal columns: many neighbours", "uniform": "Uniform columns: few neighbours"}
 figure = draw.growth({title: timings[timings["kind"] == kind] for kind, title in kinds.items()})
 page.figure(figure, "outlier-time-against-rows", "Seconds against rows, on logarithmic axes")
-times = {}
+times, given = {}, page.parameters["missing_rate"]
 for name in ["glass", "breast-cancer-original", "airfoil"][: 2 if page.quick else 3]:
-    rate = (
-        sets[name].entry.missing_rate if missing_rate is None else page.parameters["missing_rate"]
-    )
+    rate = sets[name].entry.missing_rate if given is None else given
     X = trials.draw(name, sets[name], [rate], page.parameters["seed"], 0, False)[0].values
     jobs = {
         k: partial(m.function, X, **m.given(**page.experiment))

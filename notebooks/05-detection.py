@@ -23,7 +23,7 @@ from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.criteria import MOSTLY, exact, holds, near
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import MATCH, counts, doubt, swaps
+from irvis.study.outlier.printed import HELD, MATCH, counts, doubt, swaps
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
@@ -137,19 +137,21 @@ def top(y, depths=slice(None)):
 
 always = "OF is best at every depth", lambda y: first(y).all()
 late = "OF leads at the later depths", lambda y: first(y)[LATE].all()
-comments = {
+leading = {
     "bone-marrow": always,
-    "breast-cancer-original": ("OF starts very well", lambda y: good(y, EARLY)),
     "breast-cancer-prognostic": ("OF is best, with FRGOD", top),
-    "computer-hardware": ("OF does well", good),
     "glass": always,
     "hcv": late,
     "csm": ("OF is best, with FRGOD", top),
-    "airfoil": ("OF is behind SEQ", lambda y: y["OF"].mean() < y["SEQ"].mean()),
     "climate": late,
-    "winequality-red": ("OF does very well", good),
     "thoracic": ("OF is best, above all at the start", lambda y: top(y) and top(y, EARLY)),
     "blood-transfusion": always,
+}
+comments = leading | {
+    "breast-cancer-original": ("OF starts very well", lambda y: good(y, EARLY)),
+    "computer-hardware": ("OF does well", good),
+    "airfoil": ("OF is behind SEQ", lambda y: y["OF"].mean() < y["SEQ"].mean()),
+    "winequality-red": ("OF does very well", good),
 }
 
 # %% [markdown]
@@ -163,7 +165,8 @@ def yields(name, table):
 
 
 said = {}
-for name, (comment, test) in comments.items():
+for name in printed:
+    comment, test = comments[name]
     assert test(yields(name, printed[name]))
     own = [yields(name, run) for run in runs[name]]
     others = swaps(yields(name, means[name])) if own else []
@@ -179,8 +182,7 @@ page.table(said, "outlier-detection-comments", caption="The paper's comment on e
 # Of Fig. 3 as a whole, the paper says that OF is always in the front rank.
 
 # %%
-held = MATCH.index[MATCH != "none"]
-complete = set(held) <= set(sets)
+complete = set(HELD) <= set(sets)
 
 
 @page.claim("Fig. 3", "outlier-fig3", run=complete)
@@ -189,7 +191,7 @@ def front_rank():
 
     It is first or tied at one of the first three or the last five depths.
     """
-    leads = {name: first(yields(name, means[name])) for name in held}
+    leads = {name: first(yields(name, means[name])) for name in HELD}
     true = [each[EARLY].any() or each[LATE].any() for each in leads.values()]
     return holds(all(true))._replace(ours=f"on {sum(true)} of the {len(true)} tables that we hold")
 
@@ -199,13 +201,13 @@ def front_rank():
 
 # %%
 off = {name: (printed[name] - means[name]).abs().mean() / paper["outliers"][name] for name in sets}
-off = pd.DataFrame(off).T.reindex(held).mean()
-leading = said.loc[sets].query("comment.str.contains('best|leads')")["verdict"]
+off = pd.DataFrame(off).T.reindex(HELD).mean()
+verdicts = said["verdict"][[name for name in sets if name in leading]]
 page.conclude(
     "The identified baselines follow the print, and OF does not. On the tables that we hold, the "
     f"mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for them, and {off['OF']:.3f} "
-    f"for OF. The paper's comments are true of its tables. Of {len(leading)} that put OF in "
-    f"the lead, ours bear out {leading.eq('consistent').sum()}.",
+    f"for OF. The paper's comments are true of its tables. Of {len(verdicts)} that put OF in "
+    f"the lead, ours bear out {verdicts.eq('consistent').sum()}.",
     off["OF"] > 2 * off[IDENTIFIED].max(),
 )
 

@@ -69,7 +69,7 @@ fall = lowest["OF"] - highest["OF"]
 testable = len(sets) == 6 and len(rates) > 1
 
 
-@page.claim("Fig. 4", "outlier-fig4-auc", run=testable)
+@page.claim("Fig. 4", "outlier-fig4", run=testable)
 def falls():
     """On all six complete sets, OF finds fewer outliers as more cells go missing.
 
@@ -84,8 +84,8 @@ def falls():
 
 
 # %% [markdown]
-# A ranking can only get worse if it was good. Where OF starts out near guessing, there is nothing
-# to lose.
+# That verdict is on the counts, which are the paper's measure. The AUC drifts towards one half, so
+# on a set where OF starts below guessing, it rises.
 #
 # ## Why it falls
 #

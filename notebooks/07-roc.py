@@ -22,7 +22,7 @@ from irvis.study.criteria import DESCRIBED, exact, holds, near
 from irvis.study.outlier import ranking
 from irvis.study.outlier.friedman import ranks
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import MATCH, aucs, swaps
+from irvis.study.outlier.printed import HELD, MATCH, aucs, swaps
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
@@ -167,8 +167,7 @@ def baselines_elsewhere():
 # baselines that we can reproduce, on the tables that we hold.
 
 # %%
-held = MATCH.index[MATCH != "none"]
-among = [table.loc[table.index.isin(held), ["OF", *REPRODUCED]] for table in each]
+among = [table.loc[table.index.isin(HELD), ["OF", *REPRODUCED]] for table in each]
 
 
 def worst_shortfall(auc):
@@ -188,14 +187,15 @@ def highest(auc):
 def steadiest():
     """OF is stable from set to set, while the other methods fluctuate.
 
-    Its worst shortfall from each set's best AUC is the smallest of the six.
+    Its worst shortfall from each set's best AUC is the smallest of the six; it is in doubt if, in
+    the first repeat, its AUC varies more than most.
     """
     found, spread = holds([worst_shortfall(auc).idxmin() == "OF" for auc in among]), among[0].std()
     return found.doubted("its AUC varies more than most" if spread["OF"] > spread.median() else "")
 
 
-assert (printed.loc[held].idxmax(axis=1) == "OF").mean() > 0.5  # both are true of the print
-assert worst_shortfall(printed.loc[held]).idxmin() == "OF"
+assert (printed.loc[HELD].idxmax(axis=1) == "OF").mean() > 0.5  # both are true of the print
+assert worst_shortfall(printed.loc[HELD]).idxmin() == "OF"
 
 # %% [markdown]
 # Table 4 also calls SEQ good, and DB and IE erratic. Those three are ours to test, among the five
@@ -227,7 +227,7 @@ def erratic(auc):
 # ## Conclusion
 
 # %%
-above = (printed - ours).loc[held].dropna()
+above = (printed - ours).loc[HELD].dropna()
 cases = [
     f" On {name.upper()} it prints {printed['OF'][name]:.3f}, and we get {ours['OF'][name]:.3f}."
     for name in both.intersection(sets)

@@ -160,15 +160,14 @@ if not page.quick:
 # To show that this test can see a lead, the last row gives it the printed AUCs.
 
 # %%
-contests["in print"] = printed.loc[sets]
 leads = {
     (field, contest): auc["OF"] - auc[rivals].mean(axis=1)
     for field, rivals in fields.items()
     for contest, auc in contests.items()
-    if set(rivals) <= set(auc)
 }
-in_print = leads.pop(key := ("as the paper ran them", "in print"))
-standing = {k: [x.mean(), *interval(x)] for k, x in (leads | {key: in_print}).items()}
+in_print = (printed["OF"] - printed[REPRODUCED].mean(axis=1))[sets]
+leads["as the paper ran them", "in print"] = in_print
+standing = {contest: [lead.mean(), *interval(lead)] for contest, lead in leads.items()}
 standing = pd.DataFrame(standing, ["lead", "from", "to"]).T.rename_axis(["baselines", "contest"])
 page.table(standing, "outlier-contests", caption="OF's lead in AUC over the mean baseline")
 

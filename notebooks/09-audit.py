@@ -28,7 +28,7 @@ from irvis import outlier_factor
 from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
-from irvis.study.outlier.printed import MATCH
+from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
@@ -121,7 +121,7 @@ else:
 # %% [markdown]
 # ## Fit on one kind of number, judge on the others
 #
-# With a free number, any explanation can hit a printed AUC, and that proves nothing. So we choose
+# With a free number, an explanation may hit a printed AUC, and that proves nothing. So we choose
 # $t$ on one kind of number, and look at the other two kinds. The runs are first smoothed along $t$,
 # so that no explanation profits from a lucky draw. The figure fits the AUC and shows the counts: a
 # true explanation would thread the dots.
@@ -206,7 +206,7 @@ def lift(table, t, rng):
     )
 
 
-held, rng = [name for name in sets if MATCH[name] != "none"], np.random.default_rng(seed)
+held, rng = [name for name in sets if name in HELD], np.random.default_rng(seed)
 simulated = {}
 for origin, how in (explanations | {"the best columns": best_columns, "a lift": lift}).items():
     made = [(n, rng.uniform(lams[0], lams[-1]), 1000 + i) for i in range(repeats) for n in held]
@@ -256,7 +256,7 @@ page.conclude(
 # %% [markdown]
 # We tried each explanation alone. A mixture has more freedom than these few numbers can test, and
 # the truth may be something that we have not thought of. FRGOD's printed results also lie above our
-# stand-in's and move with OF's, so the two may share a cause; but we have not identified FRGOD.
+# stand-in's, so the two may share a cause; but we have not identified FRGOD.
 # Only the authors can settle it, and [the report](../docs/report.md) has our questions for them.
 #
 # Now the second paper: [DTization](10-dtization.ipynb).

@@ -20,7 +20,7 @@ import pandas as pd
 from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, compare
 from irvis.plots import joint as draw
 from irvis.study.criteria import interval
-from irvis.study.outlier import peers
+from irvis.study.outlier import peers, trials
 from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
 from irvis.study.page import Page
 
@@ -135,9 +135,9 @@ small = ["computer-hardware", "glass"]
 sets = {name: data for name, data in sets.items() if name in small or not page.quick}
 OWN = "as they come"
 conditions = {
-    OWN: (peers.gaps_at_random, 0),
-    "10% at random": (peers.gaps_at_random, 0.1),
-    "30% at random": (peers.gaps_at_random, 0.3),
+    OWN: (trials.gaps_at_random, 0),
+    "10% at random": (trials.gaps_at_random, 0.1),
+    "30% at random": (trials.gaps_at_random, 0.3),
     "30% by value": (peers.gaps_by_value, 0.3),
 }
 

@@ -34,7 +34,7 @@ def _looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
     return looks
 
 
-def lettered(axes: Sequence[Any], names: Iterable[str], letters: Letters) -> Iterator[tuple]:
+def _titled(axes: Sequence[Any], names: Iterable[str], letters: Letters) -> Iterator[tuple]:
     for ax, name in zip(axes, names, strict=True):
         letter = letters.get(name) if letters is not None else None
         ax.set_title(f"({letter}) {name}" if letter else name, y=1)  # a fixed y draws faster
@@ -54,7 +54,7 @@ def finish(figure: Figure, axes: Sequence[Any], title: str, x: str, y: str) -> F
 def factors(results: pd.DataFrame, title: str, letters: Letters = None) -> Figure:
     """Each row's factor, from a table of data sets: `scores`, `truth`, our `mu`, the `printed`."""
     figure, axes = panels(len(results), height=2.2)
-    for ax, name in lettered(axes, results.index, letters):
+    for ax, name in _titled(axes, results.index, letters):
         scores, truth, mu, printed = results.loc[name, ["scores", "truth", "mu", "printed"]]
         row = np.arange(1, len(scores) + 1)
         ax.plot(row[~truth], scores[~truth], ".", ms=2.5, color=GREY, label="ordinary row")
@@ -67,7 +67,7 @@ def factors(results: pd.DataFrame, title: str, letters: Letters = None) -> Figur
 
 def _curves(results: Tables, title: str, x: str, y: str) -> Figure:
     figure, axes = panels(len(results), height=2.4)
-    for ax, name in lettered(axes, results, None):
+    for ax, name in _titled(axes, results, None):
         for method, look in _looks(results[name]).items():
             ax.plot([0, *results[name].index], [0, *results[name][method]], **look)
         ax.locator_params(nbins=4, integer=results[name].index.dtype == int)
@@ -93,7 +93,7 @@ def surfaces(results: Tables, title: str, letters: Letters = None) -> Figure:
     figure.set_layout_engine(None)  # no engine sees the labels of a third axis
     tall = figure.get_figheight()
     figure.subplots_adjust(0, 0.4 / tall, 0.96, 1 - 0.7 / tall, 0.12, 0.25)
-    for ax, name in lettered(axes, results, letters):
+    for ax, name in _titled(axes, results, letters):
         found = results[name]
         rate, top = np.meshgrid(100 * found.columns.to_numpy(float), found.index)
         ax.plot_surface(rate, top, found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
@@ -110,7 +110,7 @@ def surfaces(results: Tables, title: str, letters: Letters = None) -> Figure:
 def trends(results: Tables, title: str, letters: Letters = None) -> Figure:
     """AUC (a column per method) against the missing rate (the index)."""
     figure, axes = panels(len(results), columns=3, height=2.1)
-    for ax, name in lettered(axes, results, letters):
+    for ax, name in _titled(axes, results, letters):
         for method, look in _looks(results[name]).items():
             ax.plot(100 * results[name].index, results[name][method], marker=".", **look)
         ax.locator_params(nbins=4)
@@ -121,16 +121,17 @@ def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
     """Friedman tests' mean ranks, with bars one critical difference long."""
     count = max(len(test.mean_ranks) for test in tests.values())
     figure, axes = panels(len(tests), height=0.9 + 0.23 * count)
-    for ax, name in lettered(axes, tests, None):
+    for ax, name in _titled(axes, tests, None):
         test = tests[name]
         looks, half = _looks(test.mean_ranks.index), np.nan_to_num(test.critical_difference) / 2
         ranks = test.mean_ranks.sort_values(kind="stable")
-        centre = ranks.get("OF", ranks.iloc[0])
-        ax.axvspan(centre - half, centre + half, color=style.PALE)
+        banded = "OF" if "OF" in ranks else ranks.index[0]
+        ax.axvspan(ranks[banded] - half, ranks[banded] + half, color=style.PALE)
         for row, (method, rank) in enumerate(ranks.items()):
             ax.errorbar(rank, row, xerr=half, fmt="o", color=looks[method]["color"])
         ax.set_yticks(range(len(ranks)), ranks.index)
-        ax.set(xlabel="mean rank (1 is best)", xlim=(0, count + 1), ylim=(len(ranks) - 0.5, -0.5))
+        ax.set_xlabel(f"mean rank (1 is best); the grey band is the bar of {banded}")
+        ax.set(xlim=(0, count + 1), ylim=(len(ranks) - 0.5, -0.5))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     rule = "two methods differ significantly if their bars do not overlap"
     figure.suptitle(f"{title}: {rule if half else 'no test, which takes two sets and two methods'}")
@@ -140,7 +141,7 @@ def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
 def growth(timings: Tables) -> Figure:
     """Seconds against rows. Each table is indexed by rows, with a column for each program."""
     figure, axes = panels(len(timings), height=2.8, sharex=True, sharey=True)
-    for ax, name in lettered(axes, timings, None):
+    for ax, name in _titled(axes, timings, None):
         seconds = timings[name]
         rows, start = seconds.index.to_numpy(), seconds["irvis"].iloc[0]
         ax.loglog(seconds["irvis"], "o-", color=VERMILION, lw=2.2, label="OF, our code")

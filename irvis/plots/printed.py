@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from irvis.plots import style
-from irvis.plots.experiments import Tables, finish, lettered
+from irvis.plots.experiments import Tables, finish
 from irvis.plots.style import BLACK, BLUE, GREEN, GREY, PALE, VERMILION, panels
 
 
@@ -66,8 +66,8 @@ def explanations(fits: Tables, printed: Mapping[str, pd.Series], title: str) -> 
     """Outliers found by the definition (the first column), by each explanation, and in print."""
     figure, axes = panels(len(fits), height=2.2)
     looks = [(GREY, "-", 4), (BLUE, "-", 1.5), (VERMILION, "--", 1.5), (GREEN, "-.", 1.5)]
-    for ax, name in lettered(axes, fits, None):
-        for (label, found), (colour, dash, width) in zip(fits[name].items(), looks, strict=True):
+    for ax, name, lines in style.titled(axes, fits):
+        for (label, found), (colour, dash, width) in zip(lines.items(), looks, strict=True):
             ax.plot(found, dash, color=colour, lw=width, alpha=1 - width / 8, label=label)
         ax.plot(printed[name], "o", ms=4, color=BLACK, label="printed")
         ax.locator_params(nbins=4, integer=True)

@@ -82,7 +82,7 @@ def form(claims: pd.DataFrame, caption: str) -> Form:
 
 def title(item: str, rows: pd.DataFrame) -> str:
     """An item, with our caption for it or its only claim, if either fits all its rows."""
-    captions = rows["caption"] if rows["reading"].nunique() == 1 else []
+    captions = rows["caption"] if len(set(rows["reading"]) - {""}) <= 1 else []
     own = (caption for caption in captions if caption.startswith(f"{item}. "))
     return next(own, item if len(rows) > 1 else f"{item}. {rows['claim'].iloc[0]}")
 

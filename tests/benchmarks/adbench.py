@@ -24,7 +24,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from irvis import JointOutlierFactor, OutlierFactor
 from irvis.detectors import tuned
 from irvis.paths import cache_folder
-from irvis.study.outlier import peers
+from irvis.study.outlier import peers, trials
 from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN
 
 RATES, MASKS = [0, 0.1, 0.3], 3
@@ -82,7 +82,7 @@ def measure(file):
     rows = []
     for rate in RATES:
         for mask in range(MASKS if rate else 1):
-            X = peers.gaps_at_random(complete, rate, np.random.default_rng([mask, seed]))
+            X = trials.gaps_at_random(complete, rate, np.random.default_rng([mask, seed]))
             gaps = np.isnan(X).sum(axis=1)[~truth]
             for name, method in (COMPARED | (VARIANTS if rate == VARIED_AT else {})).items():
                 scores = method(X)
@@ -100,7 +100,7 @@ def plant(file):
     """Among ordinary rows with 10% gaps: one wrong cell, and 1e9 elsewhere in its column."""
     complete, truth, seed = read(file)
     rng, rows = np.random.default_rng(seed), []
-    clean = peers.gaps_at_random(complete[~truth][:1000], 0.1, rng)
+    clean = trials.gaps_at_random(complete[~truth][:1000], 0.1, rng)
     low, high = np.nanmin(clean, axis=0), np.nanmax(clean, axis=0)
     for j in rng.permutation(np.flatnonzero(high > low))[:3]:
         wrong, wild = rng.choice(len(clean), 2, replace=False)
@@ -127,7 +127,7 @@ def false_alarms():
             "log-normal": np.exp(noise),
             "categories": rng.choice(5, size, p=[0.5, 0.25, 0.15, 0.07, 0.03]),
         }.items():
-            X = pd.DataFrame(peers.gaps_at_random(complete, 0.1, rng))
+            X = pd.DataFrame(trials.gaps_at_random(complete, 0.1, rng))
             X = X.astype("category") if shape == "categories" else X
             for name in (JOINT, PER_COLUMN):
                 flagged = clone(DETECTORS[name]).fit_predict(X) == -1

@@ -14,7 +14,8 @@ from scipy.stats import spearmanr
 
 from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor
 from irvis.detectors import per_column as detector
-from irvis.study.outlier.peers import forest, gaps_at_random
+from irvis.study.outlier.peers import forest
+from irvis.study.outlier.trials import gaps_at_random
 
 SIZE = ROWS, COLUMNS = 1_000_000, 10
 EXACT_ROWS = 100_000  # exact accuracies for a million rows can take many minutes

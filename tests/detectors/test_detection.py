@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 
 from irvis import JointOutlierFactor, OutlierFactor, outlier_factor
 from irvis.detectors import per_column
-from irvis.study.outlier import peers
+from irvis.study.outlier import peers, trials
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -28,7 +28,7 @@ def detector(request):
 
 def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
     rng = np.random.default_rng(seed)
-    return peers.gaps_at_random(SHAPES[shape](rng, (n, m)), gaps, rng)
+    return trials.gaps_at_random(SHAPES[shape](rng, (n, m)), gaps, rng)
 
 
 @pytest.mark.parametrize("lam", [0, 0.2, 0.5, 0.8, 1])
@@ -36,7 +36,7 @@ def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
 def test_published_is_definition_3_4(lam, seed):
     rng = np.random.default_rng(seed)
     columns = [rng.normal(size=40), rng.integers(0, 11, 40) / 10, rng.integers(0, 2, 40), [3] * 40]
-    X = peers.gaps_at_random(np.column_stack(columns), 0.15, rng)
+    X = trials.gaps_at_random(np.column_stack(columns), 0.15, rng)
     X = np.vstack([X, X[:10]])  # a gap tolerates itself, but not its copy
     fitted = OutlierFactor(lam, published=True).fit(X)
     assert_allclose(fitted.outlier_factor_, outlier_factor(X, lam), atol=1e-9)
@@ -136,7 +136,7 @@ def test_the_joint_factor_sees_an_odd_combination_that_the_columns_miss():
     rng = np.random.default_rng(0)
     age = rng.uniform(2, 30, 600)
     height = np.minimum(80 + 5.5 * age, 175) + rng.normal(0, 7, 600)
-    X = peers.gaps_at_random(np.column_stack([age, height]), 0.1, rng)
+    X = trials.gaps_at_random(np.column_stack([age, height]), 0.1, rng)
     X[0] = 8, 185
     assert JointOutlierFactor().fit(X).outlier_factor_.argmax() == 0
     found = OutlierFactor().fit(X).outlier_factor_

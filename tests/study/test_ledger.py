@@ -77,6 +77,12 @@ def test_agreement_needs_a_control_that_fails():
     assert claim.verdict == "inconclusive"
 
 
+def test_a_heading_takes_the_caption_unless_its_rows_have_two_readings():
+    rows = pd.DataFrame({"caption": "Table 4. Errors", "claim": ["a", "b"], "reading": ["", "one"]})
+    assert ledger.title("Table 4", rows) == "Table 4. Errors"
+    assert ledger.title("Table 4", rows.assign(reading=["one", "two"])) == "Table 4"
+
+
 def test_a_doubt_takes_the_verdict_away_and_keeps_the_numbers():
     assert holds(False).doubted("") == holds(False)
     assert holds([]).doubted("why").verdict == "not run"

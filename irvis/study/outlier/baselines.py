@@ -23,6 +23,12 @@ RADIUS = 0.18
 SLACK = 1e-9  # so that a distance on a limit counts as within it, as in exact arithmetic
 
 
+def on_unit_scale(X: Array) -> Array:
+    """Each column mapped onto [0, 1]. A constant one becomes 0, and gaps stay."""
+    low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+    return (X - low) / np.where(high > low, high - low, 1)
+
+
 def distance(a: Array, rows: Array) -> Array:
     """Definition 2.4 on one column: d[i, y] is the distance from row rows[i] to row y."""
     gap = np.isnan(a)
@@ -116,8 +122,7 @@ def cblof(X: Array, radius: float = RADIUS) -> Array:
 
 def frgod(X: Array, radius: float = RADIUS) -> Array:
     """Our stand-in: FRGOD on the relation 1 − d_a within `radius`, a gap related to itself only."""
-    low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
-    Z = (X - low) / np.where(high > low, high - low, 1)
+    Z = on_unit_scale(X)
     apart = 3.0 * np.arange(1, len(X) + 1)[:, None]  # from every value, and from one another
     radii = np.full(X.shape[1], radius + SLACK)
     return fuzzy_rough_outlierness(np.where(np.isnan(Z), apart, Z), radii)

@@ -1,4 +1,4 @@
-"""The seven baselines as their own authors define them: the stronger rivals of the fair contest.
+"""The seven baselines as their own authors define them: further rivals for the fair contest.
 
 Each takes an n × m table X and returns n scores, higher meaning stranger. `codes` marks the columns
 of coded text. None takes a gap, so each gap first gets its column's commonest value. The settings
@@ -8,6 +8,7 @@ are those of each method's literature.
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from irvis.study.outlier.baselines import on_unit_scale
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
@@ -18,13 +19,6 @@ def filled(X: Array) -> Array:
     """Each gap as its column's commonest value, or the least of several."""
     counted = (np.unique(a[~np.isnan(a)], return_counts=True) for a in X.T)
     return np.where(np.isnan(X), [values[counts.argmax()] for values, counts in counted], X)
-
-
-def scaled(X: Array) -> Array:
-    """Each filled column mapped onto [0, 1]."""
-    X = filled(X)
-    span = np.ptp(X, axis=0)
-    return (X - X.min(axis=0)) / np.where(span > 0, span, 1)
 
 
 def discrete(X: Array, codes: Array, bins: int) -> Array:
@@ -40,13 +34,15 @@ def db(X: Array, reach: float | None = None) -> Array:
 
     With `reach`, the number of rows further away than that quantile of the distances.
     """
-    apart = cdist(scaled(X), scaled(X))
+    Z = on_unit_scale(filled(X))
+    apart = cdist(Z, Z)
     return (apart if reach is None else apart > np.quantile(apart, reach) + 1e-12).sum(axis=1) * 1.0
 
 
 def knn(X: Array, k: int = 5) -> Array:
     """Ramaswamy, Rastogi and Shim: the Euclidean distance to the k-th nearest other row."""
-    return np.partition(cdist(scaled(X), scaled(X)), k, axis=1)[:, k].copy()
+    Z = on_unit_scale(filled(X))
+    return np.partition(cdist(Z, Z), k, axis=1)[:, k].copy()
 
 
 def noof(X: Array, codes: Array, radius: float = 0.1) -> Array:
@@ -56,7 +52,7 @@ def noof(X: Array, codes: Array, radius: float = 0.1) -> Array:
     """
     n = len(X)
     score = np.zeros(n)
-    for z, q in zip(scaled(X).T, np.where(codes, 0, radius) + 1e-12, strict=True):
+    for z, q in zip(on_unit_scale(filled(X)).T, np.where(codes, 0, radius) + 1e-12, strict=True):
         ordered = np.sort(z)
         p = (np.searchsorted(ordered, z + q, "right") - np.searchsorted(ordered, z - q)) / n
         score += n * ((p - p.mean()) ** 2 + p.var())
@@ -109,5 +105,5 @@ def cblof(X: Array, codes: Array, seed: int | None = None, s: float = 3, bins: i
 
 def frgod(X: Array, codes: Array, narrowness: float = 1) -> Array:
     """Yuan, Chen, Li, Sang and Wang: the outlier factor's forerunner, on fuzzy rough granules."""
-    Z = scaled(X)
+    Z = on_unit_scale(filled(X))
     return fuzzy_rough_outlierness(Z, np.where(codes, 0, Z.std(axis=0) / narrowness))

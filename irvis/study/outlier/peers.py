@@ -87,10 +87,6 @@ PEERS = {
 }
 
 
-def gaps_at_random(X: np.ndarray, rate: float, rng: np.random.Generator) -> np.ndarray:
-    return np.where(rng.random(X.shape) < rate, np.nan, X)
-
-
 def gaps_by_value(X: np.ndarray, rate: float, rng: np.random.Generator) -> np.ndarray:
     """The chance of a gap rises with a value's rank in its column, from 0 to twice `rate`."""
     place = (rankdata(X, axis=0, nan_policy="omit") - 0.5) / (~np.isnan(X)).sum(axis=0)

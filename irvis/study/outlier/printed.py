@@ -10,6 +10,7 @@ from irvis.study.outlier.results import Comparison
 
 #: How near each of our tables is to the paper's: "exact", "near" or "none".
 MATCH = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
+HELD = MATCH.index[MATCH != "none"]
 
 
 def counts(result: Comparison, dataset: str) -> list[pd.DataFrame]:

@@ -156,7 +156,8 @@ class Comparison:
             yield Comparison(rows.reset_index(drop=True), self.settings)
 
     def _single(self) -> "Comparison":
-        for level in self._varied():
+        if varied := self._varied():
+            level = varied[0]
             raise ValueError(
                 f"Choose one {level} first, as in .at({level}={self.rankings[level][0]})."
             )

@@ -64,6 +64,10 @@ def whole(data: Dataset) -> Trial:
     return Trial(pd.DataFrame(values, columns=frame.columns), values, codes, data.is_outlier)
 
 
+def gaps_at_random(X: np.ndarray, rate: float, rng: np.random.Generator) -> np.ndarray:
+    return np.where(rng.random(X.shape) < rate, np.nan, X)
+
+
 def draw(
     name: str,
     data: Dataset | Trial,
