@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from irvis.detectors.cells import CellOutlierFactor
-    from irvis.detectors.joint import JointOutlierFactor
-    from irvis.detectors.per_column import OutlierFactor
+    from irvis.beyond.detectors.cells import CellOutlierFactor
+    from irvis.beyond.detectors.joint import JointOutlierFactor
+    from irvis.beyond.detectors.per_column import OutlierFactor
+    from irvis.beyond.score.loading import read_table
     from irvis.dtization.scaler import DTization
     from irvis.factor.exact import outlier_factor
-    from irvis.score.loading import read_table
     from irvis.study.outlier.experiment import compare
 
 __all__ = [
@@ -24,13 +24,13 @@ __all__ = [
 
 # Imported on first use, so that `irvis --help` does not wait for numba and scikit-learn.
 _MODULES = {
-    "CellOutlierFactor": "detectors.cells",
+    "CellOutlierFactor": "beyond.detectors.cells",
     "DTization": "dtization.scaler",
-    "JointOutlierFactor": "detectors.joint",
-    "OutlierFactor": "detectors.per_column",
+    "JointOutlierFactor": "beyond.detectors.joint",
+    "OutlierFactor": "beyond.detectors.per_column",
     "compare": "study.outlier.experiment",
     "outlier_factor": "factor.exact",
-    "read_table": "score.loading",
+    "read_table": "beyond.score.loading",
 }
 
 

@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from irvis.beyond.score import command as score
 from irvis.chain import command as reproduce
 from irvis.chain.book import command as book
-from irvis.score import command as score
+from irvis.errors import InputError
 
 COMMANDS = {
     "score": (score, "find the strange rows of a table, which may have gaps"),
@@ -38,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (ValueError, OSError) as error:
+    except (InputError, OSError) as error:
         print(f"irvis: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from pandas.api import types
 from sklearn.utils import check_array
 
+from irvis.errors import InputError
 from irvis.rounding import Rounding
 
 UNSEEN = -1.0  # the code of a level that the training table did not hold
@@ -24,7 +25,7 @@ KINDS = {
 LONG = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}  # exact beside a gap
 
 
-class CellError(ValueError, TypeError):
+class CellError(InputError, TypeError):
     """A cell of the wrong type. scikit-learn's checks expect a TypeError for it."""
 
 
@@ -40,12 +41,12 @@ def as_frame(X: Any) -> pd.DataFrame:
     elif np.ma.is_masked(X) and X.ndim == 2:
         X = pd.DataFrame(dict(enumerate(map(_unmasked, X.T))))
     elif isinstance(X, pd.Series):
-        raise ValueError("X must be a table with rows and columns. Use X.to_frame() for one.")
+        raise InputError("X must be a table with rows and columns. Use X.to_frame() for one.")
     elif not isinstance(X, pd.DataFrame):
         cells = np.asarray(X) if isinstance(X, np.ndarray) else X  # np.matrix too
         X = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False)
     if 0 in X.shape:
-        raise ValueError(f"The table is empty: {X.shape[0]} rows, {X.shape[1]} columns.")
+        raise InputError(f"The table is empty: {X.shape[0]} rows, {X.shape[1]} columns.")
     return X
 
 
@@ -84,7 +85,7 @@ class Encoding:
     def __call__(self, frame: pd.DataFrame, exact: bool = False) -> np.ndarray:
         """The cells as floats, not to be written to. If `exact`, their rounding is left in."""
         if not frame.columns.equals(self.names) and set(frame.columns) == set(self.names):
-            raise ValueError(f"The columns must be in the order of fit: {list(self.names)}.")
+            raise InputError(f"The columns must be in the order of fit: {list(self.names)}.")
         values = floats(frame, self.columns)
         return values if exact else _cleaned(values, [c.rounding for c in self.columns])
 
@@ -127,7 +128,7 @@ def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
                 values[known, j] = read(_observed(cells), column)
     if np.isinf(values).any():
         i, j = np.argwhere(np.isinf(values))[0]
-        raise ValueError(
+        raise InputError(
             f"Column {frame.columns.tolist()[j]!r} holds infinity in row {frame.index[i]}. "
             "Use NaN for a gap."
         )
@@ -182,7 +183,7 @@ def _refuse_numbers_as_text(cells: pd.Series) -> None:
     padded = levels.str.match(r"0[0-9]+$").any()  # as only codes are
     if is_number.sum() > max(most, 5) and not padded and is_number[codes].mean() > 0.8:
         _refuse_non_numbers(cells[~is_number[codes]])
-        raise ValueError(
+        raise InputError(
             f"Column {cells.name!r} holds numbers as text. Convert it with pd.to_numeric to "
             "measure them, or with astype('category') if they are codes."
         )
@@ -204,8 +205,8 @@ def _kinds(levels: Any) -> set[str]:
     return {_kind(pd.Series([level])) for level in one_of_each}
 
 
-def _changed(cells: pd.Series, now: str, before: str) -> ValueError:
-    return ValueError(
+def _changed(cells: pd.Series, now: str, before: str) -> InputError:
+    return InputError(
         f"Column {cells.name!r} holds {now}, but at fit it held {before}. "
         "Read it with the same type both times."
     )
@@ -246,9 +247,9 @@ def _refuse_non_numbers(cells: pd.Series) -> None:
     for row, cell in cells.items():
         place = f"Column {cells.name!r} holds {cell!r} in row {row}"
         if isinstance(cell, complex):
-            raise ValueError(f"{place}. Complex data not supported.")
+            raise InputError(f"{place}. Complex data not supported.")
         if isinstance(cell, str):
-            raise ValueError(
+            raise InputError(
                 f"{place}: text, where a number is expected. Mend the cell, or encode the column "
                 "(the detectors take a category)."
             )

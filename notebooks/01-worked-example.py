@@ -469,5 +469,4 @@ page.conclude(
     "printed values.",
     finding="1-example",
 )
-page.verdicts()
 page.finish()

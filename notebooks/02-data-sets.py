@@ -32,7 +32,7 @@ page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick)
 # the outliers are read. A tick marks a match; otherwise the printed number comes first.
 
 # %%
-sets, paper = page.datasets("outlier"), published.sets()
+sets, paper = page.datasets(), published.sets()
 sizes = {name: [*data.table.shape, 100 * data.is_outlier.mean()] for name, data in sets.items()}
 sizes = pd.DataFrame(sizes, ["objects", "dimensions", "outlier_pct"]).T
 table_3 = paper[sizes.columns]
@@ -149,5 +149,4 @@ page.conclude(
 # Next: [the factor on these tables](03-outlier-factors.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -40,7 +40,7 @@ page = Page("03-outlier-factors", **settings, quick=quick)
 # agree with the paper the dashed line lies on it.
 
 # %%
-sets, paper = list(page.datasets("outlier")), published.sets()
+sets, paper = list(page.datasets()), published.sets()
 result = compare({}, sets, **page.experiment, beside="OF", progress=False)
 runs = result.rankings.assign(mu=result.each(ranking.threshold))
 
@@ -108,5 +108,4 @@ page.conclude(
 # Whether the factor is *good* depends on the competition: [the baselines](04-baselines.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -126,7 +126,7 @@ page.source(baselines.outlier_degree)
 # Table 18 gives its AUC. If this cell runs on both sets, all those numbers reproduce.
 
 # %%
-sets = page.datasets("outlier")
+sets = page.datasets()
 tables = {name: trials.whole(sets[name]) for name in ("hcv", "csm") if name in sets}
 d = {name: distances(table.values[:, :-1]) for name, table in tables.items()}  # without the label
 ours = {"KNN": knn, "DB": db, "NOOF": noof, "SEQ": seq, "IE": ie}
@@ -328,5 +328,4 @@ page.conclude(
 # makes a ruler, which we now hold against OF in [the race](05-detection.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -37,7 +37,7 @@ page = Page("05-detection", **settings, quick=quick)
 # above it. Our CBLOF and FRGOD are [stand-ins](04-baselines.ipynb), so their misses mean little.
 
 # %%
-sets, paper, printed = list(page.datasets("outlier")), published.sets(), published.found()
+sets, paper, printed = list(page.datasets()), published.sets(), published.found()
 result = compare({}, sets, **page.experiment, progress=False)
 runs = {name: counts(result, name) for name in printed}  # a table for each distinct repeat
 means = {name: sum(runs[name]) / len(runs[name]) for name in sets}
@@ -215,5 +215,4 @@ page.conclude(
 # Next: what happens as [more cells go missing](06-missing-rate.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -40,7 +40,7 @@ page = Page("06-missing-rate", **settings, quick=quick)
 
 # %%
 paper = published.sets()
-sets = [name for name in page.datasets("outlier") if not paper["has_gaps"][name]]
+sets = [name for name in page.datasets() if not paper["has_gaps"][name]]
 rates = sorted(set(page.parameters["missing_rates"]))
 FILLED, GAPS = "OF, gaps filled first", "number of gaps"
 probes = {
@@ -148,5 +148,4 @@ page.conclude(
 # Next come [the ROC curves](07-roc.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

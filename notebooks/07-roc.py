@@ -35,7 +35,7 @@ page = Page("07-roc", **settings, quick=quick)
 # original breast cancer set, flagging the rows whose factor reaches $\mu$.
 
 # %%
-sets, paper = list(page.datasets("outlier")), published.sets()
+sets, paper = list(page.datasets()), published.sets()
 result = compare({}, sets, **page.experiment, progress=False)
 page.runs(result.runs.assign(reading=result.settings["reading"]))
 
@@ -245,5 +245,4 @@ page.conclude(
 # Do the paper's conclusions survive? See [the rank tests and the fair contest](08-ranks.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -45,7 +45,7 @@ page = Page("08-ranks", **settings, quick=quick)
 # FRGOD are our stand-ins.
 
 # %%
-sets, printed = list(page.datasets("outlier")), published.auc()
+sets, printed = list(page.datasets()), published.auc()
 result = compare({}, sets, **page.experiment, progress=False)
 page.runs(result.runs.assign(reading=result.settings["reading"]))
 
@@ -202,5 +202,4 @@ page.conclude(
 # So where does the printed lead come from? That is [the audit's](09-audit.ipynb) one question.
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -74,7 +74,7 @@ explanations = {"another λ": another_lam, "the label": the_label, "more gaps": 
 # fresh random gaps every time.
 
 # %%
-sets, paper = page.datasets("outlier"), published.sets()
+sets, paper = page.datasets(), published.sets()
 counts = {name: table["OF"] for name, table in published.found().items()}
 KINDS = {"AUC": slice(0, 1), "μ": slice(1, 2), "counts": slice(2, None)}
 

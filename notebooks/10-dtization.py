@@ -362,5 +362,4 @@ page.say(
 # Next come [the ten data sets](11-dtization-data.ipynb) on which the paper tests it.
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

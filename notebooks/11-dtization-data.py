@@ -20,7 +20,7 @@ from irvis.study.page import Page
 from irvis.study.scaling.data import FRAUDS, TITLES, whole_credit_card
 
 page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
-sets = page.datasets("dtization")
+sets = page.datasets()
 whole = whole_credit_card(page.parameters["full_credit_card"], page.say)
 
 # %% [markdown]
@@ -235,5 +235,4 @@ page.say(
     f"match. The rest belong to {doubts}. So we very likely hold the paper's files, and the one "
     "real doubt is Possum's target. Next come [the paper's results](12-dtization-tables.ipynb)."
 )
-page.verdicts()
 page.finish()

@@ -45,7 +45,7 @@ printed = published.read("dtization")
 value = printed.set_index(tables.CELL)["value"].sort_index()
 
 whole = whole_credit_card(page.parameters["full_credit_card"], page.say)
-sets = page.datasets("dtization") | {"credit-card": whole}
+sets = page.datasets() | {"credit-card": whole}
 problems = models.problems({name: sets.get(name) for name in printed["dataset"]})
 if page.quick:
     splits = min(splits, 5)
@@ -618,5 +618,4 @@ page.conclude(finding, finding="7-dtization-tables")
 # its rivals. [The next notebook](13-dtization-comparison.ipynb) does.
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

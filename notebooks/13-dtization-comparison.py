@@ -35,7 +35,7 @@ page = Page(
     quick=quick,
     seed=seed,
 )
-sets = page.datasets("dtization")
+sets = page.datasets()
 if page.parameters["full_credit_card"]:
     sets["credit-card"] = whole_credit_card(True, page.say)
 sample = None if page.parameters["full_credit_card"] else sets.get("credit-card")
@@ -260,5 +260,4 @@ page.conclude(
 # That ends the two papers. Next we go [beyond them](14-joint-factor.ipynb).
 
 # %% tags=["hide-input"]
-page.verdicts()
 page.finish()

@@ -18,10 +18,11 @@ import numpy as np
 import pandas as pd
 
 from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, compare
-from irvis.plots import joint as draw
+from irvis.beyond import peers
+from irvis.beyond import plots as draw
+from irvis.beyond.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
 from irvis.study.criteria import interval
-from irvis.study.outlier import peers, trials
-from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
+from irvis.study.outlier import trials
 from irvis.study.page import Page
 
 page = Page("14-joint-factor", repeats=repeats, seed=seed, quick=quick)
@@ -130,7 +131,7 @@ page.table(suspects, caption="The suspect cells of the four new rows", digits=1)
 # source with these, and we looked at the paper's to reject changes that did not carry over.
 
 # %%
-sets = page.datasets("outlier")
+sets = page.datasets()
 small = ["computer-hardware", "glass"]
 sets = {name: data for name, data in sets.items() if name in small or not page.quick}
 OWN = "as they come"

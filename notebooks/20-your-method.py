@@ -15,7 +15,7 @@ quick = False  # one repeat, and one λ
 from irvis.study.page import Page
 
 page = Page("20-your-method", lams=lams, repeats=repeats, seed=seed, quick=quick)
-_ = page.datasets("outlier")
+_ = page.datasets()
 
 # %% [markdown]
 # ## The whole experiment

@@ -9,6 +9,7 @@ import numpy as np
 
 from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
+from irvis.errors import InputError
 from irvis.factor.approximations import accuracy_term, choose_way
 from irvis.factor.granules import Granulation, granulate
 from irvis.factor.tally import UNIT
@@ -59,16 +60,16 @@ def _threads(cells: int) -> int:
 
 def check_tolerance(lam: Any) -> None:
     if isinstance(lam, bool) or not isinstance(lam, Real) or not 0 <= float(lam) <= 1:
-        raise ValueError(f"lam (λ) must be a number between 0 and 1, not {lam!r}")
+        raise InputError(f"lam (λ) must be a number between 0 and 1, not {lam!r}")
 
 
 def _columns(X: Any) -> np.ndarray:
     frame = as_frame(X)
     if not 3 <= (m := frame.shape[1]) <= MAX_COLUMNS:
-        raise ValueError(
+        raise InputError(
             f"the outlier factor needs at least three columns and at most {MAX_COLUMNS}; X has {m}"
         )
     values = learn(frame, numbers_only=True)[1]
     for name in frame.columns[np.isnan(values).all(axis=0)]:
-        raise ValueError(f"column {name!r} is all missing, so its distance is undefined")
+        raise InputError(f"column {name!r} is all missing, so its distance is undefined")
     return values.T

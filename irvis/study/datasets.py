@@ -3,6 +3,7 @@
 import io
 import os
 import tomllib
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,10 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from irvis.errors import InputError
 from irvis.paths import DATA, cache_folder
 from irvis.study.download import Unavailable, fetch, present, sha256
 
 BUNDLED = DATA / "bundled"
+PAPERS = {"outlier": "the outlier paper", "dtization": "the DTization paper"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +80,12 @@ class Dataset:
         return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
 
 
-def names(paper: str) -> list[str]:
-    return [name for name, entry in REGISTRY.items() if entry.paper == paper]
+def names(paper: str, among: Container[str] = REGISTRY) -> list[str]:
+    """A paper's sets, or those of them that the parameter `datasets` names."""
+    found = [name for name, entry in REGISTRY.items() if entry.paper == paper and name in among]
+    if not found:
+        raise InputError(f"datasets names none of {PAPERS[paper]}'s: {', '.join(names(paper))}")
+    return found
 
 
 def locate(name: str) -> Path:
@@ -86,10 +93,10 @@ def locate(name: str) -> Path:
     entry = REGISTRY[name]
     if folder := os.environ.get("IRVIS_DATA"):
         if not Path(folder).is_dir():
-            raise ValueError(f"IRVIS_DATA names {folder}, which is not a folder")
+            raise InputError(f"IRVIS_DATA names {folder}, which is not a folder")
         if (own := Path(folder) / name / entry.file).is_file():
             if sha256(own) != entry.sha256:
-                raise ValueError(f"{own} is not the registered file: its checksum differs")
+                raise InputError(f"{own} is not the registered file: its checksum differs")
             return own
     if entry.bundled:
         return BUNDLED / f"{name}.csv"

@@ -33,6 +33,8 @@ class Page:
     def __init__(self, notebook: str, paper: str = "outlier", **parameters: Any) -> None:
         self.notebook, self.paper = notebook, paper
         self.parameters = {name: checked(name, value) for name, value in parameters.items()}
+        if self.parameters.get("datasets") == paper:  # all its sets, which narrows nothing
+            del self.parameters["datasets"]
         self.quick: bool = self.parameters.get("quick", False)
         if self.quick and "repeats" in parameters:
             self.parameters["repeats"] = 1
@@ -45,9 +47,10 @@ class Page:
         datasets.used.clear()
         style.use()
 
-    def datasets(self, paper: str) -> dict[str, datasets.Dataset]:
-        """Those of a paper's data sets that can be had. The page names the others."""
-        sets, names = {}, datasets.names(paper)
+    def datasets(self) -> dict[str, datasets.Dataset]:
+        """The paper's data sets that are asked for and can be had. The page names the absent."""
+        names = datasets.names(self.paper, self.parameters.get("datasets", datasets.REGISTRY))
+        sets = {}
         for name in names:
             with suppress(Unavailable):
                 sets[name] = datasets.load(name)
@@ -183,10 +186,6 @@ class Page:
             {"text/html": html, "text/plain": form.caption or "table"}, name, form.caption
         )
 
-    def verdicts(self) -> None:
-        """Show the claims that this notebook has entered."""
-        self.form(ledger.form(self.claims(), "This notebook's claims"), folded=True)
-
     def save(self, frame: pd.DataFrame, name: str) -> None:
         """Save a table of numbers, with a column for each parameter that it lacks."""
         self._products[f"tables/{name}.csv"] = self._csv(frame, "%.8g")
@@ -222,7 +221,9 @@ class Page:
         display(data, metadata=metadata, raw=True)
 
     def finish(self) -> None:
-        """The notebook's last statement: all that it made enters the output folder at once."""
+        """The notebook's last statement: show its verdicts, and save all that it made."""
+        if self._claims:
+            self.form(ledger.form(self.claims(), "This notebook's claims"))
         if not (out := output_folder()):
             return
         if (out / folder.RUN).exists():

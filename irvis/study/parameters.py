@@ -3,83 +3,72 @@
 import ast
 import math
 from collections.abc import Iterable
-from numbers import Integral, Real
+from contextlib import suppress
 from os import PathLike
 from typing import Any
 
-NUMBERS: dict[str, tuple[type, float, float]] = {
-    "lam": (float, 0, 1),
-    "mu": (float, 0, 1),
-    "missing_rate": (float, 0, 0.9),
-    "repeats": (int, 1, math.inf),
-    "splits": (int, 2, math.inf),
-    "folds": (int, 2, math.inf),
-    "trees": (int, 1, math.inf),
-    "top": (int, 1, math.inf),
-    "header": (int, -1, math.inf),
-    "seed": (int, 0, 2**31),
+from irvis.errors import InputError
+from irvis.study import datasets
+
+# The limits have the type of the value.
+NUMBERS = {
+    "lam": (0.0, 1),
+    "mu": (0.0, 1),
+    "missing_rate": (0.0, 0.9),
+    "repeats": (1, math.inf),
+    "splits": (2, math.inf),
+    "folds": (2, math.inf),
+    "trees": (1, math.inf),
+    "top": (1, math.inf),
+    "header": (-1, math.inf),
+    "seed": (0, 2**31),
 }
 CHOICES = {
-    "paper": ("outlier", "dtization"),
+    "paper": datasets.PAPERS,
+    "dataset": [name for name, entry in datasets.REGISTRY.items() if entry.paper],
     "method": ("cells", "joint", "per-column"),
-    "decimal": ("point", "comma", ""),
+    "decimal": ("point", "comma", ".", ",", ""),
 }
-LISTS = {"lams": "lam", "missing_rates": "missing_rate", "papers": "paper"}
+LISTS = ("lams", "missing_rates", "papers", "datasets")  # each item is checked as the singular
 SWITCHES = ("quick", "full_credit_card")
 NAMES = ("columns", "ignore", "categories", "gap", "not_gap")  # one text, or a list of them
-TEXTS = ("file", "sheet", "delimiter", "encoding")
+TEXTS = ("file", "sheet", "delimiter", "encoding", *NAMES)
 
 
-def checked(name: str, value: Any) -> Any:
-    """`value`, which may be text from a command line, as a plain value of the name's kind.
+def checked(name: str, given: Any) -> Any:
+    """A value, which may be text from a command line, as a plain value of the name's kind.
 
     The value of a name that is not listed above is parsed, but not checked.
     """
-    try:
-        return _convert(name, value)
-    except ValueError as wanted:
-        raise ValueError(f"{name} must be {wanted}, not {value!r}") from None
 
+    def require(holds: Any, wanted: str) -> None:
+        if not holds:
+            raise InputError(f"{name} must be {wanted}, not {given!r}")
 
-def _convert(name: str, value: Any) -> Any:
-    if name in NAMES and isinstance(items := _parse(value), list | tuple | set):
-        return [str(item) for item in (sorted(items, key=str) if type(items) is set else items)]
-    if name == "decimal" and value in (".", ","):
-        return "point" if value == "." else "comma"
-    if name in TEXTS + NAMES:
-        _require(isinstance(value, str | Real | PathLike), "text")
-        return str(value)
-    value = _parse(value)
-    if name == "missing_rate" and value is None:  # each set's own
-        return None
-    if name in LISTS:
-        several = isinstance(value, Iterable) and not isinstance(value, str)
-        values = [_convert(LISTS[name], each) for each in value] if several else []
-        _require(bool(values), "a list in square brackets, with at least one value")
-        return values
+    value = given.tolist() if hasattr(given, "tolist") else given
+    if isinstance(value, str):
+        with suppress(ValueError, SyntaxError):
+            value = ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
+    if name == "datasets" and isinstance(value, str):
+        value = value if value in datasets.PAPERS else value.replace(",", " ").split()
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    if name in NAMES and several:
+        return sorted(map(str, value))
+    if name in TEXTS:
+        require(isinstance(given, str | int | float | PathLike), "text")
+        return str(given)
+    if name in LISTS and not (name == "datasets" and isinstance(value, str)):
+        require(several and value, "a list in square brackets, with at least one value")
+        return [checked(name.removesuffix("s"), each) for each in value]
     if name in CHOICES:
-        _require(value in CHOICES[name], " or ".join(filter(None, CHOICES[name])))
+        require(value in list(CHOICES[name]), " or ".join(filter(None, CHOICES[name])))
     if name in SWITCHES:
-        _require(isinstance(value, bool), "true or false")
-    if name in NUMBERS:
-        kind, low, high = NUMBERS[name]
-        fits = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
-        _require(fits, "a whole number" if kind is int else "a number")
-        limits = f"at least {low}" if high == math.inf else f"between {low} and {high}"
-        _require(low <= value <= high, limits)
+        require(isinstance(value, bool), "true or false")
+    if name in NUMBERS and (name, value) != ("missing_rate", None):  # None is each set's own
+        low, high = NUMBERS[name]
+        kind = type(low)
+        require(type(value) in (int, kind), "a whole number" if kind is int else "a number")
+        limits = f"at least {low}" if high == math.inf else f"between {low:g} and {high}"
+        require(low <= value <= high, limits)
         return kind(value)
     return value
-
-
-def _require(holds: bool, wanted: str) -> None:
-    if not holds:
-        raise ValueError(wanted)
-
-
-def _parse(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value.tolist() if hasattr(value, "tolist") else value
-    try:
-        return ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
-    except (ValueError, SyntaxError):
-        return value

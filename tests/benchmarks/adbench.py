@@ -22,10 +22,11 @@ from sklearn.base import clone
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
-from irvis.detectors import tuned
+from irvis.beyond import peers
+from irvis.beyond.detectors import tuned
+from irvis.beyond.peers import JOINT, OURS, PEERS, PER_COLUMN
 from irvis.paths import cache_folder
-from irvis.study.outlier import peers, trials
-from irvis.study.outlier.peers import JOINT, OURS, PEERS, PER_COLUMN
+from irvis.study.outlier import trials
 
 RATES, MASKS = [0, 0.1, 0.3], 3
 VARIED_AT = 0.1  # the one rate at which the variants run

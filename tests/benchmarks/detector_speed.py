@@ -13,8 +13,8 @@ from common import best_time, peak_memory, publish
 from scipy.stats import spearmanr
 
 from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor
-from irvis.detectors import per_column as detector
-from irvis.study.outlier.peers import forest
+from irvis.beyond.detectors import per_column as detector
+from irvis.beyond.peers import forest
 from irvis.study.outlier.trials import gaps_at_random
 
 SIZE = ROWS, COLUMNS = 1_000_000, 10

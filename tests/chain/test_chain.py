@@ -200,8 +200,8 @@ def test_absent_data_are_named_once_and_not_sought_again(out, tmp_path, monkeypa
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
     monkeypatch.setattr("joblib.cpu_count", lambda: 1)
-    script("01-one", 'page.datasets("outlier")')
-    script("02-two", 'datasets.fetch = None; page.datasets("outlier")')
+    script("01-one", "page.datasets()")
+    script("02-two", "datasets.fetch = None; page.datasets()")
     assert main(["reproduce"]) == 0
     assert capsys.readouterr().out.count("Not run: hcv, csm") == 1
     assert folder.read(out)["02-two"]["data"]["hcv"] is None

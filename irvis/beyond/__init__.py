@@ -1,0 +1,1 @@
+"""What goes beyond the two papers: three detectors, their contest, and `irvis score`."""

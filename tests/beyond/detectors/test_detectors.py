@@ -1,0 +1,268 @@
+"""What OutlierFactor and JointOutlierFactor both promise as estimators."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from irvis import JointOutlierFactor, OutlierFactor, compiled
+from irvis.beyond.detectors import base
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(params=[OutlierFactor, JointOutlierFactor])
+def detector(request):
+    return request.param()
+
+
+def scores(detector, X):
+    return clone(detector).fit(X).outlier_factor_
+
+
+def mixed(n=300, seed=0):
+    """Related numbers, a rounded one, text and booleans, with a tenth of the cells missing."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=n)
+    frame = pd.DataFrame(
+        {
+            "x": x,
+            "y": 3 * x + rng.normal(size=n),
+            "tenths": rng.integers(0, 11, n) / 10,
+            "colour": rng.choice(["red", "green", "blue"], n, p=[0.6, 0.3, 0.1]),
+            "positive": pd.array(x > 0, "boolean"),
+        }
+    )
+    return frame.mask(rng.random(frame.shape) < 0.1).set_axis([f"r{i}" for i in range(n)])
+
+
+@pytest.mark.filterwarnings("default")
+@parametrize_with_checks([OutlierFactor(contamination=0.1), JointOutlierFactor(contamination=0.1)])
+def test_estimator_checks(estimator, check):
+    """With a share, since the checks want rows flagged even in clean data."""
+    check(estimator)
+
+
+def test_every_spelling_of_a_gap_gives_the_same_scores(detector):
+    X = np.random.default_rng(0).normal(size=(8, 3))
+    X[[1, 4], [0, 2]] = np.nan
+    expected = scores(detector, X)
+    assert np.isfinite(expected).all() and np.ptp(expected) > 0
+    assert np.isnan(X).sum() == 2
+    for gap in (None, pd.NA):
+        cells = X.astype(object)
+        cells[np.isnan(X)] = gap
+        frame = pd.DataFrame(cells.copy())
+        assert_array_equal(scores(detector, frame), expected)
+        assert frame.iloc[1, 0] is gap
+        assert_array_equal(scores(detector, cells.tolist()), expected)
+    assert_array_equal(scores(detector, pd.DataFrame(X).astype("Float64")), expected)
+
+
+def test_a_gap_first_seen_when_scoring_is_no_evidence(detector):
+    detector.fit(np.random.default_rng(0).normal(size=(200, 3)))
+    rows = [[0.5, np.nan, -0.5], [np.nan] * 3]
+    assert_array_equal(detector.predict(rows), [1, 1])
+    assert detector.score_samples(rows)[1] == 0
+
+
+def test_bad_cells_are_refused_by_name(detector):
+    with pytest.raises(ValueError, match="'b' holds infinity in row 1"):
+        detector.fit(pd.DataFrame({"a": [1, 2, 3], "b": [1, np.inf, 3]}))
+    with pytest.raises(ValueError, match="'b' holds 'oops' in row 2"):
+        detector.fit(pd.DataFrame({"a": [1, 2, 3], "b": [1, 2, "oops"]}))
+    with pytest.raises(ValueError, match="empty"):
+        detector.fit(pd.DataFrame({"a": []}))
+
+
+@pytest.mark.parametrize("setting", [{"contamination": 0.7}, {"threshold": np.nan}])
+def test_bad_settings_are_refused_by_name(detector, setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        detector.set_params(**setting).fit(mixed())
+
+
+def test_too_many_columns_are_refused(detector):
+    with pytest.raises(ValueError, match="at most .* columns"):
+        detector.fit(np.zeros((3, 2001)))
+
+
+def test_an_empty_column_changes_nothing_and_an_empty_row_scores_zero(detector):
+    X = mixed()
+    X.iloc[7] = None
+    assert_allclose(scores(detector, X.assign(empty=np.nan)), scores(detector, X), atol=1e-7)
+    parts = detector.fit(X.assign(empty=np.nan)).explain(X.assign(empty=1.0))
+    assert parts["empty"].isna().all() and parts.iloc[7].isna().all()
+    assert detector.outlier_factor_[7] == 0
+    assert_array_equal(scores(detector, np.full((4, 2), np.nan)), 0)
+
+
+def test_a_constant_column_adds_nothing_until_it_changes(detector):
+    X = mixed().assign(same=7.0)
+    assert_allclose(detector.fit(X).explain(X)["same"], 0, atol=1e-9)
+    changed = X.iloc[:1].assign(same=8.0)
+    assert detector.explain(changed).idxmax(axis=1).item() == "same"
+    assert detector.predict(changed) == -1
+
+
+@pytest.mark.parametrize("column", [[0] * 9 + [5], ["a"] * 9 + ["b"], [1, 2, 3, 2, 1, 3, 2, 40]])
+@pytest.mark.parametrize("width", [1, 2])
+def test_one_or_two_columns(detector, column, width):
+    found = scores(detector, pd.DataFrame({"a": column, "b": 1.0}).iloc[:, :width])
+    assert np.isfinite(found).all() and found[-1] > found[:-1].max()
+
+
+@pytest.mark.parametrize("rows", [1, 2, 30])
+def test_equal_rows_tie_and_are_not_flagged(detector, rows):
+    assert_array_equal(detector.fit_predict(np.ones((rows, 3))), 1)
+    assert np.ptp(detector.outlier_factor_) == 0
+
+
+def test_repeated_rows_do_not_make_their_neighbours_explode(detector):
+    band = 1 + np.random.default_rng(0).uniform(0.1, 0.5, (20, 3))
+    found = scores(detector, np.vstack([np.ones((10, 3)), band, [[9, 9, 9]]]))
+    assert np.ptp(found[:10]) == 0
+    assert found[:-1].max() < 3 < found[-1]
+
+
+def test_levels_are_compared_by_equality_whatever_their_names(detector):
+    X = mixed(1500)
+    expected = scores(detector, X)
+    names = {"red": "z", "green": "a", "blue": "m"}
+    numbered = X["colour"].map({"red": 1000, "green": -1, "blue": 2}).astype("category")
+    for colour in (X["colour"].map(names), X["colour"].astype("category"), numbered):
+        assert_array_equal(scores(detector, X.assign(colour=colour)), expected)
+    assert_array_equal(scores(detector, X.assign(positive=~X["positive"])), expected)
+    assert_array_equal(detector.fit(X).is_categorical_, [False, False, False, True, True])
+    rows = X.iloc[[0, 0, 0]].assign(colour=["red", "blue", "unseen"])
+    assert detector.explain(rows)["colour"].diff().dropna().gt(0).all()
+
+
+def test_dates_are_measured(detector):
+    days = np.append(np.arange(50.0), [np.nan, 5000])
+    dates = pd.DataFrame({"day": pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D")})
+    assert_allclose(scores(detector, dates), scores(detector, days[:, None]), atol=1e-7)
+
+
+@pytest.mark.parametrize("n", [200, 1500])
+@pytest.mark.parametrize(("factor", "offset"), [(1e-12, 0), (1.8, 32), (1e150, 0)])
+def test_units_change_nothing(detector, n, factor, offset):
+    X = mixed(n)
+    other = X.assign(x=X["x"] * factor + offset, tenths=X["tenths"] * factor + offset)
+    assert_allclose(scores(detector, other), scores(detector, X), atol=1e-7)
+
+
+@pytest.mark.parametrize("n", [200, 3000])
+def test_row_order_changes_nothing(detector, n):
+    X, order = mixed(n), np.random.default_rng(1).permutation(n)
+    assert_array_equal(scores(detector, X.iloc[order]), scores(detector, X)[order])
+
+
+@pytest.mark.parametrize("n", [60, 3000])
+def test_column_order_changes_nothing(detector, n):
+    X = mixed(n)
+    assert_allclose(scores(detector, X.iloc[:, ::-1]), scores(detector, X), atol=1e-9)
+
+
+def test_stored_scores_are_what_rescoring_gives(detector):
+    X = mixed()
+    labels = detector.set_params(contamination=0.1).fit_predict(X)
+    assert_array_equal(-detector.score_samples(X), detector.outlier_factor_)
+    assert_array_equal(detector.predict(X), labels)
+    assert_array_equal(detector.decision_function(X) < 0, labels == -1)
+    assert (labels == -1).sum() == 30
+
+
+def test_a_row_scores_the_same_alone_and_in_any_batch(detector):
+    new = mixed(20, seed=1)
+    shifted = mixed(200, seed=2).assign(x=lambda frame: frame["x"] + 50)
+    together = detector.fit(mixed()).score_samples(new)
+    state = pickle.dumps(detector)
+    assert_array_equal(detector.score_samples(pd.concat([shifted, new]))[200:], together)
+    assert_array_equal([detector.score_samples(new.iloc[[i]])[0] for i in range(20)], together)
+    assert pickle.dumps(detector) == state
+
+
+def test_rows_tied_at_the_threshold_are_not_flagged(detector):
+    X = np.repeat([[1.0, 1], [9, 9]], [37, 13], axis=0)
+    for rows in (X, X[::-1]):
+        assert_array_equal(detector.set_params(contamination=0.2).fit_predict(rows), 1)
+        assert "tied" in detector.rule_
+        flagged = detector.set_params(contamination=0.3).fit_predict(rows) == -1
+        assert_array_equal(flagged, rows[:, 0] == 9)
+
+
+def test_the_rule_moves_the_flags_and_not_the_scores(detector):
+    X = mixed()
+    expected = scores(detector, X)
+    assert (detector.set_params(contamination=0.2).fit_predict(X) == -1).sum() == 60
+    assert "20%" in detector.rule_
+    assert_array_equal(detector.set_params(threshold=1e6).fit_predict(X), 1)
+    assert detector.threshold_ == 1e6 and "chosen threshold" in detector.rule_
+    assert_array_equal(detector.outlier_factor_, expected)
+
+
+def test_memory_is_far_below_a_pairwise_matrix(detector):
+    X = np.random.default_rng(0).normal(size=(20_000, 10))
+    detector.fit(X[:50])
+    tracemalloc.start()
+    detector.fit(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6  # 20,000² floats are 3,200 MB
+
+
+@pytest.mark.parametrize(("threads", "block"), [(1, 8192), (2, 37), (2, 100)])
+def test_threads_and_blocks_change_nothing(detector, threads, block, monkeypatch):
+    expected = scores(detector, mixed())
+    monkeypatch.setattr(compiled.settings, "NUMBA_NUM_THREADS", threads)
+    monkeypatch.setattr(base, "BLOCK_ROWS", block)
+    found = scores(detector, mixed())
+    monkeypatch.undo()
+    assert_array_equal(found, expected)
+
+
+def test_contributions_add_up_with_gaps_marked(detector):
+    X = mixed()
+    parts = detector.fit(X).explain(X)
+    pd.testing.assert_frame_equal(parts.isna(), X.isna())
+    assert_allclose(parts.sum(axis=1), detector.outlier_factor_, atol=1e-12)
+
+
+def test_reordered_or_absent_columns_are_caught(detector):
+    X = mixed()
+    for other in (X.iloc[:, ::-1], X.drop(columns="y")):
+        with pytest.raises(ValueError, match="feature names"):
+            detector.fit(X).score_samples(other)
+
+
+def test_in_a_pipeline(detector):
+    X = mixed()[["x", "y", "tenths"]]
+    pipeline = make_pipeline(StandardScaler(), detector).fit(X)
+    assert_allclose(-pipeline.score_samples(X), scores(detector, X), atol=1e-7)
+
+
+def test_a_pickle_scores_alike_in_a_fresh_process():
+    X = mixed()
+    fitted = [OutlierFactor().fit(X), JointOutlierFactor().fit(X)]
+    code = (
+        "import pickle, sys; fitted, X = pickle.load(sys.stdin.buffer); "
+        "pickle.dump([-d.score_samples(X) for d in fitted], sys.stdout.buffer)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        input=pickle.dumps((fitted, X)),
+        env=os.environ | {"NUMBA_NUM_THREADS": "1"},
+        capture_output=True,
+        check=True,
+    )
+    assert_array_equal(pickle.loads(done.stdout), [d.outlier_factor_ for d in fitted])

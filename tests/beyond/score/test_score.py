@@ -1,0 +1,379 @@
+"""`irvis score` from the outside: what it prints, what it writes, and what it leaves alone."""
+
+import argparse
+import csv
+import datetime
+import os
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+from types import SimpleNamespace
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import irvis
+from irvis.beyond.score import command, report
+from irvis.beyond.score.messages import brief, printable
+from irvis.beyond.score.reasons import Wording
+from irvis.cli import main
+from irvis.paths import DATA, ROOT
+
+SAMPLE = DATA / "examples" / "checkups.csv"
+MANUAL = (ROOT / "docs" / "own-data.md").read_text("utf-8")
+AWKWARD = [
+    ["id", "=name", "<i>v</i>", "id"],
+    ["007", "=1+1", "-5", " padded "],
+    ["010", "@SUM(A1)", "-1.50", 'a "quote", and\na line'],
+    ["123", "-2+3", "2", "12345678901234567890"],
+    ["124", "<script>x</script>", "NA", "https://example.org"],
+    ["125", "\x1b[31mred", "<b>\x1b[2J", "Zoë"],
+    ["126", "+cmd|x", "900", ""],
+]
+
+
+@pytest.fixture
+def score(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with open("awkward.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(AWKWARD)
+
+    def score(*arguments, status=0):
+        assert main(["score", *map(str, arguments)]) == status, capsys.readouterr().err
+        out, err = capsys.readouterr()
+        return err if status else out
+
+    return score
+
+
+def cells(path, encoding="utf-8", **dialect):
+    with open(path, encoding=encoding, newline="") as file:
+        return list(csv.reader(file, **dialect))
+
+
+def test_the_manual_shows_what_is_printed(score):
+    line, shown = re.search(r"```console\n\$ irvis score (.*?)\n(.*?)```", MANUAL, re.S).groups()
+    file, *options = line.split()
+    pattern = ".*".join(map(re.escape, shown.split("...")))
+    printed = re.sub(
+        "And .* more flagged.*\n", "", score(ROOT / file, *options)
+    )  # up to the scores
+    assert re.fullmatch(pattern, printed)
+
+
+def test_the_manual_has_every_option():
+    command.add_arguments(parser := argparse.ArgumentParser(add_help=False))
+    assert all(f"`{option}" in MANUAL for option in re.findall(r"--\w+", parser.format_usage()))
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, irvis.beyond.score.command; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+METHODS = [
+    ([], irvis.CellOutlierFactor()),
+    (["--method", "joint"], irvis.JointOutlierFactor()),
+    (["--lam", 0.3], irvis.OutlierFactor(lam=0.3)),
+]
+
+
+@pytest.mark.parametrize("options, detector", METHODS)
+def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, detector):
+    score(SAMPLE, "-o", "out.csv", *options)
+    assert [row[:-4] for row in cells("out.csv")] == cells(SAMPLE)
+    data = pd.read_csv(SAMPLE, na_values="refused").drop(columns=["id", "visit"])
+    detector.fit(data)
+    out = pd.read_csv("out.csv")
+    np.testing.assert_allclose(out["outlier_score"], detector.outlier_factor_)
+    assert list(out["outlier_flag"]) == list(detector.outlier_factor_ > detector.threshold_)
+    assert out["outlier_reason"][out["outlier_flag"]].notna().all()
+    assert out["outlier_rank"][out["outlier_score"].idxmax()] == 1
+    assert out["outlier_reason"][214].endswith("pulse is not a number")
+
+
+def test_flagging_by_count_share_and_threshold(score, tmp_path):
+    assert "Flagged 7 rows" in score(SAMPLE, "--flag", 7)
+    assert re.search("(?s)Flagged 15 rows.*And 5 more flagged", score(SAMPLE, "--flag", "5%"))
+    assert "Flagged 0 rows" in score(SAMPLE, "--threshold", 1e9)
+    (tmp_path / "ties.csv").write_text("v\n" + "1\n" * 37 + "9\n" * 13, "utf-8")
+    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10))
+
+
+def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
+    days = pd.date_range("2024-01-01", periods=200)
+    values = np.random.default_rng(0).triangular(0, 1, 2, (200, 3))
+    pd.DataFrame(values, days.rename("day"), [*"abc"]).to_csv("in.csv")
+    printed = score("in.csv", "--top", 1)
+    assert "Flagged 0 rows" in printed and re.search(r"1 +\d+ +2024-\d\d-\d\d ", printed)
+    assert "not flagged; highest score: " in printed and "by column" not in printed
+
+
+def test_every_column_left_out_is_named(score):
+    frame = pd.DataFrame({"v": [1, 2, 9]} | {f"same{i}": 0 for i in range(25)})
+    frame.to_csv("in.csv", index=False)
+    assert "same23, same24." in score("in.csv")
+
+
+def test_a_label_is_compared_and_not_scored(score):
+    frame = pd.read_csv(SAMPLE, dtype=str)
+    frame.assign(Known=np.where(frame.index % 50 == 6, "bad", "good")).to_csv("in.csv", index=False)
+    printed = score("in.csv", "--label", "known", "-o", "with.csv")
+    score(SAMPLE, "-o", "without.csv", "--method", "joint")
+    assert "cell outlier" in score("in.csv", "--label", "known", "--method", "cells")
+    out = pd.read_csv("with.csv")
+    assert out["outlier_score"].equals(pd.read_csv("without.csv")["outlier_score"])
+    assert (
+        f"{roc_auc_score(out['Known'] == 'bad', out['outlier_score']):.3f}, taking 'bad'" in printed
+    )
+    assert "two values" in score(SAMPLE, "--label", "clinic", status=1)
+
+
+def test_reasons_are_read_off_the_suspects(score):
+    printed = score(SAMPLE, "-o", "out.csv")
+    data, reasons = irvis.read_table(SAMPLE), pd.read_csv("out.csv")["outlier_reason"]
+    suspects = irvis.CellOutlierFactor().fit(data).suspects(data)
+    assert 8 in set(suspects["row"])
+    for name, count in suspects["column"].value_counts().items():
+        assert f"{name}: {count}" in printed.split("rank")[0]
+    for cell in suspects.dropna().itertuples():
+        pattern = rf"{cell.column} is (\S+), expected about (\S+) .usually (\S+) to (\S+)\)([^;]*)"
+        *numbers, given = re.search(pattern, reasons[cell.row - 2]).groups()
+        expected = [cell.value, cell.expected, cell.low, cell.high]
+        assert list(map(float, numbers)) == pytest.approx(expected, abs=0.51)
+        assert tuple(re.findall(r"(\w+) = ", given)) == cell.rests_on
+
+
+def test_other_methods_state_the_columns_range(score):
+    weights = pd.read_csv(SAMPLE)["weight_kg"]
+    low, high = weights.quantile([0.05, 0.95], interpolation="nearest")
+    printed = score(SAMPLE, "--method", "joint")
+    assert f"weight_kg is 684 (the column's usual range is {low:g} to {high:g})" in printed
+    assert "expected" not in printed
+
+
+@pytest.mark.parametrize(
+    "text, numbers, mark, said",
+    [
+        ("7.7e+006", (7.7e6, 540088, 3e5, 1234567), ".", "7,700,000|540,000|300,000 to 1,235,000"),
+        ("2207", (2207, 1978.4, 1871.2, 2009.7), ".", "2207|1978|1871 to 2010"),
+        ("$10.00", (10, 5.1234, 1, 9.9996), ".", "$10.00|5|1 to 9.9996"),
+        ("0,5", (0.5, 2e-5, 1e-5, 12345.6), ",", "0,5|0,00002|0,00001 to 12.300"),
+    ],
+)
+def test_numbers_read_as_people_write_them(text, numbers, mark, said):
+    fields = dict(zip(["value", "expected", "low", "high"], map(float, numbers), strict=True))
+    cell = SimpleNamespace(row=0, column="x", **fields)
+    data = pd.DataFrame({"x": [cell.value, 1 if mark == "." else 1e-5]})
+    words = Wording(data, pd.DataFrame({"x": [text]}), data, mark)
+    assert [words.value(0, "x"), words.expected(cell), words.usual(cell)] == said.split("|")
+
+
+def test_text_is_never_cut_until_it_is_ambiguous():
+    one, other = ("a" * 5000 + middle + "z" * 5000 for middle in "12")
+    assert brief(one) != brief(other) and len(brief(one)) < 120
+    assert brief("x" * 100) == "x" * 100
+    assert printable("a\u200cb\u202e\x1b") == "a\u200cb\\u202e\\x1b"
+
+
+def test_the_report_reaches_every_flagged_row(score, tmp_path):
+    score(SAMPLE, "--flag", 250, "-o", "out.csv", "--report", "out.html")
+    out, page = pd.read_csv("out.csv"), (tmp_path / "out.html").read_text("utf-8")
+    assert {*map(int, re.findall(r"\. Row (\d+)", page))} == {*out.index[out["outlier_flag"]] + 2}
+    assert "Usual for such a row" in page and len(page) < 250 * 1500
+
+
+def month(number, rows=200):
+    random = np.random.default_rng(number)
+    size = random.uniform(10, 20, rows)
+    return pd.DataFrame(
+        {
+            "month": [11, 12, 1, 2][number],
+            "name": ["Nov", "Dec", "Jan", "Feb"][number],
+            "meter": (1000 * number + np.linspace(0, 990, rows)).round(2),
+            "size": size.round(2),
+            "price": (3 * size + random.uniform(-1, 1, rows)).round(2),
+        }
+    )
+
+
+@pytest.mark.parametrize("options, detector", METHODS)
+def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, options, detector):
+    old, new = pd.concat(map(month, range(3))), month(3)
+    old.iloc[5, 2] = 99999  # a slip, which must not hide that the meter has moved on
+    new.loc[:9, "price"] *= 100
+    old.to_csv("old.csv", index=False)
+    new.to_csv("new.csv", index=False)
+    printed = score("new.csv", "--reference", "old.csv", "-o", "out.csv", *options)
+    assert re.search(r"moved on.*: month, name, meter\.", printed) and printed.count("meter") == 1
+    out, kept = pd.read_csv("out.csv"), ["size", "price"]
+    expected = -detector.fit(old[kept]).score_samples(new[kept])
+    np.testing.assert_allclose(out["outlier_score"], expected)
+    assert list(out.index[out["outlier_flag"]]) == list(range(10))
+
+
+def test_a_constant_of_the_reference_is_compared_and_it_needs_no_label(score):
+    month(0).assign(unit="kg").to_csv("old.csv", index=False)
+    new = month(1).assign(unit="kg", known=0)
+    new.loc[3, ["unit", "known"]] = "lb", 1
+    new.to_csv("new.csv", index=False)
+    printed = score("new.csv", "--reference", "old.csv")
+    assert "*  unit is lb, expected kg" in printed
+    assert re.search(r"moved on.*: meter, month, name\.", printed)
+    assert "label: 1.000" in score("new.csv", "--reference", "old.csv", "--label", "Known")
+    assert "old.csv: no column" in score(
+        "old.csv", "--reference", "new.csv", "--label", "known", status=1
+    )
+
+
+def test_one_new_row_is_judged_and_the_reference_is_safe(score):
+    month(0).to_csv("old.csv", index=False)
+    month(0)[:1].assign(price=5000).to_csv("new.csv", index=False)
+    assert re.search(r"\*  price is 5000", score("new.csv", "--reference", "old.csv"))
+    assert "overwrite" in score("new.csv", "--reference", "old.csv", "-o", "old.csv", status=1)
+
+
+def test_csv_output_disarms_formulas_and_changes_nothing_else(score):
+    assert "Put ' before 5 cells" in score("awkward.csv", "-o", "out.tsv")
+    expected = [
+        [("'" if j == 1 and c[0] in "=@+-" else "") + c for j, c in enumerate(row)]
+        for row in AWKWARD
+    ]
+    assert [row[:-4] for row in cells("out.tsv", delimiter="\t")] == expected
+
+
+def test_csv_output_keeps_the_dialect_and_unscored_rows(score, tmp_path):
+    rows = ["Ort;Wert", "Köln;-1,5", "Köln;2,25", ";", "Bonn;3", "Bonn;4", "Total;7,75"]
+    (tmp_path / "in.csv").write_text("\n".join(rows), "cp1252")
+    score("in.csv", "-o", "out.csv")
+    out = cells("out.csv", "cp1252", delimiter=";")
+    assert [";".join(row[:2]) for row in out] == rows
+    assert "." not in out[1][2]
+    assert out[-1][2:] == ["", "", "", "not scored: totals"]
+
+
+def test_excel_output_keeps_text_as_text_and_numbers_as_numbers(score):
+    score("awkward.csv", "-o", "out.xlsx")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert not any(cell.data_type == "f" or cell.hyperlink for row in sheet for cell in row)
+    assert [cell.value for cell in sheet[2]][:4] == ["007", "=1+1", -5, " padded "]
+    assert [cell.value for cell in sheet[4]][:4] == ["123", "-2+3", 2, "12345678901234567890"]
+
+
+def test_excel_output_does_not_take_names_for_numbers(score):
+    frame = pd.DataFrame(
+        {"part": ["12E3", "A1", "B2", "C3"], "build": ["1.1", "1.10"] * 2, "v": [1, 2, 4, 9]}
+    )
+    frame.to_csv("in.csv", index=False)
+    score("in.csv", "--categories", "build", "-o", "out.xlsx")
+    rows = list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
+    assert [list(row[:3]) for row in rows] == frame.to_numpy().tolist()
+
+
+@pytest.mark.parametrize("source", ["xlsx", "parquet"])
+@pytest.mark.parametrize("target", ["csv", "xlsx", "parquet"])
+def test_typed_files_keep_their_values(score, source, target):
+    frame = pd.DataFrame(
+        {
+            "id": ["007", "008", "010", "011"],
+            "v": [0.1234567890123456, None, -3, 1e-7],
+            "member": [True, False, True, True],
+            "when": [datetime.datetime(2024, 1, day, 9, 30) for day in (1, 2, 3, 4)],
+        }
+    )
+    (frame.to_excel if source == "xlsx" else frame.to_parquet)(f"in.{source}", index=False)
+    score(f"in.{source}", "-o", f"out.{target}")
+    if target == "parquet":
+        out = pd.read_parquet("out.parquet")
+    elif target == "xlsx":
+        out = pd.read_excel("out.xlsx", engine="openpyxl", dtype={"id": str})
+    else:
+        out = pd.read_csv("out.csv", dtype={"id": str}, parse_dates=["when"])
+    pd.testing.assert_frame_equal(out[list(frame)], frame, check_dtype=False, check_exact=True)
+
+
+def test_parquet_keeps_its_schema_and_index(score):
+    frame = pd.DataFrame({"v": np.float32([1, 2, 9]), "kind": pd.Categorical([*"aab"])}, [*"xyz"])
+    frame.assign(tags=[[1], [], None]).to_parquet("in.parquet")
+    score("in.parquet", "-o", "out.parquet")
+    before = pq.read_table("in.parquet")
+    assert pq.read_table("out.parquet").select(before.column_names).equals(before)
+    assert list(pd.read_parquet("out.parquet").index) == [*"xyz"]
+
+
+def test_scoring_an_output_again_keeps_the_old_scores_out(score):
+    score(SAMPLE, "-o", "once.csv")
+    score("once.csv", "-o", "twice.csv")
+    out = pd.read_csv("twice.csv")
+    assert out["outlier_score_2"].equals(out["outlier_score"])
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ("-o ./awkward.csv", "would overwrite the input"),
+        ("-o soft.csv", "would overwrite the input"),
+        ("-o hard.csv", "would overwrite the input"),
+        ("--report awkward.csv", "would overwrite the input"),
+        ("-o new.csv --report new.csv", "--report would overwrite --output"),
+        ("-o nowhere/new.csv", "no folder"),
+        ("--reference nope.csv", "there is no file nope.csv"),
+        ("-o new.json", "must end in"),
+        ("--method joint --lam 0.2", "--lam belongs to"),
+    ],
+)
+def test_refusals_take_one_line_and_touch_nothing(score, options, message):
+    try:
+        os.symlink("awkward.csv", "soft.csv")
+    except OSError:
+        pytest.skip("on Windows, symbolic links need a privilege")
+    os.link("awkward.csv", "hard.csv")
+    error = score("awkward.csv", *options.split(), status=1)
+    assert message in error and error.count("\n") == 1
+    assert cells("awkward.csv") == AWKWARD and len(os.listdir()) == 3
+
+
+@pytest.mark.parametrize("refused", ["open", "replace"])  # from the start, or only by the end
+def test_an_output_that_excel_holds_is_named(score, tmp_path, monkeypatch, refused):
+    out = tmp_path / "out.xlsx"
+    real = getattr(type(out), refused)
+
+    def as_on_windows(path, *args, **options):
+        if out in (path, *args):
+            raise PermissionError(13, "Permission denied", str(path))
+        return real(path, *args, **options)
+
+    out.write_bytes(b"old")
+    with monkeypatch.context() as patch:
+        patch.setattr(type(out), refused, as_on_windows)
+        if refused == "open":
+            patch.setattr("irvis.beyond.score.loading.opened", None)  # the input is not even read
+        error = score("awkward.csv", "-o", "out.xlsx", status=1)
+    assert "out.xlsx; if it is open in Excel" in error and ".part" not in error
+    assert out.read_bytes() == b"old" and sorted(os.listdir()) == ["awkward.csv", "out.xlsx"]
+
+
+def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise OSError("no space left")
+
+    (tmp_path / "out.csv").write_text("old", "utf-8")
+    monkeypatch.setattr(report, "render", full_disk)
+    score("awkward.csv", "-o", "out.csv", "--report", "out.html", status=1)
+    assert sorted(os.listdir()) == ["awkward.csv", "out.csv"] and cells("out.csv") == [["old"]]
+
+
+def test_users_text_is_inert_in_the_page_and_the_terminal(score, tmp_path):
+    printed = score("awkward.csv", "--columns", "=name,<i>v</i>", "--report", "out.html")
+    assert "\x1b" not in printed and "\\x1b[2J" in printed
+    tags, words, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    parser.handle_data = words.append
+    parser.feed((tmp_path / "out.html").read_text("utf-8"))
+    assert not {"script", "i", "src", "href"} & {*tags}
+    assert {"<script>x</script>", "<i>v</i>", "The scores", "The gaps"} <= {*words}
