@@ -6,6 +6,8 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
+from irvis.errors import InputError
+
 
 def fill(page: Path, name: str, text: str) -> None:
     """Rewrite one passage of a page."""
@@ -14,7 +16,7 @@ def fill(page: Path, name: str, text: str) -> None:
         passage, lambda at: f"{at[1]}{text.strip()}\n{at[2]}", page.read_text("utf-8"), flags=re.S
     )
     if count != 1:
-        raise ValueError(f"{page.name} should have one passage named {name}")
+        raise InputError(f"{page.name} should have one passage named {name}")
     page.write_text(filled, "utf-8", newline="\n")
 
 
@@ -27,7 +29,7 @@ def render(template: Path, results: Path) -> str:
 
     def expect(holds: bool, words: str) -> str:
         if not holds:
-            raise ValueError(f"{template.name} says that {words}, and the results no longer do")
+            raise InputError(f"{template.name} says that {words}, and the results no longer do")
         return ""
 
     pages = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True)

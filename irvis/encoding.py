@@ -55,12 +55,6 @@ def _unmasked(column: np.ndarray) -> pd.Series:
     return (cells.convert_dtypes() if cells.dtype.kind in "biu" else cells).mask(gaps)
 
 
-def as_numbers(frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """A new array of the cells, and which columns hold levels, coded from 0 in sorted order."""
-    encoding, values = learn(frame)
-    return np.array(values), encoding.is_categorical & ~np.isnan(values).all(axis=0)
-
-
 @dataclass
 class Column:
     """What a column meant in training."""
@@ -82,12 +76,11 @@ class Encoding:
     def is_categorical(self) -> np.ndarray:
         return np.array([column.levels is not None for column in self.columns])
 
-    def __call__(self, frame: pd.DataFrame, exact: bool = False) -> np.ndarray:
-        """The cells as floats, not to be written to. If `exact`, their rounding is left in."""
+    def __call__(self, frame: pd.DataFrame) -> np.ndarray:
+        """The cells as floats, not to be written to."""
         if not frame.columns.equals(self.names) and set(frame.columns) == set(self.names):
             raise InputError(f"The columns must be in the order of fit: {list(self.names)}.")
-        values = floats(frame, self.columns)
-        return values if exact else _cleaned(values, [c.rounding for c in self.columns])
+        return _cleaned(floats(frame, self.columns), self.columns)
 
 
 def learn(frame: pd.DataFrame, numbers_only: bool = False) -> tuple[Encoding, np.ndarray]:
@@ -101,24 +94,25 @@ def learn(frame: pd.DataFrame, numbers_only: bool = False) -> tuple[Encoding, np
     for column, cells in zip(columns, values.T, strict=True):
         if column.kind == "numbers":
             column.rounding = Rounding(cells)
-    needed = [c.rounding if c.rounding and c.rounding.changes else None for c in columns]
-    return Encoding(frame.columns, columns), _cleaned(values, needed)
+    return Encoding(frame.columns, columns), _cleaned(values, columns)
 
 
-def _cleaned(values: np.ndarray, roundings: list[Rounding | None]) -> np.ndarray:
-    for j, rounding in enumerate(roundings):
-        cells = values[:, j]
-        if rounding and (clean := rounding(cells)) is not cells:
-            values = values if values.flags.writeable else values.copy(order="F")
-            values[:, j] = clean
+def _cleaned(values: np.ndarray, columns: list[Column]) -> np.ndarray:
+    """The values without their rounding. They are copied only if one changes."""
+    for j, column in enumerate(columns):
+        if column.rounding and len(column.rounding.meant):
+            clean = column.rounding(values[:, j])
+            if not np.array_equal(clean, values[:, j], equal_nan=True):
+                values = np.require(values, requirements="W")
+                values[:, j] = clean
     return values
 
 
 def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
     """Each column read in its given meaning. A float64 array is not copied."""
     plain = all(column.kind == "numbers" and not column.origin for column in columns)
-    if plain and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in frame.dtypes):
-        values = frame.to_numpy(dtype=float).view()
+    if plain and (frame.dtypes == np.float64).all():
+        values = frame.to_numpy().view()
         values.flags.writeable = False  # it may be the user's own memory
     else:
         values = np.full(frame.shape, np.nan, order="F")
@@ -133,6 +127,10 @@ def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
             "Use NaN for a gap."
         )
     return values
+
+
+def is_single(dtype: Any) -> bool:
+    return str(dtype).lower() in ("float32", "float[pyarrow]")
 
 
 def _observed(column: pd.Series) -> pd.Series:
@@ -224,6 +222,8 @@ def _measures(cells: pd.Series, column: Column) -> np.ndarray:
         return seconds - column.origin + fraction
     if cells.dtype.kind not in "biuf" and KINDS.get(types.infer_dtype(cells)) != "numbers":
         _refuse_non_numbers(cells)
+    if is_single(cells.dtype):  # as the shortest decimal, so that float32's 0.1 is 0.1
+        return pa.array(cells).cast(pa.string()).cast(pa.float64()).to_numpy()
     if not column.origin:
         return cells.to_numpy(dtype=float)
     if cells.dtype.kind in "iu":  # in two halves, neither of which can overflow or round

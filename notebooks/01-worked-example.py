@@ -7,8 +7,8 @@
 # strange if, column by column, few other rows resemble it, and the other columns do not explain
 # those few.**
 #
-# Here we work through the paper's Example 3.6. Each step gives the idea, then the definition, then
-# the code, and asserts the paper's printed value. If this notebook runs, the example reproduces.
+# **Do its definitions give the numbers of its Example 3.6?** Each step here gives the idea, then the
+# definition, then the code, and asserts the paper's printed value. If this notebook runs, they do.
 
 # %% tags=["parameters"]
 # For the explorer at the end. The walkthrough itself keeps the example's values.
@@ -31,14 +31,18 @@ from irvis.study.criteria import DESCRIBED, exact
 from irvis.study.page import Page
 
 page = Page("01-worked-example", "outlier", lam=lam, mu=mu)
+
+# %%
 LAM, MU = 0.5, 0.35
 compared = []
 
 
-def agrees(item, claim, pairs, exhibit):
-    """Stop unless our values give the printed ones. `pairs` is {name: (printed, ours)}."""
-    assert page.judge(item, claim, exact(pairs), exhibit).verdict == "exact", pairs
-    compared.extend(pairs)
+def agrees(printed, ours):
+    """Stop unless our values give the printed ones, to their last digit."""
+    evidence = exact(dict(enumerate(zip(printed, ours, strict=True))))
+    assert evidence.verdict == "exact", evidence.ours
+    compared.extend(printed)
+    return evidence
 
 
 # %% [markdown]
@@ -48,16 +52,16 @@ def agrees(item, claim, pairs, exhibit):
 # this notebook.
 
 # %% tags=["hide-input"]
-stages = [
-    ("Table\nwith gaps", "Def. 2.2"),
-    ("Distances", "Def. 2.4"),
-    ("Tolerance\nclasses", "Def. 2.5"),
-    ("Approxima-\ntions", "Def. 2.7, 3.1"),
-    ("Degree\nand weight", "Def. 3.2, 3.3"),
-    ("Outlier\nfactor", "Def. 3.4"),
-    ("Outliers", "Def. 3.5"),
-]
-alt = "Seven boxes lead from a table with gaps, through granules and factors, to the outliers."
+stages = {
+    "Table\nwith gaps": "Def. 2.2",
+    "Distances\nof cells": "Def. 2.4",
+    "Tolerance\nclasses": "Def. 2.5",
+    "Approxima-\ntions": "Def. 2.7, 3.1",
+    "Degree\nand weight": "Def. 3.2, 3.3",
+    "Outlier\nfactor": "Def. 3.4",
+    "Set of\noutliers": "Def. 3.5",
+}
+alt = "Seven steps lead from a table with gaps, through granules and factors, to the outliers."
 page.figure(draw.workflow(stages), "outlier-fig1", alt)
 claim = "The method leads from a table with gaps to a set of outliers"
 page.judge("Fig. 1", claim, DESCRIBED, "outlier-fig1")
@@ -77,15 +81,14 @@ page.table(table, "outlier-table01", caption="Table 1. The example's table", dig
 # %% [markdown]
 # $V_a^*$ is the set of values known to occur in attribute $a$.
 
+
 # %%
-known = {"a1": "{15.5, 18.3, 23.6, 25.4}", "a2": "{100, 200, 300}", "a3": "{10, 40, 80}"}
-pairs = {a: (known[a], braces(f"{x:g}" for x in S.known[a])) for a in table}
-agrees(
-    "Table 1",
-    "The example's three attributes have the printed sets of known values",
-    pairs,
-    "outlier-table01",
-)
+@page.claim("Table 1", "outlier-table01")
+def known_values():
+    """The example's three attributes have the printed sets of known values."""
+    printed = ["{15.5, 18.3, 23.6, 25.4}", "{100, 200, 300}", "{10, 40, 80}"]
+    return agrees(printed, [braces(f"{x:g}" for x in S.known[a]) for a in table])
+
 
 # %% [markdown]
 # ## How far apart are two cells? (Definition 2.4)
@@ -130,30 +133,26 @@ page.table(pd.DataFrame(distances).rename_axis("distance on a1"))
 # %%
 page.source(rough.tolerance_class)
 alt = "On each attribute, the objects inside the window around o1 form its class."
-page.figure(draw.tolerance_classes(S, "o1", LAM), "outlier-example-classes", alt)
+page.figure(draw.tolerance_classes(table, "o1", LAM), "outlier-example-classes", alt)
 
 # %% [markdown]
 # On a3, o1 is a gap, so it has no window and stands alone. Do the same for every object, and you
 # have Table 2.
 
-# %% tags=["hide-input"]
-printed_classes = {  # "157" stands for {o1, o5, o7}
-    "a1": ["157", "24", "3", "24", "157", "6", "157"],
-    "a2": ["1456", "2", "3", "1456", "145", "146", "7"],
-    "a3": ["1", "246", "37", "246", "5", "246", "37"],
-}
-classes, pairs = pd.DataFrame(index=table.index, columns=table.columns), {}
-for a, column in printed_classes.items():
-    for o, digits in zip(objects, column, strict=True):
-        classes.loc[o, a] = braces(rough.tolerance_class(S, {a}, o, LAM))
-        pairs[f"{o} on {a}"] = braces(f"o{digit}" for digit in digits), classes.loc[o, a]
+# %%
+classes = {a: [braces(rough.tolerance_class(S, {a}, o, LAM)) for o in objects] for a in table}
+classes = pd.DataFrame(classes, table.index)
 page.table(classes, "outlier-table02", caption="Table 2. The tolerance class of each object")
-agrees(
-    "Table 2",
-    "At λ = 0.5 the example's objects have the printed tolerance classes",
-    pairs,
-    "outlier-table02",
-)
+
+
+@page.claim("Table 2", "outlier-table02")
+def table_2():
+    """At λ = 0.5 the example's objects have the printed tolerance classes."""
+    # Column by column, with 157 for {o1, o5, o7}.
+    digits = "157 24 3 24 157 6 157   1456 2 3 1456 145 146 7   1 246 37 246 5 246 37"
+    printed = [braces(f"o{digit}" for digit in members) for members in digits.split()]
+    return agrees(printed, classes.unstack())
+
 
 # %% [markdown]
 # Resemblance does not chain. On a2, o5 resembles o1 and o1 resembles o6, yet o5 and o6 are a whole
@@ -167,9 +166,9 @@ agrees(
 P = ["a2", "a3"]
 union = {o: set().union(*(rough.tolerance_class(S, {a}, o, LAM) for a in P)) for o in objects}
 same = [o for o in objects if union[o] == rough.tolerance_class(S, P, o, LAM)]
+page.say(f"On a2 and a3, the union is the right class for {len(same)} of {len(objects)} objects.")
 
 # %% tags=["hide-input"]
-page.say(f"On a2 and a3, the union is the right class for {len(same)} of {len(objects)} objects.")
 page.judge(
     "Algorithm 1",
     "Algorithm 1, as printed, computes the tolerance class of Definition 2.5",
@@ -205,33 +204,29 @@ page.figure(figure, "outlier-example-approximations", alt)
 # Together, a2 and a3 pick out $g_1$ perfectly; either alone blurs it. The example does the same for
 # all three granules of o1.
 
-# %% tags=["hide-input"]
-rows, pairs = [], {}
-for a, E, printed in [
-    ("a1", {"a2", "a3"}, "1.0000"),
-    ("a1", {"a3"}, "0.5000"),
-    ("a1", {"a2"}, "0.2000"),
-    ("a2", {"a1", "a3"}, "0.6000"),
-    ("a2", {"a3"}, "0.4000"),
-    ("a2", {"a1"}, "0.1667"),
-    ("a3", {"a1", "a2"}, "0.0000"),
-    ("a3", {"a2"}, "0.0000"),
-    ("a3", {"a1"}, "0.0000"),
-]:
-    g = granule[a]
-    alpha = rough.accuracy(S, E, g, LAM)
-    pairs[f"{a} under {braces(E)}"] = printed, alpha
-    lower, upper = rough.lower_approximation(S, E, g, LAM), rough.upper_approximation(S, E, g, LAM)
-    rows.append([*map(braces, (g, E, lower, upper)), alpha])
+# %%
+rows = []
+for a, g in granule.items():
+    b, c = table.columns.drop(a)
+    for E in {b, c}, {c}, {b}:
+        sets = (
+            g,
+            E,
+            rough.lower_approximation(S, E, g, LAM),
+            rough.upper_approximation(S, E, g, LAM),
+        )
+        rows.append([*map(braces, sets), rough.accuracy(S, E, g, LAM)])
 accuracies = pd.DataFrame(rows, columns=["g", "E", "lower", "upper", "accuracy"])
 caption = "The approximations of o1's three granules"
 page.table(accuracies, "outlier-example-accuracies", caption=caption, digits=4)
-agrees(
-    "Example 3.6",
-    "The granules of o1 have the nine printed accuracies",
-    pairs,
-    "outlier-example-accuracies",
-)
+
+
+@page.claim("Example 3.6", "outlier-example-accuracies")
+def nine_accuracies():
+    """The granules of o1 have the nine printed accuracies."""
+    printed = ["1.0000", "0.5000", "0.2000", "0.6000", "0.4000", "0.1667", *["0.0000"] * 3]
+    return agrees(printed, accuracies["accuracy"])
+
 
 # %% [markdown]
 # ## How odd is a granule? (Definition 3.2)
@@ -249,8 +244,6 @@ agrees(
 # %%
 page.source(rough.degree_of_outlierness)
 degree = {a: rough.degree_of_outlierness(S, {a}, granule[a], LAM) for a in table}
-printed = {"a1": "0.6643", "a2": "0.6413", "a3": "0.9524"}
-pairs = {f"degree on {a}": (printed[a], degree[a]) for a in table}
 
 # %% [markdown]
 # > **Misprints.** Step (2) of the example adds the second term where equation 18 subtracts it, and
@@ -272,19 +265,17 @@ page.say(f"As written, the first line gives {as_written:.4f}, not {degree['a1']:
 # %%
 page.source(rough.weight)
 weight = {a: rough.weight(S, a, "o1", LAM) for a in table}
-printed = {"a1": "0.2461", "a2": "0.1702", "a3": "0.4772"}
-pairs |= {f"weight on {a}": (printed[a], weight[a]) for a in table}
-
-# %% tags=["hide-input"]
 terms = pd.DataFrame({"weight": weight, "degree": degree}).rename_axis("o1 on")
 terms["product"] = terms["weight"] * terms["degree"]
 page.table(terms, "outlier-example-terms", caption="The terms of o1's factor", digits=4)
-agrees(
-    "Example 3.6",
-    "The granules of o1 have the printed degrees and weights",
-    pairs,
-    "outlier-example-terms",
-)
+
+
+@page.claim("Example 3.6", "outlier-example-terms")
+def degrees_and_weights():
+    """The granules of o1 have the printed degrees and weights."""
+    printed = ["0.6643", "0.6413", "0.9524", "0.2461", "0.1702", "0.4772"]
+    return agrees(printed, [*degree.values(), *weight.values()])
+
 
 # %% [markdown]
 # ## The factor and the outliers (Definitions 3.4 and 3.5)
@@ -296,21 +287,19 @@ agrees(
 
 # %%
 page.source(rough.factor, rough.outliers)
-factors = {o: rough.factor(S, o, LAM) for o in objects}
-
-# %% tags=["hide-input"]
+factors = pd.Series({o: rough.factor(S, o, LAM) for o in objects})
 alt = "Seven bars in falling order. Only that of o3 passes the threshold."
 page.figure(draw.ranking(factors, MU), "outlier-example-factors", alt)
-printed = ["0.2424", "0.3013", "0.3656", "0.1862", "0.2681", "0.2651", "0.2838"]
-pairs = {o: (value, factors[o]) for o, value in zip(objects, printed, strict=True)}
-pairs["order"] = "o4 < o1 < o6 < o5 < o7 < o2 < o3", " < ".join(sorted(objects, key=factors.get))
-pairs["outliers"] = "{o3}", braces(rough.outliers(S, LAM, MU))
-agrees(
-    "Example 3.6",
-    "The seven objects have the printed factors, and o3 is the outlier",
-    pairs,
-    "outlier-example-factors",
-)
+
+
+@page.claim("Example 3.6", "outlier-example-factors")
+def seven_factors():
+    """The seven objects have the printed factors, and o3 is the outlier."""
+    printed = ["0.2424", "0.3013", "0.3656", "0.1862", "0.2681", "0.2651", "0.2838"]
+    printed += ["o4 < o1 < o6 < o5 < o7 < o2 < o3", "{o3}"]
+    order = " < ".join(factors.sort_values().index)
+    return agrees(printed, [*factors, order, braces(rough.outliers(S, LAM, MU))])
+
 
 # %% [markdown]
 # Was o3 your pick? Its one known value is shared with o7. It wins by having the most gaps, and o4,
@@ -323,7 +312,7 @@ agrees(
 # %%
 gaps = table.isna().sum(axis=1)
 assert (gaps.idxmax(), gaps.idxmin()) == ("o3", "o4")
-assert np.allclose(outlier_factor(table, LAM), list(factors.values()), rtol=0, atol=1e-12)
+assert np.allclose(outlier_factor(table, LAM), factors, rtol=0, atol=1e-12)
 
 # %% [markdown]
 # ## The paper's propositions, tried on this table
@@ -334,7 +323,7 @@ assert np.allclose(outlier_factor(table, LAM), list(factors.values()), rtol=0, a
 # Table 2.
 
 
-# %% tags=["hide-input"]
+# %%
 def low(P, X, tolerance=LAM):
     return rough.lower_approximation(S, P, X, tolerance)
 
@@ -463,7 +452,7 @@ Explorer(table, page.parameters["lam"], page.parameters["mu"])
 #
 # Next come [the data sets](02-data-sets.ipynb) on which the paper tests it.
 
-# %% tags=["hide-input"]
+# %%
 page.conclude(
     f"**Reproduces exactly: the outlier paper's worked example**, in all {len(compared)} of its "
     "printed values.",

@@ -6,6 +6,7 @@
 # we compare any score: **are we looking at the same tables?**
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 repeats = 6  # draws of the gaps at each rate
 seed = 0
 quick = False  # one repeat, which is too few to judge a table by
@@ -18,12 +19,11 @@ from irvis import compare
 from irvis.study import published
 from irvis.study.criteria import SPREADS, distance, exact, holds
 from irvis.study.outlier import printed
-from irvis.study.outlier.experiment import COMMON_RATE
 from irvis.study.outlier.methods import IDENTIFIED
-from irvis.study.outlier.trials import gaps_at_random
+from irvis.study.outlier.trials import COMMON_RATE, gaps_at_random
 from irvis.study.page import Page
 
-page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick)
+page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick, datasets=datasets)
 
 # %% [markdown]
 # ## Rows, columns and outliers
@@ -65,9 +65,8 @@ def columns():
 
     All count the decision column but glass, whose nine attributes the text names.
     """
-    return exact(
-        pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], sets["glass"].X.shape[1])}
-    )
+    glass = sets["glass"].X.shape[1] if "glass" in sets else None
+    return exact(pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], glass)})
 
 
 @page.claim("Section 5.2", "outlier-table03")
@@ -99,8 +98,9 @@ page.table(pd.DataFrame(rules, ["outliers", "rows", "note"]).T, caption="From fi
 
 # %%
 rates = [0, 0.02, 0.04, 0.06, 0.08]
-options = page.experiment | {"beside": IDENTIFIED, "gaps": gaps_at_random, "progress": False}
+options = page.experiment | {"beside": IDENTIFIED, "gaps": gaps_at_random}
 result = compare({}, list(sets), missing_rate=rates, **options)
+page.runs(result.runs)
 
 miss, luck = pd.DataFrame(), pd.DataFrame()
 for rate in rates:

@@ -10,6 +10,7 @@
 # rate](02-data-sets.ipynb). Neither was fitted to OF.
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # λ
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10
@@ -30,7 +31,7 @@ from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("03-outlier-factors", **settings, quick=quick)
+page = Page("03-outlier-factors", **settings, quick=quick, datasets=datasets)
 
 # %% [markdown]
 # ## Fig. 2
@@ -41,11 +42,13 @@ page = Page("03-outlier-factors", **settings, quick=quick)
 
 # %%
 sets, paper = list(page.datasets()), published.sets()
-result = compare({}, sets, **page.experiment, beside="OF", progress=False)
+result = compare({}, sets, **page.experiment, beside="OF")
 runs = result.rankings.assign(mu=result.each(ranking.threshold))
+page.runs(result.runs.assign(mu=runs["mu"]))
 
 first = runs.query("repeat == 0").set_index("dataset").join(paper["mu"].rename("printed"))
-figure = draw.factors(first, "Fig. 2. The outlier factor of every row", paper["letter"])
+panels = {paper["panel"][name]: run for name, run in first.iterrows()}
+figure = draw.factors(panels, "Fig. 2. The outlier factor of every row")
 page.figure(figure, "outlier-fig2", "Each row's factor, with our threshold and the printed one.")
 
 # %% [markdown]
@@ -82,7 +85,7 @@ def without_approximations(X):
     return np.mean((1 - np.cbrt(p)) * (1 - p * (m - 1) / (2 * m)), axis=0)
 
 
-once = page.experiment | {"repeats": 1, "beside": [], "progress": False}
+once = page.experiment | {"repeats": 1, "beside": []}
 plain = compare({"plain": without_approximations}, sets, **once).rankings["scores"]
 alike = [spearmanr(*pair).statistic for pair in zip(first["scores"], plain, strict=True)]
 alike = pd.DataFrame({"rank correlation": alike}, first.index)

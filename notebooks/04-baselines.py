@@ -9,7 +9,7 @@
 lam = 0.18  # λ, for OF in the table of times; the baselines keep their own radius
 missing_rate = None  # β, likewise; None is our estimate for each set
 seed = 0
-quick = False  # time only the smaller tables
+quick = False  # time a smaller table
 
 # %% tags=["hide-input"]
 import timeit
@@ -21,8 +21,6 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from irvis.factor import definitions as rough
-from irvis.paths import DATA
-from irvis.plots import experiments as draw
 from irvis.study import criteria, published
 from irvis.study.outlier import baselines, methods, ranking, trials
 from irvis.study.page import Page
@@ -139,7 +137,7 @@ for name, table in tables.items():
         auc = roc_auc_score(table.truth, scores.round(10))
         assert list(found) == list(in_print)
         assert round(auc, 4) == published.auc().loc[name, method]
-        assert np.allclose(scores, methods.BASELINES[method].function(table.values[:, :-1]))
+        assert np.allclose(scores, methods.EIGHT[method].function(table.values[:, :-1]))
 
         counts[name] |= {
             (method, k): pair for k, *pair in zip(in_print.index, in_print, found, strict=True)
@@ -186,8 +184,10 @@ def miss(scores, method, name):
 
 
 def original(method, name):
-    function, table = methods.ORIGINALS[f"{method} (original)"].function, tables[name]
-    return methods.builtin_scores(function, table.values[:, :-1], table.codes[:-1], {})
+    table = tables[name]
+    return methods.ORIGINALS[f"{method} (original)"].scores(
+        table.values[:, :-1], table.codes[:-1], {}
+    )
 
 
 lower, higher = {"KNN": 9, "DB": 0.29}, {"KNN": 11, "DB": 0.31}
@@ -288,25 +288,18 @@ def second():
 
 # %% [markdown]
 # Algorithm 2 does ask for $nm^2$ accuracies, but an accuracy is not one step: it rests on the
-# classes of Algorithm 1. Our compiled code avoids most of those comparisons. The figure is drawn
-# from [a benchmark's](../docs/benchmarks.md) stored times, and the table is measured here. Both
-# show our code, and judge no claim.
+# classes of Algorithm 1. Our compiled code avoids most of those comparisons, as
+# [the benchmarks](../docs/benchmarks.md) show. The times below are those of our code too, and judge
+# no claim.
 
-# %% tags=["hide-input"]
-timings = pd.read_csv(DATA / "factor-timings.csv", index_col="rows")
-kinds = {"normal": "Normal columns: many neighbours", "uniform": "Uniform columns: few neighbours"}
-figure = draw.growth({title: timings[timings["kind"] == kind] for kind, title in kinds.items()})
-page.figure(figure, "outlier-time-against-rows", "Seconds against rows, on logarithmic axes")
-times, given = {}, page.parameters["missing_rate"]
-for name in ["glass", "breast-cancer-original", "airfoil"][: 2 if page.quick else 3]:
-    rate = sets[name].entry.missing_rate if given is None else given
-    X = trials.draw(name, sets[name], [rate], page.parameters["seed"], 0, False)[0].values
-    jobs = {
-        k: partial(m.function, X, **m.given(**page.experiment))
-        for k, m in methods.of_the_paper().items()
-    }
-    times[name] = {k: 1000 * min(timeit.repeat(job, number=1, repeat=2)) for k, job in jobs.items()}
-page.table(pd.DataFrame(times).T, caption="Milliseconds to score a table", digits=0)
+# %%
+name = "glass" if page.quick else "airfoil"
+table = trials.draw(name, sets[name], page.parameters["missing_rate"], page.parameters["seed"], 0)
+times = {}
+for title, method in methods.EIGHT.items():
+    job = partial(method.scores, table.values, table.codes, method.given(**page.parameters))
+    times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
+page.table(pd.DataFrame(times, [name]), caption="Milliseconds to score a table", digits=0)
 page.judge("Table 4", "OF, KNN and FRGOD are costly in time", criteria.DESCRIBED, "outlier-table04")
 
 # %% [markdown]

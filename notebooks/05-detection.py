@@ -8,6 +8,7 @@
 # is sorted by class, so we do it only to set counts against the print.
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # λ
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10
@@ -27,7 +28,7 @@ from irvis.study.outlier.printed import HELD, MATCH, counts, doubt, swaps
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("05-detection", **settings, quick=quick)
+page = Page("05-detection", **settings, quick=quick, datasets=datasets)
 
 # %% [markdown]
 # ## Fig. 3
@@ -38,7 +39,8 @@ page = Page("05-detection", **settings, quick=quick)
 
 # %%
 sets, paper, printed = list(page.datasets()), published.sets(), published.found()
-result = compare({}, sets, **page.experiment, progress=False)
+result = compare({}, sets, **page.experiment)
+page.runs(result.runs)
 runs = {name: counts(result, name) for name in printed}  # a table for each distinct repeat
 means = {name: sum(runs[name]) / len(runs[name]) for name in sets}
 
@@ -73,7 +75,7 @@ for name, table in printed.items():
 # shown the label.
 
 # %%
-once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED], "progress": False}
+once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
 with_label = compare({}, sets, with_label=True, **once)
 
 
@@ -97,9 +99,7 @@ for name, table in printed.items():
         found = {"OF": fit(name, ["OF"]), "DB, KNN, SEQ and NOOF": fit(name, IDENTIFIED)}
     for who, evidence in found.items():
         page.judge(item, f"On {name}, the counts of {who} are as printed", evidence, exhibit)
-    fits[name] = {
-        who: f"{e.verdict} ({e.ours.split(';')[0] or 'no data'})" for who, e in found.items()
-    }
+    fits[name] = {who: f"{e.verdict} ({e.ours or 'no data'})" for who, e in found.items()}
     fits[name]["distance of one of our own draws, for OF"] = found["OF"].spread
 
 fits = pd.DataFrame(fits).T.rename_axis("dataset")

@@ -9,6 +9,7 @@
 # by the gaps and not by luck.
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # λ
 missing_rates = [0.02, 0.04, 0.06, 0.08, 0.10, 0.12, 0.14, 0.16]
 repeats = 10
@@ -23,10 +24,11 @@ from irvis import compare, outlier_factor
 from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import WORTHWHILE, gain, holds
+from irvis.study.outlier.trials import gaps_at_random
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rates": missing_rates, "repeats": repeats, "seed": seed}
-page = Page("06-missing-rate", **settings, quick=quick)
+page = Page("06-missing-rate", **settings, quick=quick, datasets=datasets)
 
 # %% [markdown]
 # ## Fig. 4
@@ -40,18 +42,23 @@ page = Page("06-missing-rate", **settings, quick=quick)
 
 # %%
 paper = published.sets()
-sets = [name for name in page.datasets() if not paper["has_gaps"][name]]
+named = list(page.datasets())
+sets, options = [name for name in named if not paper["has_gaps"][name]], page.experiment
+if not sets:  # `datasets` names none of the six
+    sets, options = named, options | {"gaps": gaps_at_random}
 rates = sorted(set(page.parameters["missing_rates"]))
 FILLED, GAPS = "OF, gaps filled first", "number of gaps"
 probes = {
     FILLED: lambda X: outlier_factor(X.fillna(X.median()).fillna(0), page.parameters["lam"]),
     GAPS: lambda X: X.isna().sum(axis=1),
 }
-result = compare(probes, sets, **page.experiment, missing_rate=rates, beside="OF", progress=False)
+result = compare(probes, sets, **options, missing_rate=rates, beside="OF")
+page.runs(result.runs)
 
 at = {rate: result.at(missing_rate=rate, method="OF") for rate in rates}
 found = {name: pd.DataFrame({rate: at[rate].found(name)["OF"] for rate in rates}) for name in sets}
-figure = draw.surfaces(found, "Fig. 4. Outliers found by OF as cells go missing", paper["letter"])
+panels = {paper["panel"][name]: found[name] for name in sets}
+figure = draw.surfaces(panels, "Fig. 4. Outliers found by OF as cells go missing")
 page.figure(figure, "outlier-fig4", "A surface of outliers found over missing rate and depth.")
 
 # %% [markdown]
@@ -60,13 +67,14 @@ page.figure(figure, "outlier-fig4", "A surface of outliers found over missing ra
 
 # %%
 auc = result.runs.pivot_table("auc", ["dataset", "missing_rate"], "method", sort=False)
-lines = {name: auc.loc[name, ["OF", FILLED]] for name in sets}
-figure = draw.trends(lines, "Fig. 4 as one number for each ranking", paper["letter"])
+lines = {paper["panel"][name]: auc.loc[name, ["OF", FILLED]] for name in sets}
+figure = draw.curves(lines, "Fig. 4 as one number for each ranking", "β", "AUC", columns=3)
 page.figure(figure, "outlier-fig4-auc", "OF's AUC by missing rate, with gaps kept and filled.")
 
 lowest, highest = (auc.xs(rate, level="missing_rate") for rate in (rates[0], rates[-1]))
 fall = lowest["OF"] - highest["OF"]
-testable = len(sets) == 6 and len(rates) > 1
+complete = set(sets) == set(paper.index[~paper["has_gaps"]])
+testable = complete and len(rates) > 1
 
 
 @page.claim("Fig. 4", "outlier-fig4", run=testable)
@@ -95,7 +103,7 @@ def falls():
 # OF follow them all the same?
 
 # %%
-knn = compare({}, sets, **page.experiment, missing_rate=rates[-1], beside="KNN", progress=False)
+knn = compare({}, sets, **options, missing_rate=rates[-1], beside="KNN")
 last = pd.concat([result.at(missing_rate=rates[-1]).rankings, knn.rankings])
 scores = last.set_index(["dataset", "repeat", "method"])["scores"].unstack()
 follows = {
@@ -125,7 +133,7 @@ def covered_up():
 
 
 # %%
-@page.claim("Table 4", "outlier-fig4-auc", run=len(sets) == 6 and rates[-1] > 0)
+@page.claim("Table 4", "outlier-fig4-auc", run=complete and rates[-1] > 0)
 def handles_gaps():
     """OF deals well with missing values, which we take to mean better than filling in medians."""
     return gain(highest["OF"] - highest[FILLED], "AUC at the highest rate")

@@ -5,6 +5,7 @@
 # under it, the AUC, is the number on which the paper rests its conclusion. **Do we get its AUCs?**
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # λ
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10
@@ -26,20 +27,21 @@ from irvis.study.outlier.printed import HELD, MATCH, aucs, swaps
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("07-roc", **settings, quick=quick)
+page = Page("07-roc", **settings, quick=quick, datasets=datasets)
 
 # %% [markdown]
 # ## One threshold: Table 17
 #
 # The paper's Table 17 is an empty confusion matrix, with no number to compare. We fill it for the
-# original breast cancer set, flagging the rows whose factor reaches $\mu$.
+# original breast cancer set (or else the first that is named), flagging the rows whose factor reaches $\mu$.
 
 # %%
 sets, paper = list(page.datasets()), published.sets()
-result = compare({}, sets, **page.experiment, progress=False)
+result = compare({}, sets, **page.experiment)
 page.runs(result.runs.assign(reading=result.settings["reading"]))
 
-run = result.at(dataset="breast-cancer-original", method="OF").rankings.iloc[0]
+shown = "breast-cancer-original" if "breast-cancer-original" in sets else sets[0]
+run = result.at(dataset=shown, method="OF").rankings.iloc[0]
 flagged = run.scores >= ranking.threshold(run.scores, run.truth)
 matrix = [
     [(actual & said).sum() for said in (flagged, ~flagged)] for actual in (run.truth, ~run.truth)
@@ -130,7 +132,7 @@ def within_bounds():
 # %%
 drawn, both = MATCH.index[MATCH == "near"], MATCH.index[known]
 complete = len(sets) == len(printed)
-once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED], "progress": False}
+once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
 with_label = compare({}, sets, with_label=True, **once).auc()  # the control
 
 

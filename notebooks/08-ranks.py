@@ -5,6 +5,7 @@
 # the paper's tests from its own numbers, and then hold a fair contest of our own.
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # λ
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10
@@ -20,12 +21,12 @@ from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import exact, gain, interval
 from irvis.study.outlier.friedman import friedman, ranks
-from irvis.study.outlier.methods import ORIGINALS, REPRODUCED, of_the_paper
+from irvis.study.outlier.methods import BUILTIN, ORIGINALS, REPRODUCED, Builtin
 from irvis.study.outlier.printed import aucs
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("08-ranks", **settings, quick=quick)
+page = Page("08-ranks", **settings, quick=quick, datasets=datasets)
 
 # %% [markdown]
 # ## The two tests
@@ -46,7 +47,7 @@ page = Page("08-ranks", **settings, quick=quick)
 
 # %%
 sets, printed = list(page.datasets()), published.auc()
-result = compare({}, sets, **page.experiment, progress=False)
+result = compare({}, sets, **page.experiment)
 page.runs(result.runs.assign(reading=result.settings["reading"]))
 
 paper = friedman(printed)
@@ -113,7 +114,7 @@ def best_rank(auc):
 # own authors define them, with each gap given its column's commonest value.
 
 # %%
-originals = compare({}, sets, **page.experiment, beside=list(ORIGINALS), progress=False)
+originals = compare({}, sets, **page.experiment, beside=list(ORIGINALS))
 fields = {
     "as the paper ran them": REPRODUCED,
     "as their authors define them": list(ORIGINALS),
@@ -138,12 +139,13 @@ choices = {
     "FRGOD (original)": ("narrowness", [4, 2, 1, 0.75, 0.5]),
     **dict.fromkeys(["CBLOF (original)", "SEQ (original)", "IE (original)"], ("bins", bins)),
 }
-methods = of_the_paper() | ORIGINALS
 
 
 def with_choice(i):
-    tuned = {m: methods[m].using(**{name: values[i]}) for m, (name, values) in choices.items()}
-    return compare(tuned, sets, **page.experiment | {"repeats": 1}, beside=[], progress=False).auc()
+    tuned = {
+        m: Builtin(BUILTIN[m].function, **{k: values[i]}) for m, (k, values) in choices.items()
+    }
+    return compare(tuned, sets, **page.experiment | {"repeats": 1}, beside=[]).auc()
 
 
 if not page.quick:

@@ -10,6 +10,7 @@
 # printed numbers, and no other uses its fits.
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # λ, where an explanation does not vary it
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 lams = [k / 100 for k in range(5, 50)]  # the values of t to try
@@ -32,7 +33,7 @@ from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
 
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("09-audit", **settings, lams=lams, quick=quick)
+page = Page("09-audit", **settings, lams=lams, quick=quick, datasets=datasets)
 lam, missing_rate, repeats, seed = (page.parameters[name] for name in settings)
 lams = sorted(set(page.parameters["lams"]))[:: 5 if page.quick else 1]
 
@@ -80,8 +81,7 @@ KINDS = {"AUC": slice(0, 1), "μ": slice(1, 2), "counts": slice(2, None)}
 
 
 def would_print(name, how, t, draw):
-    rate = sets[name].entry.missing_rate if missing_rate is None else missing_rate
-    (table,) = trials.draw(name, sets[name], [rate], seed, draw, with_label=True)
+    table = trials.draw(name, sets[name], missing_rate, seed, draw, with_label=True)
     scores, truth = how(table, t, np.random.default_rng([seed, draw])), table.truth
     found = ranking.found_in_row_order(scores, truth, counts[name].index)
     return np.array([ranking.auc(scores, truth), ranking.threshold(scores, truth), *found])
@@ -93,6 +93,8 @@ runs = {
     for name in sets
     for why, how in explanations.items()
 }
+tidy = {key: pd.DataFrame(own[:, :2], lams, ["auc", "mu"]) for key, own in runs.items()}
+page.runs(pd.concat(tidy, names=["dataset", "explanation", "t"]))
 
 # %% [markdown]
 # ## Where nothing is random
@@ -144,12 +146,9 @@ curves = {}
 for name in sets:
     defined = np.mean([would_print(name, another_lam, lam, i) for i in range(3)], axis=0)
     fitted = {why: fits(in_print[name], expected[name, why])[0] for why in explanations}
-    curves[name] = pd.DataFrame({"the definition": defined} | fitted)[2:].set_axis(
-        counts[name].index
-    )
-figure = draw.explanations(
-    curves, counts, "OF's printed counts, and three explanations fitted to its AUC"
-)
+    lines = {"the definition": defined} | fitted | {"printed": in_print[name]}
+    curves[name] = pd.DataFrame(lines)[2:].set_axis(counts[name].index)
+figure = draw.explanations(curves, "OF's printed counts, and three explanations fitted to its AUC")
 page.figure(figure, "outlier-audit-curves", "No one explanation follows the dots on every set.")
 
 # %% [markdown]
@@ -206,7 +205,7 @@ def lift(table, t, rng):
     )
 
 
-held, rng = [name for name in sets if name in HELD], np.random.default_rng(seed)
+held, rng = [name for name in sets if name in HELD] or list(sets), np.random.default_rng(seed)
 simulated = {}
 for origin, how in (explanations | {"the best columns": best_columns, "a lift": lift}).items():
     made = [(n, rng.uniform(lams[0], lams[-1]), 1000 + i) for i in range(repeats) for n in held]
@@ -244,12 +243,12 @@ tally = ", ".join(f"{why} on {count}" for why, count in alive.sum().items())
 page.conclude(
     f"Of the {len(held)} tables that we hold, the explanations survive thus: {tally}. "
     f"*None of these* wins on {', '.join(alive.index[~alive.any(axis=1)]) or 'no set'}.",
-    works,
+    works and held[0] in HELD,
 )
 page.conclude(
     "**We do not know why OF's printed results are higher.** We tried three explanations. None "
     f"fits every set, and on {(~alive.any(axis=1)).sum()} of {len(held)} none fits.",
-    works and not alive.any(axis=1).all(),
+    works and held[0] in HELD and not alive.any(axis=1).all(),
     finding="4-audit",
 )
 

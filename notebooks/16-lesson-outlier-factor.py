@@ -10,13 +10,14 @@
 # **Prerequisites.** Sets (⊆, ∩), and enough Python to write a function with a comprehension. No
 # rough sets, and no network.
 #
-# **How it works.** Replace each `...` and run the cell; `check` says what is wrong, if anything.
+# **How it works.** Run the cells in order, also those that show an earlier run's output.
+# Replace each `...` and run the cell; `check` says what is wrong, if anything.
 # Give two decimals or more; every digit that you give must be right.
 # [Worked solutions](18-solutions.ipynb) are there when you have tried.
 #
 # **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
-# `my-16.ipynb`, and discard any changes to the original. For a clean start, make another copy. If
-# you have saved over this lesson, close it and
+# `notebooks/my-16.ipynb`, and discard any changes to the original. For a clean start, make another
+# copy. If you have saved over this lesson, close it and
 # [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | Notation | In code | Meaning |
@@ -33,25 +34,10 @@
 # | $\alpha$, $DO$, $\omega$ | | accuracy, degree of outlierness, weight |
 # | $OF(o)$, $\mu$ | `outlier_factor(table, lam)`, `mu` | every row's factor, and the threshold |
 
-# %% tags=["parameters"]
-lam = 0.5  # where the explorer's λ starts; the exercises use one half
-mu = 0.35  # where its μ starts
+# %% tags=["hide-input"]
+from irvis.study.published import table_1
 
-# %%
-import numpy as np  # noqa: F401
-
-from irvis import outlier_factor  # noqa: F401
-from irvis.classroom.exercises import check
-from irvis.classroom.explorer import Explorer
-from irvis.factor.definitions import IRVIS, distance
-from irvis.study import published
-from irvis.study.page import Page
-
-page = Page("16-lesson-outlier-factor", lam=lam, mu=mu)
-table = published.table_1()
-S, n = IRVIS(table), len(table)
-lam, mu = page.parameters.values()
-page.table(table, digits=1, missing="*")
+table_1().fillna("*")
 
 # %% [markdown]
 # ## Distances (10 minutes)
@@ -61,6 +47,16 @@ page.table(table, digits=1, missing="*")
 # **Exercise 1.** How far apart are o6 and o7 on a3?
 
 # %%
+import numpy as np  # noqa: F401
+
+from irvis import outlier_factor  # noqa: F401
+from irvis.classroom.exercises import check
+from irvis.factor.definitions import IRVIS, distance
+from irvis.study import published
+
+table = published.table_1()
+S, n = IRVIS(table), len(table)
+
 check(1, ...)
 
 # %% [markdown]
@@ -131,8 +127,16 @@ check(6, weight)
 # what will happen. To blank several cells, set them to `np.nan` in a copy of `table`, and pass
 # that.
 
+# %% tags=["parameters"]
+lam = 0.5  # where the explorer's λ starts; the exercises use one half
+mu = 0.35  # where its μ starts
+
 # %%
-Explorer(table, lam, mu)
+from irvis.classroom.explorer import Explorer
+from irvis.study.page import Page
+
+page = Page("16-lesson-outlier-factor", lam=lam, mu=mu)
+Explorer(table, **page.parameters)
 
 # %% [markdown]
 # **Exercise 7.** The most ordinary object is o4. Suppose that its a2 had gone unrecorded: blank

@@ -9,13 +9,14 @@
 # **Prerequisites.** Quartiles, NumPy arrays, and the idea of a decision tree, of nearest neighbours
 # and of a test set. No network.
 #
-# **How it works.** Replace each `...` and run the cell. The numbering goes on from
+# **How it works.** Run the cells in order, also those that show an earlier run's output.
+# Replace each `...` and run the cell. The numbering goes on from
 # [the first lesson](16-lesson-outlier-factor.ipynb), which you do not need.
 # [Worked solutions](18-solutions.ipynb) are there when you have tried.
 #
 # **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
-# `my-17.ipynb`, and discard any changes to the original. For a clean start, make another copy. If
-# you have saved over this lesson, close it and
+# `notebooks/my-17.ipynb`, and discard any changes to the original. For a clean start, make another
+# copy. If you have saved over this lesson, close it and
 # [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | Notation | In code | Meaning |
@@ -26,23 +27,6 @@
 # | $d$ | `d` | the depth at which the tree first uses a feature; the root is 0 |
 # | $S$ | `DTization().fit(X, y).weights_` | the features' weights |
 
-# %% tags=["parameters"]
-seed = 0  # for the tables of noise
-quick = False  # fewer of them
-
-# %%
-import numpy as np
-from sklearn.model_selection import cross_val_score
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-
-from irvis import DTization
-from irvis.classroom.exercises import check
-from irvis.study.page import Page
-
-page = Page("17-lesson-dtization", "dtization", seed=seed, quick=quick)
-seed = page.parameters["seed"]
-
 # %% [markdown]
 # ## An equal footing (5 minutes)
 #
@@ -50,8 +34,13 @@ seed = page.parameters["seed"]
 #
 # **Exercise 9.** Scale the array `x` so that its first quartile lands on 0 and its third on 1.
 
-
 # %%
+import numpy as np
+
+from irvis import DTization
+from irvis.classroom.exercises import check
+
+
 def robust(x):
     return ...
 
@@ -81,8 +70,19 @@ check(10, depth_weight)
 # coin, but for a few points of luck. We cross-validate twice: scaling the whole table first, and
 # scaling inside each fold.
 
+# %% tags=["parameters"]
+seed = 0  # for the tables of noise
+quick = False  # fewer of them
+
 # %%
-rng, accuracies = np.random.default_rng(seed), []
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from irvis.study.page import Page
+
+page = Page("17-lesson-dtization", "dtization", seed=seed, quick=quick)
+rng, accuracies = np.random.default_rng(page.parameters["seed"]), []
 for _ in range(2 if page.quick else 10):
     X, y = rng.normal(size=(60, 200)), np.arange(60) % 2
     first = cross_val_score(KNeighborsClassifier(), DTization().fit_transform(X, y), y)

@@ -8,15 +8,21 @@
 # %% tags=["parameters"]
 papers = ["outlier", "dtization"]  # whose claims to show
 
-# %% tags=["hide-input"]
-from irvis.study import criteria, ledger
+# %%
+import pandas as pd
+
+from irvis.study import criteria, datasets, ledger
 from irvis.study.page import Page
 
 page = Page("19-ledger", papers=papers)
 papers = page.parameters["papers"]
-claims, source = ledger.latest()
+claims, source = ledger.latest(page.notebook)
 claims = claims[claims["paper"].isin(papers)]
+
 page.say(f"There are {len(claims):,} claims, from {source}.")
+for name, overridden in sorted({*zip(claims["notebook"], claims["overridden"], strict=True)}):
+    if overridden:
+        page.say(f"**{name} ran with other values of {overridden}.**")
 
 # %% [markdown]
 # ## The criteria
@@ -42,24 +48,22 @@ if older := sorted(set(tested.loc[tested["criterion"] == "", "notebook"])):
 #
 # Open an item, and click a claim to see the table or figure behind it.
 
-# %% tags=["hide-input"]
+# %%
 for paper in papers:
-    page.say(f"### {ledger.PAPERS[paper]}")
-    for item, rows in ledger.by_item(claims, paper):
-        verdicts = ", ".join(f"{count} {name}" for name, count in ledger.counts(rows).items())
-        page.form(ledger.form(rows, f"{ledger.title(item, rows)} [{verdicts}]"), folded=True)
+    page.say(f"### Claims of {datasets.PAPERS[paper]}")
+    for title, counts, rows in ledger.by_item(claims, paper):
+        verdicts = ", ".join(f"{count} {name}" for name, count in counts.items())
+        page.form(ledger.form(rows, f"{title} [{verdicts}]"), folded=True)
 
 # %% [markdown]
 # ## Conclusion
-#
-# The totals are no score for a paper, since claims differ in weight, and many follow from one
-# cause: OF's gap, say, stands once for each table that shows it.
 
-# %% tags=["hide-input"]
-page.table(ledger.tally(claims, ["paper"]), caption="Verdicts, by paper")
+# %%
+totals = pd.crosstab(claims["paper"], claims["verdict"])
+page.table(totals.reindex(columns=criteria.VERDICTS, fill_value=0), caption="Verdicts, by paper")
+page.finish()
 
 # %% [markdown]
-# [The report](../docs/report.md) says what we make of them.
-
-# %% tags=["hide-input"]
-page.finish()
+# The totals are no score for a paper, since claims differ in weight, and many follow from one
+# cause: OF's gap, say, stands once for each table that shows it. [The report](../docs/report.md)
+# says what we make of them.

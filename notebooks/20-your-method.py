@@ -6,6 +6,7 @@
 # method sees the label. The [replication](07-roc.ipynb) makes the same call.
 
 # %% tags=["parameters"]
+datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # "outlier" is all
 lams = [0.1, 0.3]  # for the sweep at the end
 repeats = 10
 seed = 0
@@ -14,8 +15,8 @@ quick = False  # one repeat, and one λ
 # %%
 from irvis.study.page import Page
 
-page = Page("20-your-method", lams=lams, repeats=repeats, seed=seed, quick=quick)
-_ = page.datasets()
+page = Page("20-your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets)
+sets = list(page.datasets())
 
 # %% [markdown]
 # ## The whole experiment
@@ -35,13 +36,12 @@ mine = {
     "Mean |z|": lambda X: ((X - X.mean()) / X.std()).abs().mean(axis=1),
     "LOF": make_pipeline(SimpleImputer(), StandardScaler(), LocalOutlierFactor()),
 }
-sets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]
-result = irvis.compare(mine, sets, **page.experiment, progress=False)
+result = irvis.compare(mine, sets, **page.experiment)
 result.auc_table()
 
 # %% [markdown]
 # That is the paper's Table 18 with two more columns. Its Fig. 6 asks whether the differences are
-# more than luck; on so few sets the bars are long. Leave out `sets` to use all twelve.
+# more than luck; on so few sets the bars are long. Without `sets` the call uses all twelve.
 
 # %%
 page.figure(result.figure(6))
@@ -50,64 +50,40 @@ page.figure(result.figure(6))
 # `result.runs` holds every run's numbers, and `result.save("out")` writes all the tables and
 # figures as CSV, LaTeX and PDF. [The manual](../docs/compare.md) has the rest, your own data too.
 #
-# ## A sweep with papermill
+# ## A sweep
 #
-# For a sweep within one call, pass a list: `lam=[0.1, 0.3]`. To spread it over jobs or machines,
-# run a notebook once for each value. Runs that share an `IRVIS_OUT` folder each keep their own
-# file, with their parameters as columns:
+# Pass a list for `lam` or `missing_rate`, and every value meets the same gaps.
+
+# %%
+lams = page.parameters["lams"][: 1 if page.quick else None]
+sweep = irvis.compare({}, sets, **page.experiment, lam=lams, beside=["OF", "KNN"])
+page.runs(sweep.runs)
+page.table(sweep.runs.pivot_table("auc", "lam", "method"), caption="Mean AUC; only OF has a λ")
+
+# %% [markdown]
+# To spread a sweep over jobs or machines, run any experiment's notebook once for each value. Runs
+# that share an output folder each keep their own file, with their parameters as columns:
 #
 # ```sh
 # export IRVIS_OUT=sweep
-# papermill notebooks/07-roc.ipynb low.ipynb -p lam 0.1
-# papermill notebooks/07-roc.ipynb high.ipynb -p lam 0.3
+# papermill notebooks/07-roc.ipynb low.ipynb -p lam 0.1 -p datasets glass
+# papermill notebooks/07-roc.ipynb high.ipynb -p lam 0.3 -p datasets glass
 # ```
 #
-# The next cell does just that in a scratch folder, with one repeat, and gathers the files.
-
-# %%
-import os
-import subprocess
-import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import jupytext
-import pandas as pd
-
-from irvis.paths import NOTEBOOKS
-
-with TemporaryDirectory() as folder:
-    jupytext.write(jupytext.read(NOTEBOOKS / "07-roc.py"), f"{folder}/in.ipynb")
-    files = [f"{folder}/in.ipynb", f"{folder}/out.ipynb"]
-    papermill = [sys.executable, "-m", "papermill", *files, "-k", "python3", "-l", "python"]
-    environment = os.environ | {"IRVIS_OUT": f"{folder}/sweep", "IRVIS_OFFLINE": "1"}
-    for lam in page.parameters["lams"][: 1 if page.quick else None]:
-        command = [*papermill, "-p", "lam", str(lam), "-p", "repeats", "1"]
-        for _ in range(2):  # on a busy machine a kernel can fail to start
-            done = subprocess.run(command, env=environment, capture_output=True)
-            if done.returncode == 0:
-                break
-        else:
-            raise RuntimeError(done.stderr.decode(errors="replace"))
-    runs = pd.concat(map(pd.read_csv, Path(folder).glob("sweep/runs/07-roc/*.csv")))
-
-page.table(runs.pivot_table("auc", "lam", "method")[["OF", "FRGOD", "KNN"]])
-
-# %% [markdown]
-# These are mean AUCs. Only OF has a λ, and the others stay put because every run draws the same
-# gaps from the same seed.
-
-# %% [markdown]
+# ```py
+# runs = pd.concat(map(pd.read_csv, Path("sweep/runs/07-roc").glob("*.csv")))
+# ```
+#
 # ## Conclusion
 
 # %%
 test = result.friedman()
+best = test.mean_ranks.index[test.mean_ranks == test.mean_ranks.min()]
 page.say(
-    f"On these {len(sets)} sets, {test.mean_ranks.idxmin()} has the best mean rank, and is "
-    f"significantly ahead of {len(test.behind(test.mean_ranks.idxmin()))} of the other "
-    f"{len(test.mean_ranks) - 1} methods. Choose your method's settings on other data than these, "
-    "or its rank will flatter it."
+    f"Data sets: {len(result.datasets)}. Best mean rank: {' and '.join(best)}. "
+    f"Significantly behind that: {', '.join(test.behind(best[0])) or 'none'}."
 )
-
-# %%
 page.finish()
+
+# %% [markdown]
+# Choose your method's settings on other data than these, or its rank will flatter it.

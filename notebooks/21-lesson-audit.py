@@ -10,52 +10,46 @@
 #
 # **Prerequisites.** pandas columns and dictionaries. No other lesson, and no network.
 #
-# **How it works.** Replace each `...` and run the cell; `check` says what is wrong, if anything.
+# **How it works.** Run the cells in order, also those that show an earlier run's output.
+# Replace each `...` and run the cell; `check` says what is wrong, if anything.
 # Give two decimals or more; every digit that you give must be right.
 # [Worked solutions](18-solutions.ipynb) are there when you have tried.
 #
 # **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
-# `my-21.ipynb`, and discard any changes to the original. For a clean start, make another copy. If
-# you have saved over this lesson, close it and
+# `notebooks/my-21.ipynb`, and discard any changes to the original. For a clean start, make another
+# copy. If you have saved over this lesson, close it and
 # [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | In code | Meaning |
 # |---|---|
 # | `X`, `is_outlier` | a table, and for each of its rows whether it is truly an outlier |
 # | `sets` | a dictionary `{name: (X, is_outlier)}` of data sets |
+# | `reported()` | the study's table of AUCs |
 # | `public()` | the sets as anyone can get them |
 # | `archived("KNN")` | the sets as the authors' script handed them to that method |
 # | `run(sets)`, `run(sets, "KNN")` | a table of AUCs, for all four methods or for one |
 
-# %% tags=["parameters"]
-seed = 0  # for the random scores; the exercises do not depend on it
-
-# %% tags=["hide-input"]
-import numpy as np
-from sklearn.metrics import roc_auc_score
-
-from irvis.classroom import audit
-from irvis.classroom.audit import archived, public, run  # noqa: F401
-from irvis.classroom.exercises import check
-from irvis.study.page import Page
-
-page = Page("21-lesson-audit", seed=seed)
-
 # %% [markdown]
 # ## The claim (5 minutes)
 #
-# A [detector](04-baselines.ipynb) gives each row a score, higher meaning stranger. Its *AUC* is the
+# A detector gives each row a score, higher meaning stranger. Its *AUC* is the
 # chance that a true outlier scores above an ordinary row: 1 is perfect, and a coin gets one half.
 
 # %%
-reported = audit.reported()
-page.table(reported, caption="The study's AUCs")
+from irvis.classroom import audit
+
+audit.reported()  # the study's AUCs
 
 # %% [markdown]
 # **Exercise 12.** By how much does the winner's mean AUC lead that of its best rival? Before you go
 # on, write down three ways in which such a lead could arise.
 
 # %%
+import numpy as np
+
+from irvis.classroom.audit import archived, public, reported, run  # noqa: F401
+from irvis.classroom.exercises import check
+
 check(12, ...)
 
 # %% [markdown]
@@ -76,7 +70,15 @@ check(13, auc)
 # How far does luck alone go? We score the rows with random numbers, many times. Which cells of the
 # study's table could be luck?
 
-# %% tags=["hide-input"]
+# %% tags=["parameters"]
+seed = 0  # for the random scores; the exercises do not depend on it
+
+# %%
+from sklearn.metrics import roc_auc_score
+
+from irvis.study.page import Page
+
+page = Page("21-lesson-audit", seed=seed)
 rng = np.random.default_rng(page.parameters["seed"])
 lines = []
 for name, (X, is_outlier) in public().items():
@@ -103,7 +105,7 @@ check(14, ...)
 
 # %%
 X, is_outlier = archived("KNN")["glass"]
-page.table(X.head(3))
+X.head(3)
 
 # %% [markdown]
 # **Exercise 15.** Look through the other tables. One column should not be there: which? Your `auc`

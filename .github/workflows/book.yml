@@ -1,5 +1,5 @@
 # Publishes the book of the committed notebooks to GitHub Pages, without running them.
-# Checked with actionlint, but it has not been run. In the repository's settings, set the
+# It has not been run. In the repository's settings, set the
 # source of Pages to "GitHub Actions" first.
 name: Book
 
@@ -17,13 +17,13 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: pip install -c constraints.txt .
       - run: irvis book --out site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -38,4 +38,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 from pathlib import Path
 
 
@@ -49,14 +50,23 @@ def run(args: argparse.Namespace) -> int:
     from irvis.chain.run import run_chain
     from irvis.study import folder
 
-    out = plan.output_folder(args.out)
+    out, whole = plan.output_folder(args.out), len(steps) == len(plan.scripts())
     if args.update or args.check:
         committed.require_full_run(steps, args.update)
     folder.read(out)  # refuse someone else's run.json before anything is written
-    run_chain(steps, out)
-    print(f"Results: {out}\nOpen in a browser: {out / 'site' / 'index.html'}")
-    if args.update:
-        committed.update(out)
+    with folder.held(out, wait=False) as draft:
+        print(f"Running {len(steps)} of the notebooks.", flush=True)
+        run_chain(steps, out, draft)
+        print(f"Results: {out}", flush=True)
+        if args.update:
+            committed.update(out)
+        if whole:
+            from irvis.chain.book import build
+
+            build.write(out, out / "site")
+        else:
+            book = shlex.join(["irvis", "book", str(out), "--out", str(out / "site")])
+            print(f"To read them as a book: {book}")
     if args.check:
         committed.check(out)
     return 0

@@ -11,26 +11,33 @@ import pandas as pd
 
 from irvis import docs
 from irvis.chain import plan
+from irvis.errors import InputError
 from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
 from irvis.study import datasets, folder
-from irvis.study.download import Unavailable
 
-SHORT = "--update and --check need every data set, and this run is short of data"
+MADE = {"figures": "*.p[nd][gf]", "tables": "*.csv", "findings": "*.md"}
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
 
 def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
+    """Refuse a run that is not the default one, and an update that would lose an edit."""
     if update and INSTALLED:
-        raise ValueError("--update needs a checkout; this irvis is an installed package")
+        raise InputError("--update needs a checkout; this irvis is an installed package")
     overridden = sorted({name for step in steps for name in step.overrides})
     if overridden or len(steps) < len(plan.scripts()):
         how = f"overrides {', '.join(overridden)}" if overridden else "selects some notebooks"
-        raise ValueError(f"--update and --check need the whole default run, but this one {how}")
-    for name in (name for name, entry in datasets.REGISTRY.items() if entry.paper):
-        try:
-            datasets.locate(name)
-        except Unavailable as reason:
-            raise ValueError(f"{SHORT}: {name}: {reason}") from None
+        raise InputError(f"--update and --check need the whole default run, but this one {how}")
+    records = folder.read(RESULTS)
+    for step in steps if update else ():
+        notebook, built = step.script.with_suffix(".ipynb"), records.get(step.name, {})
+        known = plan.digest(step.script), built.get("source")
+        if notebook.exists() and plan.digest(notebook) not in known:
+            raise InputError(
+                f"{notebook.name} has an edit that its script lacks, and --update would lose it. "
+                "Save the notebook in JupyterLab, which writes both, or delete it."
+            )
+    if absent := datasets.fetch_all({name for step in steps for name in step.datasets}):
+        raise InputError(f"--update and --check need every data set; short of data: {absent}")
 
 
 def _places() -> dict[str, Path]:
@@ -41,36 +48,27 @@ def _places() -> dict[str, Path]:
 def as_run(out: Path) -> Path:
     """Lay the committed files out as the output folder that they came from."""
     for name, place in (_places() | {".": RESULTS, "notebooks": plan.NOTEBOOKS}).items():
-        for file in filter(Path.is_file, place.glob("*")):
-            folder.put(out / name / file.name, file.read_bytes())
+        shutil.copytree(place, out / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
     return out
 
 
-def counterparts(out: Path) -> dict[Path, Path]:
-    """Each committed figure or result, with the file of the run that it should equal."""
-    places, records = _places(), folder.read(out)
-    if any(None in record["data"].values() for record in records.values()):
-        raise ValueError(SHORT)
-    made = [out / file for file in sorted(folder.files(records))]
-    pairs = {places[f.parent.name] / f.name: f for f in made if f.parent.name in places}
-    return pairs | {RESULTS / name: out / name for name in ("claims.csv", "cells.csv")}
-
-
-def _existing() -> set[Path]:
-    figures = {*FIGURES.glob("*.png"), *FIGURES.glob("*.pdf")}
-    return {*figures, *RESULTS.glob("*.csv"), *RESULTS.glob("findings/*.md")}
+def _counterparts(out: Path) -> dict[Path, Path]:
+    """Each committed figure or result, with the run's file, which may not exist."""
+    pairs = {}
+    for name, place in _places().items():
+        for file in [*place.glob(MADE[name]), *out.glob(f"{name}/{MADE[name]}")]:
+            pairs[place / file.name] = out / name / file.name
+    return pairs | {RESULTS / name: out / name for name in ("claims.csv", "cells.csv", folder.RUN)}
 
 
 def update(out: Path) -> None:
-    pairs = counterparts(out)
-    for stale in _existing() - set(pairs):
-        stale.unlink()
-    for committed, fresh in pairs.items():
-        committed.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(fresh, committed)
-    shutil.copyfile(out / folder.RUN, RESULTS / folder.RUN)  # for the book; `check` ignores it
     for script in plan.scripts():
         shutil.copyfile(out / "notebooks" / f"{script.stem}.ipynb", script.with_suffix(".ipynb"))
+    for committed, fresh in _counterparts(out).items():
+        if fresh.exists():
+            folder.put(committed, fresh.read_bytes())
+        else:
+            committed.unlink()
     for (page, name), text in passages().items():
         docs.fill(page, name, text)
 
@@ -92,15 +90,14 @@ def passages() -> dict[tuple[Path, str], str]:
 
 
 def check(out: Path) -> None:
-    pairs = counterparts(out)
-    faults = [f"{file.name} is no longer made" for file in sorted(_existing() - set(pairs))]
-    for committed, fresh in pairs.items():
-        if not committed.exists():
-            faults.append(f"{committed.name} is not committed")
-        elif committed.parent != FIGURES and (line := first_difference(committed, fresh)):
-            faults.append(f"{committed.name} differs at line {line}")
+    faults = []
+    for committed, fresh in _counterparts(out).items():
+        if not (committed.exists() and fresh.exists()):
+            faults.append(f"{fresh.name} is {'not committed' if fresh.exists() else 'not made'}")
+        elif fresh.suffix in (".csv", ".md") and (line := first_difference(committed, fresh)):
+            faults.append(f"{fresh.name} differs at line {line}")
     if faults:
-        raise ValueError("the committed results differ from this run: " + "; ".join(faults))
+        raise InputError("the committed results differ from this run: " + "; ".join(faults))
     print("The committed results agree with this run.")
 
 

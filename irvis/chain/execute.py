@@ -1,63 +1,65 @@
-"""Run one notebook through papermill, into a folder of its own."""
+"""Run one notebook through papermill, in a kernel that none of the user's settings reach."""
 
-import platform
-from importlib.metadata import version
+import os
+import sys
+import time
 from pathlib import Path
-from typing import Any
 
 import jupytext
 import nbformat
 import papermill
+from ipykernel.kernelspec import write_kernel_spec
+from traitlets.config import Config
 
-from irvis.chain.kernels import Kernel
 from irvis.chain.plan import Step
 from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-LIBRARIES = [
-    *("irvis", "numpy", "pandas", "scipy", "scikit-learn", "numba", "matplotlib", "joblib"),
-    "papermill",
-]
+IGNORED = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
+SETTINGS = {
+    "MATPLOTLIBRC": os.devnull,
+    "PYTHONSAFEPATH": "1",  # a file in the current folder must not hide a library
+    # The notebooks and their jobs already fill the cores.
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+}
+# Over TCP, Jupyter picks free ports, lets them go, and only then starts the kernel, which dies if
+# another has taken one meanwhile. A socket file has no such race.
+TRANSPORT = "tcp" if sys.platform == "win32" else "ipc"
 
 
-def execute(step: Step, kernel: Kernel, out: Path) -> dict[str, Any]:
-    """Run a script in a kernel that saves into `out`. Returns its record, or ChildProcessError."""
-    target = out / step.notebook
-    target.parent.mkdir()
+def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str, str]) -> str:
+    """Run a script with `home` as Jupyter's and IPython's folder. Returns a line of progress.
+
+    This replaces the environment of its process, and so belongs in a worker. The notebook goes to
+    the draft that IRVIS_OUT names or, if it fails, to `failed/` in `out`.
+    """
+    start, file = time.perf_counter(), home / "out.ipynb"
+    write_kernel_spec(home / "kernels" / "python3")
+    os.environ.clear()
+    os.environ.update({name: environment[name] for name in environment.keys() - IGNORED})
+    os.environ.update(SETTINGS, JUPYTER_PATH=str(home), IPYTHONDIR=str(home))
     notebook = jupytext.read(step.script)
     notebook.metadata = {"kernelspec": KERNEL}
-    nbformat.write(notebook, target)
-    template = str(target).replace("{", "{{").replace("}", "}}")  # papermill formats its paths
+    kernel = {"transport": TRANSPORT, "connection_file": str(home / "kernel.json")}
+    draft, failed = Path(environment["IRVIS_OUT"]), out / "failed" / f"{step.name}.ipynb"
     try:
-        executed = papermill.execute_notebook(
-            template,
-            template,
-            parameters=step.overrides,
-            kernel_name="python3",
-            km=kernel,
+        notebook = papermill.execute_notebook(
+            notebook,
+            file,
+            step.overrides,
+            cwd=cwd,
             progress_bar=False,
             request_save_on_cell_execute=False,
+            config=Config(KernelManager=kernel),
         )
-    except papermill.PapermillExecutionError as error:
-        cell = f"In [{error.exec_count}]:\n{_indented(error.source.splitlines())}"
-        raise ChildProcessError(f"failed in cell {cell}\n{error.ename}: {error.evalue}") from None
-    except RuntimeError as error:
-        lines = kernel.stderr.read_text("utf-8", "replace").splitlines()
-        # A crash names its cause first, and goes on for long.
-        words = _indented(lines if len(lines) < 30 else [*lines[:10], "...", *lines[-20:]])
-        raise ChildProcessError(f"stopped: {error}\n{words}") from None
-    nbformat.write(_tidy(executed), target)
-    if not (record := folder.read(out).get(step.name)):
-        raise ChildProcessError(f'saved nothing: it must end in `Page("{step.name}").finish()`')
-    return record | {
-        "overridden": sorted(step.overrides),
-        "versions": {"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
-        "files": sorted([*record["files"], step.notebook]),
-    }
-
-
-def _indented(lines: list[str]) -> str:
-    return "\n".join(f"    {line}" for line in lines)
+    except (papermill.PapermillExecutionError, RuntimeError) as error:
+        folder.put(failed, file.read_bytes())
+        raise ChildProcessError(f"{step.name} failed: {error}\nSee {failed}") from None
+    if not (draft / "claims" / f"{step.name}.csv").exists():
+        raise ChildProcessError(f'{step.name} must end in `Page("{step.name}").finish()`')
+    folder.put(draft / step.notebook, nbformat.writes(_tidy(notebook)) + "\n")
+    failed.unlink(missing_ok=True)
+    return f"{step.name} done in {time.perf_counter() - start:.0f} s"
 
 
 def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:

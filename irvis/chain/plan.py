@@ -2,42 +2,30 @@
 
 import ast
 import difflib
+import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jupytext
 from IPython.core.inputtransformer2 import TransformerManager
 
+from irvis.errors import InputError
 from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, ROOT
-from irvis.study import parameters
+from irvis.study import datasets, parameters
 
-SOURCES = (
-    "notebooks",
-    "claims",
-    "cells",
-    "findings",
-)  # the folders that the ledger and book are made from
 WRITTEN = (
-    *SOURCES,
-    "figures",
-    "tables",
-    "runs",
-    "failed",
-    "site",
-    "claims.csv",
-    "cells.csv",
-    "saved.json",
+    *("notebooks", "claims", "cells", "findings", "figures", "tables", "runs", "site"),
+    *("claims.csv", "cells.csv", "saved.json"),
 )
 LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
 SET_BY_QUICK = ("repeats", "folds", "splits", "trees")
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     script: Path
     overrides: dict[str, Any]
+    datasets: Sequence[str] = ()  # those that its parameter of that name asks for
 
     @property
     def name(self) -> str:
@@ -56,7 +44,7 @@ def declared(script: Path) -> dict[str, str]:
     try:
         lines = ast.parse(source).body
     except SyntaxError as error:
-        raise ValueError(f"the parameters cell of {script.name} is not Python: {error}") from None
+        raise InputError(f"the parameters cell of {script.name} is not Python: {error}") from None
     return {
         node.id: ast.unparse(line.value)
         for line in lines
@@ -79,14 +67,24 @@ def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: b
         if name not in known:
             close = difflib.get_close_matches(name, known, n=1)
             hint = f"did you mean {close[0]}?" if close else f"they have: {', '.join(known)}"
-            raise ValueError(f"no selected notebook has a parameter {name!r}; {hint}")
+            raise InputError(f"no selected notebook has a parameter {name!r}; {hint}")
         if quick and name in SET_BY_QUICK:
-            raise ValueError(f"--quick sets {name} itself; leave out one of the two")
-    given = ({"quick": "true"} if quick else {}) | {name: value for name, value in overrides}
-    return [
-        Step(script, {name: parameters.checked(name, given[name]) for name in own if name in given})
-        for script, own in names.items()
-    ]
+            raise InputError(f"--quick sets {name} itself; leave out one of the two")
+    texts = ({"quick": "true"} if quick else {}) | {name: value for name, value in overrides}
+    given = {name: parameters.checked(name, text) for name, text in texts.items()}
+    found = []
+    for script, own in names.items():
+        # An experiment's `datasets` defaults to its paper's name.
+        paper, wanted = own.get("datasets", "").strip("'"), given.get("datasets")
+        sets = datasets.names(paper, wanted) if paper in datasets.PAPERS else []
+        found.append(Step(script, {name: given[name] for name in own if name in given}, sets))
+    return found
+
+
+def digest(file: Path) -> str:
+    """A hash of the cells' text, which is the same for a script and its notebook."""
+    cells = [cell.source for cell in jupytext.read(file).cells]
+    return hashlib.sha256(repr(cells).encode()).hexdigest()
 
 
 def find(word: str) -> Path:
@@ -95,7 +93,7 @@ def find(word: str) -> Path:
     for script in scripts():
         if wanted in (script.stem, *script.stem.split("-", 1)):
             return script
-    raise ValueError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
+    raise InputError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
 
 
 def outside_irvis(folder: Path) -> Path:
@@ -103,9 +101,9 @@ def outside_irvis(folder: Path) -> Path:
     out = folder.resolve()
     own = (PACKAGE, NOTEBOOKS, DATA, FIGURES, ROOT / "docs")
     if out == ROOT or any(out.is_relative_to(place) for place in own):
-        raise ValueError(f"--out {folder} would write among irvis's own files; name another folder")
+        raise InputError(f"--out {folder} would write among irvis's own files; name another folder")
     if out.exists() and not out.is_dir():
-        raise ValueError(f"--out {folder} is a file, not a folder")
+        raise InputError(f"--out {folder} is a file, not a folder")
     return out
 
 
@@ -114,7 +112,7 @@ def output_folder(folder: Path) -> Path:
     out = outside_irvis(folder)
     taken = [name for name in WRITTEN if (out / name).exists()]
     if taken and not (out / "run.json").exists():
-        raise ValueError(
+        raise InputError(
             f"--out {folder} already holds {', '.join(taken)}, which no run of the chain made; "
             "name another folder"
         )

@@ -8,7 +8,6 @@ from collections.abc import Hashable, Set
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
-from statistics import fmean
 from typing import Any
 
 import jinja2
@@ -16,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.factor import definitions as rough
+from irvis.factor.exact import outlier_factor
 from irvis.plots.example import braces
 
 
@@ -37,10 +37,8 @@ class Explorer:
         return "The explorer: tolerance classes, approximations and the ranking, as λ and μ move"
 
     def _repr_html_(self) -> str:
-        environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-        environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         template = files(__package__).joinpath("explorer.html").read_text("utf-8")
-        return environment.from_string(template).render(
+        return jinja2.Template(template, autoescape=True, trim_blocks=True).render(
             lam=self.lam,
             mu=self.mu,
             objects=list(map(str, self.table.index)),
@@ -77,14 +75,8 @@ def _frame(S: rough.IRVIS, table: pd.DataFrame, lam: float) -> dict[str, Any]:
         sides = rough.lower_approximation, rough.upper_approximation
         return [bits(side(S, E, g, lam)) for E in _relations(table, a) for side in sides]
 
-    @cache
-    def term(a: Hashable, g: rough.Objects) -> float:
-        """A term of equation 21, which objects with the same granule share."""
-        o = next(o for o, own in zip(objects, classes, strict=True) if own[a] == g)
-        return rough.weight(S, a, o, lam) * rough.degree_of_outlierness(S, {a}, g, lam)
-
     classes = [{a: rough.tolerance_class(S, {a}, o, lam) for a in attributes} for o in objects]
-    factors = [round(fmean(term(a, g) for a, g in own.items()), 8) for own in classes]
+    factors = outlier_factor(table, lam).round(8).tolist()
     return {
         "from": lam,
         "classes": [[bits(g) for g in own.values()] for own in classes],

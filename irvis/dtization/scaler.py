@@ -15,7 +15,7 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from irvis.dtization.target import read_target
-from irvis.encoding import Column, as_frame, floats, learn
+from irvis.encoding import Column, as_frame, floats, is_single, learn
 
 Floats = NDArray[np.float64]
 
@@ -83,8 +83,7 @@ def ranks(X: NDArray[Any]) -> NDArray[np.float32]:
 
 
 def _output_type(frame: Any) -> type:
-    single = all(str(dtype).lower() in ("float32", "float[pyarrow]") for dtype in frame.dtypes)
-    return np.float32 if single else np.float64
+    return np.float32 if all(map(is_single, frame.dtypes)) else np.float64
 
 
 class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -165,8 +164,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self, "weights_")
         frame = as_frame(X)
         validate_data(self, frame, reset=False, skip_check_array=True)
-        # Rounding in these rows is harmless: it was left out of the spread that divides them.
-        scaled = self.encoding_(frame, exact=True) - self._centre
+        scaled = self.encoding_(frame) - self._centre
         scaled /= self.scale_
         scaled *= self.weights_
         return scaled.astype(_output_type(frame), copy=False)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from irvis.factor.definitions import within
-from irvis.rounding import allowance
 
 # What a gap tolerates.
 ITSELF, VALUES, ALL = 0, 1, 2
@@ -46,7 +45,7 @@ def radius(low: float, high: float, lam: float) -> float:
     The allowance is kept negligible for values that differ only in their last digits.
     """
     exact = lam * (high / 2 - low / 2) * 2
-    return exact + min(allowance(max(-low, high)), 1e-5 * exact)
+    return exact + min(1e-12 * max(-low, high), 1e-5 * exact)
 
 
 def granulate(column: np.ndarray, lam: float) -> Granulation:

@@ -1,9 +1,9 @@
 """The papers' data sets, as data/datasets.toml declares them."""
 
 import io
+import json
 import os
 import tomllib
-from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pooch import file_hash
 
 from irvis.errors import InputError
 from irvis.paths import DATA, cache_folder
-from irvis.study.download import Unavailable, fetch, present, sha256
+from irvis.study.download import Unavailable, fetch
 
 BUNDLED = DATA / "bundled"
 PAPERS = {"outlier": "the outlier paper", "dtization": "the DTization paper"}
@@ -53,8 +54,9 @@ REGISTRY = {
 
 # What this process has loaded: each file's checksum, or `None` and why it could not be had.
 used: dict[str, str | None] = {}
-failures: dict[str, str] = {}
-retry = True  # whether to try a failed download again; within one run of the chain, we do not
+absent: dict[str, str] = {}
+# In this variable the chain tells its notebooks, as JSON, which downloads have failed already.
+ABSENT = "IRVIS_ABSENT"
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +82,17 @@ class Dataset:
         return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
 
 
-def names(paper: str, among: Container[str] = REGISTRY) -> list[str]:
-    """A paper's sets, or those of them that the parameter `datasets` names."""
-    found = [name for name, entry in REGISTRY.items() if entry.paper == paper and name in among]
-    if not found:
-        raise InputError(f"datasets names none of {PAPERS[paper]}'s: {', '.join(names(paper))}")
-    return found
+def names(paper: str, wanted: str | list[str] | None = None) -> list[str]:
+    """A paper's sets, or those that the parameter `datasets` names: a list, or a paper's name."""
+    own = [name for name, entry in REGISTRY.items() if entry.paper == paper]
+    if wanted is None or wanted == paper:
+        return own
+    if found := [name for name in own if name in wanted]:
+        return found
+    raise InputError(
+        f"datasets names no set of {PAPERS[paper]}, which has {', '.join(own)}; "
+        "add one, or leave that paper's notebooks out"
+    )
 
 
 def locate(name: str) -> Path:
@@ -95,15 +102,25 @@ def locate(name: str) -> Path:
         if not Path(folder).is_dir():
             raise InputError(f"IRVIS_DATA names {folder}, which is not a folder")
         if (own := Path(folder) / name / entry.file).is_file():
-            if sha256(own) != entry.sha256:
+            if file_hash(own) != entry.sha256:
                 raise InputError(f"{own} is not the registered file: its checksum differs")
             return own
     if entry.bundled:
         return BUNDLED / f"{name}.csv"
-    cached = cache_folder() / "data" / name / entry.file
-    if name in failures and not retry and not present(cached, entry.sha256):
-        raise Unavailable(failures[name])
-    return fetch(entry.urls, entry.sha256, cached)
+    if reason := json.loads(os.environ.get(ABSENT, "{}")).get(name):
+        raise Unavailable(reason)
+    return fetch(entry.urls, entry.sha256, cache_folder() / "data" / name / entry.file)
+
+
+def fetch_all(names: set[str]) -> dict[str, str]:
+    """Get the files of these sets. Returns those that cannot be had, and why."""
+    failures = {}
+    for name in sorted(names):
+        try:
+            locate(name)
+        except Unavailable as reason:
+            failures[name] = str(reason)
+    return failures
 
 
 def load(name: str) -> Dataset:
@@ -112,10 +129,10 @@ def load(name: str) -> Dataset:
     try:
         path = locate(name)
     except Unavailable as reason:
-        used[name], failures[name] = None, str(reason)
+        used[name], absent[name] = None, str(reason)
         raise
-    used[name] = sha256(path) if path.parent == BUNDLED else entry.sha256
-    failures.pop(name, None)
+    used[name] = file_hash(path)
+    absent.pop(name, None)
     return _cut(path, entry)
 
 

@@ -6,19 +6,19 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from html import escape
-from pathlib import Path
 from typing import Any
 
+import matplotlib.style
 import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
-from irvis.paths import DATA, output_folder
+from irvis.paths import output_folder
 from irvis.plots import style
 from irvis.study import criteria, datasets, folder, ledger
 from irvis.study.download import Unavailable
-from irvis.study.forms import NOT_RUN, Form, has_index, side_by_side
+from irvis.study.forms import NOT_RUN, Form, has_index
 from irvis.study.parameters import checked
 
 UNSUPPORTED = "With this run's data and parameters, the notebook does not reach its conclusion."
@@ -38,32 +38,29 @@ class Page:
         self.quick: bool = self.parameters.get("quick", False)
         if self.quick and "repeats" in parameters:
             self.parameters["repeats"] = 1
-        self._claims: list[ledger.Claim] = []
+        self._claims: list[dict[str, str]] = []
         self._cells: list[pd.DataFrame] = []
         self._exhibits: dict[str, dict[str, str]] = {}  # each one's anchor and caption, by name
-        self._products: dict[str, bytes] = {}
+        self._products: dict[str, bytes | str] = {}
         shared = {"lam", "missing_rate", "repeats", "seed"}  # what `irvis.compare` takes
         self.experiment = {k: v for k, v in self.parameters.items() if k in shared}
+        self.experiment["progress"] = False
         datasets.used.clear()
-        style.use()
+        datasets.absent.clear()
+        matplotlib.style.use(style.LOOK)
 
     def datasets(self) -> dict[str, datasets.Dataset]:
         """The paper's data sets that are asked for and can be had. The page names the absent."""
-        names = datasets.names(self.paper, self.parameters.get("datasets", datasets.REGISTRY))
+        names = datasets.names(self.paper, self.parameters.get("datasets"))
         sets = {}
         for name in names:
             with suppress(Unavailable):
                 sets[name] = datasets.load(name)
         if absent := [name for name in names if name not in sets]:
             self.say(f"**Not run**, because the data could not be had: {', '.join(absent)}.")
+        if not sets:
+            raise Unavailable(f"None of the data sets could be had: {datasets.absent}")
         return sets
-
-    def file(self) -> Path:
-        """The file that the parameter `file` names, or else the made-up sample."""
-        path = Path(self.parameters["file"] or DATA / "examples" / "checkups.csv").expanduser()
-        above = ".." / path  # JupyterLab shows that folder, but starts its kernels in notebooks/
-        there = Path.cwd().name == "notebooks" and not path.exists() and above.exists()
-        return above if there else path
 
     def say(self, markdown: str) -> None:
         """Show prose that holds computed numbers."""
@@ -77,7 +74,7 @@ class Page:
         """Show a sentence if this run bears it out. A `finding` heads the README and book."""
         self.say(text := markdown.strip() if holds else UNSUPPORTED)
         if finding:
-            self._products[f"findings/{finding}.md"] = (text + "\n").encode()
+            self._products[f"findings/{finding}.md"] = text + "\n"
 
     def claim(
         self,
@@ -120,8 +117,8 @@ class Page:
         `found` is `Evidence` or a truth value, and `fields` replace the evidence's own.
         """
         found = criteria.as_evidence(found)._replace(**fields)
-        place = {"notebook": self.notebook, "reading": reading, "exhibit": exhibit}
-        self._claims.append(ledger.Claim(self.paper, item, claim, **found._asdict(), **place))
+        place = {"item": item, "claim": claim, "reading": reading, "exhibit": exhibit}
+        self._claims.append(found._asdict() | place)
         return found
 
     def beside(
@@ -136,13 +133,17 @@ class Page:
         fixed: Any = False,
         **fields: str,
     ) -> None:
-        """Show and save a printed table with the mean of our runs in each cell.
+        """Show and save a table whose cells read "printed / the mean of our runs".
 
-        Matches are marked in the rows that are `fixed`, where nothing was drawn at random.
+        A match stands once, with a tick, in the rows that are `fixed`, where nothing is random.
         """
         stack = pd.concat([run.reindex_like(printed) for run in runs or [printed * np.nan]])
         ours, spread = (stack.groupby(level=0, sort=False).agg(how) for how in ("mean", "std"))
-        self.form(side_by_side(printed, ours, f"{item}. {caption}", digits, fixed), name)
+        left = printed.map(np.format_float_positional, precision=digits, trim="-")
+        right = ours.map(np.format_float_positional, precision=digits or 1, trim="-")
+        same = (left == right).to_numpy() & np.reshape(fixed, (-1, 1))
+        text = left + "\N{NO-BREAK SPACE}/ " + right.mask(ours.isna(), NOT_RUN)
+        self.form(Form(text.mask(same, left + " ✓"), f"{item}. {caption}", same), name)
         self.save(pd.concat({"paper": printed, "ours": ours}, names=["source"]).swaplevel(), name)
         sides = {"published": printed, "ours": ours, "spread": spread}
         cells = pd.DataFrame({side: table.stack() for side, table in sides.items()})
@@ -151,13 +152,14 @@ class Page:
 
     def cells(self, item: str, cells: pd.DataFrame, **fields: str) -> None:
         """Enter printed numbers beside ours. `cells` has some of the columns `ledger.CELLS`."""
-        cells = cells.assign(paper=self.paper, item=item, **fields)
+        cells = cells.assign(paper=self.paper, notebook=self.notebook, item=item, **fields)
         self._cells.append(cells.reindex(columns=ledger.CELLS))
 
     def claims(self) -> pd.DataFrame:
         """This notebook's part of the ledger."""
-        rows = [c._asdict() | self._exhibits.get(c.exhibit, {"exhibit": ""}) for c in self._claims]
-        return pd.DataFrame(rows, columns=list(ledger.Claim._fields))
+        rows = [c | self._exhibits.get(c["exhibit"], {"exhibit": ""}) for c in self._claims]
+        table = pd.DataFrame(rows, columns=ledger.CLAIMS, dtype=object).fillna("")
+        return table.assign(paper=self.paper, notebook=self.notebook)
 
     def table(
         self,
@@ -202,11 +204,11 @@ class Page:
 
         Pictures have twice the screen's pixels. Of a saved one, the notebook holds a small copy.
         """
-        sharp = style.picture(figure, scale=2)
+        sharp = style.picture(figure)
         if name and output_folder():
             self._products[f"figures/{name}.png"] = style.png(sharp)
             self._products[f"figures/{name}.pdf"] = style.pdf(figure)
-        title = figure.get_suptitle() or alt or figure.axes[0].get_title()
+        title = figure.get_suptitle() or alt
         png = style.png(sharp.reduce(2) if name else sharp)
         image = {"alt": alt or title, "width": sharp.width // 2}
         self._exhibit({"image/png": png, "text/plain": alt or title}, name, title, image)
@@ -231,30 +233,22 @@ class Page:
             self.say(f"IRVIS_OUT holds a recorded run, which stays as it is. Saved in `{out}`.")
         products = self._products | {f"claims/{self.notebook}.csv": ledger.csv(self.claims())}
         if self._cells:
-            cells = pd.concat(self._cells).assign(notebook=self.notebook)
-            products[f"cells/{self.notebook}.csv"] = ledger.csv(cells)
-        record: dict[str, Any] = {
-            "parameters": self.parameters,
-            "data": datasets.used,
-            "absent": {
-                name: why for name, why in datasets.failures.items() if name in datasets.used
-            },
-        }
+            products[f"cells/{self.notebook}.csv"] = ledger.csv(pd.concat(self._cells))
         with folder.held(out, wait=True) as draft:
-            records = folder.read(out)
-            earlier = records.get(self.notebook, {"files": []})["files"]
-            record["files"] = sorted({*products, *(f for f in earlier if f.startswith("runs/"))})
             for file, content in products.items():
                 folder.put(draft / file, content)
-            folder.write(draft / folder.SAVED, records | {self.notebook: record})
-            folder.commit(draft, out)
+            earlier = folder.read(out).get(self.notebook, {}).get("files", [])
+            record = {
+                "parameters": self.parameters,
+                "data": datasets.used,
+                "absent": datasets.absent,
+                "files": sorted({*products, *(f for f in earlier if f.startswith("runs/"))}),
+            }
+            folder.enter(draft, out / folder.SAVED, {self.notebook: record})
 
-    def _csv(self, frame: pd.DataFrame, float_format: str | None) -> bytes:
+    def _csv(self, frame: pd.DataFrame, float_format: str | None) -> str:
         present = {*frame.columns.get_level_values(0), *frame.index.names}
-        added = {
-            name: [v] * len(frame) for name, v in self.parameters.items() if name not in present
-        }
-        text = frame.assign(**added).to_csv(
+        added = {k: [v] * len(frame) for k, v in self.parameters.items() if k not in present}
+        return frame.assign(**added).to_csv(
             index=has_index(frame), float_format=float_format, lineterminator="\n"
         )
-        return text.encode()

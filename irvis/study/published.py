@@ -42,10 +42,12 @@ def found() -> dict[str, pd.DataFrame]:
 
 @cache
 def sets() -> pd.DataFrame:
-    """Table 3's numbers, with each set's μ, `has_gaps`, outliers, table number and panel letter."""
+    """Table 3's numbers, with each set's μ, `has_gaps`, outliers, table number and panel."""
     table = numbers("datasets").set_index("dataset")
     return table.assign(
         outliers=(table["objects"] * table["outlier_pct"] / 100).round().astype(int),
         table=numbers("detection").groupby("dataset")["table"].first(),
-        letter=list(ascii_lowercase[: len(table)]),
+        panel=[
+            f"({letter}) {name}" for letter, name in zip(ascii_lowercase, table.index, strict=False)
+        ],
     )

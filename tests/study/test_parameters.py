@@ -29,5 +29,5 @@ def test_a_value_takes_the_kind_of_its_name(name, given, value):
     [("lam", np.nan), ("lam", True), ("lams", []), ("lams", [2]), ("quick", "no"), ("file", None)],
 )
 def test_a_wrong_value_is_refused_by_name(name, given):
-    with pytest.raises(ValueError, match=f"^{name} must be"):
+    with pytest.raises(ValueError, match=f"^{name.removesuffix('s')}s? must be"):
         checked(name, given)

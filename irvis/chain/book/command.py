@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from irvis.errors import InputError
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -16,12 +18,10 @@ def run(args: argparse.Namespace) -> int:
     from irvis.chain.book import build
 
     site = plan.outside_irvis(args.out)
-    ours = (site / ".buildinfo").exists() or (
-        args.folder and site == args.folder.resolve() / "site"
-    )
-    if any(site.glob("*")) and not ours:
-        raise ValueError(f"--out {args.out} holds files that are not a book; name another folder")
+    earlier = (site / "ledger" / "claims.html").exists() and (site / "run.json").exists()
+    own = args.folder and site == args.folder.resolve() / "site"
+    if any(site.glob("*")) and not (earlier or own):
+        raise InputError(f"--out {args.out} holds files that are not our book; name another")
     with TemporaryDirectory() as scratch:
-        print(build.write(args.folder or committed.as_run(Path(scratch)), site), end="")
-    print(f"Open in a browser: {site / 'index.html'}")
+        build.write(args.folder or committed.as_run(Path(scratch)), site)
     return 0

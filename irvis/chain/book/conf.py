@@ -1,5 +1,6 @@
 """Sphinx's settings. The book needs no network: its mathematics is MathML, made here."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,8 @@ from docutils import nodes
 from latex2mathml.converter import convert
 from sphinx import addnodes
 from sphinx.application import Sphinx
+
+from irvis.study import folder
 
 project = html_title = "irvis"
 extensions = ["myst_nb"]
@@ -22,6 +25,7 @@ smartquotes = False
 html_theme = "sphinx_book_theme"
 html_theme_options = {
     "use_download_button": False,
+    "navigation_with_keys": False,  # the arrow keys belong to the explorer's sliders
     "footer_content_items": [],
     "navbar_persistent": [],  # the sidebar has a search box already
 }
@@ -29,7 +33,6 @@ html_context = {"default_mode": "auto"}
 html_math_renderer = "mathml"
 html_static_path, html_css_files, html_js_files = ["static"], ["book.css"], ["book.js"]
 html_copy_source = html_use_index = False
-html_show_search_summary = False  # a page opened from a file may not fetch another
 
 # Where browsers space or stretch latex2mathml's characters unlike TeX: | / : ∅, hats and bars.
 TYPESETTING = {
@@ -64,7 +67,15 @@ def adapt(app: Sphinx, page: nodes.document) -> None:
             image.parent += addnodes.download_reference("", "", nodes.Text("PDF"), reftarget=pdf)
 
 
+def keep_text(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
+    """A page's text as a script, for the search's excerpts: from a file it may fetch no page."""
+    if tree:
+        body = json.dumps(f'<main role="main">{context["body"]}</main>')
+        folder.put(app.outdir / f"{page}.html.js", f"document.currentScript.dataset.page = {body}")
+
+
 def setup(app: Sphinx) -> None:
     app.config.html_extra_path = [str(app.srcdir / "_files")]
     app.add_html_math_renderer("mathml", (mathml, None), (mathml, None))
+    app.connect("html-page-context", keep_text)
     app.connect("doctree-read", adapt, priority=400)  # before Sphinx collects the files

@@ -15,6 +15,7 @@ from itertools import accumulate, chain
 import numpy as np
 from scipy.special import entr
 
+from irvis.factor.granules import granulate
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
@@ -42,24 +43,32 @@ def distance(a: Array, rows: Array) -> Array:
     return d
 
 
-def _batches(n: int) -> list[Array]:
-    return np.array_split(np.arange(n), 1 + n // 100)
-
-
 def total_distance(X: Array) -> Iterator[Array]:
     """D, some rows at a time."""
-    return (np.asarray(sum(distance(a, rows) for a in X.T)) for rows in _batches(len(X)))
+    for rows in np.array_split(np.arange(len(X)), 1 + len(X) // 100):
+        yield reduce(np.add, (distance(a, rows) for a in X.T))
 
 
 def tolerances(X: Array, radius: float) -> Iterator[Array]:
     """Definition 2.5 on each column in turn: n × n Booleans, whose row x is the class of x."""
     for a in X.T:
-        yield np.vstack([distance(a, rows) <= radius + SLACK for rows in _batches(len(a))])
+        g, gap = granulate(a, radius), np.isnan(a)
+        lo, hi = (ends.take(g.rank[:, None], mode="clip") for ends in (g.lo, g.hi))
+        R = (lo <= g.rank) & (g.rank <= hi)
+        R[gap] = R[:, gap] = g.gaps_tolerate_values
+        R[np.ix_(gap, gap)] = g.gaps_tolerate_gaps
+        np.fill_diagonal(R, True)
+        yield R
 
 
 def shares(X: Array, radius: float) -> Array:
     """p_a(x), as m × n."""
-    return np.array([R.mean(axis=1) for R in tolerances(X, radius)])
+    return np.array([g.sizes()[g.rank] for g in (granulate(a, radius) for a in X.T)]) / len(X)
+
+
+def sizes(R: Array) -> Array:
+    """How many rows each class holds."""
+    return np.bitwise_count(np.packbits(R, axis=1)).sum(axis=1, dtype=int)
 
 
 def knn(X: Array, k: int = 10) -> Array:
@@ -85,10 +94,12 @@ def seq(X: Array, radius: float = RADIUS) -> Array:
 
     `last` is the column whose distinct classes vary least in size.
     """
-    p, p_all = shares(X, radius), reduce(np.logical_and, tolerances(X, radius)).mean(axis=1)
-    distinct = ({c.tobytes() for c in R} for R in tolerances(X, radius))
-    last = np.argmin([np.var(sorted(c.count(1) for c in classes)) for classes in distinct])
-    return (1 - p).mean(axis=0) * (len(p) - 1 - (p[last] - p_all))
+    p, R_all, variances = shares(X, radius), np.ones((len(X), len(X)), bool), []
+    for R in tolerances(X, radius):
+        distinct = dict(zip(map(bytes, np.packbits(R, axis=1)), sizes(R), strict=True))
+        R_all &= R
+        variances.append(np.var(sorted(distinct.values())))
+    return (1 - p).mean(axis=0) * (len(p) - 1 - (p[np.argmin(variances)] - sizes(R_all) / len(X)))
 
 
 def ie(X: Array, radius: float = RADIUS) -> Array:
@@ -98,7 +109,8 @@ def ie(X: Array, radius: float = RADIUS) -> Array:
     """
     X = X[:, np.argsort(-entr(shares(X, radius)).sum(axis=1).round(9), kind="stable")]
     relations = chain(tolerances(X, radius), accumulate(tolerances(X, radius), np.logical_and))
-    return 1 - np.mean([(1 - outlier_degree(R)) * R.mean(axis=1) ** 0.5 for R in relations], axis=0)
+    terms = [(1 - outlier_degree(R)) * np.sqrt(sizes(R) / len(R)) for R in relations]
+    return 1 - np.mean(terms, axis=0)
 
 
 def outlier_degree(R: Array) -> Array:
@@ -106,7 +118,7 @@ def outlier_degree(R: Array) -> Array:
 
     This form gives the printed digits, but so do a few others.
     """
-    n, c = len(R), R.sum(axis=1)
+    n, c = len(R), sizes(R)
     kept, less = entr(c / (n - 1)), entr((c - 1) / (n - 1))  # a class without x, and one with it
     without_x = kept.sum() + np.einsum("xy,y", R, less - kept) - less
     relative_entropy = 1 - without_x / entr(c / n).sum() if c.min() < n else 0

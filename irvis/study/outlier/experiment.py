@@ -1,11 +1,12 @@
 """`irvis.compare`: the outlier paper's experiment, with any methods on any data sets."""
 
-import itertools
 import warnings
 from collections.abc import Iterable, Mapping
+from itertools import product
 from numbers import Integral, Real
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 
@@ -13,19 +14,11 @@ from irvis.study import datasets as registry
 from irvis.study import runner
 from irvis.study.download import Unavailable
 from irvis.study.outlier import trials
-from irvis.study.outlier.methods import (
-    ORIGINALS,
-    Builtin,
-    builtin_scores,
-    check,
-    foreign_scores,
-    of_the_paper,
-)
-from irvis.study.outlier.results import LABEL_FREE, LEVELS, WITH_LABEL, Comparison
+from irvis.study.outlier.methods import BUILTIN, EIGHT, Builtin, check, foreign_scores
+from irvis.study.outlier.results import LEVELS, Comparison
 
-COMMON_RATE = 0.02  # the share of cells that most of the paper's tables lost; see notebook 2
 MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
-LEAST_SHAPE = (6, 3)  # the original KNN needs five other rows, and equation 18 three columns
+FEWEST_ROWS, FEWEST_COLUMNS = 6, 3  # for the original KNN, and for equation 18
 
 
 def compare(
@@ -66,64 +59,41 @@ def compare(
         Show a progress bar.
     """
     lams = _shares("lam", lam, 1)
-    given = [] if missing_rate is None else _shares("missing_rate", missing_rate, 0.9)
+    rates = [None] if missing_rate is None else _shares("missing_rate", missing_rate, 0.9)
     for name, value, least in (("repeats", repeats, 1), ("seed", seed, 0)):
         if not isinstance(value, Integral) or value < least:
             raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
     chosen, sets = _methods(methods or {}, beside), _sets(datasets)
-    _check_shapes(sets, chosen)
-    rates = {
-        name: given
-        or [COMMON_RATE if gaps or isinstance(data, trials.Trial) else data.entry.missing_rate]
-        for name, data in sets.items()
-    }
-
+    _check_shapes(sets, [name for name in chosen if isinstance(chosen[name], Builtin)])
     drawn = {
-        (name, rate, repeat): trial
-        for (name, data), repeat in itertools.product(sets.items(), range(repeats))
-        for rate, trial in zip(
-            rates[name],
-            trials.draw(name, data, rates[name], seed, repeat, with_label, gaps),
-            strict=True,
-        )
+        (name, rate, repeat): trials.draw(name, sets[name], rate, seed, repeat, with_label, gaps)
+        for name, rate, repeat in product(sets, rates, range(repeats))
     }
-    foreign, builtin = {}, {}
-    for ((name, rate, repeat), trial), (title, method) in itertools.product(
-        drawn.items(), chosen.items()
-    ):
+    digests = {key: joblib.hash([trial.values, trial.codes]) for key, trial in drawn.items()}
+
+    # Runs that must give the same scores share a job: those at another λ, or with no gap drawn.
+    foreign, builtin, runs = {}, {}, []
+    for name, title, each, rate, repeat in product(sets, chosen, lams, rates, range(repeats)):
+        method, trial = chosen[title], drawn[name, rate, repeat]
         if isinstance(method, Builtin):
-            for each in lams:
-                job = method.function, trial.values, trial.codes
-                settings = method.given(lam=each, seed=trial.seed)
-                builtin[name, title, each, rate, repeat] = *job, settings
+            settings = method.given(lam=each, seed=trial.seed)
+            job: tuple = title, digests[name, rate, repeat], *settings.values()
+            builtin[job] = method, trial.values, trial.codes, settings
         else:
-            place = f"Method {title!r}, on data set {name!r},"
-            foreign[name, title, rate, repeat] = method, trial, place
+            job = title, name, rate, repeat
+            foreign[job] = method, trial, f"Method {title!r}, on data set {name!r},"
+        runs.append((name, title, each, trial.rate, repeat, job, trial.truth))
 
-    # Users' methods go first, so that a fault shows at once. They may not be safe in threads, so
-    # they run one at a time unless joblib is configured otherwise.
-    found = runner.spread(_foreign, [*foreign.values()], "processes", 1, "Your methods" * progress)
-    scores: dict[tuple, np.ndarray] = dict(zip(foreign, found, strict=True))
-    label = "The paper's methods" * progress
-    kept = runner.run(builtin_scores, [*builtin.values()], prefer="threads", label=label)
-    scores |= zip(builtin, kept, strict=True)
-
-    rows = []
-    for name in sets:
-        for key in itertools.product([name], chosen, lams, rates[name], range(repeats)):
-            _, title, _, rate, repeat = key
-            own = scores[key] if key in builtin else scores[name, title, rate, repeat]
-            rows.append((*key, own, drawn[name, rate, repeat].truth))
-    rankings = pd.DataFrame(rows, columns=[*LEVELS, "scores", "truth"])
-    reading = WITH_LABEL if with_label else LABEL_FREE
+    # Users' methods go first, so that a fault shows at once. They may not be safe in threads.
+    scores = runner.run(foreign_scores, foreign, "Your methods" if progress else "", threads=False)
+    scores |= runner.run(Builtin.scores, builtin, "The paper's methods" if progress else "")
+    rankings = pd.DataFrame(runs, columns=[*LEVELS, "scores", "truth"])
+    rankings["scores"] = [scores[job] for job in rankings["scores"]]
+    reading = "with label" if with_label else "label-free"
     return Comparison(rankings, {"repeats": repeats, "seed": seed, "reading": reading})
 
 
-def _foreign(method: Any, trial: trials.Trial, place: str) -> np.ndarray:
-    return foreign_scores(method, trial.shown(), trial.seed, place)
-
-
-def _shares(name: str, given: Any, most: float) -> list[float]:
+def _shares(name: str, given: Any, most: float) -> list[Any]:
     values = list(given) if isinstance(given, Iterable) else [given]
     if not values or not all(isinstance(x, Real) and 0 <= float(x) <= most for x in values):
         raise ValueError(f"{name} must be a number from 0 to {most} or a list, not {given!r}.")
@@ -133,19 +103,17 @@ def _shares(name: str, given: Any, most: float) -> list[float]:
 def _methods(own: Mapping[str, Any], beside: Iterable[str] | None) -> dict[str, Any]:
     if not isinstance(own, Mapping) or not all(isinstance(name, str) for name in own):
         raise TypeError('methods must map names to methods, as in {"Mine": method}.')
-    paper = of_the_paper()
-    names = list(paper if beside is None else [beside] if isinstance(beside, str) else beside)
-    paper |= ORIGINALS
+    names = list(EIGHT if beside is None else [beside] if isinstance(beside, str) else beside)
     for name in names:
-        if name not in paper:
-            raise ValueError(f"The paper has no method {name!r}; it has {', '.join(paper)}.")
+        if name not in BUILTIN:
+            raise ValueError(f"The paper has no method {name!r}; it has {', '.join(BUILTIN)}.")
         if name in own:
             raise ValueError(f"{name!r} is one of the paper's methods; give yours another name.")
-    chosen = {name: paper[name] for name in names} | dict(own)
+    for name, method in own.items():
+        check(name, method)
+    chosen = {name: BUILTIN[name] for name in names} | dict(own)
     if not chosen:
         raise ValueError("There is no method to run.")
-    for name, method in chosen.items():
-        check(name, method)
     return chosen
 
 
@@ -178,14 +146,13 @@ def _sets(given: Any) -> dict[str, registry.Dataset | trials.Trial]:
     return sets
 
 
-def _check_shapes(sets: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
-    paper = [name for name in of_the_paper() | ORIGINALS if isinstance(chosen.get(name), Builtin)]
+def _check_shapes(sets: Mapping[str, Any], paper: list[str]) -> None:
     for name, data in sets.items():
         if paper and isinstance(data, trials.Trial):
             n, m = len(data.values), (~np.isnan(data.values[:, :-1])).any(axis=0).sum()
-            if n < LEAST_SHAPE[0] or m < LEAST_SHAPE[1] or (n > MOST_ROWS and paper != ["OF"]):
+            if n < FEWEST_ROWS or m < FEWEST_COLUMNS or (n > MOST_ROWS and paper != ["OF"]):
                 raise ValueError(
                     f"Data set {name!r} has {n:,} rows and {m} columns that hold a value. The "
-                    f"paper's methods need {LEAST_SHAPE[0]} rows and {LEAST_SHAPE[1]} columns, and "
+                    f"paper's methods need {FEWEST_ROWS} rows and {FEWEST_COLUMNS} columns, and "
                     f"all but OF take at most {MOST_ROWS:,} rows. Leave them out of `beside`."
                 )

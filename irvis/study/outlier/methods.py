@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from irvis.factor.exact import factors
 from irvis.study.outlier import baselines, originals
+from irvis.study.outlier.trials import Trial
 
 IMPUTER = """\
 Cells are removed at the rate `missing_rate`, and a data set may have gaps of its own.
@@ -24,18 +26,20 @@ Put an imputer before the method:
 
 
 class Builtin:
-    """A function of irvis on an n × m table with gaps, and its settings. Only these are cached."""
+    """One of the paper's methods: a function of an n × m array with gaps, and its settings."""
 
     def __init__(self, function: Callable[..., np.ndarray], **settings: Any) -> None:
         self.function, self.settings = function, settings
         self.takes = set(inspect.signature(function).parameters)
 
-    def using(self, **settings: Any) -> "Builtin":
-        return Builtin(self.function, **self.settings | settings)
-
     def given(self, **offered: Any) -> dict[str, Any]:
         """Its settings, with those of the offered ones that it takes."""
         return {name: offered[name] for name in offered if name in self.takes} | self.settings
+
+    def scores(self, X: np.ndarray, codes: np.ndarray, settings: dict[str, Any]) -> np.ndarray:
+        """Its scores on the columns that hold a value. `codes` marks those of coded text."""
+        seen = ~np.isnan(X).all(axis=0)
+        return self.function(X[:, seen], **self.given(codes=codes[seen]) | settings)
 
 
 def factor(X: np.ndarray, lam: float) -> np.ndarray:
@@ -45,18 +49,9 @@ def factor(X: np.ndarray, lam: float) -> np.ndarray:
 NAMES = ["CBLOF", "DB", "KNN", "SEQ", "NOOF", "IE", "FRGOD"]
 IDENTIFIED = ["DB", "KNN", "SEQ", "NOOF"]  # these give the printed digits; see notebook 4
 REPRODUCED = [*IDENTIFIED, "IE"]  # so does IE, but its last term was fitted to them
-BASELINES = {name: Builtin(getattr(baselines, name.lower())) for name in NAMES}
-ORIGINALS = {f"{name} (original)": Builtin(getattr(originals, name.lower())) for name in NAMES}
-
-
-def of_the_paper() -> dict[str, Any]:
-    return {"OF": Builtin(factor), **BASELINES}
-
-
-def builtin_scores(function: Callable, X: np.ndarray, codes: np.ndarray, settings: dict) -> Any:
-    """A built-in method's scores, on the columns that hold a value."""
-    seen = ~np.isnan(X).all(axis=0)
-    return function(X[:, seen], **Builtin(function, **settings).given(codes=codes[seen]))
+EIGHT = {"OF": Builtin(factor)} | {n: Builtin(getattr(baselines, n.lower())) for n in NAMES}
+ORIGINALS = {f"{n} (original)": Builtin(getattr(originals, n.lower())) for n in NAMES}
+BUILTIN = EIGHT | ORIGINALS
 
 
 def check(name: str, method: Any) -> None:
@@ -73,24 +68,20 @@ def check(name: str, method: Any) -> None:
         )
 
 
-def foreign_scores(method: Any, X: pd.DataFrame, seed: int, place: str) -> np.ndarray:
+def foreign_scores(method: Any, trial: Trial, place: str) -> np.ndarray:
     """The scores of a user's method. `place` names it and the data set, for errors."""
+    X = trial.shown()
     try:
-        return _scores(method, X.copy(), seed)
+        return _scores(method, X.copy(), trial.seed)
     except Exception as error:
-        if X.isna().any(axis=None) and _works(method, X.ffill().bfill().fillna(0), seed):
-            raise ValueError(f"{place} cannot take a table with gaps. {IMPUTER}") from error
-        text = ", ".join(map(str, X.select_dtypes(exclude=["number", bool])))
-        hint = f"\nIf it needs numbers, encode the columns of text: {text}." if text else ""
-        raise ValueError(f"{place} failed: {type(error).__name__}: {error}{hint}") from error
-
-
-def _works(method: Any, X: pd.DataFrame, seed: int) -> bool:
-    try:
-        _scores(method, X, seed)
-    except Exception:
-        return False
-    return True
+        cause = f"failed: {type(error).__name__}: {error}"
+        if text := ", ".join(map(str, X.select_dtypes(exclude=["number", bool]))):
+            cause += f"\nIf it needs numbers, encode the columns of text: {text}."
+        if X.isna().any(axis=None):
+            with suppress(Exception):  # does it work without them?
+                _scores(method, X.ffill().bfill().fillna(0), trial.seed)
+                cause = f"cannot take a table with gaps. {IMPUTER}"
+        raise ValueError(f"{place} {cause}") from error
 
 
 def _scores(method: Any, X: pd.DataFrame, seed: int) -> np.ndarray:

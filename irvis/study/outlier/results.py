@@ -1,6 +1,5 @@
 """The result of `irvis.compare`, in the forms of the paper's tables, figures and tests."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,19 +7,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.style import context
 
-from irvis.plots import experiments as draw
 from irvis.plots import style
+from irvis.plots.experiments import curves, mean_ranks
 from irvis.study import published
 from irvis.study.forms import Form, latex_document
 from irvis.study.outlier import ranking
 from irvis.study.outlier.friedman import Friedman, friedman, ranks
 
 LEVELS = ["dataset", "method", "lam", "missing_rate", "repeat"]
-LABEL_FREE, WITH_LABEL = "label-free", "with label"
+SWEPT = ["lam", "missing_rate"]
 FALSE_RATES = np.linspace(0, 1, 201)
 
 
@@ -78,16 +77,17 @@ class Comparison:
         The depths k are the paper's or, for another set, each twentieth of its upper half.
         """
         own = self._single().at(dataset=dataset)
-        tenths = np.unique(np.ceil(np.arange(1, 11) * len(own.rankings["truth"][0]) / 20))
-        printed = published.found().get(dataset)
-        tops = pd.Index(tenths, int, name="top_k") if printed is None else printed.index
+        tops = np.unique(np.ceil(np.arange(1, 11) * len(own.rankings["truth"][0]) / 20))
+        if dataset in published.found():
+            tops = published.found()[dataset].index
+        tops = pd.Index(tops, int, name="top_k")
         return own._by_method(own.each(ranking.found, tops), tops)
 
     def roc(self, dataset: str) -> pd.DataFrame:
         """Fig. 5's numbers: the true positive rate at each false one, a column per method."""
         own = self._single().at(dataset=dataset)
-        curves = [np.interp(FALSE_RATES, *curve) for curve in own.each(ranking.roc)]
-        return own._by_method(curves, pd.Index(FALSE_RATES, name="false_positive_rate"))
+        rates = [np.interp(FALSE_RATES, *curve) for curve in own.each(ranking.roc)]
+        return own._by_method(rates, pd.Index(FALSE_RATES, name="false_positive_rate"))
 
     def confusion(self) -> pd.DataFrame:
         """Table 17's numbers, for each data set and method."""
@@ -114,27 +114,30 @@ class Comparison:
         cells = pd.concat([cells, average.map("{:.2f}".format)]).rename_axis("data set")
         return Form(cells, "AUC (rank)", _best(pd.concat([auc, -average])))
 
-    @rc_context(style.LOOK | {"text.parse_math": False})  # a name may hold dollar signs
+    @context([*style.LOOK, {"text.parse_math": False}])  # a name may hold dollar signs
     def figure(self, number: int) -> Figure:
         """Fig. 3 (outliers found), 5 (ROC curves) or 6 (mean ranks)."""
-        if number not in (3, 5, 6):
-            raise ValueError(f"There are figures 3, 5 and 6, not {number!r}.")
+        setting = self._setting()
+        if number == 3:
+            found = {name: self.found(name) for name in self.datasets}
+            return curves(found, f"Outliers found: {setting}", "rows examined", "outliers found")
+        if number == 5:
+            roc = {name: self.roc(name) for name in self.datasets}
+            return curves(
+                roc, f"ROC curves: {setting}", "false positive rate", "true positive rate"
+            )
         if number == 6:
-            return draw.mean_ranks({self._setting(): self.friedman()}, "Mean ranks")
-        numbers, plot, title = {
-            3: (self.found, draw.detection, "Outliers found"),
-            5: (self.roc, draw.roc, "ROC curves"),
-        }[number]
-        return plot({name: numbers(name) for name in self.datasets}, f"{title}: {self._setting()}")
+            return mean_ranks({setting: self.friedman()}, "Mean ranks")
+        raise ValueError(f"There are figures 3, 5 and 6, not {number!r}.")
 
-    @rc_context(style.LOOK)
+    @context(style.LOOK)
     def save(self, folder: str | Path) -> None:
         """Write CSV files, tables.tex and a PDF per figure, for each λ and missing rate."""
-        parts = list(self._parts())
+        groups = self.rankings.groupby(self._varied() or "lam", sort=False)
+        parts = [Comparison(rows.reset_index(drop=True), self.settings) for _, rows in groups]
         tidy = [part._tidy() for part in parts]
         numbers = {"runs": self.runs} | {k: pd.concat(each[k] for each in tidy) for k in tidy[0]}
-        out = Path(folder)
-        out.mkdir(parents=True, exist_ok=True)
+        (out := Path(folder)).mkdir(parents=True, exist_ok=True)
         for name, frame in numbers.items():
             # A spreadsheet would run a name that begins like a formula.
             frame = frame.replace(r"^([=+@-])", r"'\1", regex=True).assign(**self.settings)
@@ -149,27 +152,21 @@ class Comparison:
     def _varied(self) -> list[str]:
         """Which of λ and the missing rate have several values on one data set."""
         by_set = self.rankings.groupby("dataset")
-        return [level for level in LEVELS[2:4] if by_set[level].nunique().max() > 1]
-
-    def _parts(self) -> Iterator["Comparison"]:
-        for _, rows in self.rankings.groupby(self._varied() or "lam", sort=False):
-            yield Comparison(rows.reset_index(drop=True), self.settings)
+        return [level for level in SWEPT if by_set[level].nunique().max() > 1]
 
     def _single(self) -> "Comparison":
-        if varied := self._varied():
-            level = varied[0]
-            raise ValueError(
-                f"Choose one {level} first, as in .at({level}={self.rankings[level][0]})."
-            )
+        for level in self._varied():
+            first = self.rankings[level][0]
+            raise ValueError(f"Choose one {level} first, as in .at({level}={first}).")
         return self
 
-    def _levels(self) -> tuple[float, float]:
+    def _swept(self) -> pd.Series:
         """λ and the missing rate, which is NaN if each set has its own."""
-        lam, rate = self._single().rankings.loc[0, LEVELS[2:4]]
-        return lam, rate if self.rankings["missing_rate"].nunique() == 1 else np.nan
+        levels = self._single().rankings[SWEPT]
+        return levels.iloc[0].where(levels.nunique() == 1)
 
     def _setting(self) -> str:
-        lam, rate = self._levels()
+        lam, rate = self._swept()
         beta = "each set's own β" if np.isnan(rate) else f"β = {rate:g}"
         return f"{self.settings['reading']}, λ = {lam:g}, {beta}"
 
@@ -179,40 +176,25 @@ class Comparison:
 
     def _tidy(self) -> dict[str, pd.DataFrame]:
         """What `save` writes as CSV, by name."""
-        auc, found = self.auc(), {name: self.found(name).stack() for name in self.datasets}
-        areas = {"auc": auc, "sd": self.auc("auc", "std"), "rank": ranks(auc)}
+        found = {name: self.found(name).stack() for name in self.datasets}
+        areas = {"auc": self.auc(), "sd": self.auc("auc", "std"), "rank": ranks(self.auc())}
         areas["average_precision"] = self.auc("average_precision")
         tables = {
             "detection": pd.concat(found, names=["dataset"]).to_frame("found"),
             "confusion": self.confusion(),
-            "auc": pd.DataFrame({name: table.stack() for name, table in areas.items()}),
+            "auc": pd.concat(areas, axis=1).stack(),
             "tests": self.friedman().frame(),
         }
-        lam, rate = self._levels()
-        return {
-            name: table.reset_index()
-            .assign(lam=lam, missing_rate=rate)
-            .set_index(LEVELS[2:4])
-            .reset_index()
-            for name, table in tables.items()
-        }
+        swept = tuple(self._swept())
+        return {k: pd.concat({swept: t}, names=SWEPT).reset_index() for k, t in tables.items()}
 
     def _forms(self) -> list[Form]:
-        test = self.friedman()
-        verdict = (
-            f"Mean ranks. Friedman's F is {test.f:.3f} (critical value {test.critical_f:.3f}); "
-            f"Nemenyi's critical difference is {test.critical_difference:.3f}, at α = 0.1."
-            if test.critical_f > 0
-            else "Mean ranks. The tests need two methods and two data sets."
-        )
-        behind = [", ".join(test.behind(method)) or "none" for method in test.mean_ranks.index]
-        tests = test.mean_ranks.map("{:.2f}".format).to_frame("mean rank")
         confusion = self.confusion().map(_count)
         return [
             *map(self.detection_table, self.datasets),
             *(Form(confusion.loc[name], f"{name}: confusion matrices") for name in self.datasets),
             self.auc_table(),
-            Form(tests.assign(**{"significantly ahead of": behind}), verdict),
+            self.friedman().form(),
         ]
 
 

@@ -23,3 +23,22 @@ addEventListener("click", (event) => {
   box.onclick = box.onclose = () => box.remove();
   document.body.appendChild(box).showModal();
 });
+// The search reads its excerpts from the scripts that conf.py writes, and passes its words on.
+addEventListener("DOMContentLoaded", () => {
+  if (!document.getElementById("search-results")) return;
+  window.fetch = (url) => new Promise((resolve) => {
+    const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
+    script.onload = () => resolve(new Response(script.dataset.page));
+    document.head.append(script);
+  });
+  addEventListener("click", (event) => {
+    const link = event.target.closest("#search-results a");
+    if (link) link.search = new URLSearchParams({ highlight: new URLSearchParams(location.search).get("q") });
+  });
+});
+// Go to the first of them, within the section that the link names if there is one.
+addEventListener("load", () => setTimeout(() => {
+  const word = document.querySelector(":target .highlighted") ?? document.querySelector("article .highlighted");
+  for (let box = word; box; box = box.parentElement) if (box.tagName === "DETAILS") box.open = true;
+  word?.scrollIntoView({ block: "center" });
+}, 50));
