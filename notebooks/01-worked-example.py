@@ -7,8 +7,8 @@
 # strange if, column by column, few other rows resemble it, and the other columns do not explain
 # those few.**
 #
-# **Do its definitions give the numbers of its Example 3.6?** Each step here gives the idea, then the
-# definition, then the code, and asserts the paper's printed value. If this notebook runs, they do.
+# **Do its definitions give the numbers of its Example 3.6?** Each step here gives the idea, the
+# definition and the code, and asserts the paper's printed value. If this notebook runs, they do.
 
 # %% tags=["parameters"]
 # For the explorer at the end. The walkthrough itself keeps the example's values.
@@ -16,6 +16,7 @@ lam = 0.5  # λ: how far apart two values may be and still count as alike
 mu = 0.35  # μ: the factor above which an object is an outlier
 
 # %% tags=["hide-input"]
+from functools import cache
 from itertools import combinations, pairwise, product
 
 import numpy as np
@@ -324,16 +325,18 @@ assert np.allclose(outlier_factor(table, LAM), factors, rtol=0, atol=1e-12)
 
 
 # %%
+@cache
 def low(P, X, tolerance=LAM):
     return rough.lower_approximation(S, P, X, tolerance)
 
 
+@cache
 def up(P, X, tolerance=LAM):
     return rough.upper_approximation(S, P, X, tolerance)
 
 
 U, nobody = S.objects, frozenset()
-subsets = [set(P) for size in (1, 2, 3) for P in combinations(table, size)]
+subsets = [frozenset(P) for size in (1, 2, 3) for P in combinations(table, size)]
 granules = sorted({rough.tolerance_class(S, {a}, o, LAM) for a in table for o in U}, key=sorted)
 # Each case is a coarse view (P, λ) and a finer one.
 more_attributes = [(P, LAM, Q, LAM) for P, Q in product(subsets, subsets) if P < Q]
@@ -415,8 +418,8 @@ for item, claim in {
 # union. Any two objects make a counterexample.
 
 # %%
-X, Y = {"o1"}, {"o2"}
-left, right = up({"a1"}, X & Y), up({"a1"}, X) | up({"a1"}, Y)
+P, X, Y = frozenset({"a1"}), frozenset({"o1"}), frozenset({"o2"})
+left, right = up(P, X & Y), up(P, X) | up(P, Y)
 assert left != right
 
 # %% tags=["hide-input"]

@@ -33,7 +33,8 @@ page = Page("07-roc", **settings, quick=quick, datasets=datasets)
 # ## One threshold: Table 17
 #
 # The paper's Table 17 is an empty confusion matrix, with no number to compare. We fill it for the
-# original breast cancer set (or else the first that is named), flagging the rows whose factor reaches $\mu$.
+# original breast cancer set (or else the first that is named), flagging the rows whose factor
+# reaches $\mu$.
 
 # %%
 sets, paper = list(page.datasets()), published.sets()

@@ -25,10 +25,10 @@ import numpy as np
 import pandas as pd
 from scipy.signal import savgol_filter
 
-from irvis import outlier_factor
 from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
+from irvis.study.outlier.methods import factor
 from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
 
@@ -54,17 +54,17 @@ lams = sorted(set(page.parameters["lams"]))[:: 5 if page.quick else 1]
 
 # %%
 def another_lam(table, t, rng):
-    return outlier_factor(table.values[:, :-1], t)
+    return factor(table.values[:, :-1], t)
 
 
 def the_label(table, t, rng):
-    return outlier_factor(table.values, t)
+    return factor(table.values, t)
 
 
 def more_gaps(table, t, rng):
     X = table.values[:, :-1]
     lost = table.truth[:, None] & (rng.random(X.shape) < np.interp(t, [0.05, 0.5], [0, 0.2]))
-    return outlier_factor(np.where(lost, np.nan, X), lam)
+    return factor(np.where(lost, np.nan, X), lam)
 
 
 explanations = {"another λ": another_lam, "the label": the_label, "more gaps": more_gaps}
@@ -196,7 +196,7 @@ page.table(table, "outlier-audit", caption="Misses on held-out numbers; up to 1 
 def best_columns(table, t, rng):
     X = table.values[:, :-1]
     worth = [abs(ranking.auc(np.nan_to_num(column), table.truth) - 0.5) for column in X.T]
-    return outlier_factor(X[:, np.argsort(worth)[-max(3, len(worth) // 2) :]], t)
+    return factor(X[:, np.argsort(worth)[-max(3, len(worth) // 2) :]], t)
 
 
 def lift(table, t, rng):

@@ -37,7 +37,7 @@
 # %% tags=["hide-input"]
 from irvis.study.published import table_1
 
-table_1().fillna("*")
+table_1().astype(object).fillna("*")
 
 # %% [markdown]
 # ## Distances (10 minutes)

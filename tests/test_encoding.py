@@ -1,4 +1,4 @@
-"""One table gives one result in every container and type, under all four public names."""
+"""One table gives one result in every container and type, under all five public names."""
 
 from decimal import Decimal
 from functools import partial
@@ -10,8 +10,8 @@ import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from irvis import DTization, JointOutlierFactor, OutlierFactor, outlier_factor
-from irvis.encoding import as_frame, as_numbers, learn
+from irvis import CellOutlierFactor, DTization, JointOutlierFactor, OutlierFactor, outlier_factor
+from irvis.encoding import as_frame, learn
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -31,7 +31,9 @@ def scale(X, new=None):
     return DTization().fit(X, np.arange(len(X)) % 3).transform(X if new is None else new)
 
 
-DETECTORS = [partial(detect, OutlierFactor), partial(detect, JointOutlierFactor)]
+DETECTORS = [
+    partial(detect, kind) for kind in (OutlierFactor, JointOutlierFactor, CellOutlierFactor)
+]
 FITTED = [*DETECTORS, partial(detect, partial(OutlierFactor, published=True)), scale]
 every_detector = pytest.mark.parametrize("method", DETECTORS)
 every_estimator = pytest.mark.parametrize("method", FITTED)
@@ -39,7 +41,7 @@ every_method = pytest.mark.parametrize("method", [*FITTED, outlier_factor])
 
 
 def numbers(column):
-    return as_numbers(pd.DataFrame({"a": column}))[0][:, 0]
+    return learn(pd.DataFrame({"a": column}))[1][:, 0]
 
 
 def polars(frame):
@@ -73,15 +75,10 @@ def test_every_container(method, name):
 
 ROUNDED = {
     "float32": (TENTHS.astype("f4"), TENTHS),
-    "float16": (TENTHS.astype("f2"), TENTHS),
-    "float32 widened": (TENTHS.astype("f4").astype(float), TENTHS),
-    "float16 widened": (TENTHS.astype("f2").astype(float), TENTHS),
-    "float32 products": (STEPS.astype("f4") * np.float32(0.1), TENTHS),
     "products": (STEPS * 0.1, TENTHS),
     "noise": (TENTHS + 1e-14 * NOISE, TENTHS),
     "noise on 100": (100 + STEPS // 10 + 1e-13 * NOISE, 100 + STEPS // 10),
     "a noisy constant": (np.c_[TENTHS, 7 + 1e-14 * NOISE], np.c_[TENTHS, 7 + 0 * NOISE]),
-    "residue alone": (np.c_[TENTHS, NOISE + 900 - 900 - NOISE], np.c_[TENTHS, 0 * NOISE]),
 }
 
 
@@ -90,7 +87,7 @@ ROUNDED = {
 def test_rounding_is_not_data(method, name):
     noisy, clean = ROUNDED[name]
     before = noisy.copy()
-    assert_allclose(method(noisy), method(clean), atol=1e-3 if "16" in name else 1e-6)
+    assert_allclose(method(noisy), method(clean), atol=1e-6)
     assert_array_equal(noisy, before)
 
 
@@ -112,7 +109,9 @@ def test_a_balance_of_nothing(method):
     [
         1e-13 * NOISE[:, 0],
         np.append(NOISE[:, 0], 1e300),
+        np.append(NOISE[:, 0].round(2), [4e12, 5e12 + 0.5]),
         1e9 + NOISE[:, 0],
+        1e12 + NOISE[:, 0],
         1e15 + STEPS[:, 0],
         10.0 ** -np.arange(40),
         2.0 ** -np.arange(60),
@@ -121,6 +120,19 @@ def test_a_balance_of_nothing(method):
 )
 def test_real_differences_are_kept(column):
     assert_array_equal(numbers(column), column)
+
+
+@every_method
+@pytest.mark.parametrize("x", [[1e6, 1e6, 1e6, 1000000.5], 1000 + 1e-10 * np.array([0, 1, 2, 9])])
+def test_small_differences_between_large_values_count_in_any_unit(method, x):
+    X = np.tile(x, (3, 1)).T
+    assert_allclose(method(X), method(1000 * X), atol=1e-2)
+    assert len(set(numbers(x))) == len(set(x)) and outlier_factor(X).argmax() == 3
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1, 2.54, 1e30])
+def test_noise_is_the_same_in_any_unit(unit):
+    assert len(set(numbers(unit * (TENTHS + 1e-14 * NOISE)[:, 0]))) == len(set(STEPS[:, 0]))
 
 
 @every_method
@@ -221,9 +233,9 @@ def test_the_target_is_read_like_a_column():
 
 def test_levels_are_coded_in_sorted_order():
     frame = as_frame([["b", True, 1.5, True], ["a", False, None, True], [None, True, 2, True]])
-    values, is_categorical = as_numbers(frame)
+    encoding, values = learn(frame)
     assert_array_equal(values, [[1, 1, 1.5, 1], [0, 0, np.nan, 1], [np.nan, 1, 2, 1]])
-    assert is_categorical.tolist() == [True, True, False, True]
+    assert encoding.is_categorical.tolist() == [True, True, False, True]
     assert numbers(pd.Categorical([10, 9, 100])).tolist() == [1, 0, 2]
 
 

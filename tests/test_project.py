@@ -5,15 +5,17 @@ import json
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import jupytext
 import nbformat
 import pytest
 from jupytext.config import load_jupytext_configuration_file
 
+import irvis
 from irvis.chain import plan
 from irvis.paths import NOTEBOOKS, PACKAGE, RESULTS, ROOT
-from irvis.study import ledger
+from irvis.study import criteria, ledger
 from irvis.study.page import UNSUPPORTED
 
 each_script = pytest.mark.parametrize("script", plan.scripts(), ids=lambda path: path.stem)
@@ -22,16 +24,35 @@ ITEMS = {
     "outlier": [*(f"Table {i}" for i in range(1, 19)), *(f"Fig. {i}" for i in range(1, 7))],
     "dtization": [*(f"Table {i}" for i in ("I", "II", "III", "IV", "V")), "Fig. 1"],
 }
-SHARED = {"encoding", "rounding", "compiled"}
+BASE = {"encoding", "rounding", "compiled", "errors", "paths"}
 MAY_IMPORT = {
-    "factor": SHARED,
-    "dtization": SHARED,
-    "detectors": {*SHARED, "factor"},
-    "score": {*SHARED, "detectors"},
+    **dict.fromkeys(BASE, BASE),
+    "factor": BASE,
+    "dtization": BASE,
     "plots": {"factor"},
-    "study": {*SHARED, "factor", "dtization", "detectors", "plots", "paths"},
+    "study": {*BASE, "factor", "dtization", "plots"},
     "classroom": {"factor", "dtization", "plots", "study"},
-    "chain": {"study", "paths", "docs"},
+    "chain": {*BASE, "study", "docs"},
+    "beyond.detectors": {*BASE, "factor"},
+    "beyond.score": {*BASE, "beyond.detectors"},
+}
+SOURCES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts): ast.parse(file.read_text("utf-8"))
+    for file in [*PACKAGE.rglob("*.py"), *plan.scripts()]
+}
+
+
+def imported(module):
+    """The dotted names that a module imports, at any depth of its code."""
+    for node in ast.walk(SOURCES[module]):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (prefix + alias.name for alias in node.names)
+
+
+IMPORTS = {
+    module: {n if n in SOURCES else n.rpartition(".")[0] for n in imported(module)} & {*SOURCES}
+    for module in SOURCES
 }
 
 
@@ -62,15 +83,15 @@ def test_a_notebook_is_small_executed_and_free_of_this_machine(script):
 
 def test_every_table_and_figure_is_in_the_ledger():
     claims = ledger.read([RESULTS / "claims.csv"])
-    assert set(claims["verdict"]) <= set(ledger.VERDICTS)
+    assert set(claims["verdict"]) <= set(criteria.VERDICTS)
     assert claims["exhibit"].ne("").all() and claims["caption"].ne("").all()
     assert not claims.duplicated(["paper", "claim"]).any() and len(claims) <= 110
     for paper, items in ITEMS.items():
         assert set(items) <= set(claims.loc[claims["paper"] == paper, "item"])
 
 
-@pytest.mark.parametrize("script", plan.scripts()[1:9], ids=lambda path: path.stem)
-def test_the_outlier_papers_notebooks_show_their_work(script):
+@each_script
+def test_a_notebook_shows_its_work(script):
     cells = [cell for cell in jupytext.read(script).cells if cell.cell_type == "code"]
     lines = [
         ("hide-input" in c.metadata.get("tags", [])) for c in cells for _ in c.source.splitlines()
@@ -97,13 +118,44 @@ def test_links_lead_somewhere():
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_run_one_way(layer):
-    imported = {
-        f"{node.module}.{node.names[0].name}".split(".")[1]
-        for file in (PACKAGE / layer).rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "irvis"
+    own = [module for module in SOURCES if module.startswith(f"irvis.{layer}")]
+    allowed = tuple(f"irvis.{name}" for name in {layer, *MAY_IMPORT[layer]})
+    assert own and [name for m in own for name in IMPORTS[m] if not name.startswith(allowed)] == []
+
+
+def test_the_papers_code_and_notebooks_never_import_what_goes_beyond_them():
+    public = {f"irvis.{name}": getattr(irvis, name).__module__ for name in irvis.__all__}
+    reach = {
+        module
+        for module in SOURCES
+        for name in imported(module)
+        if public.get(name, name).startswith("irvis.beyond")
     }
-    assert layer in imported and imported - {layer} <= MAY_IMPORT[layer]
+    assert {module for module in reach if not module.startswith("irvis.beyond")} == {
+        *("irvis.__init__", "irvis.cli"),
+        *("notebooks.14-joint-factor", "notebooks.15-your-own-data"),
+    }
+
+
+def test_no_import_cycle():
+    assert "irvis.factor.granules" in IMPORTS["irvis.factor.exact"]
+    TopologicalSorter(IMPORTS).prepare()
+
+
+def test_no_private_name_of_another_library():
+    """Each name with a leading underscore that is used is one that irvis itself defines."""
+    nodes = [node for tree in SOURCES.values() for node in ast.walk(tree)]
+    defined = {n.name for n in nodes if isinstance(n, ast.FunctionDef)} | {"_replace", "_asdict"}
+    for node in nodes:
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            if isinstance(node, ast.Name):
+                defined.add(node.id)
+            elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self":
+                defined.add(node.attr)
+    used = {n.attr for n in nodes if isinstance(n, ast.Attribute)}
+    used |= {n.arg or "" for n in nodes if isinstance(n, ast.keyword)}
+    used |= {part for module in SOURCES for name in imported(module) for part in name.split(".")}
+    assert {name for name in used - defined if re.match("_[^_]", name)} == set()
 
 
 def test_help_imports_nothing_heavy():

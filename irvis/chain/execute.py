@@ -54,7 +54,12 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
         )
     except (papermill.PapermillExecutionError, RuntimeError) as error:
         folder.put(failed, file.read_bytes())
-        raise ChildProcessError(f"{step.name} failed: {error}\nSee {failed}") from None
+        cause = str(error)  # the kernel died
+        if isinstance(error, papermill.PapermillExecutionError):
+            cause = (
+                f"in cell {error.exec_count}:\n\n{error.source}\n\n{error.ename}: {error.evalue}"
+            )
+        raise ChildProcessError(f"{step.name} failed: {cause}\nSee {failed}") from None
     if not (draft / "claims" / f"{step.name}.csv").exists():
         raise ChildProcessError(f'{step.name} must end in `Page("{step.name}").finish()`')
     folder.put(draft / step.notebook, nbformat.writes(_tidy(notebook)) + "\n")

@@ -94,7 +94,7 @@ EXERCISES = {
         lambda: distance("a2", "o2", "o5"),
         "Count the different known values of a2: the gap equals o5's with one chance in that many.",
         {
-            "That is the chance that the two are equal. The distance is the chance that they differ.": (
+            "That is the chance that they are equal. A distance is the chance that they differ.": (
                 lambda: 1 / len(S.known["a2"])
             ),
             "You counted a value twice. The known values form a set.": (
@@ -127,7 +127,7 @@ EXERCISES = {
         LOWER,
         "Name objects as in Table 1, and keep one only if its whole class on a2 lies inside g.",
         {
-            "That is the upper approximation. Here the class must lie inside g, not just touch it.": (
+            "That is the upper approximation. The class must lie inside g, not just touch it.": (
                 UPPER
             ),
             "That is g itself. A member whose class reaches outside g is not a sure member.": (

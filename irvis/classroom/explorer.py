@@ -4,7 +4,7 @@ All frames are computed here, and the page's script only chooses among them. Whe
 run, the first frame stays as a still.
 """
 
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -65,21 +65,24 @@ def _relations(table: pd.DataFrame, a: Hashable) -> list[set[Hashable]]:
 
 def _frame(S: rough.IRVIS, table: pd.DataFrame, lam: float) -> dict[str, Any]:
     """`classes` and `bounds` go by object and attribute. In a set, bit i stands for row i."""
-    objects, attributes = list(table.index), list(table)
 
-    def bits(members: Set[Hashable]) -> int:
-        return sum(1 << i for i, o in enumerate(objects) if o in members)
+    def bits(holds: Iterable[bool]) -> int:
+        return sum(1 << i for i, member in enumerate(holds) if member)
 
     @cache
-    def bounds(a: Hashable, g: rough.Objects) -> list[int]:
-        sides = rough.lower_approximation, rough.upper_approximation
-        return [bits(side(S, E, g, lam)) for E in _relations(table, a) for side in sides]
+    def classes(*E: Hashable) -> list[rough.Objects]:
+        return [rough.tolerance_class(S, E, o, lam) for o in table.index]
 
-    classes = [{a: rough.tolerance_class(S, {a}, o, lam) for a in attributes} for o in objects]
-    factors = outlier_factor(table, lam).round(8).tolist()
+    def bounds(a: Hashable, g: rough.Objects) -> Iterator[int]:
+        for E in _relations(table, a):
+            yield bits(each <= g for each in classes(*E))  # the lower approximation
+            yield bits(not each.isdisjoint(g) for each in classes(*E))  # and the upper
+
+    granules = [{a: classes(a)[i] for a in table} for i in range(len(table))]
+    factors = zip(map(str, table.index), outlier_factor(table, lam).round(8), strict=True)
     return {
         "from": lam,
-        "classes": [[bits(g) for g in own.values()] for own in classes],
-        "bounds": [[bounds(a, g) for a, g in own.items()] for own in classes],
-        "ranking": sorted(zip(map(str, objects), factors, strict=True), key=lambda pair: -pair[1]),
+        "classes": [[bits(o in g for o in table.index) for g in own.values()] for own in granules],
+        "bounds": [[[*bounds(a, g)] for a, g in own.items()] for own in granules],
+        "ranking": sorted(factors, key=lambda pair: -pair[1]),
     }

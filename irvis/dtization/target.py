@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from irvis.encoding import learn
+from irvis.rounding import Rounding
 
 FEW = 20  # distinct values that pass for classes without comment
 MOST_CODES = 100  # numbered classes that are ever assumed
@@ -39,8 +40,9 @@ def holds_classes(y: pd.Series) -> bool:
             )
         return True
     values, counts = np.unique(y.to_numpy(dtype=float), return_counts=True)
-    if (values != np.rint(values)).any():
+    if not np.allclose(values, np.rint(values), rtol=0, atol=Rounding(values).noise):
         return False
+    values = np.rint(values)
     if len(values) <= 2:
         return True
     numbered = values[0] in (0, 1) and (np.diff(values) == 1).all()

@@ -66,12 +66,9 @@ def explanations(results: Tables, title: str) -> Figure:
     """Outliers found by the definition, by three explanations, and in print: a column each."""
 
     def draw(ax: Axes, found: pd.DataFrame) -> None:
-        ax.set_prop_cycle(
-            color=["#C4C4C4", BLUE, VERMILION, GREEN, BLACK],
-            ls=["-", "-", "--", "-.", "none"],
-            lw=[4, 1.5, 1.5, 1.5, 0],
-            marker=["", "", "", "", "."],
-        )
-        ax.plot(found, ms=8, label=list(found))
+        looks = [("#C4C4C4", "-", 4), (BLUE, "-", 1.5), (VERMILION, "--", 1.5), (GREEN, "-.", 1.5)]
+        for name, (colour, dash, width) in zip(found, looks, strict=False):
+            ax.plot(found[name], dash, color=colour, lw=width, label=name)
+        ax.plot(found["printed"], "o", ms=4, color=BLACK, label="printed")
 
     return grid(results, draw, title, "rows examined", "outliers found", height=2.2)

@@ -1,11 +1,9 @@
 """The book of the committed run, or the one that IRVIS_BOOK names, as a reader meets it."""
 
-import io
 import os
 import shutil
 import subprocess
 import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import nbformat.v4 as nb
@@ -27,9 +25,9 @@ def site(tmp_path_factory):
     if given := os.environ.get("IRVIS_BOOK"):
         return Path(given).resolve()
     site = tmp_path_factory.mktemp("book")
-    with redirect_stdout(io.StringIO()) as printed:
-        assert main(["book", "--out", str(site)]) == 0
-    assert printed.getvalue() == f"Open in a browser: {site / 'index.html'}\n"  # and no warning
+    command = [sys.executable, "-m", "irvis", "book", "--out", site]
+    done = subprocess.run(command, check=True, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (f"Open in a browser: {site / 'index.html'}\n", "")
     assert "admonition warning" not in (site / "docs" / "report.html").read_text("utf-8")
     return site
 
@@ -50,6 +48,7 @@ def soup(file):
     return BeautifulSoup(file.read_text("utf-8"), "html.parser")
 
 
+@pytest.mark.slow
 def test_every_link_arrives_and_every_claim_links_to_its_exhibit(site, dead_links):
     assert dead_links(site) == []
     claims = ledger.read([site / "claims.csv"]).query("verdict != 'not run'")
@@ -58,6 +57,7 @@ def test_every_link_arrives_and_every_claim_links_to_its_exhibit(site, dead_link
     assert wanted and wanted <= links
 
 
+@pytest.mark.slow
 def test_figures_are_sharp_described_and_in_pdf(site):
     figures = soup(site / "notebooks" / "05-detection.html").select("figure")
     assert figures
@@ -85,6 +85,7 @@ FAULTS = """async () => {
 }"""
 
 
+@pytest.mark.slow
 def test_pages_fit_a_phone_and_a_desktop_and_set_their_mathematics(site, tab):
     faults, widths = [], [390, 1280]
     # A book named by IRVIS_BOOK is swept whole. Otherwise one page of each kind will do.
@@ -107,6 +108,7 @@ def test_pages_fit_a_phone_and_a_desktop_and_set_their_mathematics(site, tab):
     assert above["y"] + above["height"] <= below["y"]
 
 
+@pytest.mark.slow
 def test_a_claim_leads_to_its_table_and_search_works_from_a_file(site, tab):
     tab.goto((site / "ledger" / "claims.html").as_uri())
     item = tab.locator(".claims details", has=tab.locator("a[href*='05-detection.html#table']"))
@@ -119,9 +121,25 @@ def test_a_claim_leads_to_its_table_and_search_works_from_a_file(site, tab):
     tab.get_by_role("button", name="Close", exact=True).last.click()
     expect(tab.locator("dialog.enlarged")).to_have_count(0)
     tab.goto((site / "search.html").as_uri() + "?q=Nemenyi")
-    expect(tab.locator("#search-results a[href*='08-ranks']").first).to_be_visible()
+    result = tab.locator("#search-results li", has=tab.locator("a[href$='08-ranks.html']")).first
+    expect(result.locator(".context .highlighted").first).to_have_text("Nemenyi")
+    tab.goto((site / "search.html").as_uri() + "?q=shortfall")
+    tab.locator("#search-results a[href*='07-roc']").first.click()
+    expect(tab.locator("article .highlighted").first).to_be_in_viewport()
 
 
+@pytest.mark.slow
+def test_the_explorer_takes_arrow_keys_and_the_dark_theme(site, tab):
+    tab.goto((site / "notebooks" / "01-worked-example.html").as_uri())
+    tab.evaluate("document.documentElement.dataset.theme = 'dark'")
+    slider = tab.get_by_role("slider", name="λ")
+    slider.press("ArrowRight")
+    assert slider.input_value() == "0.51"
+    ground = "e => getComputedStyle(e).backgroundColor"
+    assert tab.locator(".explorer .threshold").evaluate(ground) == "rgba(0, 0, 0, 0)"
+
+
+@pytest.mark.slow
 def test_users_text_stays_text_and_an_outputs_script_runs(tab, tmp_path, monkeypatch):
 
     text = '$18.15 <b>x</b> *y* $2 <a href="01-one.ipynb">'
@@ -141,6 +159,7 @@ def test_users_text_stays_text_and_an_outputs_script_runs(tab, tmp_path, monkeyp
     assert tab.title() == "it ran"
 
 
+@pytest.mark.slow
 def test_a_figure_is_saved_with_the_same_bytes_by_every_process(tmp_path):
     for run in "12":
         environment = os.environ | {"IRVIS_OUT": str(tmp_path / run), "PYTHONHASHSEED": run}
@@ -150,12 +169,13 @@ def test_a_figure_is_saved_with_the_same_bytes_by_every_process(tmp_path):
 
 
 def test_the_book_does_not_overwrite_the_users_files(tmp_path, capsys):
-    (tmp_path / "index.html").write_text("mine", "utf-8")
+    for name in ("index.html", ".buildinfo"):  # another Sphinx site
+        (tmp_path / name).write_text("mine", "utf-8")
     assert main(["book", "--out", str(tmp_path)]) == 1
     assert main(["book", str(tmp_path), "--out", str(tmp_path / "new")]) == 1
     first, second = capsys.readouterr().err.splitlines()
-    assert "not a book" in first and "no run.json" in second
-    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["mine"]
+    assert "not our book" in first and "no run.json" in second
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["mine"] * 2
 
 
 if __name__ == "__main__":

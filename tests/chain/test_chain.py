@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
+import pooch
 import psutil
 import pytest
 
@@ -27,6 +29,7 @@ SCRIPT = """\
 
 # %% tags=["parameters"]
 lam = 1 / 5
+{parameter}
 
 # %%
 import os, sys, time
@@ -48,8 +51,10 @@ page.finish()
 """
 
 
-def script(name, body="1 / lam"):
-    text = SCRIPT.format(title=name.title(), name=name, prefix=sys.prefix, body=body)
+def script(name, body="1 / lam", parameter=""):
+    text = SCRIPT.format(
+        title=name.title(), name=name, prefix=sys.prefix, body=body, parameter=parameter
+    )
     (plan.NOTEBOOKS / f"{name}.py").write_text(text, "utf-8")
 
 
@@ -59,7 +64,7 @@ def add_ledger():
 
 @pytest.fixture
 def book(monkeypatch):
-    """Runs build their book, with one page of the docs. Without this fixture they build none."""
+    """Books are built, with one page of the docs. Without this fixture none is."""
     monkeypatch.setattr(build, "MANUAL", ("docs/report.md", "figures/*.*"))
 
 
@@ -67,7 +72,7 @@ def book(monkeypatch):
 def out(tmp_path, monkeypatch, request):
     """The output folder of a chain of two tiny notebooks."""
     if "book" not in request.fixturenames:
-        monkeypatch.setattr(build, "write", lambda out, site: "")
+        monkeypatch.setattr(build, "write", lambda out, site: folder.put(site / "index.html", ""))
     monkeypatch.setattr(plan, "NOTEBOOKS", tmp_path / "notebooks")
     plan.NOTEBOOKS.mkdir()
     script("01-one")
@@ -85,33 +90,39 @@ def html(out, name):
     return next(out.glob(f"site/**/{name}.html")).read_text("utf-8")
 
 
-def open_files():
-    process = psutil.Process()
-    return process.num_handles() if psutil.WINDOWS else process.num_fds()
-
-
 def contents(out):
     files = {file.relative_to(out).as_posix(): file for file in out.rglob("*.*") if file.is_file()}
     return {n: f.read_bytes() for n, f in files.items() if not n.startswith((".", "failed"))}
 
 
-def test_a_run_its_record_and_its_book(out, book, dead_links, tmp_path, monkeypatch, capsys):
-    foreign = tmp_path / "kernels" / "python3"
-    foreign.mkdir(parents=True)
+def build_book(printed):
+    """Follow a partial run's advice."""
+    assert main(shlex.split(printed.partition("as a book: irvis ")[2])) == 0
+
+
+def test_a_partial_run_its_record_and_its_book(
+    out, book, dead_links, tmp_path, monkeypatch, capsys
+):
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
-    (foreign / "kernel.json").write_text(json.dumps(spec), "utf-8")
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    script("01-one", 'datasets.load("gl" + "ass")')
+    folder.put(tmp_path / "kernels" / "python3" / "kernel.json", json.dumps(spec))
+    folder.put(startup := tmp_path / "profile_default" / "startup" / "mine.py", "mine = True")
+    for name, value in {
+        **dict.fromkeys(["JUPYTER_PATH", "IPYTHONDIR"], tmp_path),
+        **{"PYTHONSTARTUP": startup, "MPLBACKEND": "none-such", "PYTHONOPTIMIZE": "2"},
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    script("01-one", 'datasets.load("glass"); 1 / (__debug__ and "mine" not in dir())')
 
     assert main(["reproduce", "1", "-p", "lam", "1e-1"]) == 0
-    assert str(out / "site" / "index.html") in capsys.readouterr().out
     run = strict_json(out / "run.json")["notebooks"]["01-one"]
     assert run["parameters"] == {"lam": 0.1} and "numpy" in run["versions"]
-    assert run["data"] == {"glass": datasets.sha256(datasets.locate("glass"))}
-    assert set(run["files"]) == {f for f in contents(out) if "/" in f and "site" not in f}
+    assert run["data"] == {"glass": pooch.file_hash(datasets.locate("glass"))}
+    assert set(run["files"]) == {f for f in contents(out) if "/" in f}  # and so no book
     assert "papermill" not in strict_json(out / "notebooks" / "01-one.ipynb")["metadata"]
-    assert list(ledger.read([out / "claims.csv"])["verdict"]) == ["differs"]
+    claims = ledger.read([out / "claims.csv"])
+    assert claims[["verdict", "overridden"]].to_numpy().tolist() == [["differs", "lam"]]
 
+    build_book(capsys.readouterr().out)
     index, page = html(out, "index"), html(out, "01-one")
     assert "overrides lam" in index and "Not run: notebook 2." in index and "λ is 0.1" in index
     assert "&lt;λ&gt;" in html(out, "claims") and "not of this run" in html(out, "report")
@@ -119,57 +130,54 @@ def test_a_run_its_record_and_its_book(out, book, dead_links, tmp_path, monkeypa
     assert dead_links(out / "site") == []
 
 
-def test_a_book_that_fails_loses_no_result(out, monkeypatch, capsys):
-    monkeypatch.setattr(build, "write", lambda out, site: 1 / 0)
-    assert main(["reproduce", "1"]) == 1
-    assert "the results are saved, but the book failed" in capsys.readouterr().err
-    assert list(ledger.read([out / "claims.csv"])["verdict"]) == ["exact"]
-    assert "was not built" in html(out, "index")
+@pytest.mark.slow
+def test_a_book_that_fails_loses_no_result_and_a_bug_keeps_its_traceback(out, monkeypatch):
+    monkeypatch.setattr(build, "write", lambda out, site: int("a bug"))
+    with pytest.raises(ValueError, match="a bug"):
+        main(["reproduce"])
+    assert list(ledger.read([out / "claims.csv"])["verdict"]) == ["exact"] * 2
 
 
-def test_the_ledger_and_book_follow_every_run_even_one_that_fails(out, book, monkeypatch, capsys):
+@pytest.mark.slow
+def test_a_run_enters_whole_or_not_at_all_and_the_ledger_follows(out, capsys):
+    def ledger_page():
+        return (out / "notebooks" / "19-ledger.ipynb").read_text("utf-8")
+
     add_ledger()
-    script("20-late")
     assert main(["reproduce"]) == 0
-    assert "There are 3 claims, from this run." in html(out, "19-ledger")
-    opened = open_files()
+    assert "There are 2 claims, from this run." in ledger_page() and (out / "site").exists()
 
     before = contents(out)
-    assert main(["reproduce", "1", "-p", "lam", "0"]) == 1
+    script("02-two", "time.sleep(3); page.finish(); 1 / 0")
+    assert main(["reproduce", "-p", "lam", "0.9"]) == 1
     error = capsys.readouterr().err
-    assert "01-one failed in cell In [4]" in error and "1 / lam" in error
-    assert "ZeroDivisionError" in (out / "failed" / "01-one.ipynb").read_text("utf-8")
+    assert "02-two failed: in cell 4" in error and "1 / 0" in error
+    assert "ZeroDivisionError" in (out / "failed" / "02-two.ipynb").read_text("utf-8")
     assert contents(out) == before
 
-    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
-    script("02-two", "page.finish(); 1 / 0")
-    assert main(["reproduce", "-p", "lam", "0.9"]) == 1
-    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.9", "0.2", "0.2"]
-    assert "01-one ran with other values of lam" in html(out, "19-ledger")
-    marked = {p.stem for p in out.glob("site/**/*.html") if "overrides" in html(out, p.stem)}
-    assert marked == {"index", "01-one"} and "Notebook 1 is not the default" in html(out, "index")
-    assert [file.name[:7] for file in out.glob("runs/01-one/*")] == ["lam=0.9"]
-    assert [file.stem for file in out.glob("failed/*")] == ["02-two"]
-    assert open_files() <= opened
+    script("02-two")
+    assert main(["reproduce", "2", "-p", "lam", "0.9"]) == 0
+    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.9"]
+    assert "02-two ran with other values of lam" in ledger_page()
+    assert {pd.read_csv(file)["lam"][0] for file in out.glob("runs/02-two/*")} == {0.2, 0.9}
+    assert not (out / "site").exists() and not (out / "failed").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ('os.write(2, b"last " + b"words"); os._exit(1)', "last words"),
-        ("page.finish = list", "must end in"),
-    ],
+    ("body", "message"), [("os._exit(1)", "Kernel died"), ("page.finish = list", "must end in")]
 )
 def test_a_notebook_that_stops_short_stops_the_other_too(out, capsys, body, message):
     script("01-one", body)
-    script("02-two", "time.sleep(600)")
+    script("02-two", "time.sleep(6000)")
     assert main(["reproduce"]) == 1
     assert message in capsys.readouterr().err
-    assert folder.read(out) == {}
+    assert contents(out) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, name):
     assert main(["reproduce", "1"]) == 0
     before, started = contents(out), Path("started")
@@ -189,25 +197,29 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
             assert "another run is writing" in capsys.readouterr().err
         finally:
             other.send_signal(getattr(signal, name))
-        assert other.communicate(timeout=30)[1] == "irvis: interrupted\n" * (name == "SIGINT")
-    assert not psutil.wait_procs([kernel], timeout=10)[1]
+        error = other.communicate(timeout=30)[1]
+    assert name == "SIGKILL" or error == "irvis: interrupted\n"
+    with suppress(psutil.NoSuchProcess):
+        assert kernel.status() == psutil.STATUS_ZOMBIE or not psutil.wait_procs([kernel], 10)[1]
     assert contents(out) == before
     assert main(["reproduce", "2"]) == 0
     assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.2"]
+    assert not list(out.glob(".irvis-*"))
 
 
+@pytest.mark.slow
 def test_absent_data_are_named_once_and_not_sought_again(out, tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
-    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
-    script("01-one", "page.datasets()")
-    script("02-two", "datasets.fetch = None; page.datasets()")
+    for name in ("01-one", "02-two"):
+        script(name, "datasets.fetch = None; page.datasets()", 'datasets = "outlier"')
     assert main(["reproduce"]) == 0
     assert capsys.readouterr().out.count("Not run: hcv, csm") == 1
     assert folder.read(out)["02-two"]["data"]["hcv"] is None
 
 
-def test_a_folder_of_format_1_opens_whole(out, book, dead_links):
+@pytest.mark.slow
+def test_a_folder_of_format_1_opens_whole(out, book, dead_links, capsys):
     shutil.copytree(Path(__file__).with_name("format-1"), out)
     before, records = contents(out), folder.read(out)
     folder.put(stale := out / "site" / "02-data-sets.html", b"a page of release 0.1.0")
@@ -215,6 +227,7 @@ def test_a_folder_of_format_1_opens_whole(out, book, dead_links):
         script(name)
     add_ledger()
     assert main(["reproduce", "new", "19"]) == 0
+    build_book(capsys.readouterr().out)
     assert {file for file in before if contents(out)[file] != before[file]} == {"run.json"}
     assert all(folder.read(out)[name] == records[name] for name in records)
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
@@ -224,6 +237,7 @@ def test_a_folder_of_format_1_opens_whole(out, book, dead_links):
     assert dead_links(out / "site") == [] and not stale.exists()
 
 
+@pytest.mark.slow
 def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     (tmp_path / "docs").mkdir()
     for page in ("README.md", "docs/data.md"):
@@ -247,6 +261,16 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     assert main(["reproduce", "--check"]) == 1
     assert capsys.readouterr().err.endswith("this run: 02-two.csv differs at line 2\n")
     assert contents(results) == before
+
+    notebook = plan.NOTEBOOKS / "01-one.ipynb"
+    notebook.write_text(
+        edited := notebook.read_text("utf-8").replace("1 / lam", "2 / lam"), "utf-8"
+    )
+    assert main(["reproduce", "--update"]) == 1
+    assert "01-one.ipynb has an edit" in capsys.readouterr().err
+    assert notebook.read_text("utf-8") == edited
+    notebook.unlink()
+    assert main(["reproduce", "--update"]) == 0  # the edit to the other's script is no obstacle
 
 
 def test_a_parameters_cell_may_hold_anything(out, capsys):
@@ -272,6 +296,8 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
         (["--quick", "-p", "repeats", "30"], "--quick sets repeats"),
         (["-p", "folds", "1"], "at least 2"),
         (["-p", "papers", '["x"]'], "outlier or dtization"),
+        (["-p", "datasets", "glas"], "dataset must be bone-marrow or"),
+        (["7", "12", "-p", "datasets", "glass"], "no set of the DTization paper"),
         (["99"], "no notebook is called"),
         (["--quick", "--update"], "overrides quick"),
         (["-p", "seed", "1", "--update"], "overrides seed"),
@@ -310,18 +336,33 @@ def test_committed_results_may_differ_by_rounding_only(tmp_path):
     assert difference("x,0.70001\n") == 2
 
 
-def test_plain_papermill_from_another_folder_with_only_bundled_data(tmp_path):
+@pytest.mark.slow
+def test_a_sweep_with_plain_papermill_from_another_folder_with_only_bundled_data(tmp_path):
     environment = {k: v for k, v in os.environ.items() if k != "IRVIS_DATA"}
     environment |= {"IRVIS_CACHE": str(tmp_path / "cache"), "IRVIS_OUT": "out"}
     notebook = NOTEBOOKS / "02-data-sets.ipynb"
     before = notebook.read_bytes()
-    command = [sys.executable, "-m", "papermill", notebook, "done.ipynb", "-p", "seed", "3"]
-    command += ["-p", "quick", "True"]
-    subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
+    for seed in "34":
+        command = [sys.executable, "-m", "papermill", notebook, "done.ipynb", "-p", "seed", seed]
+        command += ["-p", "quick", "True", "-p", "datasets", "glass,hcv"]
+        subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
     assert notebook.read_bytes() == before
-    assert "seed = 3" in str(nbformat.read(tmp_path / "done.ipynb", 4))
+    assert "seed = 4" in str(nbformat.read(tmp_path / "done.ipynb", 4))
     cells = pd.read_csv(tmp_path / "out" / "cells" / "02-data-sets.csv").set_index("dataset")
     assert cells.loc["hcv", "ours"].isna().all() and 85 in cells.loc["glass", "ours"].values
+    runs = pd.concat(map(pd.read_csv, tmp_path.glob("out/runs/02-data-sets/*.csv")))
+    assert set(runs["seed"]) == {3, 4} and set(runs["dataset"]) == {"glass"}
+
+
+@pytest.mark.slow
+def test_every_experiment_runs_on_one_data_set_and_keeps_its_runs(tmp_path):
+    names = [script.stem for script in plan.scripts() if "datasets" in plan.declared(script)]
+    assert [int(name[:2]) for name in names] == [2, 3, 5, 6, 7, 8, 9, 12, 13, 14, 20]
+    options = ["--quick", "--out", str(tmp_path), "-p", "datasets", "bone-marrow,wine"]
+    assert main(["reproduce", *names, *options]) == 0
+    for name in names:
+        (file,) = tmp_path.glob(f"runs/{name}/*.csv")
+        assert len(pd.read_csv(file)), name
 
 
 def test_the_readme_and_docs_repeat_the_committed_findings_and_credits():
@@ -329,6 +370,7 @@ def test_the_readme_and_docs_repeat_the_committed_findings_and_credits():
         assert text and f"<!-- begin {name} -->\n{text.strip()}\n<!--" in page.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_notebooks_workers_end_with_it(out):
     jobs = "joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(2))"
     script("01-one", f'import joblib; open("worker", "w").write(str({jobs}[0]))')

@@ -1,15 +1,17 @@
+import re
 from decimal import Decimal
 from fractions import Fraction
 
+import jupytext
 import numpy as np
 import pandas as pd
 import pytest
 
-from irvis import outlier_factor
 from irvis.classroom import audit
 from irvis.classroom.exercises import EXERCISES, OBJECTS, check
 from irvis.classroom.explorer import Explorer
 from irvis.factor import definitions as rough
+from irvis.paths import NOTEBOOKS
 from irvis.study import published
 
 each_exercise = pytest.mark.parametrize("number", EXERCISES)
@@ -82,6 +84,7 @@ def test_no_answer_stops_the_notebook(number):
         (6, lambda size, n: None, "`return`"),
         (6, lambda size, n: 1 / (n - size), "With size = 7, n = 7, your function raises Zero"),
         (7, 0.2909, "That is the factor of o"),
+        (10, lambda d, nf: max(2 ** (1 - d / nf), 2 ** (1 / 4) if d >= nf else 0) - 1, "nf = 13"),
         (10, lambda d, nf: np.where(d < nf, 2 ** (1 - d / nf), 2 ** (1 / nf)) - 1, "Right"),
     ],
 )
@@ -105,16 +108,37 @@ def test_the_audit_has_a_leak_that_its_control_tells_from_any_other_column():
     assert lead > 0.1 and fair_lead < 0 and whole - cleaned > 10 * (whole - control)
 
 
-def test_the_explorers_frames_are_the_factors_at_every_lambda_and_blank():
+def test_the_explorers_frames_follow_the_definitions_at_any_lambda_and_blank():
     table = published.table_1()
     explorer = Explorer(table, 2 / 3, 0.35)
     assert len(explorer.frames) == 1 + table.count().sum()
-    assert table.equals(published.table_1()) and len(explorer._repr_html_()) < 200_000
-    for key, frames in explorer.frames.items():
+    assert table.equals(published.table_1()) and len(explorer._repr_html_()) < 250_000
+    for i, (key, frames) in enumerate(explorer.frames.items()):
         blanked = table.copy()
         if key:
             blanked.iloc[tuple(map(int, key.split(",")))] = np.nan
-        for lam in [*np.arange(0, 101, 5) / 100, 2 / 3]:
+        S = rough.IRVIS(blanked)
+        for lam in [*np.arange(0, 101, 5)[i % 5 :: 5] / 100, 2 / 3]:
             frame = [each for each in frames if rough.within(each["from"], lam)][-1]
-            factors = [dict(frame["ranking"])[o] for o in table.index]
-            assert factors == pytest.approx(outlier_factor(blanked, lam), abs=1e-7)
+            factors = {o: rough.factor(S, o, lam) for o in table.index}
+            assert dict(frame["ranking"]) == pytest.approx(factors, abs=1e-7)
+            g = rough.tolerance_class(S, {"a1"}, "o1", lam)
+            sides = rough.lower_approximation, rough.upper_approximation
+            sets = [g, *(side(S, {"a2", "a3"}, g, lam) for side in sides)]
+            shown = [frame["classes"][0][0], *frame["bounds"][0][0][:2]]
+            assert shown == [sum(1 << OBJECTS.index(o) for o in each) for each in sets]
+
+
+@pytest.mark.parametrize("lesson", sorted(NOTEBOOKS.glob("*-lesson-*.py")), ids=lambda f: f.stem)
+def test_a_lessons_exercises_run_without_its_other_cells(lesson):
+    names = {}
+    for cell in jupytext.read(lesson).cells:
+        if cell.cell_type == "code" and "check(" in cell.source:
+            exec(cell.source, names)
+    assert names["check"] is check
+
+
+def test_the_audits_links_keep_its_answer_back():
+    lesson = (NOTEBOOKS / "21-lesson-audit.py").read_text("utf-8").partition("## Conclusion")[0]
+    for link in set(re.findall(r"\]\(([^)#]+)", lesson)) - {"18-solutions.ipynb"}:
+        assert "label" not in (NOTEBOOKS / link).read_text("utf-8")

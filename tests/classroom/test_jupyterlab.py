@@ -18,7 +18,7 @@ from irvis.paths import NOTEBOOKS, ROOT
 
 LESSON = "16-lesson-outlier-factor"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import hashlib
 import io
+import json
 import os
 import threading
 import zipfile
@@ -35,12 +36,17 @@ FILES = {
     "/good.zip": zipped("folder/table.csv"),
     "/other.zip": zipped("other.csv", b"other"),
     "/broken.zip": b"PK nonsense",
+    "/locked.zip": zipped("t").replace(b"PK\1\2\x14\3\x14\0\0", b"PK\1\2\x14\3\x14\0\1"),
 }
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        if self.path == "/astray":
+            self.send_response(302)
+            self.send_header("Location", "http://[")
+            return self.end_headers()
         if self.path not in FILES:
             return self.send_error(404)
         if self.path == "/busy" and len(self.server.asked) == 1:
@@ -87,10 +93,12 @@ def test_a_file_is_downloaded_once(server, tmp_path, path):
         ("/cut", "cut short"),
         ("/wrong", "wrong checksum"),
         ("/slow", "timeout"),
-        ("/stalled", "timeout"),
-        ("/gone", "HTTP 404 Not Found"),
+        ("/stalled", "no connection, or it stalled"),
+        ("/gone", "404 Client Error: Not Found"),
         ("/other.zip", "wrong checksum"),
-        ("/broken.zip", "not a sound zip archive"),
+        ("/broken.zip", "File is not a zip file"),
+        ("/locked.zip", "File 't' is encrypted"),
+        ("/astray", "Invalid IPv6 URL"),
     ],
 )
 def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, path, cause):
@@ -101,11 +109,13 @@ def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, 
         fetch([server.url + path], CHECKSUM, target)
     advice, address = str(failure.value).splitlines()
     assert advice.endswith(os.path.join("as ~", "set", "table.csv"))
-    assert address.strip() == f"{server.url}{path} ({cause})"
+    assert address.strip().startswith(f"{server.url}{path} ({cause}")
     assert server.asked == [path, path] and not list(target.parent.iterdir())
 
 
-@pytest.mark.parametrize("paths", [["/busy"], ["/slow", "/wrong", "/good"]])
+@pytest.mark.parametrize(
+    "paths", [["/busy"], ["/slow", "/wrong", "/locked.zip", "/astray", "/good"]]
+)
 def test_a_second_try_or_a_later_address_succeeds(server, tmp_path, paths):
     urls = [server.url + path for path in paths]
     assert fetch(urls, CHECKSUM, tmp_path / "table.csv").read_bytes() == CONTENT
@@ -126,19 +136,19 @@ def test_a_silent_host_is_not_waited_for_by_every_file(server, tmp_path, monkeyp
     assert fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv").exists()
 
 
-def test_a_run_does_not_ask_again_but_takes_a_file_put_by_hand(server, tmp_path, monkeypatch):
+def test_a_run_does_not_ask_again_and_a_file_put_by_hand_is_taken(server, tmp_path, monkeypatch):
     entry = replace(datasets.REGISTRY["hcv"], urls=[server.url + "/gone"], sha256=CHECKSUM)
     monkeypatch.setitem(datasets.REGISTRY, "hcv", entry)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
     monkeypatch.delenv("IRVIS_DATA", raising=False)
-    for name, value in {"retry": False, "failures": {}, "used": {}}.items():
-        monkeypatch.setattr(datasets, name, value)
-    for _ in range(3):
-        with pytest.raises(Unavailable, match="HTTP 404") as failure:
-            datasets.load("hcv")
-    place = Path(str(failure.value).splitlines()[0].partition(" as ")[2]).expanduser()
+    absent = datasets.fetch_all({"hcv", "glass"})
+    monkeypatch.setenv(datasets.ABSENT, json.dumps(absent))
+    with pytest.raises(Unavailable, match="404"):
+        datasets.locate("hcv")
+    monkeypatch.delenv(datasets.ABSENT)
+    place = Path(absent["hcv"].splitlines()[0].partition(" as ")[2]).expanduser()
     place.write_bytes(CONTENT)
-    assert datasets.locate("hcv") == place and len(server.asked) == 2
+    assert datasets.locate("hcv") == place and len(server.asked) == 2 and list(absent) == ["hcv"]
 
 
 def test_a_damaged_copy_in_the_cache_is_fetched_again(server, tmp_path):

@@ -77,10 +77,11 @@ def test_agreement_needs_a_control_that_fails():
     assert claim.verdict == "inconclusive"
 
 
-def test_a_heading_takes_the_caption_unless_its_rows_have_two_readings():
-    rows = pd.DataFrame({"caption": "Table 4. Errors", "claim": ["a", "b"], "reading": ["", "one"]})
-    assert ledger.title("Table 4", rows) == "Table 4. Errors"
-    assert ledger.title("Table 4", rows.assign(reading=["one", "two"])) == "Table 4"
+def test_a_heading_takes_the_items_caption_or_else_its_only_claim():
+    rows = {"item": ["Table 4", "Table 4", "Fig. 1"], "claim": [*"abc"], "verdict": "exact"}
+    rows = pd.DataFrame(rows).assign(paper="outlier", caption="Table 4. Errors")
+    headings = [(title, counts) for title, counts, _ in ledger.by_item(rows, "outlier")]
+    assert headings == [("Table 4. Errors", {"exact": 2}), ("Fig. 1. c", {"exact": 1})]
 
 
 def test_a_doubt_takes_the_verdict_away_and_keeps_the_numbers():
@@ -108,7 +109,7 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
         """
         return x > 5
 
-    (tmp_path / "claims.csv").write_bytes(ledger.csv(page.claims()))
+    (tmp_path / "claims.csv").write_text(ledger.csv(page.claims()), "utf-8")
     read = ledger.read([tmp_path / "claims.csv"])
     assert list(read["verdict"]) == ["described", "not run", "differs"]
     assert list(read["claim"]) == ['λ, "quoted"', "NA", "It is large"]
@@ -119,7 +120,8 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
         "More than five",
         "as true of 1 of 2 other methods",
     )
-    assert list(dict(ledger.by_item(read, "outlier"))) == ["Table 9", "Table 10", "Fig. 1"]
+    items = [rows["item"].item() for *_, rows in ledger.by_item(read, "outlier")]
+    assert items == ["Table 9", "Table 10", "Fig. 1"]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import matplotlib
 import pandas as pd
 import pytest
 
+from irvis.errors import InputError
+from irvis.plots import style
 from irvis.study import folder
 from irvis.study.page import Page
 
@@ -46,17 +49,61 @@ def test_a_recorded_run_is_left_alone(out):
     assert (out / "standalone" / "tables" / "auc.csv").exists()
 
 
-def test_moves_that_were_cut_short_are_ended_by_the_next_run(out, monkeypatch):
-    def move_once(source, target):
-        monkeypatch.setattr(shutil, "move", None)
-        source.replace(target)
+@pytest.mark.parametrize("renames", range(5))
+def test_results_that_stop_entering_are_whole_or_absent(out, monkeypatch, renames):
+    def some_renames(source, target, left=iter(range(renames)), replace=Path.replace):  # noqa: B008
+        next(left)
+        return replace(source, target)
 
-    notebook(0.1, "old").finish()
-    move = shutil.move
-    monkeypatch.setattr(shutil, "move", move_once)
-    with pytest.raises(TypeError):
-        notebook(0.2, "new").finish()
-    monkeypatch.setattr(shutil, "move", move)
-    with folder.held(out, wait=False):
-        saved = {file.relative_to(out).as_posix() for file in out.rglob("*.csv")}
-        assert saved == folder.files(folder.read(out)) and "tables/new.csv" in saved
+    notebook(0.1).finish()
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(Path, "replace", some_renames)
+        notebook(0.2).finish()
+    assert bool(folder.read(out)) == (renames == 0)
+    if renames == 0:
+        assert set(pd.read_csv(out / "tables" / "auc.csv")["lam"]) == {0.1}
+    notebook(0.3).finish()
+    assert set(pd.read_csv(out / "tables" / "auc.csv")["lam"]) == {0.3}
+
+
+def test_a_full_disk_leaves_the_folder_as_it_was(out, monkeypatch):
+    def full(file, content):
+        file.touch()
+        raise OSError("no space left")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(Path, "write_bytes", full)
+        notebook(0.2).finish()
+    assert not list(out.glob("[!.]*"))
+
+
+def test_a_folder_that_cannot_be_locked_is_named(out, monkeypatch):
+    def no_locks(*_, **__):
+        raise OSError("No locks available")
+
+    monkeypatch.setattr(folder.FileLock, "acquire", no_locks)
+    with pytest.raises(InputError, match="cannot lock .* local disk"):
+        notebook(0.2).finish()
+
+
+def test_the_users_matplotlib_settings_change_no_figure(out):
+    def saved(**settings):
+        with matplotlib.rc_context(settings):
+            page = Page("07-roc")
+            page.figure(style.panels()[0], "f")
+            page.finish()
+        return [file.read_bytes() for file in sorted(out.glob("figures/*"))]
+
+    theirs = {"text.usetex": True, "axes.facecolor": "red", "savefig.bbox": "tight"}
+    assert saved(**theirs) == saved() != []
+
+
+@pytest.mark.parametrize("given", ["glass, wine", "['wine', 'glass']", "glass", ("glass",)])
+def test_datasets_narrows_to_the_papers_own(given):
+    assert list(Page("07-roc", datasets=given).datasets()) == ["glass"]
+
+
+def test_all_of_a_papers_sets_is_no_narrowing_and_none_is_refused():
+    assert Page("07-roc", datasets="outlier").parameters == {}
+    with pytest.raises(InputError, match="names no set of the outlier paper"):
+        Page("07-roc", datasets="wine").datasets()

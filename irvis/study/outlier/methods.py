@@ -43,6 +43,7 @@ class Builtin:
 
 
 def factor(X: np.ndarray, lam: float) -> np.ndarray:
+    """`irvis.outlier_factor` for an array that needs no checking."""
     return factors(X.T, lam)
 
 

@@ -11,9 +11,9 @@ from irvis.factor import definitions as rough
 from irvis.study import datasets, published
 from irvis.study.download import Unavailable
 from irvis.study.outlier import baselines, printed
-from irvis.study.outlier.methods import BASELINES, REPRODUCED
+from irvis.study.outlier.methods import EIGHT, NAMES, REPRODUCED
 
-each_method = pytest.mark.parametrize("name", BASELINES)
+each_method = pytest.mark.parametrize("name", NAMES)
 
 
 def gappy(n, m=4):
@@ -63,14 +63,14 @@ def test_ies_last_term_is_the_entropy_lost_by_deleting_the_row():
 def test_a_far_row_comes_first_and_a_gap_is_not_filled(name):
     X = np.random.default_rng(0).normal(size=(60, 8))
     X[17] = 12
-    assert BASELINES[name].function(X).argmax() == 17
+    assert EIGHT[name].function(X).argmax() == 17
     X[17] = np.nan
-    assert BASELINES[name].function(X).argmax() == 17
+    assert EIGHT[name].function(X).argmax() == 17
 
 
 @each_method
 def test_a_change_of_unit_changes_no_score(name):
-    X, score = gappy(150), BASELINES[name].function
+    X, score = gappy(150), EIGHT[name].function
     np.testing.assert_allclose(score(X * [0.1, 1.8, 1e-9, 1e9] + [0.3, 32, 0, 0]), score(X), 1e-9)
 
 
@@ -80,11 +80,11 @@ def test_the_least_table_and_constant_or_empty_columns_get_scores():
     assert np.isfinite(np.stack(result.rankings["scores"])).all()
 
 
-@pytest.mark.parametrize("name", [name for name in BASELINES if name != "FRGOD"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "FRGOD"])
 def test_memory_stays_below_one_square_matrix_of_floats(name):
     X = np.random.default_rng(0).normal(size=(1500, 5))
     tracemalloc.start()
-    BASELINES[name].function(X)
+    EIGHT[name].function(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * len(X) ** 2

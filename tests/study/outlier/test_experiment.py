@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 from dataclasses import replace
+from unittest.mock import Mock
 
 import joblib
 import numpy as np
@@ -16,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 import irvis
 from irvis.study import datasets
 from irvis.study.download import Unavailable
-from irvis.study.outlier import methods
+from irvis.study.outlier import baselines, methods
 
 rng = np.random.default_rng(0)
 TRUTH = np.arange(120) < 4
@@ -105,7 +106,7 @@ def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
     assert given.mean() == pytest.approx(0.1, abs=1e-3)
 
 
-def test_a_changed_method_is_never_served_from_the_cache():
+def test_a_changed_method_gives_new_scores():
     sign = [1]
     method = {"Mine": lambda table: sign[0] * size(table)}
     assert compare(method).auc().loc["plain", "Mine"] == 1
@@ -176,9 +177,22 @@ def test_a_class_of_ones_own_needs_only_fit_and_its_scores():
     assert "no test" in result.at(lam=0.3).figure(6).get_suptitle()
 
 
-def test_a_method_added_to_the_papers_appears(monkeypatch):
-    monkeypatch.setitem(methods.BASELINES, "Ninth", size)
-    assert compare().auc().loc["plain", "Ninth"] == 1
+def test_no_score_is_served_for_other_code(monkeypatch):
+    def scores():
+        return compare(beside="KNN").rankings["scores"][0]
+
+    before = scores()
+    with monkeypatch.context() as patch:
+        patch.setattr(baselines.knn, "__defaults__", (1,))
+        assert (scores() < before).all()
+    np.testing.assert_array_equal(scores(), before)
+
+
+def test_runs_that_must_agree_are_computed_once(monkeypatch):
+    knn = Mock(wraps=baselines.knn)
+    monkeypatch.setattr(methods.EIGHT["KNN"], "function", knn)
+    assert len(compare(beside="KNN", lam=[0.1, 0.2], missing_rate=[0, 0.1]).runs) == 8
+    assert knn.call_count == 3  # one without gaps, and two draws of them
 
 
 NAMES = ["[a]_b & 5% $x^$ #{\\~", "_λ=½ é", "=SUM(A1)"]
@@ -227,13 +241,13 @@ def test_one_method_on_one_set_is_saved_too(tmp_path):
     assert pd.read_csv(tmp_path / "tests.csv")["f"].isna().all()
 
 
-def test_a_dask_cluster_gives_the_same_scores(tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_same_scores(monkeypatch):
     distributed = pytest.importorskip("distributed")
     mine = {"Mine": lambda table: table.abs().mean(axis=1)}
     local = compare(mine, "glass").rankings["scores"]
     options = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(**options) as cluster:
-        monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
         with distributed.Client(cluster), joblib.parallel_config("dask"):
             remote = compare(mine, "glass", beside=[]).rankings["scores"]
         assert all(map(np.array_equal, local[-2:], remote)) and (

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from irvis.study.outlier.methods import ORIGINALS, builtin_scores
+from irvis.study.outlier.methods import ORIGINALS, Builtin
 from irvis.study.outlier.originals import cblof, db, filled, frgod, ie, knn, noof, seq
 
 
 def using(function, **settings):
-    return lambda X, codes: builtin_scores(function, X, codes, settings)
+    return lambda X, codes: Builtin(function).scores(X, codes, settings)
 
 
 VECTORS = sorted((Path(__file__).parent / "vectors").glob("*.csv"))
