@@ -1,7 +1,6 @@
 """The one converter from a user's table to floats, with NaN for a gap and a code for a level."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from numbers import Number
 from typing import Any
 
@@ -167,8 +166,8 @@ def _meaning(column: pd.Series, numbers_only: bool) -> Column:
     if kind.startswith(("dates", "durations")):
         return Column(kind, origin=int(np.median(_seconds(cells, kind)[0])))
     if found in ("integer", "decimal"):
-        middle = np.partition(cells.to_numpy(), len(cells) // 2)[len(cells) // 2]
-        return Column(kind, origin=int(middle) if 2**52 <= abs(float(middle)) < np.inf else 0)
+        middle = np.median(cells.to_numpy(float))
+        return Column(kind, origin=int(middle) if 2**52 <= abs(middle) < np.inf else 0)
     return Column(kind)
 
 
@@ -223,13 +222,10 @@ def _measures(cells: pd.Series, column: Column) -> np.ndarray:
     if cells.dtype.kind not in "biuf" and KINDS.get(types.infer_dtype(cells)) != "numbers":
         _refuse_non_numbers(cells)
     if is_single(cells.dtype):  # as the shortest decimal, so that float32's 0.1 is 0.1
-        return pa.array(cells).cast(pa.string()).cast(pa.float64()).to_numpy()
-    if not column.origin:
-        return cells.to_numpy(dtype=float)
-    if cells.dtype.kind in "iu":  # in two halves, neither of which can overflow or round
-        (high, low), origin = np.divmod(cells.to_numpy(), 2**32), divmod(column.origin, 2**32)
-        return (high - float(origin[0])) * 2**32 + (low - float(origin[1]))
-    return np.array([x if abs(x) == np.inf else Fraction(x) - column.origin for x in cells], float)
+        cells = pa.array(cells).cast(pa.string()).cast(pa.float64()).to_pandas()
+    if column.origin:  # as Python's numbers, which neither overflow nor round
+        cells = cells.astype(object) - column.origin
+    return cells.to_numpy(dtype=float)
 
 
 def _seconds(cells: pd.Series, kind: str) -> tuple[np.ndarray, np.ndarray]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -27,6 +28,17 @@ SETTINGS = {
 TRANSPORT = "tcp" if sys.platform == "win32" else "ipc"
 
 
+def end_with_parent() -> None:
+    """Let a worker, and with it its kernel, end when the chain does, even if that is killed."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os.kill(os.getpid(), 9)  # SIGKILL, which papermill cannot catch
+
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+
+
 def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str, str]) -> str:
     """Run a script with `home` as Jupyter's and IPython's folder. Returns a line of progress.
 
@@ -40,6 +52,7 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
     os.environ.update(SETTINGS, JUPYTER_PATH=str(home), IPYTHONDIR=str(home))
     notebook = jupytext.read(step.script)
     notebook.metadata = {"kernelspec": KERNEL}
+    nbformat.write(notebook, file)
     kernel = {"transport": TRANSPORT, "connection_file": str(home / "kernel.json")}
     draft, failed = Path(environment["IRVIS_OUT"]), out / "failed" / f"{step.name}.ipynb"
     try:

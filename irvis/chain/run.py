@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from joblib import Parallel, delayed
 
 from irvis.chain import plan
-from irvis.chain.execute import execute
+from irvis.chain.execute import end_with_parent, execute
 from irvis.errors import InputError
 from irvis.study import datasets, folder, ledger
 
@@ -40,7 +40,7 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
     absent = datasets.fetch_all({name for step in steps for name in step.datasets})
     environment = os.environ | {"IRVIS_OUT": str(draft), datasets.ABSENT: json.dumps(absent)}
     versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
-    parallel = Parallel(2, backend="loky", return_as="generator_unordered", batch_size=1)
+    parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
     new: folder.Records = {}
     with TemporaryDirectory() as scratch:
         for batch in [step for step in steps if step not in last], last:

@@ -206,5 +206,5 @@ def test_a_bundled_copy_equals_its_original(name, monkeypatch):
 
 
 def test_every_bundled_file_is_registered_with_its_credit():
-    assert sorted(file.stem for file in datasets.BUNDLED.iterdir()) == sorted(BUNDLED)
+    assert sorted(file.stem for file in datasets.BUNDLED.glob("*.csv")) == sorted(BUNDLED)
     assert all(entry.credit and entry.licence for entry in datasets.REGISTRY.values())
