@@ -27,6 +27,7 @@ class Rounding:
         first = np.flatnonzero(np.diff(x, prepend=-np.inf) > APART * self.noise)
         last = np.append(first, len(x))[1:] - 1
         self.meant = x[(first + last) // 2][(first < last) & (x[last] - x[first] <= self.noise)]
+        self.meant[np.abs(self.meant) <= self.noise] = 0
 
     @np.errstate(over="ignore")
     def __call__(self, column: np.ndarray) -> np.ndarray:

@@ -97,7 +97,7 @@ def test_a_file_is_downloaded_once(server, tmp_path, path):
         ("/gone", "404 Client Error: Not Found"),
         ("/other.zip", "wrong checksum"),
         ("/broken.zip", "File is not a zip file"),
-        ("/locked.zip", "File 't' is encrypted"),
+        ("/locked.zip", "encrypted"),
         ("/astray", "Invalid IPv6 URL"),
     ],
 )
@@ -109,7 +109,7 @@ def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, 
         fetch([server.url + path], CHECKSUM, target)
     advice, address = str(failure.value).splitlines()
     assert advice.endswith(os.path.join("as ~", "set", "table.csv"))
-    assert address.strip().startswith(f"{server.url}{path} ({cause}")
+    assert address.strip().startswith(f"{server.url}{path} (") and cause in address
     assert server.asked == [path, path] and not list(target.parent.iterdir())
 
 

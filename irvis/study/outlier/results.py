@@ -185,8 +185,8 @@ class Comparison:
             "auc": pd.concat(areas, axis=1).stack(),
             "tests": self.friedman().frame(),
         }
-        swept = tuple(self._swept())
-        return {k: pd.concat({swept: t}, names=SWEPT).reset_index() for k, t in tables.items()}
+        swept = self._swept().to_frame().T
+        return {k: swept.merge(table.reset_index(), "cross") for k, table in tables.items()}
 
     def _forms(self) -> list[Form]:
         confusion = self.confusion().map(_count)

@@ -75,7 +75,7 @@ def test_all_methods_see_the_same_raw_gaps_and_no_label():
     own = {"a": spy("a"), "b": spy("b"), "factor": lambda t: irvis.outlier_factor(t, 0.18)}
     result = compare(own, "glass", missing_rate=[0.05, 0.1], beside=["OF"])
     assert all(a.equals(b) for a, b in zip(*seen.values(), strict=True))
-    few, more, other = (table.isna().to_numpy() for table in seen["a"][:3])
+    few, other, more = (table.isna().to_numpy() for table in seen["a"][:3])
     assert 0 < few.sum() < more.sum() and more[few].all() and (few != other).any()
     assert list(seen["a"][0]) == list(datasets.load("glass").X)
     assert result.at(method="OF").runs["auc"].equals(result.at(method="factor").runs["auc"])
