@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from irvis.beyond.detectors.cells import CellOutlierFactor
     from irvis.beyond.detectors.joint import JointOutlierFactor
     from irvis.beyond.detectors.per_column import OutlierFactor
-    from irvis.beyond.score.loading import read_table
+    from irvis.beyond.score.columns import read_table
     from irvis.dtization.scaler import DTization
     from irvis.factor.exact import outlier_factor
     from irvis.study.outlier.experiment import compare
@@ -30,7 +30,7 @@ _MODULES = {
     "OutlierFactor": "beyond.detectors.per_column",
     "compare": "study.outlier.experiment",
     "outlier_factor": "factor.exact",
-    "read_table": "beyond.score.loading",
+    "read_table": "beyond.score.columns",
 }
 
 

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 15. Your own data
 #
-# Which cells of a table deserve a second look, and why? This notebook reads a CSV, TSV, Excel or
-# Parquet file as the command `irvis score` does, and scores it. Set `file` below, or run
+# **Which cells of a table deserve a second look, and why?** This notebook reads a CSV, TSV, Excel
+# or Parquet file as the command `irvis score` does, and scores it. Set `file` below, or run
 #
 # ```
 # irvis reproduce 15 -p file sales.xlsx
@@ -27,15 +27,16 @@ columns = ""  # score these only, even if they look like identifiers
 categories = ""  # compare these by equality, even if they hold numbers
 
 # %% tags=["hide-input"]
+from pathlib import Path
+
 import pandas as pd
 from matplotlib.figure import Figure
 
-from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, read_table
+from irvis.paths import DATA
 from irvis.study.page import Page
 
 page = Page(
     "15-your-own-data",
-    "outlier",
     file=file,
     ignore=ignore,
     method=method,
@@ -50,19 +51,6 @@ page = Page(
     columns=columns,
     categories=categories,
 )
-options = dict(page.parameters)
-file, method, top, header = (options.pop(name) for name in ("file", "method", "top", "header"))
-
-
-def readable(frame):
-    """Numbers to two decimals or three digits, whichever is more, and commas from 10,000 up."""
-
-    def written(x):
-        x = round(x, 2) if abs(x) >= 1 else float(f"{x:.3g}")
-        return f"{x:,.0f}" if abs(x) >= 10_000 else f"{x:g}"
-
-    return frame.astype(object).map(lambda x: written(x) if isinstance(x, float) else x, "ignore")
-
 
 # %% [markdown]
 # ## What is in the file
@@ -72,9 +60,16 @@ def readable(frame):
 # Gaps stay gaps: nothing is filled in. Rows keep the numbers that a spreadsheet shows.
 
 # %%
-table = read_table(page.file(), header=None if header < 0 else header, **options)
-page.table(readable(table.head()), missing="gap")
+from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, read_table
+
+options = dict(page.parameters)
+file, method, top, header = map(options.pop, ["file", "method", "top", "header"])
+path = Path(file or DATA / "examples" / "checkups.csv").expanduser()
+if Path.cwd().name == "notebooks" and not path.exists():
+    path = ".." / path  # JupyterLab shows that folder, but starts its kernels in notebooks/
+table = read_table(path, header=None if header < 0 else header, **options)
 print(*table.attrs["notes"], sep="\n")
+page.table(table.head().astype(str), missing="gap")
 
 # %% [markdown]
 # ## The strangest rows
@@ -108,41 +103,37 @@ page.table(detector.explain(table.loc[rows]), digits=2, missing="gap")
 # The cell factor's `suspects` lists the cells that it flags. Beside each are the value expected
 # from the rest of its row, the usual range for such a row, and the columns that this rests on.
 
+
 # %%
+def readable(x):
+    """A small number keeps three digits, which two decimals would round away."""
+    return f"{x:.3g}" if isinstance(x, float) and abs(x) < 1 else x
+
+
 suspects = fitted["cells"].suspects(table)
 print("Suspects by column:", suspects["column"].value_counts().to_dict() or "none")
 suspects["rests_on"] = suspects["rests_on"].map(", ".join)
-page.table(readable(suspects.head(top)), missing="")
+page.table(suspects.head(top).map(readable), digits=2, missing="")
 
 # %% [markdown]
 # ## How far out they are
 #
 # Some row always comes first, even in a faultless table. What matters is whether the top scores
-# stand apart from the rest, as the left panel shows. The right panel is a check on the method: a
-# row should not score higher merely for having more gaps.
+# stand apart from the rest, beyond the dashed threshold.
 
-# %% tags=["hide-input"]
-figure = Figure(figsize=(7, 2.6), layout="constrained")
-spread, against = figure.subplots(1, 2)
-spread.hist([score[~flagged].round(9), score[flagged].round(9)], 50, stacked=True, log=True)
-spread.axvline(detector.threshold_, color="black", linestyle="--", label="threshold")
-spread.set(title="The scores", xlabel="score", ylabel="rows")
-spread.yaxis.set_major_formatter("{x:,.0f}")
-spread.yaxis.set_minor_formatter("")
-spread.legend()
-gaps = table.isna().sum(axis=1)
-for group in (~flagged, flagged):
-    against.scatter(gaps[group], score[group], s=9, alpha=0.6)
-against.set(title="Score against gaps", xlabel="gaps in the row", ylabel="score")
-against.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-page.figure(figure, alt="A histogram of the scores, and each row's score against its gaps")
+# %%
+figure = Figure(figsize=(5, 2.6), layout="constrained")
+panel = figure.add_subplot(xlabel="score", ylabel="rows")
+panel.hist(score.round(9), 50, log=True)
+panel.axvline(detector.threshold_, color="black", linestyle="--")
+page.figure(figure, alt="A histogram of the scores, with the threshold")
 
-# %% tags=["hide-input"]
+# %%
 if not file:
     page.say(
-        f"We planted two rows in the sample. Of {len(table)}, row 8 (a weight that lost its "
-        f"decimal point) comes at rank {ranks.at[8, method]}, and row 143 (a child with an "
-        f"adult's height) at rank {ranks.at[143, method]}."
+        f"We planted two rows in the sample. Row 8 (a weight that lost its decimal point) comes "
+        f"at rank {ranks.at[8, method]}, and row 143 (a child with an adult's height) at rank "
+        f"{ranks.at[143, method]}."
     )
 
 # %% [markdown]

@@ -1,173 +1,282 @@
-"""Turn a table's cells into numbers and categories, and account for all that is left out."""
+"""From files to the numbers and categories that a detector sees, with an account of the rest."""
 
 import re
 import shlex
-import unicodedata
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from irvis.beyond.score import kinds
-from irvis.beyond.score.messages import brief, counted, listed, progress
-from irvis.beyond.score.numbers import BOUND, GAPS, NUMBER_GAPS, STATUS, Numbers, read_numbers
-from irvis.beyond.score.table import QUOTED, TEXT, Table, matches, replace
+from irvis.beyond.score import values
+from irvis.beyond.score.reading import read_file
+from irvis.beyond.score.table import Table
+from irvis.beyond.score.values import matches, with_mark
+from irvis.beyond.score.wording import brief, counted, listed, printable
+from irvis.errors import InputError
+
+Texts = str | Sequence[str]
 
 ADDED = ("outlier_score", "outlier_rank", "outlier_flag", "outlier_reason")
+MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+LEVELS = pd.CategoricalDtype([])  # the type of categories of which none is known yet
+CONSTANT = "one value throughout"
 MIN_ROWS = 3
+FEWEST = 5  # so many new cells must be outside the reference before a column has moved on
+CYCLE = 31  # a column of so few numbers may be a month or a day, which start again
 
 
 @dataclass
 class Columns:
     """What the detector sees of a table, and an account of everything else."""
 
+    table: Table
     data: pd.DataFrame  # floats and categories, NaN in gaps; only the rows to be scored
-    left_out: dict[str, str] = field(default_factory=dict)  # with the reason
-    strays: dict[str, pd.Series] = field(default_factory=dict)  # words found among numbers
-    label: pd.Series | None = None
-    decimal: str = "."
-    notes: list[str] = field(default_factory=list)
-    gaps: Sequence[str] = ()  # this and the next two as the user gave them
-    not_gaps: Sequence[str] = ()
-    given_decimal: str | None = None
+    left_out: dict[str, str]  # with the reason
+    strays: dict[str, pd.Series]  # words found among numbers
+    label: pd.Series | None
+    decimal: str
+
+    def leave_out(self, reasons: dict[str, str]) -> None:
+        """Do without some columns, and set aside the rows in which only gaps remain."""
+        self.left_out = reasons | self.left_out
+        data = self.data.drop(columns=list(reasons), errors="ignore")
+        if data.columns.empty:
+            whys = listed(f"{name} ({why})" for name, why in self.left_out.items())
+            advice = "; if it is several, name the --delimiter" if len(self.left_out) == 1 else ""
+            raise InputError(f"no column can be scored: {whys}{advice}")
+        self.data = data.dropna(how="all")
+        if self.data.empty:
+            raise InputError("the columns to be scored hold nothing but gaps")
+        self.table.aside |= dict.fromkeys(
+            data.index.difference(self.data.index), "nothing but gaps"
+        )
+
+    def decisions(self) -> list[str]:
+        """Every decision made in reading the file."""
+        aside = pd.Series(self.table.aside).sort_index()
+        groups = aside.groupby(aside).groups.items()
+        skipped = [f"Not scored ({why}): row {listed(r)}." for why, r in groups if why != "blank"]
+        return skipped + self.table.notes
+
+    def account(self) -> list[str]:
+        """How each column was treated, and then the decisions."""
+        groups = {
+            "Numbers": list(self.data.select_dtypes(float)),
+            "Categories": list(self.data.select_dtypes("category")),
+        }
+        for name, why in self.left_out.items():
+            groups.setdefault(f"Left out ({why})", []).append(name)
+        lines = [f"{what}: {', '.join(map(brief, x))}." for what, x in groups.items() if x]
+        return list(map(printable, lines + self.decisions()))
 
 
-def choose_columns(
-    table: Table,
+def read_table(
+    path: str | PathLike[str],
     *,
-    use: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    categories: Sequence[str] = (),
-    label: str | None = None,
-    gaps: Sequence[str] = (),
-    not_gaps: Sequence[str] = (),
+    sheet: str | None = None,
+    header: int | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
     decimal: str | None = None,
-) -> Columns:
-    """Type each column by its cells. A gap is VALUE or COLUMN=VALUE; `use` overrules the looks."""
-    names = list(table.text)
-    use, ignore, categories = (find_columns(given, names) for given in (use, ignore, categories))
-    result = Columns(pd.DataFrame(), gaps=gaps, not_gaps=not_gaps, given_decimal=decimal)
-    for name in names:
-        if name in ignore or (use and name not in use):
-            result.left_out[name] = "as asked"
-        elif not use and re.sub(r"_\d+$", "", name.lower()) in ADDED:
-            result.left_out[name] = "from an earlier scoring"
-    if label is not None:
-        result.left_out[find_column(label, names)] = "the label"
-    data = _read_columns(table, result, use, dict.fromkeys(categories, False))
-    for name, values in data.items():
-        if (distinct := values.nunique()) < 2:
-            result.left_out[name] = "one value throughout" if distinct else "empty"
+    columns: Texts = (),
+    ignore: Texts = (),
+    categories: Texts = (),
+    gap: Texts = (),
+    not_gap: Texts = (),
+) -> pd.DataFrame:
+    """A file as `irvis score` reads it, ready for a detector. Arguments are the command's options.
+
+    The index is the row number in the file, and `attrs["notes"]` says how it was read.
+    """
+    options = Namespace(**locals(), file=Path(path).expanduser(), reference=None, label=None)
+    if decimal and decimal not in MARKS:
+        raise InputError(f"decimal must be 'point' or 'comma', not {decimal!r}")
+    try:
+        chosen, data = load(options)
+    except InputError as error:
+        raise InputError(_for_python(str(error))) from None
+    frame = data.rename_axis("row")
+    frame.attrs["notes"] = list(map(_for_python, chosen.account()))
+    return frame
+
+
+def _for_python(advice: str) -> str:
+    """Advice that names an option, followed by how to write one in Python."""
+    hint = ' (In Python or a notebook, --not-gap NA is not_gap="NA", and so on.)'
+    return advice + hint if re.search(r"--\w", advice) else advice
+
+
+def load(options: Namespace) -> tuple[Columns, pd.DataFrame]:
+    """The columns of the file that the options name, and the data from which to learn."""
+    if options.reference:
+        with _opened(options.reference, options) as table:
+            reference = _choose(table, options)
+    with _opened(options.file, options) as table:
+        if options.label:
+            _find(options.label, table)  # which the reference need not have
+        if options.reference:
+            return _compare(table, reference, options)
+        columns = _choose(table, options)
+        return columns, columns.data
+
+
+@contextmanager
+def _opened(path: Path, options: Namespace) -> Iterator[Table]:
+    """A file's table. Errors in reading it, or in using it, name the file."""
+    try:
+        yield read_file(path, options)
+    except (InputError, OSError) as error:
+        raise InputError(printable(f"{path}: {getattr(error, 'strerror', error)}")) from None
+
+
+def _choose(table: Table, options: Namespace) -> Columns:
+    """The columns that the user asks for, or else those that are worth scoring."""
+    asked, ignored, categories = (
+        _find_all(given, table) for given in (options.columns, options.ignore, options.categories)
+    )
     if (rows := len(table.text) - len(table.aside)) < MIN_ROWS:
-        raise ValueError(f"the table has {counted(rows, 'row')}, and scoring needs {MIN_ROWS}")
-    return _gathered(table, result, {n: data[n] for n in names if n not in result.left_out})
-
-
-def columns_like(table: Table, reference: Columns) -> Columns:
-    """A second table's columns, typed and spelt as the reference's. `table` takes those names."""
-    names, wanted = list(table.text), reference.data
-    if missing := [name for name in wanted if _key(name) not in map(_key, names)]:
-        raise ValueError(f"it lacks the reference's {listed(missing, len(missing))}")
-    known = [
-        *wanted,
-        *(n for n in reference.left_out if list(map(_key, names)).count(_key(n)) == 1),
-    ]
-    spelling = {find_column(name, names): name for name in reversed(known)}
-    table.text = table.text.rename(columns=spelling)
-    table.stored = None if table.stored is None else table.stored.rename(columns=spelling)
-    result = Columns(pd.DataFrame(), gaps=reference.gaps, not_gaps=reference.not_gaps)
-    result.given_decimal = reference.given_decimal
-    for name in table.text.columns.difference(wanted.columns):
-        result.left_out[name] = reference.left_out.get(name, "not in the reference")
-    is_numeric = {name: kind != "category" for name, kind in wanted.dtypes.items()}
-    data = _read_columns(table, result, list(wanted), is_numeric)
-    for name in wanted.select_dtypes("category"):
-        levels = list(wanted[name].cat.categories)
-        spelt = {_unpadded(level): level for level in levels} | {level: level for level in levels}
-        new = {s: spelt.get(s, spelt.get(_unpadded(s), s)) for s in data[name].cat.categories}
-        kind = pd.CategoricalDtype(list(dict.fromkeys([*levels, *new.values()])))
-        data[name] = data[name].astype(object).map(new).astype(kind)
-    return _gathered(table, result, {name: data[name] for name in wanted})
-
-
-def _read_columns(
-    table: Table, result: Columns, use: Sequence[str], is_numeric: dict[str, bool]
-) -> dict[str, pd.Series]:
-    """The columns not yet left out. `is_numeric` holds the types that are settled already."""
-    rows, notes = table.text.index.difference(list(table.aside)), result.notes
-    data: dict[str, pd.Series] = {}
-    numeric: dict[str, Numbers] = {}
-    absent = {*GAPS} - {text.lower() for text in result.not_gaps}
-    blanked = {gap: Counter[str]() for gap in result.gaps}
-    for name in progress(list(table.text), "Reading the columns"):
-        if result.left_out.get(name, "the label") != "the label":
-            continue
-        text = cells = replace(table.text[name].loc[rows].str.strip(), QUOTED, r"\1")
-        for gap in blanked:
-            marked = (text.str.lower() == _marker(gap, name).lower()).astype(bool)
-            blanked[gap][name], text = marked.sum() * bool(_marker(gap, name)), text[~marked]
-        text = text[~text.str.lower().isin(absent)]
-        if name in result.left_out:
-            result.label = _levels(text)
-            continue
-        numbers = read_numbers(text, table.stored_numbers(name).loc[text.index])
-        values, words = numbers.readings["."].dropna(), text[~numbers.found]
-        words, figures = words[~words.str.lower().isin(NUMBER_GAPS)], text[numbers.found]
-        mostly = is_numeric.get(name, kinds.are_numbers(values, words))
-        if mostly and (name in use or not kinds.are_codes(figures, values)):
-            numeric[name] = numbers
-            result.strays |= {name: words} if len(words) else {}
-            for how, pattern in [("Taken at its bound", BOUND), ("Read without its mark", STATUS)]:
-                if len(dressed := figures[matches(figures, pattern)]):
-                    notes.append(f"{how} in {name}: {_places(dressed)}.")
-            if name not in use and kinds.named_as_codes(name, values):
-                notes.append(f"Took {name} for numbers; if it holds codes or dates, --ignore it.")
-        elif name not in [*use, *is_numeric] and (why := kinds.why_not_levels(text, mostly)):
-            result.left_out[name] = why
+        raise InputError(f"the table has {counted(rows, 'row')}, and scoring needs {MIN_ROWS}")
+    left_out, types = {}, {}
+    for name in table.text:
+        if name in ignored or (asked and name not in asked):
+            left_out[name] = "as asked"
+        elif not asked and re.sub(r"_\d+$", "", name.lower()) in ADDED:
+            left_out[name] = "from an earlier scoring"
         else:
-            data[name] = _levels(text)
+            types[name] = LEVELS if name in categories else None
+    columns = _read_columns(table, options, types)
+    for name, distinct in columns.data.nunique().items():
+        if distinct < 2:
+            left_out[name] = CONSTANT if distinct else "empty"
+    columns.leave_out(left_out)
+    return columns
+
+
+def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Columns, pd.DataFrame]:
+    """A table's columns, typed and spelt as the reference's, and the reference's data."""
+    spelling = {_find(name, table): name for name in reference.table.text if _matching(name, table)}
+    table.text, table.stored = (x.rename(columns=spelling) for x in (table.text, table.stored))
+    if missing := [name for name in reference.data if name not in table.text]:
+        raise InputError(f"it lacks the reference's {', '.join(missing)}")
+    inherited = [f"In the reference: {note}" for note in reference.decisions()]
+    # A value that never varied in the reference is worth comparing too, as a category.
+    constant = {name: LEVELS for name in table.text if reference.left_out.get(name) == CONSTANT}
+    learnt = reference.data.join(_read_columns(reference.table, options, constant).data)
+    columns = _read_columns(table, options, dict(learnt.dtypes))
+    table.notes += inherited
+    moved = [name for name, old in learnt.items() if _moved_on(columns.data[name].dropna(), old)]
+    unused = table.text.columns.drop(learnt.columns)
+    whys = {name: reference.left_out.get(name, "not in the reference") for name in unused}
+    columns.leave_out(whys | dict.fromkeys(moved, "moved on: most cells are outside the reference"))
+    return columns, learnt.drop(columns=moved).dropna(how="all")
+
+
+def _moved_on(new: pd.Series, old: pd.Series) -> bool:
+    if old.dtype == "category" or old.nunique() <= min(CYCLE, old.count() / FEWEST):
+        outside = ~new.isin(old)
+    else:  # without its extremes, so that one slip in the reference cannot stretch the range
+        outside = ~new.between(*old.quantile([0.01, 0.99]))
+    return outside.mean() > 0.5 and (outside.sum() >= FEWEST or old.nunique() == 1)
+
+
+def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Columns:
+    """The label, and the columns in `types`. Where that has None, their cells decide."""
+    rows = table.text.index.drop(list(table.aside))
+    absent = values.GAPS - {text.lower() for text in _as_list(options.not_gap)}
+    blanked = {gap: Counter[str]() for gap in _as_list(options.gap)}
+    labels = _matching(options.label or "", table)
+    data, numbers, left_out, strays, label, notes = {}, {}, {}, {}, None, table.notes
+    for name, kind in (types | dict.fromkeys(labels)).items():
+        text = cells = values.replace(table.text[name].loc[rows].str.strip(), values.QUOTED, r"\1")
+        text = text[~text.str.lower().isin(absent)]
+        for gap, counts in blanked.items():
+            marked = text.str.lower() == _marker(gap, name).lower()
+            counts[name], text = marked.sum(), text[~marked]
+        if name in labels:
+            label, left_out[name] = values.levels(text), "the label"
+            continue
+        readings = table.numbers(name, text)
+        found = with_mark(readings, ".").dropna()
+        figures, words = text.loc[found.index], text.drop(found.index)
+        words = words[~words.str.lower().isin(values.NUMBER_GAPS)]
+        guessed = kind is None and not options.columns
+        mostly = values.are_numbers(found, words) if kind is None else kind == "float64"
+        if mostly and not (guessed and values.are_codes(figures, found)):
+            data[name], numbers[name], strays[name] = found, readings, words
+            for how, odd in [
+                (f"Taken at its bound in {name}", figures[matches(figures, values.BOUND)]),
+                (f"Read without its mark in {name}", figures[matches(figures, values.FOOTNOTE)]),
+                (f"Not a number in {name}, so taken as a gap", words),
+            ]:
+                if len(odd):
+                    notes.append(f"{how}: {_places(odd)}.")
+            if guessed and values.named_as_codes(name, found):
+                notes.append(f"Took {name} for numbers; if it holds codes or dates, --ignore it.")
+        elif guessed and (why := values.why_not_levels(text, mostly)):
+            left_out[name] = why
+        else:
+            data[name] = values.levels(text, (kind or LEVELS).categories)
             if mostly:
                 notes.append(f"Took the numbers in {name} for codes, so for categories.")
             if "na" in absent and (cells == "NA").any() and matches(text, "[A-Z]{2,5}").all():
                 notes.append(f"NA in {name} is taken as a gap; if it is a code, add --not-gap NA.")
 
-    evidence = Counter(mark for numbers in numeric.values() for mark in numbers.evidence)
-    result.decimal = result.given_decimal or max(".,", key=evidence.__getitem__)
-    for name, numbers in numeric.items():
-        mark = result.given_decimal or _decimal_mark(table, name, numbers, evidence, notes)
-        values = numbers.readings[mark]
-        for gap in blanked:
-            marker = read_numbers(pd.Series([_marker(gap, name)], dtype=TEXT), pd.Series([np.nan]))
-            marked = values == marker.readings[result.decimal][0]
-            blanked[gap][name], values = blanked[gap][name] + marked.sum(), values.mask(marked)
-        for code, count in kinds.gap_codes(values).items():
-            shown = f"{code:.15g}".replace(".", result.decimal)
+    # Only now that all numbers are in can the columns settle each other's decimal marks.
+    evidence = Counter(mark for readings in numbers.values() for mark in values.evidence(readings))
+    given = MARKS.get(options.decimal)
+    decimal = given or max(".,", key=evidence.__getitem__)
+    for name, readings in numbers.items():
+        found = with_mark(readings, given or _decimal_mark(table, name, readings, evidence))
+        for gap, counts in blanked.items():
+            marked = found == pd.to_numeric(_marker(gap, name).replace(decimal, "."), "coerce")
+            counts[name], found = counts[name] + marked.sum(), found.mask(marked)
+        for code, count in values.gap_codes(found).items():
+            shown = f"{code:.15g}".replace(".", decimal)
             advice = f"if it means no value, add --gap {shlex.quote(f'{name}={shown}')}"
             notes.append(f"{shown} stands apart in {name}, {count:,} times; {advice}.")
-        data[name] = values
+        data[name] = found
     for gap, counts in blanked.items():
-        where = ", ".join(f"{counted(n, 'cell')} in {name}" for name, n in (+counts).items())
+        where = ", ".join(f"{counted(n, 'cell')} in {name}" for name, n in counts.items() if n)
         notes.append(f"--gap {shlex.quote(gap)} matches {where or 'nothing'}.")
-    return {name: values.reindex(rows) for name, values in data.items()}
+    return Columns(table, pd.DataFrame(data, rows), left_out, strays, label, decimal)
 
 
-def _gathered(table: Table, result: Columns, data: dict[str, pd.Series]) -> Columns:
-    result.left_out = {n: result.left_out[n] for n in table.text if n in result.left_out}
-    if not data:
-        whys = listed(f"{name} ({why})" for name, why in result.left_out.items())
-        advice = "; if it is several, name the --delimiter" if len(table.header) == 1 else ""
-        raise ValueError(f"no column can be scored: {whys}{advice}")
-    frame = pd.DataFrame(data)
-    result.data = frame.dropna(how="all")
-    if result.data.empty:
-        raise ValueError("the columns to be scored hold nothing but gaps")
-    if len(empty := frame.index.difference(result.data.index)):
-        result.notes.append(f"Not scored (nothing but gaps): row {listed(empty)}.")
-    for name, words in result.strays.items():
-        result.notes.append(f"Not a number in {name}, so taken as a gap: {_places(words)}.")
-    return result
+def _decimal_mark(table: Table, name: str, readings: pd.DataFrame, evidence: Counter[str]) -> str:
+    """What 1,234 or 1.234 means in a column: settled by its other cells, or by the file's."""
+    own = values.evidence(readings)
+    usual = max(".,", key=evidence.__getitem__) if table.delimiter else "."
+    for mark in own.keys() - {usual}:
+        table.notes.append(
+            f"Read {mark!r} in {name} as a decimal mark, unlike elsewhere in the file; "
+            f"if those cells are lists or codes, name the column in --categories."
+        )
+    point, comma = with_mark(readings, "."), with_mark(readings, ",")
+    ambiguous = (point - comma).abs() > 0
+    if not ambiguous.any() or (len(own) == 1 and own.total() > ambiguous.sum() / 20):
+        return next(iter(own), ".")
+    row, ratios = ambiguous.idxmax(), (point / comma).dropna()
+    cell = table.text.at[row, name].strip()
+    if np.allclose(ratios, ratios.iloc[0]):
+        return "."  # the readings differ by one factor throughout, which changes no score
+    if own or len(evidence) == 1:
+        mark = (own or evidence).most_common(1)[0][0]
+    elif table.delimiter == "," and "." in cell:
+        mark = "."
+    else:
+        raise InputError(
+            f"{cell!r} in row {row} of {name} can be read two ways: "
+            f"add --decimal point for {point[row]:g}, or --decimal comma for {comma[row]:g}"
+        )
+    value = readings.at[row, mark]
+    table.notes.append(f"Read {cell!r} in {name} as {value:g}; --decimal changes that.")
+    return mark
 
 
 def _marker(gap: str, name: str) -> str:
@@ -176,84 +285,42 @@ def _marker(gap: str, name: str) -> str:
     return (value if equals and _key(column) == _key(name) else gap).strip()
 
 
-def _unpadded(level: str) -> str:
-    """A code as any format would spell it: 007, 7 and 7.0 are one."""
-    return re.sub(r"^0*(\d+)(?:\.0+)?$", r"\1", level)
-
-
 def _places(cells: pd.Series) -> str:
     """Where some cells are, the rarest first, so that a common word cannot hide a slip."""
-    counts, first = cells.value_counts(), cells.drop_duplicates()
-    first = first.iloc[np.argsort(counts[first].to_numpy(), kind="stable")]
-    places = [
-        f"{brief(cell)!r} in row {row}" + (f" ({counts[cell]:,} times)" * int(counts[cell] > 1))
-        for row, cell in first.head(5).items()
-    ]
-    return ", ".join(places) + (f" and {len(first) - 5:,} more" if len(first) > 5 else "")
+    counts = Counter(cells)
+    return listed(
+        f"{brief(cell)!r} in row {row}" + (f" ({counts[cell]:,} times)" if counts[cell] > 1 else "")
+        for row, cell in sorted(cells.drop_duplicates().items(), key=lambda at: counts[at[1]])
+    )
 
 
-def find_column(given: str, names: list[str]) -> str:
-    """The column that a user means, whatever the letter case."""
-    found = [given] if given in names else [name for name in names if _key(name) == _key(given)]
+def _matching(given: str, table: Table) -> list[str]:
+    """The columns that a user may mean, whatever the letter case."""
+    return (
+        [given]
+        if given in table.text
+        else [name for name in table.text if _key(name) == _key(given)]
+    )
+
+
+def _find(given: str, table: Table) -> str:
+    found = _matching(given, table)
     if len(found) > 1:
-        raise ValueError(f"{given!r} could be {' or '.join(found)}; give its exact letter case")
+        raise InputError(f"{given!r} could be {' or '.join(found)}; give its exact letter case")
     if not found:
-        raise ValueError(f"no column is called {given!r}; there are {listed(names, len(names))}")
+        raise InputError(f"no column is called {given!r}; there are {', '.join(table.text)}")
     return found[0]
 
 
-def find_columns(given: Sequence[str], names: list[str]) -> list[str]:
+def _find_all(given: Texts, table: Table) -> list[str]:
     """The columns in some comma-separated lists. A name that holds a comma is taken whole."""
-    known = set(map(_key, names))
-    parts = [[item] if _key(item) in known else item.split(",") for item in given]
-    return [find_column(part, names) for item in parts for part in item]
+    parts = ([item] if _matching(item, table) else item.split(",") for item in _as_list(given))
+    return [_find(part, table) for item in parts for part in item]
+
+
+def _as_list(given: Texts) -> Sequence[str]:
+    return [given] if given and isinstance(given, str) else given
 
 
 def _key(name: str) -> str:
-    return _tidy(name).casefold()
-
-
-def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.replace("’", "'").split()))
-
-
-def _levels(text: pd.Series) -> pd.Series:
-    """Categories, with spacing and the letter case of yes and no making no difference."""
-    codes, spellings = pd.factorize(text)
-    levels = [_key(s) if _key(s) in ("true", "false", "yes", "no") else _tidy(s) for s in spellings]
-    return pd.Series(pd.Categorical(levels)[codes], text.index)
-
-
-def _decimal_mark(
-    table: Table, name: str, numbers: Numbers, evidence: Counter[str], notes: list[str]
-) -> str:
-    """What 1,234 or 1.234 means in a column: settled by its other cells, or by the file."""
-    ambiguous, typed = numbers.ambiguous, table.stored is not None
-    rarer = "," if typed else min(",.", key=evidence.__getitem__)
-    if rarer in numbers.evidence and (typed or len(evidence) == 2):
-        sign = {".": "point", ",": "comma"}[rarer]
-        notes.append(
-            f"Read a {sign} in {name} as a decimal mark, unlike elsewhere in the file; "
-            f"if those cells are lists or codes, name the column in --categories."
-        )
-    settled = len(numbers.evidence) == 1 and numbers.evidence.total() > ambiguous.sum() / 20
-    if settled or not ambiguous.any():
-        return next(iter(numbers.evidence), ".")
-    row = ambiguous.idxmax()
-    cell = table.text.at[row, name].strip()
-    ratios = (numbers.readings["."] / numbers.readings[","]).dropna()
-    if np.allclose(ratios, ratios.iloc[0]):
-        return "."  # the readings differ by one factor throughout, which changes no score
-    if numbers.evidence or len(evidence) == 1:
-        mark = (numbers.evidence or evidence).most_common(1)[0][0]
-    elif table.delimiter == "," and "." in cell:
-        mark = "."
-    else:
-        point, comma = (f"{numbers.readings[mark][row]:g}" for mark in ".,")
-        raise ValueError(
-            f"{cell!r} in row {row} of {name} can be read two ways: "
-            f"add --decimal point for {point}, or --decimal comma for {comma}"
-        )
-    value = numbers.readings[mark][row]
-    notes.append(f"Read {cell!r} in {name} as {value:g}; --decimal changes that.")
-    return mark
+    return values.tidy(name).casefold()

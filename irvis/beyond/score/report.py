@@ -1,4 +1,4 @@
-"""One self-contained page: the spread of scores, every flagged row, and the pattern of gaps."""
+"""The outcome for people: in the terminal, and as one self-contained page."""
 
 from typing import Any
 
@@ -6,16 +6,26 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from irvis.beyond.score import summary
-from irvis.beyond.score.loading import notes
-from irvis.beyond.score.messages import brief, printable
 from irvis.beyond.score.scoring import Scored
+from irvis.beyond.score.wording import brief, counted, printable
 
 BINS = 60
 STRIPS = 120  # stretches of rows in the map of gaps
 
 
-def render(scored: Scored, title: str) -> str:
+def as_text(scored: Scored, top: int) -> str:
+    """The findings, the `top` strangest rows, and how the file was read."""
+    rows = _listing(scored, list(scored.cells)[:top])
+    rows["flag"] = np.where(rows["flag"], "*", "")
+    reasons = ["reason", *rows.pop("reason")]
+    aligned = rows.to_string(index=False, float_format="{:.3f}".format).splitlines()
+    lines = list(map("  ".join, zip(aligned, reasons, strict=True)))
+    if unseen := len(scored.cells) - len(rows):
+        lines.append(f"And {counted(unseen, 'more flagged row')}: see all with -o or --report.")
+    return "\n".join([*scored.findings, "", *lines, "", *scored.columns.account()])
+
+
+def as_html(scored: Scored, top: int, title: str) -> str:
     """The page. It has no scripts, and the template escapes everything put into it."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("irvis.beyond.score", "."),
@@ -26,11 +36,11 @@ def render(scored: Scored, title: str) -> str:
     )
     return environment.get_template("report.html.jinja").render(
         title=printable(title),
-        findings=summary.findings(scored),
-        notes=notes(scored.table, scored.columns),
+        findings=scored.findings,
+        notes=scored.columns.account(),
         histogram=_histogram(scored),
-        rows=summary.listing(scored, scored.shown).to_dict("records"),
-        top=scored.top,
+        rows=_listing(scored, list(scored.cells)).to_dict("records"),
+        top=top,
         cells=scored.cells,
         words=scored.wording,
         brief=brief,
@@ -38,30 +48,37 @@ def render(scored: Scored, title: str) -> str:
     )
 
 
+def _listing(scored: Scored, rows: list[int]) -> pd.DataFrame:
+    """Some rows, each under its row number and its first identifier, or else its date."""
+    found = scored.rows.loc[rows].assign(row=rows)[["rank", "row", "score", "flag", "reason"]]
+    left_out = scored.columns.left_out
+    names = [n for why in ("identifier", "dates or times") for n in left_out if left_out[n] == why]
+    for name in names[:1]:
+        heading = f"{name} (file)" if name in found else brief(name)
+        found.insert(2, heading, scored.columns.table.text.loc[rows, name].map(brief))
+    return found
+
+
 def _histogram(scored: Scored) -> dict[str, Any]:
     """Bars on a logarithmic scale, so that a single far row shows beside thousands."""
-    scores, flagged = scored.rows["score"].round(9), scored.rows["flag"]
+    scores = scored.rows["score"].round(9)
     counts, edges = np.histogram(scores, BINS)
-    marked = np.histogram(scores[flagged], edges)[0]
-    heights = np.log1p([counts, marked]) / np.log1p(counts.max())
+    flagged, _ = np.histogram(scores[scored.rows["flag"]], edges)
+    levels, full = 10 ** np.arange(len(str(counts.max()))), np.log1p(counts.max())
     return {
-        "bars": list(zip(edges[:-1], counts, *heights, strict=True)),
-        "ticks": np.linspace(edges[0], edges[-1], 6),
-        "levels": [
-            (10**power, np.log1p(10**power) / np.log1p(counts.max()))
-            for power in range(len(str(counts.max())))
-        ],
+        "bars": zip(edges, counts, *np.log1p([counts, flagged]) / full, strict=False),
+        "ticks": edges[:: BINS // 5],
+        "levels": zip(levels, np.log1p(levels) / full, strict=True),
         "threshold": scored.threshold,
-        "cut": (scored.threshold - edges[0]) / (edges[-1] - edges[0]),
+        "cut": (scored.threshold - edges[0]) / np.ptp(edges),
     }
 
 
 def _gaps(data: pd.DataFrame) -> list[tuple[str, int, float, list[float]]]:
     """For each column with gaps: their count, their share, and their share along the file."""
-    absent = data.isna()
-    strips = absent.groupby(np.arange(len(data)) * min(STRIPS, len(data)) // len(data)).mean()
+    strips = np.arange(len(data)) * STRIPS // len(data)
     return [
-        (brief(name), count, count / len(data), strips[name].tolist())
-        for name, count in absent.sum().items()
-        if count
+        (brief(name), gaps.sum(), gaps.mean(), list(gaps.groupby(strips).mean()))
+        for name, gaps in data.isna().items()
+        if gaps.any()
     ]

@@ -19,8 +19,7 @@ from sklearn.metrics import roc_auc_score
 
 import irvis
 from irvis.beyond.score import command, report
-from irvis.beyond.score.messages import brief, printable
-from irvis.beyond.score.reasons import Wording
+from irvis.beyond.score.wording import Wording, brief, printable
 from irvis.cli import main
 from irvis.paths import DATA, ROOT
 
@@ -60,9 +59,7 @@ def test_the_manual_shows_what_is_printed(score):
     line, shown = re.search(r"```console\n\$ irvis score (.*?)\n(.*?)```", MANUAL, re.S).groups()
     file, *options = line.split()
     pattern = ".*".join(map(re.escape, shown.split("...")))
-    printed = re.sub(
-        "And .* more flagged.*\n", "", score(ROOT / file, *options)
-    )  # up to the scores
+    printed = re.sub("And .* more flagged.*\n", "", score(ROOT / file, *options))
     assert re.fullmatch(pattern, printed)
 
 
@@ -320,9 +317,9 @@ def test_scoring_an_output_again_keeps_the_old_scores_out(score):
         ("-o soft.csv", "would overwrite the input"),
         ("-o hard.csv", "would overwrite the input"),
         ("--report awkward.csv", "would overwrite the input"),
-        ("-o new.csv --report new.csv", "--report would overwrite --output"),
+        ("-o new.csv --report new.csv", "new.csv must end in .html"),
         ("-o nowhere/new.csv", "no folder"),
-        ("--reference nope.csv", "there is no file nope.csv"),
+        ("--reference nope.csv", "nope.csv: No such file"),
         ("-o new.json", "must end in"),
         ("--method joint --lam 0.2", "--lam belongs to"),
     ],
@@ -352,7 +349,7 @@ def test_an_output_that_excel_holds_is_named(score, tmp_path, monkeypatch, refus
     with monkeypatch.context() as patch:
         patch.setattr(type(out), refused, as_on_windows)
         if refused == "open":
-            patch.setattr("irvis.beyond.score.loading.opened", None)  # the input is not even read
+            patch.setattr("irvis.beyond.score.columns.load", None)  # the input is not even read
         error = score("awkward.csv", "-o", "out.xlsx", status=1)
     assert "out.xlsx; if it is open in Excel" in error and ".part" not in error
     assert out.read_bytes() == b"old" and sorted(os.listdir()) == ["awkward.csv", "out.xlsx"]
@@ -363,7 +360,7 @@ def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypat
         raise OSError("no space left")
 
     (tmp_path / "out.csv").write_text("old", "utf-8")
-    monkeypatch.setattr(report, "render", full_disk)
+    monkeypatch.setattr(report, "as_html", full_disk)
     score("awkward.csv", "-o", "out.csv", "--report", "out.html", status=1)
     assert sorted(os.listdir()) == ["awkward.csv", "out.csv"] and cells("out.csv") == [["old"]]
 

@@ -1,10 +1,10 @@
 """Files as people save them give the clean file's data, or a message that names the cause."""
 
+import argparse
 import datetime
 import io
 from decimal import Decimal
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,11 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from irvis.beyond.score import table as limits
-from irvis.beyond.score.columns import choose_columns, columns_like
-from irvis.beyond.score.reading import read_table
+from irvis.beyond.score import command
+from irvis.beyond.score.columns import load as load_columns
+from irvis.beyond.score.table import LIMITS
 from irvis.beyond.score.writing import write_table
+from irvis.errors import InputError
 
 INPUTS = Path(__file__).parents[2] / "inputs"
 CLEAN = """\
@@ -32,17 +33,24 @@ HEADER, BODY = CLEAN.split("\n", 1)
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(content, reading=None, **options):
-        path = tmp_path / "table"
+command.add_arguments(PARSER := argparse.ArgumentParser())
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("files") / "table"
+
+    def load(content, **given):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        table = read_table(path, **(reading or {}))
-        columns = choose_columns(table, **options)
-        columns.notes[:0] = table.notes
-        return columns
+        options = PARSER.parse_args([str(path)])
+        vars(options).update(given)
+        return load_columns(options)[0]
 
     return load
+
+
+def strays(columns):
+    return sum(map(len, columns.strays.values()))
 
 
 def beside_x(cells, name="v", delimiter="\t"):
@@ -102,7 +110,7 @@ def test_a_file_as_people_save_it_gives_the_clean_data(load, how):
     np.testing.assert_array_equal(age, [34, 51, np.nan, 28, 45, 62])
     assert list(income) == [1234.5, -220.25, 980, 45000.75, 3100, 77.5]
     assert "no header" in how or list(columns.data) == ["city", "age", "income"]
-    assert not columns.strays
+    assert not strays(columns)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -115,13 +123,13 @@ def test_no_symbol_misleads_the_decoding(load, word, encoding):
 
 
 def test_other_encodings_can_be_named(load):
-    assert "Köln" in set(load(CLEAN.encode("utf-16-le"), {"encoding": "utf-16-le"}).data["city"])
+    assert "Köln" in set(load(CLEAN.encode("utf-16-le"), encoding="utf-16-le").data["city"])
     content = CLEAN.replace("Köln", "Москва").replace("São Paulo", "Омск").encode("cp1251")
-    assert set(load(content, {"encoding": "cp1251"}).data["city"]) == {"Москва", "Омск"}
-    with pytest.raises(ValueError, match="right --encoding"):
-        load(content, {"encoding": "utf-8"})
+    assert set(load(content, encoding="cp1251").data["city"]) == {"Москва", "Омск"}
+    with pytest.raises(InputError, match="right --encoding"):
+        load(content, encoding="utf-8")
     marked = ("\ufeff" + CLEAN).encode("utf-16-be")
-    assert "Köln" in set(load(marked, {"encoding": "utf-16"}).data["city"])
+    assert "Köln" in set(load(marked, encoding="utf-16").data["city"])
 
 
 @pytest.mark.parametrize("header", ["land,2019,2020", "0,1,2", ",a,b"])
@@ -130,8 +138,11 @@ def test_unusual_names_are_still_a_header(load, header):
 
 
 def test_the_header_can_be_named(load):
-    assert list(load("a,0.5,1.5\n" + BODY, {"header": 1}).data) == ["a", "0.5", "1.5"]
-    assert len(load("a,b\nx,u\nx,v\nx,u\nx,u\nx,u\n", {"header": 0}).data) == 6
+    assert list(load("a,0.5,1.5\n" + BODY, header=1).data) == ["a", "0.5", "1.5"]
+    for row in (-1, 1, 99):
+        with pytest.raises(InputError, match="cannot be the header"):
+            load(",,\n" + CLEAN, header=row)
+    assert len(load("a,b\nx,u\nx,v\nx,u\nx,u\nx,u\n", header=0).data) == 6
 
 
 @pytest.mark.parametrize(
@@ -158,23 +169,23 @@ def test_numbers_in_their_dress(load, cells, values):
 
 def test_an_ambiguous_number_is_never_guessed_silently(load):
     content = beside_x(["987", "1,234", "12"])
-    with pytest.raises(ValueError, match="'1,234' in row 3 of v .* --decimal"):
+    with pytest.raises(InputError, match="'1,234' in row 3 of v .* --decimal"):
         load(content)
     assert load(content, decimal=".").data["v"][3] == 1234
     assert load(content, decimal=",").data["v"][3] == 1.234
     settled = load("a;v\n0,5;987\n1,5;1.234\n2;12\n")
     assert settled.data["v"][3] == 1234
-    assert "Read '1.234' in v as 1234" in settled.notes[0]
+    assert "Read '1.234' in v as 1234" in settled.decisions()[0]
 
 
 def test_a_stray_word_is_a_gap_reported_with_its_place(load):
     columns = load("Title\n\n" + CLEAN.replace("34,", "thirty,", 1))
     assert columns.data["age"].dtype == float
-    assert "Not a number in age, so taken as a gap: 'thirty' in row 4." in columns.notes
+    assert "Not a number in age, so taken as a gap: 'thirty' in row 4." in columns.decisions()
 
 
 def test_a_common_word_or_bound_does_not_hide_a_rare_one(load):
-    notes = load(beside_x(["ERR", "<1", "2", "3"] * 6 + ["2..5", ">90"])).notes
+    notes = load(beside_x(["ERR", "<1", "2", "3"] * 6 + ["2..5", ">90"])).decisions()
     assert notes == [
         "Taken at its bound in v: '>90' in row 27, '<1' in row 3 (6 times).",
         "Not a number in v, so taken as a gap: '2..5' in row 26, 'ERR' in row 2 (6 times).",
@@ -183,15 +194,15 @@ def test_a_common_word_or_bound_does_not_hide_a_rare_one(load):
 
 def test_na_among_codes_is_pointed_out_and_can_be_kept(load):
     content = beside_x(["NA", "EMEA", "APAC"] * 3)
-    assert "--not-gap NA" in load(content).notes[0]
-    kept = load(content, not_gaps=["NA"])
-    assert set(kept.data["v"]) == {"NA", "EMEA", "APAC"} and not kept.notes
+    assert "--not-gap NA" in load(content).decisions()[0]
+    kept = load(content, not_gap=["NA"])
+    assert set(kept.data["v"]) == {"NA", "EMEA", "APAC"} and not kept.decisions()
 
 
 def test_extra_gap_markers_match_numbers_by_value(load):
-    columns = load(beside_x(["1", "-999.0", "Lost", "5"]), gaps=["-999", "lost"])
+    columns = load(beside_x(["1", "-999.0", "Lost", "5"]), gap=["-999", "lost"])
     assert list(columns.data["v"].isna()) == [False, True, True, False]
-    assert not columns.strays
+    assert not strays(columns)
 
 
 @pytest.mark.parametrize(
@@ -235,10 +246,10 @@ def test_what_a_column_is_taken_for(load, name, cells, kind):
 
 def test_columns_are_named_in_any_letter_case(load):
     content = CLEAN.replace(HEADER, 'City,ID,"income, net"')
-    assert list(load(content, use=["id,CITY"]).data) == ["City", "ID"]
+    assert list(load(content, columns=["id,CITY"]).data) == ["City", "ID"]
     assert list(load(content, ignore=["Income, Net"]).data) == ["City", "ID"]
     assert load(content, categories=["id"]).data["ID"].dtype == "category"
-    with pytest.raises(ValueError, match="no column is called 'cty'; there are City, ID"):
+    with pytest.raises(InputError, match="no column is called 'cty'; there are City, ID"):
         load(content, ignore=["cty"])
 
 
@@ -254,8 +265,8 @@ def test_a_workbook_gives_its_largest_sheet_and_its_own_numbers(load):
     content = workbook(notes=[["n"], [1], [2], [4]], data=rows)
     columns = load(content)
     assert columns.data["v"].to_dict() == {4: 1.234, 5: 5, 6: 7.5, 7: 2}
-    assert "largest sheet, data; --sheet chooses notes" in columns.notes[0]
-    assert list(load(content, {"sheet": "NOTES"}).data) == ["n"]
+    assert "largest sheet, data; --sheet chooses notes" in columns.decisions()[0]
+    assert list(load(content, sheet="NOTES").data) == ["n"]
 
 
 def test_parquet_types(load):
@@ -300,14 +311,14 @@ def test_parquet_types(load):
     ids=lambda value: ascii(value)[:30],
 )
 def test_a_bad_file_is_refused_with_its_cause(load, content, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         load(content)
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_CELLS"])
+@pytest.mark.parametrize("limit", ["bytes", "rows", "cells"])
 def test_limits(load, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 5)
-    with pytest.raises(ValueError, match="the limit is 5"):
+    monkeypatch.setitem(LIMITS, limit, 5)
+    with pytest.raises(InputError, match="the limit is 5"):
         load(CLEAN)
 
 
@@ -328,15 +339,17 @@ def sample(name):
     ],
 )
 def test_awkward_samples(load, file, shape, row, column, value):
-    columns = load(sample(file), {"delimiter": " "} if file.endswith(".txt") else {})
+    columns = load(sample(file), delimiter=" " if file.endswith(".txt") else None)
     assert columns.data.shape == shape and columns.data.at[row, column] == value
-    assert columns.data[column].notna().all() and not columns.strays
+    assert columns.data[column].notna().all() and not strays(columns)
 
 
 @pytest.mark.parametrize("name", ["customerID", "zip", "order code", "start date"])
 def test_a_name_earns_a_note_and_decides_nothing(load, name):
     columns = load(beside_x([45000 + i * i for i in range(12)], name))
-    assert columns.data[name].dtype == float and f"Took {name} for numbers" in columns.notes[0]
+    assert (
+        columns.data[name].dtype == float and f"Took {name} for numbers" in columns.decisions()[0]
+    )
 
 
 def test_a_header_may_start_with_a_hash(load):
@@ -363,21 +376,21 @@ def test_merged_titles_and_group_names_are_not_the_header(load):
 
 
 def test_commas_against_the_files_points_are_pointed_out(load):
-    (note,) = load('a,picks\n0.5,"1,2"\n1.5,"2,3"\n2.5,1\n').notes
-    assert "comma in picks" in note and "--categories" in note
+    (note,) = load('a,picks\n0.5,"1,2"\n1.5,"2,3"\n2.5,1\n').decisions()
+    assert "',' in picks" in note and "--categories" in note
 
 
 def test_line_breaks_in_cells_are_not_rows(load, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_CELLS", 8)
+    monkeypatch.setitem(LIMITS, "cells", 8)
     assert len(load("a,b\n" + '1,"x\n\n\ny"\n5,"z\n\nz"\n' * 2).data) == 4
-    with pytest.raises(ValueError, match="the limit is 8"):
-        load('a,b\n1,5" nail\n' + "2,x\n" * 9, {"delimiter": ","})
+    with pytest.raises(InputError, match="the limit is 8"):
+        load('a,b\n1,5" nail\n' + "2,x\n" * 9, delimiter=",")
 
 
 def test_a_gap_may_belong_to_one_column(load):
-    columns = load("age,score\n99,4\n31,99.0\n45,7\n", gaps=["Score=99", "77", "scor=4"])
+    columns = load("age,score\n99,4\n31,99.0\n45,7\n", gap=["Score=99", "77", "scor=4"])
     assert columns.data.isna().sum().to_dict() == {"age": 0, "score": 1}
-    assert columns.notes == [
+    assert columns.decisions() == [
         "--gap Score=99 matches 1 cell in score.",
         "--gap 77 matches nothing.",
         "--gap scor=4 matches nothing.",
@@ -386,9 +399,9 @@ def test_a_gap_may_belong_to_one_column(load):
 
 @pytest.mark.parametrize("file, count", [("rare-code.csv", 33), ("common-code.csv", 56)])
 def test_a_gap_code_is_named_with_its_remedy(load, file, count):
-    (note,) = load(sample(file)).notes
+    (note,) = load(sample(file)).decisions()
     assert f"-9 stands apart in hours, {count} times" in note and "--gap hours=-9" in note
-    assert load(sample(file), gaps=["hours=-9"]).data["hours"].isna().sum() == count
+    assert load(sample(file), gap=["hours=-9"]).data["hours"].isna().sum() == count
 
 
 @pytest.mark.parametrize(
@@ -406,45 +419,51 @@ def test_a_gap_code_is_named_with_its_remedy(load, file, count):
     ],
 )
 def test_which_values_are_gap_codes(load, cells, codes):
-    assert [note.split()[0] for note in load(beside_x(cells)).notes] == codes
+    assert [note.split()[0] for note in load(beside_x(cells)).decisions()] == codes
 
 
 def test_a_second_table_is_read_like_the_first(load, tmp_path):
     first = "id,shop,n,kind\n" + "".join(
         f"a{i},00{i % 2},{i * i},{'uv'[i % 2]}\n" for i in range(9)
     )
-    reference = load(first, gaps=["n=-1"])
-    path = tmp_path / "second"
-    path.write_text("KIND,N,shop,id,more\nu,-1,1,b,x\nw,lost,1,c,y\nu,7,2,d,z\n", "utf-8")
-    columns = columns_like(read_table(path), reference)
+    (path := tmp_path / "first").write_text(first, "utf-8")
+    second = "KIND,N,shop,id,more\nu,-1,1,b,x\nw,lost,1,c,y\nu,7,2,d,z\n"
+    columns = load(second, reference=path, gap=["n=-1"])
     assert list(columns.data) == ["shop", "n", "kind"]
     assert list(columns.data["shop"]) == ["001", "001", "2"]
-    assert list(columns.data["kind"].cat.categories) == ["u", "v", "w"]
+    assert list(columns.data["kind"]) == ["u", "w", "u"]
     np.testing.assert_array_equal(columns.data["n"], [np.nan, np.nan, 7])
     assert columns.left_out == {"id": "identifier", "more": "not in the reference"}
-    assert "'lost' in row 3" in columns.notes[-1]
-    path.write_text("kind,m\nu,1\n", "utf-8")
-    with pytest.raises(ValueError, match="lacks the reference's shop, n"):
-        columns_like(read_table(path), reference)
+    assert "'lost' in row 3" in columns.decisions()[0]
+    with pytest.raises(InputError, match="lacks the reference's shop, n"):
+        load("kind,m\nu,1\n", reference=path)
 
 
-def written(path, target):
-    table = read_table(path)
-    columns = choose_columns(table)
+def written(columns, target):
     rows = pd.DataFrame({"score": 0.5, "rank": 1, "flag": False, "reason": ""}, columns.data.index)
-    write_table(SimpleNamespace(table=table, columns=columns, rows=rows), target, target.suffix)
-    return target
+    write_table(columns, rows, target)
+    return target.read_bytes()
 
 
-def test_dates_that_excel_cannot_hold_are_written_as_text(tmp_path):
+def test_dates_that_excel_cannot_hold_are_written_as_text(load, tmp_path):
     dates = [datetime.datetime(1900, 1, 1), datetime.datetime.max, datetime.datetime(2024, 1, 2, 3)]
-    pq.write_table(pa.table({"v": [1, 5, 2], "when": dates}), tmp_path / "in")
-    out = read_table(written(tmp_path / "in", tmp_path / "out.xlsx"))
-    assert list(out.stored["when"]) == [str(dates[0]), str(dates[1]), dates[2]]
+    pq.write_table(pa.table({"v": [1, 5, 2], "when": dates}), buffer := io.BytesIO())
+    out = load(written(load(buffer.getvalue()), tmp_path / "out.xlsx"))
+    assert list(out.table.stored["when"]) == [str(dates[0]), str(dates[1]), dates[2]]
+
+
+def test_text_becomes_a_number_only_where_that_cannot_change_it(load, tmp_path):
+    content = "n;x;doubtful;code\n1;0,5;1,234;007\n5;2;2,345;123\n2;;7,891;010\n"
+    written(load(content), tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet").select(range(4)).to_pydict() == {
+        "n": [1, 5, 2],
+        "x": [0.5, 2, None],
+        "doubtful": ["1,234", "2,345", "7,891"],
+        "code": ["007", "123", "010"],
+    }
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"])
-def test_output_keeps_the_encoding_and_its_mark(tmp_path, encoding):
-    (tmp_path / "in").write_text(CLEAN, encoding)
-    content = written(tmp_path / "in", tmp_path / "out.csv").read_bytes()
+def test_output_keeps_the_encoding_and_its_mark(load, tmp_path, encoding):
+    content = written(load(CLEAN.encode(encoding)), tmp_path / "out.csv")
     assert content.startswith(HEADER.encode(encoding)) and "Köln" in content.decode(encoding)

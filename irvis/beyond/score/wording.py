@@ -1,65 +1,64 @@
-"""Why a row is strange, in words. Everything said is read off a table of the row's cells.
-
-That table is `CellOutlierFactor.suspects`. The other detectors expect nothing of a cell, so theirs
-holds its contribution, beside what is usual in its whole column.
-"""
+"""Put things into words: counts, lists, the user's own text made safe, and a row's reason."""
 
 import math
 import re
+import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from irvis.beyond.score.messages import brief
-
-TAIL = 0.05  # a column's usual range leaves out this share of its values at each end
 MOST = 3  # cells described in one reason
+ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 UNREADABLE = re.compile(r"-?(?:[\d.,]+[eE][+-]?\d+|[1-9]\d{6,}(?:[.,]0+)?|\d+[.,]\d{12,})")
 
 
-def contributions(parts: pd.DataFrame, data: pd.DataFrame, learnt: pd.DataFrame) -> pd.DataFrame:
-    """`explain` in the shape of `suspects`, with each column's own range or commonest level."""
-    lines = []
-    for name, column in learnt.items():
-        if column.dtype == "category":
-            usual = {"expected": column.mode()[0], "low": np.nan, "high": np.nan}
-        else:
-            low, middle, high = column.quantile([TAIL, 0.5, 1 - TAIL], interpolation="nearest")
-            usual = {"expected": middle, "low": low, "high": high}
-        values = data.loc[parts.index, name].dropna().astype(object)
-        found = {"column": name, "value": values, "score": parts.loc[values.index, name]}
-        lines.append(pd.DataFrame(found | usual).assign(rests_on=None))
-    cells = pd.concat(lines).rename_axis("row").reset_index()
-    return cells.sort_values("score", ascending=False, kind="stable")
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _places(column: pd.Series) -> int:
-    """How many decimals a column is written with. More would be false precision."""
-    values = column.dropna().unique()[:1000].tolist()
-    return next((p for p in range(12) if all(round(x, p) == x for x in values)), 400)
+def listed(items: Iterable[Any], most: int = 5) -> str:
+    """The first few items, and how many more there are."""
+    items = list(items)
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest
+
+
+def brief(text: str, most: int = 120) -> str:
+    """A cell or a name on one line. A long one loses its middle, and a checksum tells it apart."""
+    text = " ".join(text.split())
+    if len(text) > most:
+        checksum = zlib.crc32(text.encode(errors="replace"))
+        text = f"{text[: most // 2]}...{text[-most // 4 :]} [{checksum:08x}]"
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """Text with those characters spelt out that could act on a terminal or reorder a line."""
+    return ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 class Wording:
-    """Puts lines of that table into words, quoting cells as the file's `text` spells them."""
+    """Words for the lines of `CellOutlierFactor.suspects`, or of a table like it.
+
+    Nothing is said that is not in the line. Cells are quoted as the file's `text` spells them.
+    """
 
     def __init__(
         self, data: pd.DataFrame, text: pd.DataFrame, learnt: pd.DataFrame, decimal: str
     ) -> None:
         self.data, self.text = data, text
         self.marks = str.maketrans(".,", ",." if decimal == "," else ".,")
-        self.places = {
-            name: _places(column) for name, column in learnt.select_dtypes(float).items()
-        }
+        self.places = learnt.select_dtypes(float).apply(_decimal_places).to_dict()
 
     def reason(self, cells: list[Any], flagged: bool) -> str:
         """One row's reason, from its cells, strangest first."""
         if not flagged:
             return f"not flagged; highest score: {self._clause(cells[0])}"
         said = "; ".join(map(self._clause, cells[:MOST]))
-        if cells[MOST:]:
-            said += "; also " + ", ".join(brief(cell.column) for cell in cells[MOST:])
-        return said
+        others = ", ".join(brief(cell.column) for cell in cells[MOST:])
+        return f"{said}; also {others}" if others else said
 
     def _clause(self, cell: Any) -> str:
         said = f"{brief(cell.column)} is {self.value(cell.row, cell.column)}"
@@ -67,7 +66,7 @@ class Wording:
         if cell.rests_on is None:
             usual = f"usual range is {usual}" if usual else f"commonest value is {expected}"
             return f"{said} (the column's {usual})"
-        if usual == expected or not usual:
+        if usual in (expected, ""):
             said += ", as expected" if cell.expected == cell.value else f", expected {expected}"
         else:
             said += f", expected about {expected} (usually {usual})"
@@ -76,13 +75,15 @@ class Wording:
     def value(self, row: int, name: str) -> str:
         """A cell as the file has it, unless that is as hard to read as 7.7e+006."""
         text, value = self.text.at[row, name].strip(), self.data.at[row, name]
-        if isinstance(value, float) and not math.isnan(value) and UNREADABLE.fullmatch(text):
+        if pd.isna(value):
+            return "(gap)"
+        if name in self.places and UNREADABLE.fullmatch(text):
             return self._number(value if value % 1 == 0 else float(f"{value:.10g}"))
-        return "(gap)" if pd.isna(value) else brief(text)
+        return brief(text)
 
     def given(self, cell: Any) -> str:
         """The columns that an expectation rests on, with this row's values."""
-        return ", ".join(f"{brief(n)} = {self.value(cell.row, n)}" for n in cell.rests_on or ())
+        return ", ".join(f"{brief(n)} = {self.value(cell.row, n)}" for n in cell.rests_on)
 
     def expected(self, cell: Any) -> str:
         level = isinstance(cell.expected, str)
@@ -90,13 +91,13 @@ class Wording:
 
     def usual(self, cell: Any) -> str:
         """The usual range of a number; nothing for a level."""
-        ends = [self._rounded(end, cell) for end in (cell.low, cell.high) if not pd.isna(end)]
+        ends = [self._rounded(end, cell) for end in (cell.low, cell.high) if pd.notna(end)]
         return " to ".join(dict.fromkeys(ends))
 
     def _rounded(self, x: float, cell: Any) -> str:
         """To three digits of itself or of the range's width, but never onto or past the value."""
-        x, value = float(x), float(cell.value)
-        size = min(abs(x), float(cell.high) - float(cell.low)) or abs(x)
+        x, value = float(x), cell.value
+        size = min(abs(x), cell.high - cell.low) or abs(x)
         if not 0 < size < math.inf:
             return self._number(x)
         places = min(2 - math.floor(math.log10(size)), self.places[cell.column])
@@ -108,8 +109,13 @@ class Wording:
 
     def _number(self, x: float) -> str:
         """As people write it: 0.00002, 2207 and 7,700,000."""
-        if x and not 1e-9 <= abs(x) < 1e16:
-            return f"{x:g}".translate(self.marks)
-        if abs(x) < 10_000:
-            return np.format_float_positional(x + 0.0, trim="-").translate(self.marks)
-        return f"{x:,}".removesuffix(".0").translate(self.marks)
+        x += 0.0  # never -0
+        small = 1e-9 <= abs(x) < 10_000
+        text = np.format_float_positional(x, trim="-") if small else f"{x:,.15g}"
+        return text.translate(self.marks)
+
+
+def _decimal_places(column: pd.Series) -> int:
+    """How many decimals a column is written with. More would be false precision."""
+    values = column.dropna().unique()[:1000].tolist()
+    return next((p for p in range(12) if all(round(x, p) == x for x in values)), 400)
