@@ -257,13 +257,13 @@ def _decimal_mark(table: Table, name: str, readings: pd.DataFrame, evidence: Cou
             f"Read {mark!r} in {name} as a decimal mark, unlike elsewhere in the file; "
             f"if those cells are lists or codes, name the column in --categories."
         )
-    point, comma = with_mark(readings, "."), with_mark(readings, ",")
+    point, comma = readings["."], readings[","]
     ambiguous = (point - comma).abs() > 0
     if not ambiguous.any() or (len(own) == 1 and own.total() > ambiguous.sum() / 20):
         return next(iter(own), ".")
     row, ratios = ambiguous.idxmax(), (point / comma).dropna()
     cell = table.text.at[row, name].strip()
-    if np.allclose(ratios, ratios.iloc[0]):
+    if not own and np.allclose(ratios, ratios.iloc[0]):
         return "."  # the readings differ by one factor throughout, which changes no score
     if own or len(evidence) == 1:
         mark = (own or evidence).most_common(1)[0][0]

@@ -41,12 +41,11 @@ class Table:
 
     def numbers(self, name: str, text: pd.Series) -> pd.DataFrame:
         """`read_numbers` for some cells of a column. One stored as a number needs no reading."""
-        stored = self.stored.get(name, pd.Series(np.nan, text.index)).loc[text.index]
-        if stored.dtype.kind in "Om":
-            stored = pd.Series(map(_number, stored), text.index)
-        stored = pd.Series(stored if stored.dtype.kind in "iuf" else np.nan, text.index, float)
-        readings = read_numbers(text[stored.isna()]).reindex(text.index).apply(stored.fillna)
-        return readings[np.isfinite(readings)]
+        if name not in self.stored or self.stored[name].dtype.kind not in "iufOm":
+            return read_numbers(text)
+        cells = self.stored[name].loc[text.index]
+        stored = (cells if cells.dtype.kind in "iuf" else cells.map(_number)).astype(float)
+        return read_numbers(text[stored.isna()]).reindex(text.index).apply(stored.fillna)
 
 
 def _number(cell: Any) -> float:
@@ -109,9 +108,11 @@ def tabulate(
         blocks.append(pd.DataFrame.from_dict(block, "index", str if delimiter else object, names))
     if not blocks:
         raise InputError("the file has no rows below its header")
-    table.text = pd.concat(blocks)
+    cells = pd.concat(blocks)
     if not delimiter:
-        table.stored, table.text = table.text, table.text.map(as_text)
+        table.stored, cells = cells, cells.map(as_text)
+    # In one piece, because Arrow compiles a pattern anew for each piece of a column.
+    table.text = pa.table(cells).combine_chunks().to_pandas().astype(str)
     _set_aside(table)
     return table
 

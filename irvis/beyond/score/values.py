@@ -57,23 +57,23 @@ def read_numbers(text: pd.Series) -> pd.DataFrame:
 
     So 12 is the same in both columns, 0,5 is in one only, and 1,234 differs between them.
     """
-    digits = _bare(text)
-    return pd.DataFrame({".": _read(digits, POINT, ",", "."), ",": _read(digits, COMMA, ".", ",")})
+    digits, readings = pa.array(_bare(text)), {}
+    for mark, thousands, pattern in (".", ",", POINT), (",", ".", COMMA):
+        cells = pc.if_else(pc.match_substring_regex(digits, f"^{pattern}$"), digits, None)
+        cells = pc.replace_substring(pc.replace_substring(cells, thousands, ""), mark, ".")
+        readings[mark] = np.array(cells.cast("double"))
+    return pd.DataFrame(readings, text.index)
 
 
 def with_mark(readings: pd.DataFrame, mark: str) -> pd.Series:
     """One reading of each cell: with this decimal mark, unless only the other makes sense."""
-    return readings[mark].fillna(readings["."]).fillna(readings[","])
+    numbers = readings[mark].fillna(readings["," if mark == "." else "."])
+    return numbers.where(np.isfinite(numbers))
 
 
 def evidence(readings: pd.DataFrame) -> Counter[str]:
     """For each decimal mark, how many cells make sense with it alone."""
     return +Counter(dict(readings.count() - len(readings.dropna())))
-
-
-def _read(digits: pd.Series, pattern: str, thousands: str, decimal: str) -> pd.Series:
-    cells = digits.where(matches(digits, pattern)).str.replace(thousands, "")
-    return cells.str.replace(decimal, ".").astype("double[pyarrow]").astype(float)
 
 
 def _bare(text: pd.Series) -> pd.Series:

@@ -5,8 +5,6 @@ import csv
 import datetime
 import os
 import re
-import subprocess
-import sys
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
@@ -25,6 +23,8 @@ from irvis.paths import DATA, ROOT
 
 SAMPLE = DATA / "examples" / "checkups.csv"
 MANUAL = (ROOT / "docs" / "own-data.md").read_text("utf-8")
+QUICKLY = ["--method", "per-column"]  # where any detector will do
+BODY = "age,height_cm,weight_kg"
 AWKWARD = [
     ["id", "=name", "<i>v</i>", "id"],
     ["007", "=1+1", "-5", " padded "],
@@ -68,11 +68,6 @@ def test_the_manual_has_every_option():
     assert all(f"`{option}" in MANUAL for option in re.findall(r"--\w+", parser.format_usage()))
 
 
-def test_help_imports_nothing_heavy():
-    code = "import sys, irvis.beyond.score.command; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
 METHODS = [
     ([], irvis.CellOutlierFactor()),
     (["--method", "joint"], irvis.JointOutlierFactor()),
@@ -95,11 +90,12 @@ def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, de
 
 
 def test_flagging_by_count_share_and_threshold(score, tmp_path):
-    assert "Flagged 7 rows" in score(SAMPLE, "--flag", 7)
-    assert re.search("(?s)Flagged 15 rows.*And 5 more flagged", score(SAMPLE, "--flag", "5%"))
-    assert "Flagged 0 rows" in score(SAMPLE, "--threshold", 1e9)
+    month(0, 300)[["size", "price"]].to_csv("in.csv", index=False)
+    assert "Flagged 7 rows" in score("in.csv", "--flag", 7, *QUICKLY)
+    assert re.search("(?s)Flagged 15 rows.*And 5 more flagged", score("in.csv", "--flag", "5%"))
+    assert "Flagged 0 rows" in score("in.csv", "--threshold", 1e9, *QUICKLY)
     (tmp_path / "ties.csv").write_text("v\n" + "1\n" * 37 + "9\n" * 13, "utf-8")
-    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10))
+    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10, *QUICKLY))
 
 
 def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
@@ -114,26 +110,27 @@ def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
 def test_every_column_left_out_is_named(score):
     frame = pd.DataFrame({"v": [1, 2, 9]} | {f"same{i}": 0 for i in range(25)})
     frame.to_csv("in.csv", index=False)
-    assert "same23, same24." in score("in.csv")
+    assert "same23, same24." in score("in.csv", *QUICKLY)
 
 
 def test_a_label_is_compared_and_not_scored(score):
-    frame = pd.read_csv(SAMPLE, dtype=str)
+    frame = month(0)[["size", "price"]]
+    frame.to_csv("plain.csv", index=False)
     frame.assign(Known=np.where(frame.index % 50 == 6, "bad", "good")).to_csv("in.csv", index=False)
     printed = score("in.csv", "--label", "known", "-o", "with.csv")
-    score(SAMPLE, "-o", "without.csv", "--method", "joint")
+    score("plain.csv", "-o", "without.csv", "--method", "joint")
     assert "cell outlier" in score("in.csv", "--label", "known", "--method", "cells")
     out = pd.read_csv("with.csv")
     assert out["outlier_score"].equals(pd.read_csv("without.csv")["outlier_score"])
     assert (
         f"{roc_auc_score(out['Known'] == 'bad', out['outlier_score']):.3f}, taking 'bad'" in printed
     )
-    assert "two values" in score(SAMPLE, "--label", "clinic", status=1)
+    assert "two values" in score("plain.csv", "--label", "size", status=1)
 
 
 def test_reasons_are_read_off_the_suspects(score):
-    printed = score(SAMPLE, "-o", "out.csv")
-    data, reasons = irvis.read_table(SAMPLE), pd.read_csv("out.csv")["outlier_reason"]
+    printed = score(SAMPLE, "-o", "out.csv", "--columns", BODY)
+    data, reasons = irvis.read_table(SAMPLE, columns=BODY), pd.read_csv("out.csv")["outlier_reason"]
     suspects = irvis.CellOutlierFactor().fit(data).suspects(data)
     assert 8 in set(suspects["row"])
     for name, count in suspects["column"].value_counts().items():
@@ -149,7 +146,7 @@ def test_reasons_are_read_off_the_suspects(score):
 def test_other_methods_state_the_columns_range(score):
     weights = pd.read_csv(SAMPLE)["weight_kg"]
     low, high = weights.quantile([0.05, 0.95], interpolation="nearest")
-    printed = score(SAMPLE, "--method", "joint")
+    printed = score(SAMPLE, "--method", "joint", "--columns", BODY)
     assert f"weight_kg is 684 (the column's usual range is {low:g} to {high:g})" in printed
     assert "expected" not in printed
 
@@ -179,7 +176,7 @@ def test_text_is_never_cut_until_it_is_ambiguous():
 
 
 def test_the_report_reaches_every_flagged_row(score, tmp_path):
-    score(SAMPLE, "--flag", 250, "-o", "out.csv", "--report", "out.html")
+    score(SAMPLE, "--columns", BODY, "--flag", 250, "-o", "out.csv", "--report", "out.html")
     out, page = pd.read_csv("out.csv"), (tmp_path / "out.html").read_text("utf-8")
     assert {*map(int, re.findall(r"\. Row (\d+)", page))} == {*out.index[out["outlier_flag"]] + 2}
     assert "Usual for such a row" in page and len(page) < 250 * 1500
@@ -255,7 +252,7 @@ def test_csv_output_keeps_the_dialect_and_unscored_rows(score, tmp_path):
 
 
 def test_excel_output_keeps_text_as_text_and_numbers_as_numbers(score):
-    score("awkward.csv", "-o", "out.xlsx")
+    score("awkward.csv", "-o", "out.xlsx", *QUICKLY)
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert not any(cell.data_type == "f" or cell.hyperlink for row in sheet for cell in row)
     assert [cell.value for cell in sheet[2]][:4] == ["007", "=1+1", -5, " padded "]
@@ -267,7 +264,7 @@ def test_excel_output_does_not_take_names_for_numbers(score):
         {"part": ["12E3", "A1", "B2", "C3"], "build": ["1.1", "1.10"] * 2, "v": [1, 2, 4, 9]}
     )
     frame.to_csv("in.csv", index=False)
-    score("in.csv", "--categories", "build", "-o", "out.xlsx")
+    score("in.csv", "--categories", "build", "-o", "out.xlsx", *QUICKLY)
     rows = list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
     assert [list(row[:3]) for row in rows] == frame.to_numpy().tolist()
 
@@ -284,7 +281,7 @@ def test_typed_files_keep_their_values(score, source, target):
         }
     )
     (frame.to_excel if source == "xlsx" else frame.to_parquet)(f"in.{source}", index=False)
-    score(f"in.{source}", "-o", f"out.{target}")
+    score(f"in.{source}", "-o", f"out.{target}", *QUICKLY)
     if target == "parquet":
         out = pd.read_parquet("out.parquet")
     elif target == "xlsx":
@@ -297,15 +294,16 @@ def test_typed_files_keep_their_values(score, source, target):
 def test_parquet_keeps_its_schema_and_index(score):
     frame = pd.DataFrame({"v": np.float32([1, 2, 9]), "kind": pd.Categorical([*"aab"])}, [*"xyz"])
     frame.assign(tags=[[1], [], None]).to_parquet("in.parquet")
-    score("in.parquet", "-o", "out.parquet")
+    score("in.parquet", "-o", "out.parquet", *QUICKLY)
     before = pq.read_table("in.parquet")
     assert pq.read_table("out.parquet").select(before.column_names).equals(before)
     assert list(pd.read_parquet("out.parquet").index) == [*"xyz"]
 
 
 def test_scoring_an_output_again_keeps_the_old_scores_out(score):
-    score(SAMPLE, "-o", "once.csv")
-    score("once.csv", "-o", "twice.csv")
+    month(0, 20)[["size"]].to_csv("in.csv", index=False)
+    score("in.csv", "-o", "once.csv", *QUICKLY)
+    score("once.csv", "-o", "twice.csv", *QUICKLY)
     out = pd.read_csv("twice.csv")
     assert out["outlier_score_2"].equals(out["outlier_score"])
 

@@ -15,6 +15,7 @@ import xlsxwriter
 
 from irvis.beyond.score import command
 from irvis.beyond.score.columns import load as load_columns
+from irvis.beyond.score.reading import read_file
 from irvis.beyond.score.table import LIMITS
 from irvis.beyond.score.writing import write_table
 from irvis.errors import InputError
@@ -115,11 +116,11 @@ def test_a_file_as_people_save_it_gives_the_clean_data(load, how):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["°C", "€", "É", "µg", "½", "“a”", "✓", "北京"])
-def test_no_symbol_misleads_the_decoding(load, word, encoding):
-    content = f"{word},v\n1,{word}\n5,a\n2,{word}\n".encode(encoding, "replace")
-    word = word.encode(encoding, "replace").decode(encoding).replace("?", "x")
-    data = load(content.replace(b"?", b"x") if encoding == "cp1252" else content).data
-    assert list(data) == [word, "v"] and list(data["v"]) == [word, "a", word]
+def test_no_symbol_misleads_the_decoding(tmp_path, word, encoding):
+    word = word.encode(encoding, "replace").decode(encoding)
+    (path := tmp_path / "in").write_text(f"{word},v\n1,{word}\n5,a\n2,{word}\n", encoding)
+    text = read_file(path, PARSER.parse_args([str(path)])).text
+    assert list(text) == [word, "v"] and list(text["v"]) == [word, "a", word]
 
 
 def test_other_encodings_can_be_named(load):
@@ -164,7 +165,7 @@ def test_the_header_can_be_named(load):
     ],
 )
 def test_numbers_in_their_dress(load, cells, values):
-    np.testing.assert_array_equal(load(beside_x(cells)).data["v"], values)
+    np.testing.assert_array_equal(load(beside_x(cells), ignore="x").data["v"], values)
 
 
 def test_an_ambiguous_number_is_never_guessed_silently(load):
@@ -419,7 +420,7 @@ def test_a_gap_code_is_named_with_its_remedy(load, file, count):
     ],
 )
 def test_which_values_are_gap_codes(load, cells, codes):
-    assert [note.split()[0] for note in load(beside_x(cells)).decisions()] == codes
+    assert [note.split()[0] for note in load(beside_x(cells), ignore="x").decisions()] == codes
 
 
 def test_a_second_table_is_read_like_the_first(load, tmp_path):
