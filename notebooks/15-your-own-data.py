@@ -65,7 +65,7 @@ from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, read_tab
 options = dict(page.parameters)
 file, method, top, header = map(options.pop, ["file", "method", "top", "header"])
 path = Path(file or DATA / "examples" / "checkups.csv").expanduser()
-if Path.cwd().name == "notebooks" and not path.exists():
+if Path.cwd().name == "notebooks" and not path.exists() and (".." / path).exists():
     path = ".." / path  # JupyterLab shows that folder, but starts its kernels in notebooks/
 table = read_table(path, header=None if header < 0 else header, **options)
 print(*table.attrs["notes"], sep="\n")

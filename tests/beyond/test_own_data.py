@@ -59,7 +59,7 @@ def test_advice_names_parameters_and_can_be_followed(load):
     "given, message",
     [
         ({"sheet": "x"}, "for workbooks.* a notebook"),
-        ({"file": "nope.csv"}, "nope.csv: No such file"),
+        ({"file": "nope.csv"}, "^nope.csv: No such file"),
         ({"encoding": "klingon"}, "right --encoding"),
         ({"delimiter": ";;"}, "one character"),
     ],

@@ -175,6 +175,7 @@ def test_text_is_never_cut_until_it_is_ambiguous():
     assert printable("a\u200cb\u202e\x1b") == "a\u200cb\\u202e\\x1b"
 
 
+@pytest.mark.slow
 def test_the_report_reaches_every_flagged_row(score, tmp_path):
     score(SAMPLE, "--columns", BODY, "--flag", 250, "-o", "out.csv", "--report", "out.html")
     out, page = pd.read_csv("out.csv"), (tmp_path / "out.html").read_text("utf-8")
@@ -197,6 +198,7 @@ def month(number, rows=200):
 
 
 @pytest.mark.parametrize("options, detector", METHODS)
+@pytest.mark.slow
 def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, options, detector):
     old, new = pd.concat(map(month, range(3))), month(3)
     old.iloc[5, 2] = 99999  # a slip, which must not hide that the meter has moved on
@@ -211,6 +213,7 @@ def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, optio
     assert list(out.index[out["outlier_flag"]]) == list(range(10))
 
 
+@pytest.mark.slow
 def test_a_constant_of_the_reference_is_compared_and_it_needs_no_label(score):
     month(0).assign(unit="kg").to_csv("old.csv", index=False)
     new = month(1).assign(unit="kg", known=0)

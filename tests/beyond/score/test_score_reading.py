@@ -165,7 +165,7 @@ def test_the_header_can_be_named(load):
     ],
 )
 def test_numbers_in_their_dress(load, cells, values):
-    np.testing.assert_array_equal(load(beside_x(cells), ignore="x").data["v"], values)
+    np.testing.assert_array_equal(load(beside_x(cells)).data["v"], values)
 
 
 def test_an_ambiguous_number_is_never_guessed_silently(load):
