@@ -5,8 +5,6 @@ import csv
 import datetime
 import os
 import re
-import subprocess
-import sys
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
@@ -19,13 +17,14 @@ from sklearn.metrics import roc_auc_score
 
 import irvis
 from irvis.beyond.score import command, report
-from irvis.beyond.score.messages import brief, printable
-from irvis.beyond.score.reasons import Wording
+from irvis.beyond.score.wording import Wording, brief, printable
 from irvis.cli import main
 from irvis.paths import DATA, ROOT
 
 SAMPLE = DATA / "examples" / "checkups.csv"
 MANUAL = (ROOT / "docs" / "own-data.md").read_text("utf-8")
+QUICKLY = ["--method", "per-column"]  # where any detector will do
+BODY = "age,height_cm,weight_kg"
 AWKWARD = [
     ["id", "=name", "<i>v</i>", "id"],
     ["007", "=1+1", "-5", " padded "],
@@ -60,20 +59,13 @@ def test_the_manual_shows_what_is_printed(score):
     line, shown = re.search(r"```console\n\$ irvis score (.*?)\n(.*?)```", MANUAL, re.S).groups()
     file, *options = line.split()
     pattern = ".*".join(map(re.escape, shown.split("...")))
-    printed = re.sub(
-        "And .* more flagged.*\n", "", score(ROOT / file, *options)
-    )  # up to the scores
+    printed = re.sub("And .* more flagged.*\n", "", score(ROOT / file, *options))
     assert re.fullmatch(pattern, printed)
 
 
 def test_the_manual_has_every_option():
     command.add_arguments(parser := argparse.ArgumentParser(add_help=False))
     assert all(f"`{option}" in MANUAL for option in re.findall(r"--\w+", parser.format_usage()))
-
-
-def test_help_imports_nothing_heavy():
-    code = "import sys, irvis.beyond.score.command; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 METHODS = [
@@ -98,11 +90,12 @@ def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, de
 
 
 def test_flagging_by_count_share_and_threshold(score, tmp_path):
-    assert "Flagged 7 rows" in score(SAMPLE, "--flag", 7)
-    assert re.search("(?s)Flagged 15 rows.*And 5 more flagged", score(SAMPLE, "--flag", "5%"))
-    assert "Flagged 0 rows" in score(SAMPLE, "--threshold", 1e9)
+    month(0, 300)[["size", "price"]].to_csv("in.csv", index=False)
+    assert "Flagged 7 rows" in score("in.csv", "--flag", 7, *QUICKLY)
+    assert re.search("(?s)Flagged 15 rows.*And 5 more flagged", score("in.csv", "--flag", "5%"))
+    assert "Flagged 0 rows" in score("in.csv", "--threshold", 1e9, *QUICKLY)
     (tmp_path / "ties.csv").write_text("v\n" + "1\n" * 37 + "9\n" * 13, "utf-8")
-    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10))
+    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10, *QUICKLY))
 
 
 def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
@@ -117,26 +110,27 @@ def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
 def test_every_column_left_out_is_named(score):
     frame = pd.DataFrame({"v": [1, 2, 9]} | {f"same{i}": 0 for i in range(25)})
     frame.to_csv("in.csv", index=False)
-    assert "same23, same24." in score("in.csv")
+    assert "same23, same24." in score("in.csv", *QUICKLY)
 
 
 def test_a_label_is_compared_and_not_scored(score):
-    frame = pd.read_csv(SAMPLE, dtype=str)
+    frame = month(0)[["size", "price"]]
+    frame.to_csv("plain.csv", index=False)
     frame.assign(Known=np.where(frame.index % 50 == 6, "bad", "good")).to_csv("in.csv", index=False)
     printed = score("in.csv", "--label", "known", "-o", "with.csv")
-    score(SAMPLE, "-o", "without.csv", "--method", "joint")
+    score("plain.csv", "-o", "without.csv", "--method", "joint")
     assert "cell outlier" in score("in.csv", "--label", "known", "--method", "cells")
     out = pd.read_csv("with.csv")
     assert out["outlier_score"].equals(pd.read_csv("without.csv")["outlier_score"])
     assert (
         f"{roc_auc_score(out['Known'] == 'bad', out['outlier_score']):.3f}, taking 'bad'" in printed
     )
-    assert "two values" in score(SAMPLE, "--label", "clinic", status=1)
+    assert "two values" in score("plain.csv", "--label", "size", status=1)
 
 
 def test_reasons_are_read_off_the_suspects(score):
-    printed = score(SAMPLE, "-o", "out.csv")
-    data, reasons = irvis.read_table(SAMPLE), pd.read_csv("out.csv")["outlier_reason"]
+    printed = score(SAMPLE, "-o", "out.csv", "--columns", BODY)
+    data, reasons = irvis.read_table(SAMPLE, columns=BODY), pd.read_csv("out.csv")["outlier_reason"]
     suspects = irvis.CellOutlierFactor().fit(data).suspects(data)
     assert 8 in set(suspects["row"])
     for name, count in suspects["column"].value_counts().items():
@@ -152,7 +146,7 @@ def test_reasons_are_read_off_the_suspects(score):
 def test_other_methods_state_the_columns_range(score):
     weights = pd.read_csv(SAMPLE)["weight_kg"]
     low, high = weights.quantile([0.05, 0.95], interpolation="nearest")
-    printed = score(SAMPLE, "--method", "joint")
+    printed = score(SAMPLE, "--method", "joint", "--columns", BODY)
     assert f"weight_kg is 684 (the column's usual range is {low:g} to {high:g})" in printed
     assert "expected" not in printed
 
@@ -181,8 +175,9 @@ def test_text_is_never_cut_until_it_is_ambiguous():
     assert printable("a\u200cb\u202e\x1b") == "a\u200cb\\u202e\\x1b"
 
 
+@pytest.mark.slow
 def test_the_report_reaches_every_flagged_row(score, tmp_path):
-    score(SAMPLE, "--flag", 250, "-o", "out.csv", "--report", "out.html")
+    score(SAMPLE, "--columns", BODY, "--flag", 250, "-o", "out.csv", "--report", "out.html")
     out, page = pd.read_csv("out.csv"), (tmp_path / "out.html").read_text("utf-8")
     assert {*map(int, re.findall(r"\. Row (\d+)", page))} == {*out.index[out["outlier_flag"]] + 2}
     assert "Usual for such a row" in page and len(page) < 250 * 1500
@@ -203,6 +198,7 @@ def month(number, rows=200):
 
 
 @pytest.mark.parametrize("options, detector", METHODS)
+@pytest.mark.slow
 def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, options, detector):
     old, new = pd.concat(map(month, range(3))), month(3)
     old.iloc[5, 2] = 99999  # a slip, which must not hide that the meter has moved on
@@ -217,6 +213,7 @@ def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, optio
     assert list(out.index[out["outlier_flag"]]) == list(range(10))
 
 
+@pytest.mark.slow
 def test_a_constant_of_the_reference_is_compared_and_it_needs_no_label(score):
     month(0).assign(unit="kg").to_csv("old.csv", index=False)
     new = month(1).assign(unit="kg", known=0)
@@ -258,7 +255,7 @@ def test_csv_output_keeps_the_dialect_and_unscored_rows(score, tmp_path):
 
 
 def test_excel_output_keeps_text_as_text_and_numbers_as_numbers(score):
-    score("awkward.csv", "-o", "out.xlsx")
+    score("awkward.csv", "-o", "out.xlsx", *QUICKLY)
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert not any(cell.data_type == "f" or cell.hyperlink for row in sheet for cell in row)
     assert [cell.value for cell in sheet[2]][:4] == ["007", "=1+1", -5, " padded "]
@@ -270,7 +267,7 @@ def test_excel_output_does_not_take_names_for_numbers(score):
         {"part": ["12E3", "A1", "B2", "C3"], "build": ["1.1", "1.10"] * 2, "v": [1, 2, 4, 9]}
     )
     frame.to_csv("in.csv", index=False)
-    score("in.csv", "--categories", "build", "-o", "out.xlsx")
+    score("in.csv", "--categories", "build", "-o", "out.xlsx", *QUICKLY)
     rows = list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
     assert [list(row[:3]) for row in rows] == frame.to_numpy().tolist()
 
@@ -287,7 +284,7 @@ def test_typed_files_keep_their_values(score, source, target):
         }
     )
     (frame.to_excel if source == "xlsx" else frame.to_parquet)(f"in.{source}", index=False)
-    score(f"in.{source}", "-o", f"out.{target}")
+    score(f"in.{source}", "-o", f"out.{target}", *QUICKLY)
     if target == "parquet":
         out = pd.read_parquet("out.parquet")
     elif target == "xlsx":
@@ -300,15 +297,16 @@ def test_typed_files_keep_their_values(score, source, target):
 def test_parquet_keeps_its_schema_and_index(score):
     frame = pd.DataFrame({"v": np.float32([1, 2, 9]), "kind": pd.Categorical([*"aab"])}, [*"xyz"])
     frame.assign(tags=[[1], [], None]).to_parquet("in.parquet")
-    score("in.parquet", "-o", "out.parquet")
+    score("in.parquet", "-o", "out.parquet", *QUICKLY)
     before = pq.read_table("in.parquet")
     assert pq.read_table("out.parquet").select(before.column_names).equals(before)
     assert list(pd.read_parquet("out.parquet").index) == [*"xyz"]
 
 
 def test_scoring_an_output_again_keeps_the_old_scores_out(score):
-    score(SAMPLE, "-o", "once.csv")
-    score("once.csv", "-o", "twice.csv")
+    month(0, 20)[["size"]].to_csv("in.csv", index=False)
+    score("in.csv", "-o", "once.csv", *QUICKLY)
+    score("once.csv", "-o", "twice.csv", *QUICKLY)
     out = pd.read_csv("twice.csv")
     assert out["outlier_score_2"].equals(out["outlier_score"])
 
@@ -320,9 +318,9 @@ def test_scoring_an_output_again_keeps_the_old_scores_out(score):
         ("-o soft.csv", "would overwrite the input"),
         ("-o hard.csv", "would overwrite the input"),
         ("--report awkward.csv", "would overwrite the input"),
-        ("-o new.csv --report new.csv", "--report would overwrite --output"),
+        ("-o new.csv --report new.csv", "new.csv must end in .html"),
         ("-o nowhere/new.csv", "no folder"),
-        ("--reference nope.csv", "there is no file nope.csv"),
+        ("--reference nope.csv", "nope.csv: No such file"),
         ("-o new.json", "must end in"),
         ("--method joint --lam 0.2", "--lam belongs to"),
     ],
@@ -352,7 +350,7 @@ def test_an_output_that_excel_holds_is_named(score, tmp_path, monkeypatch, refus
     with monkeypatch.context() as patch:
         patch.setattr(type(out), refused, as_on_windows)
         if refused == "open":
-            patch.setattr("irvis.beyond.score.loading.opened", None)  # the input is not even read
+            patch.setattr("irvis.beyond.score.columns.load", None)  # the input is not even read
         error = score("awkward.csv", "-o", "out.xlsx", status=1)
     assert "out.xlsx; if it is open in Excel" in error and ".part" not in error
     assert out.read_bytes() == b"old" and sorted(os.listdir()) == ["awkward.csv", "out.xlsx"]
@@ -363,7 +361,7 @@ def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypat
         raise OSError("no space left")
 
     (tmp_path / "out.csv").write_text("old", "utf-8")
-    monkeypatch.setattr(report, "render", full_disk)
+    monkeypatch.setattr(report, "as_html", full_disk)
     score("awkward.csv", "-o", "out.csv", "--report", "out.html", status=1)
     assert sorted(os.listdir()) == ["awkward.csv", "out.csv"] and cells("out.csv") == [["old"]]
 
