@@ -5,69 +5,58 @@
 #
 # The published factor [counts gaps](06-missing-rate.ipynb), and it is close to a
 # [sum of per-column densities](03-outlier-factors.ipynb). `irvis.OutlierFactor` mends the first by
-# treating a gap as no evidence. Here we take on the second, and then ask: does the result keep up
-# with what people usually do with an incomplete table?
+# treating a gap as no evidence, and here we take on the second. **Do granules over all columns at
+# once keep up with what people usually do with an incomplete table?**
 
 # %% tags=["parameters"]
+datasets = "outlier"  # all of that paper's sets, or a list of names
 repeats = 1  # draws of the gaps for each set and condition
 seed = 0
-quick = False  # one repeat, on two small sets
+quick = False  # one repeat, on the two smallest sets
 
 # %% tags=["hide-input"]
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
-from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, compare
-from irvis.beyond import peers
+from irvis import JointOutlierFactor, compare
 from irvis.beyond import plots as draw
-from irvis.beyond.peers import JOINT, OURS, PEERS, PER_COLUMN, PUBLISHED
+from irvis.beyond.peers import JOINT, OURS, PEERS, gaps_by_value
 from irvis.study.criteria import interval
-from irvis.study.outlier import trials
+from irvis.study.outlier.trials import gaps_at_random
 from irvis.study.page import Page
 
-page = Page("14-joint-factor", repeats=repeats, seed=seed, quick=quick)
+page = Page("14-joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
 
 # %% [markdown]
 # ## What the factor misses
 #
 # We make up a clinic's records, lose some cells, and slip in an eight-year-old who is 185 cm tall.
-# Plenty of patients are about eight, and plenty are about 185 cm.
 
 # %%
 rng = np.random.default_rng(seed)
 age = rng.uniform(2, 30, 400)
-clinic = pd.DataFrame(
-    {
-        "age": age,
-        "height": np.minimum(78 + 6 * age, 174) * rng.normal(1, 0.045, 400),
-        "pulse": rng.normal(75, 9, 400),
-    }
-).mask(rng.random((400, 3)) < 0.05)
+height = np.minimum(78 + 6 * age, 174) * rng.normal(1, 0.045, 400)
+clinic = pd.DataFrame({"age": age, "height": height, "pulse": rng.normal(75, 9, 400)})
+clinic = clinic.mask(rng.random(clinic.shape) < 0.05)
 child = 0
 clinic.loc[child] = 8, 185, 75
 
-per_column, joint = OutlierFactor().fit(clinic), JointOutlierFactor().fit(clinic)
-scores = {PER_COLUMN: per_column.outlier_factor_, JOINT: joint.outlier_factor_}
-alt = "Height against age, with the tall child's rank under each of the two factors."
-page.figure(draw.rankings(clinic, scores, child, top=5), "joint-missed", alt=alt)
-
 # %% [markdown]
-# The ringed point is the child. No single column gives it away, so only a score that looks at
-# columns together can put it near the top.
-#
-# ## The idea
-#
-# The paper asks how many rows tolerate this one *in each attribute*, and both of the child's
-# granules are crowded. We ask about all attributes at once. A fixed tolerance would then leave
-# almost every granule empty, so we turn the question round: fix the granule's size, and measure how
-# far we must go to fill it. The right-hand panel sketches that with the five nearest rows.
+# The paper asks how many rows tolerate this one *in each attribute*. Plenty of patients are about
+# eight, and plenty are about 185 cm, so both of the child's granules are crowded. We ask about all
+# attributes at once. A fixed tolerance would then leave almost every granule empty, so we turn the
+# question round: fix the granule's size, and measure how far we must go to fill it.
 
-# %% tags=["hide-input"]
+# %%
 pair = clinic[["age", "height"]].dropna()
-apart = ((pair - pair.loc[child]).abs() / pair.std()).sum(axis=1).drop(child)
-nearest = apart.nsmallest(5).index.to_numpy()
+apart = (pair - pair.loc[child]).abs()
+tolerant = apart <= 0.2 * (pair.max() - pair.min())
+granules = {f"By {name} alone": pair.index[tolerant[name]] for name in pair}
+granules["By both, the nearest"] = (apart / pair.std()).sum(axis=1).drop(child).nsmallest(5).index
 alt = "The child has many neighbours in age and in height, but none nearby in both."
-page.figure(draw.granules(pair, child, per_column.lam, nearest), "joint-granules", alt=alt)
+page.figure(draw.granules(pair, child, granules), "joint-granules", alt)
 
 # %% [markdown]
 # Three more things make a detector of it ([docs/detectors.md](../docs/detectors.md) has formulas).
@@ -83,173 +72,110 @@ page.figure(draw.granules(pair, child, per_column.lam, nearest), "joint-granules
 # child with no age, an adult of that height, and a pulse typed without its decimal point.
 
 # %%
+joint = JointOutlierFactor().fit(clinic)
 new = pd.DataFrame(
     [[8, 185, 75], [None, 185, 75], [25, 185, 75], [25, 175, 755]], columns=clinic.columns
 )
 parts = joint.explain(new).add_prefix("from ")
-verdicts = {"score": parts.sum(axis=1), "flagged": np.where(joint.predict(new) < 0, "yes", "no")}
-reasons = new.astype("Int64").join(parts).assign(**verdicts)
+reasons = new.astype("Int64").join(parts)
+reasons = reasons.assign(score=parts.sum(axis=1), flagged=joint.predict(new) < 0)
 page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing="gap")
 
 # %% [markdown]
-# ## From strange rows to wrong cells
-#
-# The joint factor ranks the child high, but not high enough to flag it, and unrelated columns
-# would drown the signal. Nor can it say what the record should have been. `CellOutlierFactor` takes
-# the paper's question, whether the other attributes can describe this one, down to the cell: *given
-# the rest of its row, how improbable is this value?* It predicts each column from the others, and
-# how far off that prediction usually is. A row scores its worst cell
-# ([docs/cells.md](../docs/cells.md)).
-
-# %%
-suspects = CellOutlierFactor().fit(clinic).suspects(new)
-suspects["rests_on"] = suspects["rests_on"].str.join(", ")
-page.table(suspects, caption="The suspect cells of the four new rows", digits=1)
-
-# %% [markdown]
-# `low` and `high` bound what is usual for such a row. Either of two cells that contradict each
-# other may be the wrong one, so read `rests_on` too. A wrong cell and a rare class are different
-# things, and the paper's outliers are classes. So the rest of this notebook is about strange rows.
+# The child outscores the adult, but unrelated columns would drown that signal. To find a wrong
+# cell, and what it should be, see [notebook 15](15-your-own-data.ipynb). The paper's outliers are
+# classes, so the rest of this notebook is about strange rows.
 #
 # ## Against the usual detectors
 #
-# We use the paper's data sets without their decision column, as a user would have them, under
-# four conditions:
+# We use the paper's data sets without their decision column, under three conditions:
 #
 # - **as they come**, with only their own gaps, which are few;
-# - **10%** and **30% at random**, removed on top of those;
+# - **30% at random**, removed on top of those;
 # - **30% by value**, where the chance of a gap rises from 0 for a column's lowest value to 60% for
 #   its highest. The gaps then hide the very cells that make many outliers stand out.
 #
-# The peers fill gaps with medians or by iterative regression, except IsolationForest, which takes
-# them as they are. kNN is the distance to the 20th neighbour after standard scaling, and LOF uses
-# 20 neighbours. The peers see text as integer codes, and ours compare it by equality. Every method
-# has one setting for all sets and gets the same masks. By default each mask is drawn once, so a
-# single set's figure is rough; the intervals below, taken over the sets, include that noise.
+# The peers fill gaps with medians or by iterative regression. kNN is the distance to the 20th
+# neighbour after standard scaling, and LOF uses 20 neighbours. The peers see text as integer codes,
+# and ours compares it by equality. Every method has one setting for all sets and gets the same
+# masks. [docs/detectors.md](../docs/detectors.md) has a larger comparison, with IsolationForest
+# and the per-column factors.
 #
 # This is not a blind test. Our design was chosen mainly on other tables, but some of those share a
 # source with these, and we looked at the paper's to reject changes that did not carry over.
 
 # %%
 sets = page.datasets()
-small = ["computer-hardware", "glass"]
-sets = {name: data for name, data in sets.items() if name in small or not page.quick}
-OWN = "as they come"
+names = sorted(sets, key=lambda name: sets[name].X.size)[:2] if page.quick else sets
+peers = {name: peer for name, peer in PEERS.items() if name != "IsolationForest"}
 conditions = {
-    OWN: (trials.gaps_at_random, 0),
-    "10% at random": (trials.gaps_at_random, 0.1),
-    "30% at random": (trials.gaps_at_random, 0.3),
-    "30% by value": (peers.gaps_by_value, 0.3),
+    "as they come": {"gaps": gaps_at_random, "missing_rate": 0},
+    "30% at random": {"gaps": gaps_at_random, "missing_rate": 0.3},
+    "30% by value": {"gaps": gaps_by_value, "missing_rate": 0.3},
 }
 
-options = page.experiment | {"beside": [], "progress": False}
-runs = pd.concat(
-    compare(OURS | PEERS, list(sets), missing_rate=rate, gaps=remove, **options).runs.assign(
-        condition=condition
-    )
-    for condition, (remove, rate) in conditions.items()
-).rename(columns={"auc": "AUC", "average_precision": "AP"})
+
+def measure(name, condition):
+    ours = {JOINT: partial(OURS[JOINT], text=sets[name].X.select_dtypes(exclude="number").columns)}
+    options = page.experiment | conditions[condition]
+    result = compare(ours | peers, name, beside=[], progress=False, **options)
+    return result.runs.assign(condition=condition)
 
 
-def mean(runs, value):
-    return runs.pivot_table(value, "method", "condition", sort=False).rename_axis(columns=None)
-
+runs = pd.concat(measure(name, condition) for condition in conditions for name in names)
+page.runs(runs)
 
 # %% [markdown]
 # Read along a row to see what gaps cost a method, and down a column to compare the methods.
+# Average precision cares more about the top of the ranking than the AUC does.
 
-# %% tags=["hide-input"]
-auc = mean(runs, "AUC")
-with_gaps = [name for name, data in sets.items() if data.X.isna().any(axis=None)]
-shown = auc.copy()
-if with_gaps:
-    own = mean(runs[runs["dataset"].isin(with_gaps)], "AUC")[OWN]
-    shown.insert(1, f"the {len(with_gaps)} with gaps of their own", own)
-page.table(shown, "joint-auc", caption="Mean ROC AUC over the sets")
+# %%
+means = runs.pivot_table(["auc", "average_precision"], "method", "condition", sort=False)
+auc, precision = means["auc"], means["average_precision"]
+page.table(auc, "joint-auc", caption="Mean ROC AUC over the sets")
+page.table(precision, "joint-average-precision", caption="Mean average precision over the sets")
 
 # %% [markdown]
-# Average precision cares more about the top of the ranking.
+# A mean hides a good deal, so here is each set. By default each mask is drawn once, which makes a
+# single set's figure rough.
 
-# %% tags=["hide-input"]
-precision = mean(runs, "AP")
-page.table(precision, "joint-average-precision", caption="Mean average precision over the sets")
+# %%
+by_set = runs.pivot_table("auc", ["condition", "dataset"], "method", sort=False)
+ahead = by_set[list(peers)].sub(by_set[JOINT], axis=0)
+alt = "For each set and kind of gap, how far each peer's AUC lies above or below ours."
+page.figure(draw.leads(ahead), "joint-by-set", alt)
 
 # %% [markdown]
 # How sure are the differences? For each condition we take the peer with the best mean AUC, and our
 # difference from it on each set. An interval that includes 0 shows no lead.
 
-# %% tags=["hide-input"]
-by_set = {
-    condition: part.pivot_table("AUC", "dataset", "method", sort=False)[[JOINT, *PEERS]]
-    for condition, part in runs.groupby("condition", sort=False)
-}
-best = auc.loc[list(PEERS)].idxmax()
-lead = pd.DataFrame({c: table[JOINT] - table[best[c]] for c, table in by_set.items()})
-ends = pd.DataFrame([interval(lead[c].to_numpy()) for c in lead], lead.columns, ["from", "to"])
-summary = pd.DataFrame({"best peer": best, "ours less its AUC": lead.mean()}).join(ends)
-page.table(
-    summary.assign(**{"sets won": (lead > 0).sum(), "sets": len(lead)}).rename_axis("condition"),
-    "joint-leads",
-    caption="The joint factor against the best peer, with 95% intervals",
-)
-heavy = auc["30% at random"]
-
-# %% [markdown]
-# ## Where ours loses
-#
-# A mean hides a good deal. The scale below is even up to ±0.1 and compressed beyond.
-
-# %% tags=["hide-input"]
-rival = auc.loc[list(PEERS)].mean(axis=1).idxmax()
-alt = "For each set and kind of gap, how far each peer's AUC lies above or below ours."
-page.figure(draw.leads(by_set, JOINT, rival), "joint-by-set", alt=alt)
-
-# %% [markdown]
-# These are the sets on which some peer does better, on average over the four conditions. Picking
-# the peer set by set uses the labels, which a user would not have.
-
-# %% tags=["hide-input"]
-overall = runs.pivot_table("AUC", "dataset", "method")
-rivals = overall[list(PEERS)]
-losses = pd.DataFrame(
-    {"ours": overall[JOINT], "best peer": rivals.idxmax(axis=1), "its AUC": rivals.max(axis=1)}
-)
-losses["difference"] = losses["ours"] - losses["its AUC"]
-losses = losses[losses["difference"] < 0].sort_values("difference")
-page.table(losses, "joint-losses", caption="The sets on which a peer does better")
-
-# %% tags=["hide-input"]
-hard = overall.index[overall.max(axis=1) < 0.65]
-if len(hard):
-    page.say(
-        f"On {len(hard)} of the {len(overall)} sets ({', '.join(hard)}) no method reaches 0.65: "
-        "the rows that the paper calls outliers are a class, and hardly stranger than the rest."
-    )
-page.say(
-    f"When gaps depend on the value, our mean AUC is {auc.loc[JOINT, '30% by value']:.3f}, against "
-    f"{heavy[JOINT]:.3f} with as many at random. Such a gap *is* evidence, and we ignore it by "
-    f"design. The published factor, which counts gaps, moves from {heavy[PUBLISHED]:.3f} to "
-    f"{auc.loc[PUBLISHED, '30% by value']:.3f}."
-)
+# %%
+best = auc.drop(JOINT).idxmax()
+lead = pd.DataFrame({condition: -ahead.loc[condition, peer] for condition, peer in best.items()})
+summary = pd.DataFrame({"best peer": best, "ours less its AUC": lead.mean()})
+summary[["from", "to"]] = [interval(lead[condition]) for condition in lead]
+summary["sets won"], summary["sets"] = (lead > 0).sum(), len(lead)
+caption = "The joint factor against the best peer, with 95% intervals"
+page.table(summary.rename_axis("condition"), "joint-leads", caption=caption)
 
 # %% [markdown]
 # ## Conclusion
 #
 # Granules over several columns see what the paper's factor cannot, keep its reasons per cell, and
 # need no imputer. We claim no lead in AUC over the usual detectors: these sets are few, and we
-# consulted them. No method wins everywhere, and gaps that depend on the value remain a weakness.
+# consulted them. A gap that depends on the value *is* evidence, and we ignore it by design.
 
-# %% tags=["hide-input"]
+# %%
+distance = lead.mean().abs().max()
 page.conclude(
     "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
-    f"best usual detector: on the paper's sets their mean AUCs are {lead.mean().abs().max():.3f} "
-    "apart at most.",
+    f"best usual detector: on the paper's sets their mean AUCs are {distance:.3f} apart at most.",
+    distance < 0.05,
     finding="9-joint",
 )
 
 # %% [markdown]
-# [docs/detectors.md](../docs/detectors.md) has a larger comparison. Next, try it on
-# [your own data](15-your-own-data.ipynb).
+# Next, try the detectors on [your own data](15-your-own-data.ipynb).
 
-# %%
+# %% tags=["hide-input"]
 page.finish()

@@ -1,13 +1,13 @@
-"""The usual ways to score an incomplete table, beside our detectors. Higher is stranger."""
+"""Our detectors and the usual ways to score an incomplete table, as methods of `irvis.compare`."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata, skew
-from sklearn import config_context
-from sklearn.base import clone
+from scipy.stats import rankdata
+from sklearn import clone, config_context
 from sklearn.ensemble import IsolationForest
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
@@ -17,11 +17,10 @@ from sklearn.preprocessing import StandardScaler
 from irvis.beyond.detectors.base import Detector
 from irvis.beyond.detectors.joint import JointOutlierFactor
 from irvis.beyond.detectors.per_column import OutlierFactor
-from irvis.study.outlier.methods import Builtin
+from irvis.encoding import learn
 
-Step = Callable[[np.ndarray], np.ndarray]
 NEIGHBOURS = 20
-# The peers run on threads, where `catch_warnings` is not safe.
+# Peers may run on threads, where `catch_warnings` is not safe.
 warnings.filterwarnings("ignore", r"\[IterativeImputer\] Early stopping|Duplicate values are")
 
 
@@ -55,35 +54,34 @@ def forest(X: np.ndarray) -> np.ndarray:
 def ecod(X: np.ndarray) -> np.ndarray:
     """ECOD (Li et al., 2022) as PyOD scores it: the sum of each cell's −log tail probability."""
     left, right = (-np.log(rankdata(side, "max", axis=0) / len(X)) for side in (X, -X))
-    varies = np.ptp(X, axis=0) > 0
-    unskewed = np.zeros(X.shape[1], bool)
-    unskewed[varies] = skew(X[:, varies]) == 0
+    unskewed = ((X - X.mean(axis=0)) ** 3).sum(axis=0) == 0
     return np.where(unskewed, left + right, np.maximum(left, right)).sum(axis=1)
 
 
-def usual(X: np.ndarray, detect: Step, fill: Step = np.asarray) -> np.ndarray:
-    """A peer, which sees each category as its integer code."""
-    with config_context(skip_parameter_validation=True):
-        return detect(fill(X))
+def usual(fill: Callable, detect: Callable, X: pd.DataFrame) -> np.ndarray:
+    """A peer, which sees each category as its integer code, and no empty column."""
+    values = np.asfortranarray(learn(X.dropna(axis=1, how="all"))[1])  # the layout settles ties
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        return detect(fill(values))
 
 
-def ours(X: np.ndarray, codes: np.ndarray, detector: Detector) -> np.ndarray:
-    levels = dict.fromkeys(np.flatnonzero(codes).tolist(), "category")
-    return clone(detector).fit(pd.DataFrame(X).astype(levels)).outlier_factor_
+def ours(detector: Detector, X: pd.DataFrame, text: Iterable[str] = ()) -> np.ndarray:
+    """`compare` hands over the paper's sets as floats, so name their columns of `text`."""
+    return clone(detector).fit(X.astype(dict.fromkeys(text, "category"))).outlier_factor_
 
 
-JOINT, PER_COLUMN, PUBLISHED = "JointOutlierFactor", "OutlierFactor", "the factor as published"
+JOINT = "JointOutlierFactor"
 OURS = {
-    JOINT: Builtin(ours, detector=JointOutlierFactor()),
-    PER_COLUMN: Builtin(ours, detector=OutlierFactor()),
-    PUBLISHED: Builtin(ours, detector=OutlierFactor(published=True)),
+    JOINT: partial(ours, JointOutlierFactor()),
+    "OutlierFactor": partial(ours, OutlierFactor()),
+    "the factor as published": partial(ours, OutlierFactor(published=True)),
 }
 PEERS = {
-    "medians + kNN": Builtin(usual, fill=medians, detect=knn),
-    "iterative imputation + kNN": Builtin(usual, fill=regressions, detect=knn),
-    "IsolationForest": Builtin(usual, detect=forest),
-    "medians + ECOD": Builtin(usual, fill=medians, detect=ecod),
-    "medians + LOF": Builtin(usual, fill=medians, detect=lof),
+    "medians + kNN": partial(usual, medians, knn),
+    "iterative imputation + kNN": partial(usual, regressions, knn),
+    "IsolationForest": partial(usual, np.asarray, forest),
+    "medians + ECOD": partial(usual, medians, ecod),
+    "medians + LOF": partial(usual, medians, lof),
 }
 
 

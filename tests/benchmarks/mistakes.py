@@ -1,7 +1,7 @@
 """Planted mistakes in real tables: are the wrong rows, and cells, put first? --update publishes.
 
 Needs the `benchmark` extra and the peers.
-The held-out tables were named before the detector was made.
+The held-out tables were named before the detector was made, and must choose nothing.
 The two slow peers' results are kept in irvis's cache.
 """
 

@@ -1,6 +1,7 @@
 """What the detectors share: reading a table, flagging rows and explaining scores."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from numbers import Real
 from typing import Any, Self
 
@@ -11,23 +12,26 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from irvis.beyond.detectors.scales import lower_quantile
+from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
+from irvis.errors import InputError
 
-BLOCK_ROWS = 8192
+BLOCK_ROWS = 8192  # few enough for their working arrays to stay in the cache
 
 
-def blocks(rows: int) -> list[slice]:
-    """Runs of rows short enough for their working arrays to stay in the cache."""
-    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+def in_blocks(function: Callable[[np.ndarray], np.ndarray], values: np.ndarray) -> np.ndarray:
+    """`function(values)`, a block of rows at a time, on threads."""
+    blocks = np.split(values, range(BLOCK_ROWS, len(values), BLOCK_ROWS))
+    return np.concatenate(in_threads(function, blocks))
 
 
 def row_sums(parts: np.ndarray) -> np.ndarray:
     """Without NaN, and column by column: the order of additions is the same in any batch."""
-    return sum((np.where(np.isnan(part), 0, part) for part in parts.T), np.zeros(len(parts)))
+    return np.nancumsum(parts, axis=1)[:, -1].copy()
 
 
 class Detector(OutlierMixin, BaseEstimator, ABC):
-    """A scikit-learn outlier detector whose score is a sum of one contribution per cell.
+    """A scikit-learn outlier detector whose score is made of one contribution per cell.
 
     After `fit`, a row's score depends on that row alone. `contamination` is the share of training
     rows to flag, in (0, 0.5]; "auto", or its synonym "strict", flags only scores far beyond the
@@ -35,10 +39,15 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
     rows' scores, higher meaning stranger. Those above `threshold_` are flagged, as `rule_` says.
     """
 
+    _MAX_COLUMNS = np.inf
     _SPREADS: float  # where the automatic threshold lies
-    contamination: float | str
-    threshold: float | None
     spread_: float  # how far the scores of ordinary rows run above their median
+
+    def __init__(
+        self, *, contamination: float | str = "auto", threshold: float | None = None
+    ) -> None:
+        self.contamination = contamination
+        self.threshold = threshold
 
     @abstractmethod
     def _learn(self, values: np.ndarray) -> None:
@@ -52,19 +61,22 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
         """Learn what is usual in X, score its rows and set the threshold. `y` is ignored."""
         self._check_rule()
         frame = as_frame(X)
+        if (m := frame.shape[1]) > self._MAX_COLUMNS:
+            raise InputError(
+                f"{type(self).__name__} takes at most {self._MAX_COLUMNS} columns, not {m}."
+            )
         encoding, values = learn(frame)
         validate_data(self, frame, skip_check_array=True)
         self.encoding_, self.is_categorical_ = encoding, encoding.is_categorical
-        values = np.asfortranarray(values)
-        self._learn(values)
-        self.outlier_factor_ = self._scores(values)
+        self._learn(np.asfortranarray(values))
+        self.outlier_factor_ = in_blocks(self._scores, values)
         self.threshold_, self.rule_ = self._rule()
         self.offset_ = -self.threshold_
         return self
 
     def score_samples(self, X: Any) -> np.ndarray:
         """Minus the outlier factor: as everywhere in scikit-learn, lower means stranger."""
-        return -self._scores(self._encode(as_frame(X)))
+        return -in_blocks(self._scores, self._encode(as_frame(X)))
 
     def decision_function(self, X: Any) -> np.ndarray:
         """`threshold_` minus the outlier factor, so negative for a flagged row."""
@@ -76,8 +88,7 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
         """`fit(X).predict(X)`, without scoring the rows twice."""
-        self.fit(X)
-        return np.where(self.outlier_factor_ > self.threshold_, -1, 1)
+        return np.where(self.fit(X).outlier_factor_ > self.threshold_, -1, 1)
 
     def explain(self, X: Any) -> pd.DataFrame:
         """Each cell's contribution, under X's index and columns. NaN marks a gap.
@@ -86,8 +97,8 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
         than most of its column may contribute less than nothing.
         """
         frame = as_frame(X)
-        contributions = self._contributions(self._encode(frame))
-        return pd.DataFrame(contributions, index=frame.index, columns=frame.columns)
+        contributions = in_blocks(self._contributions, self._encode(frame))
+        return pd.DataFrame(contributions, frame.index, frame.columns)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return row_sums(self._contributions(values))
@@ -95,21 +106,17 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
     def _encode(self, frame: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self, "outlier_factor_")
         validate_data(self, frame, skip_check_array=True, reset=False)
-        return np.asfortranarray(self.encoding_(frame))
-
-    def _check_width(self, values: np.ndarray, most: int) -> None:
-        if (m := values.shape[1]) > most:
-            raise ValueError(f"{type(self).__name__} takes at most {most} columns, not {m}.")
+        return self.encoding_(frame)
 
     def _check_rule(self) -> None:
         share, limit = self.contamination, self.threshold
         is_share = isinstance(share, Real) and 0 < float(share) <= 0.5
         if not is_share and share not in ("auto", "strict"):
-            raise ValueError(
+            raise InputError(
                 f"contamination must be 'auto', 'strict' or a share in (0, 0.5], not {share!r}."
             )
         if limit is not None and not (isinstance(limit, Real) and np.isfinite(limit)):
-            raise ValueError(f"threshold must be None or a finite number, not {limit!r}.")
+            raise InputError(f"threshold must be None or a finite number, not {limit!r}.")
 
     def _rule(self) -> tuple[float, str]:
         if self.threshold is not None:
@@ -125,10 +132,9 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
 
     def _automatic_rule(self) -> tuple[float, str]:
         scores = self.outlier_factor_
-        median = lower_quantile(scores, 0.5)
         # The more rows there are, the further the ordinary ones reach.
         spreads = round(self._SPREADS + max(np.log10(len(scores) / 300), 0), 1)
-        limit = median + spreads * self.spread_
+        limit = lower_quantile(scores, 0.5) + spreads * self.spread_
         return float(limit), (
             f"score above {limit:.3g}, which is the median score plus {spreads:g} times "
             "the spread of ordinary scores"

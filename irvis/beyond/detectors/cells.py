@@ -1,19 +1,22 @@
 """The cell outlier factor: given the rest of its row, how improbable is this value?"""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from irvis.beyond.detectors.base import Detector, blocks
-from irvis.beyond.detectors.conditionals import COPIES, Rows, Scale, models
+from irvis.beyond.detectors.base import BLOCK_ROWS, Detector
+from irvis.beyond.detectors.conditionals import Scale, learn_models
+from irvis.beyond.detectors.predictors import Rows
 from irvis.compiled import in_threads
 from irvis.encoding import Column, as_frame
 
 FALSE_ALARMS = 0.002  # the share of clean rows that the automatic threshold may flag
 SAMPLE_ROWS = 4096  # that teach the models
+COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
 SECOND_LOOK = np.log(10)  # what is taken off a surprise found without a column's twins
@@ -40,12 +43,6 @@ class CellOutlierFactor(Detector):
         The score above which a row is flagged, and how it was set.
     """
 
-    def __init__(
-        self, *, contamination: float | str = "auto", threshold: float | None = None
-    ) -> None:
-        self.contamination = contamination
-        self.threshold = threshold
-
     def suspects(self, X: Any, threshold: float | None = None) -> pd.DataFrame:
         """One line for each cell that scores above `threshold` (or `threshold_`), worst first.
 
@@ -54,8 +51,9 @@ class CellOutlierFactor(Detector):
         """
         frame = as_frame(X)
         values, lines = self._encode(frame), list[tuple]()
-        for block in blocks(len(values)):
-            limit = self.threshold_ if threshold is None else threshold
+        limit = self.threshold_ if threshold is None else threshold
+        for start in range(0, len(values), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
             lines += self._lines(frame.iloc[block], self._rows(values[block]), limit)
         names = ["row", "column", "value", "expected", "low", "high", "rests_on", "score"]
         table = pd.DataFrame(lines, columns=names, dtype=object).astype({"score": float})
@@ -67,7 +65,7 @@ class CellOutlierFactor(Detector):
         for j in np.flatnonzero((scores > limit).any(axis=0)).tolist():
             above = np.flatnonzero(scores[:, j] > limit)
             seen = rows[above].without(culprits[above] & (scores < first)[above, j, None])
-            views = self._views(j, seen)
+            views = _views(self.models_[j], seen)
             chosen = np.where(scores[above, j] > self._unusual(), views.argmax(axis=0), 0)
             for view in np.unique(chosen):
                 at, model, part = above[chosen == view], self.models_[j][view], seen[chosen == view]
@@ -76,8 +74,9 @@ class CellOutlierFactor(Detector):
                     _decoded(x, column, cells.iloc[0]) for x in model.usual(part, self._unusual())
                 ]
                 grounds = [tuple(frame.columns[columns]) for columns in model.grounds(part)]
-                found = cells.index, [cells.name] * len(at), cells
-                yield from zip(*found, *usual, grounds, scores[at, j], strict=True)
+                yield from zip(
+                    cells.index, repeat(cells.name), cells, *usual, grounds, scores[at, j]
+                )
 
     def _unusual(self) -> float:
         """The score at the ends of the usual range, inside which nothing is flagged."""
@@ -85,41 +84,28 @@ class CellOutlierFactor(Detector):
 
     def _learn(self, values: np.ndarray) -> None:
         self.scales_ = list(map(Scale, values.T, self.is_categorical_))
-        keys = self._keys(values)
-        order = np.argsort(keys)
-        keys = keys[order]
-        copy = (np.arange(len(keys)) - np.searchsorted(keys, keys)) // COPIES
-        keys = np.where(copy, _mixed(keys + copy), keys)
-        shuffled = np.argsort(keys)
-        order, keys = order[shuffled], keys[shuffled]
-        sample = self._rows(values[order[:SAMPLE_ROWS]], keys[:SAMPLE_ROWS])
+        rows = self._rows(values)
+        copy = pd.Series(rows.keys).groupby(rows.keys).cumcount().to_numpy() // COPIES
+        rows.keys = np.where(copy, _mixed(rows.keys + copy), rows.keys)
+        shuffled = np.argsort(rows.keys)
 
         def learn(j: int) -> list:
-            known = np.flatnonzero(~np.isnan(values[order, j]))[:SAMPLE_ROWS]
-            inside = known.max(initial=0) < SAMPLE_ROWS
-            rows = sample[known] if inside else self._rows(values[order[known]], keys[known])
-            return models(j, self.scales_, rows)
+            known = shuffled[~np.isnan(values[shuffled, j])]
+            return learn_models(j, self.scales_, rows[known[:SAMPLE_ROWS]])
 
         with threadpool_limits(1, "blas"):
             self.models_ = in_threads(learn, range(values.shape[1]))
 
-    def _keys(self, values: np.ndarray) -> np.ndarray:
-        """A hash of each row, the same in any units."""
-        keys = np.zeros(len(values), np.int64)
+    def _rows(self, values: np.ndarray) -> Rows:
+        """With their bins, and as keys a hash that is the same in any units."""
+        keys, bins = np.zeros(len(values), np.int64), []
         for scale, cells in zip(self.scales_, values.T, strict=True):
             keys = _mixed(keys + scale.digits(cells))
-        return keys
-
-    def _rows(self, values: np.ndarray, keys: np.ndarray | None = None) -> Rows:
-        bins = np.stack(list(map(Scale.bins, self.scales_, values.T)), axis=1)
-        return Rows(values, bins, self._keys(values) if keys is None else keys)
-
-    def _views(self, j: int, rows: Rows) -> np.ndarray:
-        """Column j's surprises by each of its models."""
-        return np.array([m.score(rows) - k * SECOND_LOOK for k, m in enumerate(self.models_[j])])
+            bins.append(scale.bins(cells))
+        return Rows(values, np.column_stack(bins), keys, self.is_categorical_)
 
     def _surprises(self, rows: Rows) -> np.ndarray:
-        scores = np.stack([self._views(j, rows).max(axis=0) for j in range(len(self.models_))], 1)
+        scores = np.column_stack([_views(models, rows).max(axis=0) for models in self.models_])
         return np.where(np.isnan(rows.cells), np.nan, scores)
 
     def _judge(self, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -132,32 +118,33 @@ class CellOutlierFactor(Detector):
         known, scores, culprits = np.nan_to_num(first), first.copy(), np.zeros(first.shape, bool)
         at = np.flatnonzero(known.max(axis=1) > self._limit(UNUSUAL))
         if len(at):
-            rivals = np.argsort(-known[at], axis=1, kind="stable")[:, :RIVALS]
-            each, own = np.repeat(at, rivals.shape[1]), known[at[:, None], rivals]
+            rivals = np.argsort(-known[at], kind="stable")[:, :RIVALS]
+            each, own = at.repeat(rivals.shape[1]), known[at[:, None], rivals]
             hidden = rivals.reshape(-1, 1) == np.arange(first.shape[1])
             after = np.minimum(self._surprises(rows[each].without(hidden)), first[each])
             left = np.nansum(after, axis=1).reshape(own.shape) - own
-            best = np.where(own > -np.log(UNUSUAL), left, np.inf).argmin(axis=1)
-            best += np.arange(len(at)) * rivals.shape[1]
+            best = each.searchsorted(at) + np.where(own > -np.log(UNUSUAL), left, np.inf).argmin(1)
             scores[at], culprits[at] = np.where(hidden[best], own[:, :1], after[best]), hidden[best]
         return scores, first, culprits
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
-        def judge(block: slice) -> np.ndarray:
-            return self._judge(self._rows(values[block]))[0]
-
-        return np.concatenate(in_threads(judge, blocks(len(values))))
+        return self._judge(self._rows(values))[0]
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return np.fmax.reduce(self._contributions(values), axis=1, initial=0)
 
     def _limit(self, rate: float) -> float:
         """Bonferroni's bound: each column that varies has an equal part of the rate."""
-        return float(np.log(max(sum(scale.varies for scale in self.scales_), 1) / rate))
+        return np.log(max(sum(scale.varies for scale in self.scales_), 1) / rate)
 
     def _automatic_rule(self) -> tuple[float, str]:
-        limit = self._limit(FALSE_ALARMS)
+        limit = float(self._limit(FALSE_ALARMS))
         return limit, f"score above {limit:.3g}, set for at most {FALSE_ALARMS:.1%} of clean rows"
+
+
+def _views(models: list, rows: Rows) -> np.ndarray:
+    """A column's surprises by each of its models."""
+    return np.array([model.score(rows) - k * SECOND_LOOK for k, model in enumerate(models)])
 
 
 def _mixed(keys: np.ndarray) -> np.ndarray:

@@ -3,25 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from irvis.beyond.detectors import tuned
-from irvis.beyond.detectors.base import Detector, blocks
-from irvis.beyond.detectors.scales import (
-    Standardiser,
-    by_remoteness,
-    evenly,
-    observed,
-    spread,
-    usual,
-)
-from irvis.beyond.detectors.surprise import Surprise
-from irvis.beyond.detectors.terms import LevelColumn, NumberColumn
-from irvis.compiled import in_threads
+from irvis.beyond.detectors import scales
+from irvis.beyond.detectors.base import Detector, row_sums
+from irvis.beyond.detectors.scales import observed
+from irvis.errors import InputError
 from irvis.factor.exact import MAX_COLUMNS, accuracy_terms, check_tolerance, term
+from irvis.factor.granules import Granulation, granulate, radius
 
 # By default the accuracies come from at most this many rows, and fewer in a wide table.
 ACCURACY_ROWS = 20_000
 ACCURACY_WORK = 20_000_000  # rows × columns², to which their cost is proportional
 USUAL_ROWS = 50_000  # rows from which the usual terms and their spread are taken
+POOLED = 0.005  # levels rarer than this share one granule while accuracies are computed
+LEAST_SPREAD = 0.15  # for tables whose rows are much alike
 
 
 class OutlierFactor(Detector):
@@ -35,7 +29,7 @@ class OutlierFactor(Detector):
     `Detector` has the other parameters and the attributes; `threshold` is the paper's μ.
     """
 
-    _SPREADS = tuned.COLUMN_SPREADS
+    _MAX_COLUMNS, _SPREADS = MAX_COLUMNS, 4
 
     def __init__(
         self,
@@ -53,84 +47,109 @@ class OutlierFactor(Detector):
     def _learn(self, values: np.ndarray) -> None:
         check_tolerance(self.lam)
         if not isinstance(self.published, bool | np.bool_):
-            raise ValueError(f"published must be True or False, not {self.published!r}.")
-        self._check_width(values, MAX_COLUMNS)
-        self.standardise_ = Standardiser(values, self.is_categorical_)
-        cells, by_equality = self.standardise_(values), self.standardise_.by_equality
-        self.surprise_ = None if self.published else Surprise(cells, by_equality)
-        order = by_remoteness(cells, by_equality)
-        del cells
+            raise InputError(f"published must be True or False, not {self.published!r}.")
+        self.scales_ = scales.Scales(values, self.is_categorical_)
+        order = self.scales_.by_remoteness(values)
         self.columns_ = {
-            int(j): LevelColumn(values[:, j])
+            j: LevelColumn(column, 0, robust=False)
             if self.is_categorical_[j]
-            else NumberColumn(values[:, j], self.lam, robust=not self.published)
-            for j in np.flatnonzero(~self.standardise_.is_empty)
+            else Column(column, self.lam, robust=not self.published)
+            for j, column in enumerate(map(observed, values.T))
+            if len(column)
         }
         self.width_ = max(len(self.columns_), 1)
         size = min(ACCURACY_ROWS, max(ACCURACY_WORK // self.width_**2, 100))
-        self._learn_terms(values, values[evenly(order, len(values) if self.published else size)])
-        terms = self._terms(values[evenly(order, USUAL_ROWS)])
-        self.usual_ = np.array([0 if self.published else usual(column) for column in terms.T])
-        sums = np.nansum(terms - self.usual_, axis=1)
-        self.spread_ = max(spread(sums), tuned.COLUMN_LEAST_SPREAD) / self.width_
+        self._learn_terms(values[scales.evenly(order, len(values) if self.published else size)])
+        terms = self._terms(values[scales.evenly(order, USUAL_ROWS)])
+        self.usual_ = [0 if self.published else scales.usual(column) for column in terms.T]
+        self.spread_ = max(scales.spread(row_sums(terms - self.usual_)), LEAST_SPREAD) / self.width_
 
-    def _learn_terms(self, values: np.ndarray, sample: np.ndarray) -> None:
-        neutral = not self.published
+    def _learn_terms(self, sample: np.ndarray) -> None:
         granulations = {
             j: column.granulation(sample[:, j])
             for j, column in self.columns_.items()
             if len(observed(sample[:, j]))
         }
         accuracies = accuracy_terms(list(granulations.values())) if granulations else []
-        self.accuracy_ = dict.fromkeys(self.columns_, (np.zeros(1), np.ones(1)))
-        self.gap_term_ = np.full(values.shape[1], np.nan)
-        self.tolerant_gaps_ = np.zeros(values.shape[1])
-        gaps = np.isnan(values).sum(axis=0)
-        self.rows_ = len(values) - gaps * neutral
         exact = np.full(sample.shape, np.nan)
         for (j, granules), accuracy in zip(granulations.items(), accuracies, strict=True):
-            keys = self.columns_[j].keys(sample[:, j])
-            knots, first = np.unique(observed(keys), return_index=True)
-            self.accuracy_[j] = knots, accuracy[~np.isnan(keys)][first]
-            shares = granules.sizes() / len(sample)
-            exact[:, j] = term(shares[granules.rank], accuracy)
-            self.gap_term_[j] = np.nan if neutral else term(shares[-1], accuracy.mean())
-            self.tolerant_gaps_[j] = gaps[j] * (granules.gaps_tolerate_values and not neutral)
-
-        # As published, a gap's term depends on the rest of its row, so these rows are remembered.
-        self.exact_ = None
-        if self.published:
+            column = self.columns_[j]
+            knots, first = np.unique(column.keys(sample[:, j]), return_index=True)
+            column.accuracy = observed(knots), accuracy[first[~np.isnan(knots)]]
+            if self.published:  # the sample is the whole table, and its gaps count
+                shares = granules.sizes() / len(sample)
+                exact[:, j] = term(shares[granules.rank], accuracy)
+                column.gap_term = term(shares[-1], accuracy.mean())
+                column.gaps = len(sample) - len(column.seen)
+                column.tolerant_gaps = column.gaps if granules.gaps_tolerate_values else 0
+        if self.published:  # a gap's term depends on the rest of its row, so rows are remembered
             self.exact_ = pd.DataFrame(exact, _fingerprints(sample)).groupby(level=0).first()
 
     def _terms(self, values: np.ndarray) -> np.ndarray:
         terms = np.full(values.shape, np.nan, order="F")
-
-        def fill(j: int) -> None:
-            gaps = np.isnan(values[:, j])
-            rows = np.flatnonzero(~gaps)
-            rows = rows[np.argsort(values[rows, j])]  # searches in order stay in the cache
-            column, cells = self.columns_[j], values[rows, j]
-            share = (column.sizes(cells) + self.tolerant_gaps_[j]) / self.rows_[j]
-            accuracy = np.interp(column.keys(cells), *self.accuracy_[j])
-            terms[rows, j], terms[gaps, j] = term(share, accuracy), self.gap_term_[j]
-
-        in_threads(fill, self.columns_)
-        if self.exact_ is not None:
-            places = self.exact_.index.get_indexer(_fingerprints(values))
-            terms[places >= 0] = self.exact_.to_numpy()[places[places >= 0]]
-        return terms
+        for j, column in self.columns_.items():
+            rows = np.argsort(values[:, j])  # searches in order stay in the cache
+            terms[rows, j] = column.terms(values[rows, j])
+        if not self.published:
+            return terms
+        exact = self.exact_.reindex(_fingerprints(values))
+        return np.where(exact.isna(), terms, exact)
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
-        parts = self._terms(values)
-        parts -= self.usual_
-        parts /= self.width_  # equation 21
-        if (surprise := self.surprise_) is not None:
-
-            def add(rows: slice) -> None:
-                parts[rows] += self.spread_ * surprise(self.standardise_(values[rows]))
-
-            in_threads(add, blocks(len(values)))
+        parts = (self._terms(values) - self.usual_) / self.width_  # equation 21
+        if not self.published:
+            parts += self.spread_ * self.scales_.surprise(values)
         return parts
+
+
+class Column:
+    """One column's granules and terms, for any value: seen in training or not.
+
+    Granules are windows of λ times the range; if `robust`, of the range without wild values.
+    """
+
+    accuracy: tuple = [0], [1]  # some keys, and their granules' accuracies
+    gap_term: np.ndarray | float = np.nan  # only the published factor counts gaps
+    gaps = tolerant_gaps = 0
+
+    def __init__(self, seen: np.ndarray, lam: float, robust: bool) -> None:
+        self.seen = tame = np.sort(seen)
+        if robust:
+            centre, step = scales.centre_and_step(tame)
+            tame = tame[abs(tame - centre) <= scales.REACH * step * (1 + 1e-9)]
+        self.lam, self.ends = lam, (tame[0], tame[-1])
+        self.radius = radius(*self.ends, lam)
+
+    def terms(self, cells: np.ndarray) -> np.ndarray:
+        share = (self.sizes(cells) + self.tolerant_gaps) / (len(self.seen) + self.gaps)
+        accuracy = np.interp(self.keys(cells), *self.accuracy)
+        return np.where(np.isnan(cells), self.gap_term, term(share, accuracy))
+
+    def sizes(self, cells: np.ndarray) -> np.ndarray:
+        """How many training values each cell tolerates."""
+        above = self.seen.searchsorted(cells + self.radius, "right")
+        return above - self.seen.searchsorted(cells - self.radius)
+
+    def keys(self, cells: np.ndarray) -> np.ndarray:
+        """What a granule's accuracy is looked up by."""
+        return cells.clip(*self.ends)
+
+    def granulation(self, cells: np.ndarray) -> Granulation:
+        keys = self.keys(cells)
+        width = np.ptp(observed(keys))  # a sample's range may be narrower than the table's
+        return granulate(keys, min(self.lam * (np.ptp(self.ends) / width if width else 1), 1))
+
+
+class LevelColumn(Column):
+    """With λ = 0, granules are the rows with the same level."""
+
+    def keys(self, cells: np.ndarray) -> np.ndarray:
+        rare = self.sizes(cells) < POOLED * len(self.seen)
+        return np.where(rare & ~np.isnan(cells), -1, cells)
+
+    def granulation(self, cells: np.ndarray) -> Granulation:
+        ranked = granulate(self.keys(cells), 0)
+        return Granulation(ranked.rank, ranked.lo, ranked.hi)
 
 
 def _fingerprints(values: np.ndarray) -> np.ndarray:

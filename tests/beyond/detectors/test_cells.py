@@ -41,6 +41,7 @@ def fitted(orders):
     return CellOutlierFactor().fit(orders)
 
 
+@pytest.mark.slow
 def test_scikit_learns_checks():
     check_estimator(CellOutlierFactor(contamination=0.1), on_skip=None)
 
@@ -146,6 +147,17 @@ def test_rare_levels_raise_no_alarm_as_a_category_or_one_hot():
         assert len(suspects(form)) <= 2
 
 
+def test_a_mostly_zero_column_may_hold_other_values(orders):
+    rng = np.random.default_rng(1)
+    assert len(suspects(orders.assign(tip=rng.lognormal(3, 1, 400) * (rng.random(400) < 0.04)))) < 2
+
+
+def test_a_rare_group_that_no_line_explains_is_no_mistake():
+    rng = np.random.default_rng(0)
+    hour = rng.integers(24, size=1000)
+    assert len(suspects(np.c_[hour, rng.normal(10 + 50 * (hour == 12))])) <= 2
+
+
 def test_the_example_files_planted_rows_lead():
     table = pd.read_csv(DATA / "examples" / "checkups.csv", index_col="id", na_values="refused")
     assert cells(suspects(table))[:2] == [(7, "weight_kg"), (142, "height_cm")]
@@ -175,6 +187,7 @@ def test_dates_are_expected_as_dates(zone):
     assert abs(found["expected"][0] - sent[9]) < pd.Timedelta(days=6)
 
 
+@pytest.mark.slow
 def test_new_yorks_weather():
     table = real("nycflights13/weather").drop(columns="time_hour")
     found = suspects(table)
@@ -184,6 +197,7 @@ def test_new_yorks_weather():
     assert (found["column"] == "precip").sum() <= 0.005 * (table["precip"] > 0).sum()
 
 
+@pytest.mark.slow
 def test_ames():
     table = real("openintro/ames").drop(columns=["Order", "PID"])
     found = suspects(table)

@@ -1,14 +1,18 @@
 """What the two detectors find, what they leave alone, and the paper's definition as a setting."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import spearmanr
 
-from irvis import JointOutlierFactor, OutlierFactor, outlier_factor
+from irvis import JointOutlierFactor, OutlierFactor, compare, outlier_factor
 from irvis.beyond import peers
 from irvis.beyond.detectors import per_column
+from irvis.errors import InputError
+from irvis.study import datasets
 from irvis.study.outlier import trials
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -25,6 +29,10 @@ SHAPES = {
 @pytest.fixture(params=[OutlierFactor, JointOutlierFactor])
 def detector(request):
     return request.param()
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
@@ -47,7 +55,7 @@ def test_published_is_definition_3_4(lam, seed):
 
 @pytest.mark.parametrize("setting", [{"lam": 1.5}, {"lam": "0.2"}, {"published": "yes"}])
 def test_bad_settings_of_the_factor_are_refused_by_name(setting):
-    with pytest.raises(ValueError, match=next(iter(setting))):
+    with pytest.raises(InputError, match=next(iter(setting))):
         OutlierFactor(**setting).fit(table())
 
 
@@ -84,7 +92,7 @@ def test_a_wild_value_leaves_the_other_scores_standing(detector):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("n", "m"), [(40, 3), (500, 6), (1500, 30)])
+@pytest.mark.parametrize(("n", "m"), [(40, 3), (500, 6), slow(1500, 30)])
 def test_one_grossly_wrong_cell_comes_top_despite_a_wilder_one(detector, shape, n, m):
     X = table(shape, n, m)
     X[1, 2] = np.nanmean(X[:, 2]) + 20 * np.nanstd(X[:, 2])
@@ -108,7 +116,7 @@ def test_a_misspelt_level_is_flagged(detector):
     assert detector.explain(X[:1]).idxmax(axis=1).item() == "sex"
 
 
-@pytest.mark.parametrize("m", [1, 3, 10])
+@pytest.mark.parametrize("m", [slow(1), 3, slow(10)])
 @pytest.mark.parametrize("shape", [*SHAPES, "levels"])
 def test_clean_tables_are_left_nearly_alone(detector, shape, m):
     if shape == "levels":
@@ -163,6 +171,24 @@ def test_our_ecod_on_a_table_worked_by_hand():
     skewed = np.log([4, 2, 2, 4])  # the smaller tail
     symmetric = np.log([4, 16 / 9, 16 / 9, 4])  # PyOD adds both tails when the skewness is 0
     assert_allclose(peers.ecod(X), skewed + symmetric)
+
+
+@pytest.mark.filterwarnings("default")
+def test_all_are_methods_of_compare_that_take_text_gaps_and_an_empty_column():
+    X = pd.DataFrame(table(n=60, m=3)).assign(empty=np.nan, side=["left", "right"] * 30)
+    X.columns = X.columns.astype(str)
+    X.iloc[0, :3] = 9
+    own = {"own": (X, X.index == 0)}
+    result = compare(peers.OURS | peers.PEERS, own, beside=[], repeats=1, progress=False)
+    assert (result.auc() > 0.8).all(axis=None)
+
+
+def test_ours_compare_coded_text_by_equality_if_it_is_named():
+    data = datasets.load("computer-hardware")
+    method = partial(peers.OURS[peers.JOINT], text=data.X.select_dtypes(exclude="number").columns)
+    options = {"beside": [], "missing_rate": 0, "repeats": 1, "progress": False}
+    found = compare({"ours": method}, "computer-hardware", **options).rankings["scores"][0]
+    assert_allclose(found, JointOutlierFactor().fit(data.X).outlier_factor_, atol=1e-9)
 
 
 def normal_table():

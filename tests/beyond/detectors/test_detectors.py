@@ -15,8 +15,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from irvis import JointOutlierFactor, OutlierFactor, compiled
-from irvis.beyond.detectors import base
+from irvis import JointOutlierFactor, OutlierFactor
+from irvis.beyond.detectors import base, joint
+from irvis.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -24,6 +25,12 @@ pytestmark = pytest.mark.filterwarnings("error")
 @pytest.fixture(params=[OutlierFactor, JointOutlierFactor])
 def detector(request):
     return request.param()
+
+
+@pytest.fixture(params=[1024, 128], ids=["all rows", "sampled"])
+def reference(request, monkeypatch):
+    """The joint factor samples the reference rows of a table that has more."""
+    monkeypatch.setattr(joint, "REFERENCE_ROWS", request.param)
 
 
 def scores(detector, X):
@@ -87,12 +94,12 @@ def test_bad_cells_are_refused_by_name(detector):
 
 @pytest.mark.parametrize("setting", [{"contamination": 0.7}, {"threshold": np.nan}])
 def test_bad_settings_are_refused_by_name(detector, setting):
-    with pytest.raises(ValueError, match=next(iter(setting))):
+    with pytest.raises(InputError, match=next(iter(setting))):
         detector.set_params(**setting).fit(mixed())
 
 
 def test_too_many_columns_are_refused(detector):
-    with pytest.raises(ValueError, match="at most .* columns"):
+    with pytest.raises(InputError, match="at most .* columns"):
         detector.fit(np.zeros((3, 2001)))
 
 
@@ -134,8 +141,8 @@ def test_repeated_rows_do_not_make_their_neighbours_explode(detector):
     assert found[:-1].max() < 3 < found[-1]
 
 
-def test_levels_are_compared_by_equality_whatever_their_names(detector):
-    X = mixed(1500)
+def test_levels_are_compared_by_equality_whatever_their_names(detector, reference):
+    X = mixed()
     expected = scores(detector, X)
     names = {"red": "z", "green": "a", "blue": "m"}
     numbered = X["colour"].map({"red": 1000, "green": -1, "blue": 2}).astype("category")
@@ -153,22 +160,20 @@ def test_dates_are_measured(detector):
     assert_allclose(scores(detector, dates), scores(detector, days[:, None]), atol=1e-7)
 
 
-@pytest.mark.parametrize("n", [200, 1500])
 @pytest.mark.parametrize(("factor", "offset"), [(1e-12, 0), (1.8, 32), (1e150, 0)])
-def test_units_change_nothing(detector, n, factor, offset):
-    X = mixed(n)
+def test_units_change_nothing(detector, reference, factor, offset):
+    X = mixed()
     other = X.assign(x=X["x"] * factor + offset, tenths=X["tenths"] * factor + offset)
     assert_allclose(scores(detector, other), scores(detector, X), atol=1e-7)
 
 
-@pytest.mark.parametrize("n", [200, 3000])
-def test_row_order_changes_nothing(detector, n):
-    X, order = mixed(n), np.random.default_rng(1).permutation(n)
+def test_row_order_changes_nothing(detector, reference):
+    X, order = mixed(), np.random.default_rng(1).permutation(300)
     assert_array_equal(scores(detector, X.iloc[order]), scores(detector, X)[order])
 
 
-@pytest.mark.parametrize("n", [60, 3000])
-def test_column_order_changes_nothing(detector, n):
+@pytest.mark.parametrize("n", [60, 300])
+def test_column_order_changes_nothing(detector, reference, n):
     X = mixed(n)
     assert_allclose(scores(detector, X.iloc[:, ::-1]), scores(detector, X), atol=1e-9)
 
@@ -211,6 +216,7 @@ def test_the_rule_moves_the_flags_and_not_the_scores(detector):
     assert_array_equal(detector.outlier_factor_, expected)
 
 
+@pytest.mark.slow
 def test_memory_is_far_below_a_pairwise_matrix(detector):
     X = np.random.default_rng(0).normal(size=(20_000, 10))
     detector.fit(X[:50])
@@ -221,14 +227,10 @@ def test_memory_is_far_below_a_pairwise_matrix(detector):
     assert peak < 100e6  # 20,000² floats are 3,200 MB
 
 
-@pytest.mark.parametrize(("threads", "block"), [(1, 8192), (2, 37), (2, 100)])
-def test_threads_and_blocks_change_nothing(detector, threads, block, monkeypatch):
+def test_threads_and_blocks_change_nothing(detector, monkeypatch):
     expected = scores(detector, mixed())
-    monkeypatch.setattr(compiled.settings, "NUMBA_NUM_THREADS", threads)
-    monkeypatch.setattr(base, "BLOCK_ROWS", block)
-    found = scores(detector, mixed())
-    monkeypatch.undo()
-    assert_array_equal(found, expected)
+    monkeypatch.setattr(base, "BLOCK_ROWS", 37)  # one block needs but one thread
+    assert_array_equal(scores(detector, mixed()), expected)
 
 
 def test_contributions_add_up_with_gaps_marked(detector):
@@ -251,6 +253,7 @@ def test_in_a_pipeline(detector):
     assert_allclose(-pipeline.score_samples(X), scores(detector, X), atol=1e-7)
 
 
+@pytest.mark.slow
 def test_a_pickle_scores_alike_in_a_fresh_process():
     X = mixed()
     fitted = [OutlierFactor().fit(X), JointOutlierFactor().fit(X)]
