@@ -82,9 +82,9 @@ reasons = reasons.assign(score=parts.sum(axis=1), flagged=joint.predict(new) < 0
 page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing="gap")
 
 # %% [markdown]
-# The child outscores the adult, but unrelated columns would drown that signal. To find a wrong
-# cell, and what it should be, see [notebook 15](15-your-own-data.ipynb). The paper's outliers are
-# classes, so the rest of this notebook is about strange rows.
+# Among many unrelated columns the child's signal would drown. To find a wrong cell, and what it
+# should be, see [notebook 15](15-your-own-data.ipynb). The paper's outliers are classes, so the
+# rest of this notebook is about strange rows.
 #
 # ## Against the usual detectors
 #
@@ -170,7 +170,7 @@ distance = lead.mean().abs().max()
 page.conclude(
     "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
     f"best usual detector: on the paper's sets their mean AUCs are {distance:.3f} apart at most.",
-    distance < 0.05,
+    distance < 0.05 and len(lead) > 2,
     finding="9-joint",
 )
 

@@ -29,7 +29,7 @@ def leads(lead: pd.DataFrame) -> Figure:
         ax.axvline(0, color=GREY)
         ax.grid(axis="y", color=PALE)
         for peer, values in lead.loc[condition].items():
-            ax.plot(values, values.index, "o", alpha=0.8, label=peer)
+            ax.plot(values, values.index, "o", label=peer)
         ax.set(title=condition, xlabel="peer's AUC less ours")
     axes[0].invert_yaxis()
     figure.suptitle("Set by set: a peer to the right of the line beats the joint factor")

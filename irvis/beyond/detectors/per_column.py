@@ -88,7 +88,7 @@ class OutlierFactor(Detector):
     def _terms(self, values: np.ndarray) -> np.ndarray:
         terms = np.full(values.shape, np.nan, order="F")
         for j, column in self.columns_.items():
-            rows = np.argsort(values[:, j])  # searches in order stay in the cache
+            rows = np.nan_to_num(values[:, j]).argsort()  # searches in order stay in the cache
             terms[rows, j] = column.terms(values[rows, j])
         if not self.published:
             return terms

@@ -227,8 +227,9 @@ def _descend(
             side = node.bins >> b & 1
             if b == GAP:  # either way, as often as the rows that had the cell
                 side = draws[keys[i] + 997 * tree + places[i] & 65535] < node.share
-            places[i], moving[left] = node.child + side, i
-            left += nodes[places[i]].child != 0
+            places[i] = place = np.uint32(node.child + side)  # unsigned, which indexes faster
+            moving[left] = i
+            left += nodes[place].child != 0
     for i in rows[:count]:
         node = nodes[places[i]]
         for k in range(node.start, node.stop):
