@@ -118,7 +118,7 @@ conditions = {
 def measure(name, condition):
     ours = {JOINT: partial(OURS[JOINT], text=sets[name].X.select_dtypes(exclude="number").columns)}
     options = page.experiment | conditions[condition]
-    result = compare(ours | peers, name, beside=[], progress=False, **options)
+    result = compare(ours | peers, name, beside=[], **options)
     return result.runs.assign(condition=condition)
 
 
