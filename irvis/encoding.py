@@ -32,26 +32,19 @@ def as_frame(X: Any) -> pd.DataFrame:
     """A pandas, polars, Arrow or NumPy table, or a list of rows, with its names, types and gaps."""
     if hasattr(X, "__arrow_c_stream__") and hasattr(X, "to_pandas"):
         X = X.to_pandas(types_mapper=LONG.get)
-    elif isinstance(X, list | tuple):  # as objects, or the numbers of a mixed row would become text
-        masked = any(map(np.ma.isMaskedArray, X))
-        X = (np.ma.array if masked else np.array)(X, dtype=object)
-    if isinstance(X, np.ndarray) and X.dtype.names and X.ndim == 1:
-        X = pd.DataFrame({name: _unmasked(X[name]) for name in X.dtype.names})
-    elif np.ma.is_masked(X) and X.ndim == 2:
-        X = pd.DataFrame(dict(enumerate(map(_unmasked, X.T))))
     elif isinstance(X, pd.Series):
         raise InputError("X must be a table with rows and columns. Use X.to_frame() for one.")
+    elif isinstance(X, list | tuple):  # as objects, or the numbers of a mixed row would become text
+        X = np.ma.array(X, dtype=object)
+    if isinstance(X, np.ndarray) and (X.dtype.names or np.ma.is_masked(X)):
+        gaps = pd.DataFrame(np.ma.getmaskarray(X))
+        X = pd.DataFrame(np.asarray(X)).convert_dtypes().mask(gaps)
     elif not isinstance(X, pd.DataFrame):
         cells = np.asarray(X) if isinstance(X, np.ndarray) else X  # np.matrix too
         X = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False)
     if 0 in X.shape:
         raise InputError(f"The table is empty: {X.shape[0]} rows, {X.shape[1]} columns.")
     return X
-
-
-def _unmasked(column: np.ndarray) -> pd.Series:
-    cells, gaps = pd.Series(np.asarray(column).ravel()), np.ma.getmaskarray(column).ravel()
-    return (cells.convert_dtypes() if cells.dtype.kind in "biu" else cells).mask(gaps)
 
 
 @dataclass
@@ -119,12 +112,9 @@ def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
             if (known := cells.notna().to_numpy()).any():
                 read = _measures if column.levels is None else _codes
                 values[known, j] = read(_observed(cells), column)
-    if np.isinf(values).any():
-        i, j = np.argwhere(np.isinf(values))[0]
-        raise InputError(
-            f"Column {frame.columns.tolist()[j]!r} holds infinity in row {frame.index[i]}. "
-            "Use NaN for a gap."
-        )
+    for i, j in np.argwhere(np.isinf(values)):
+        name = frame.columns.tolist()[j]
+        raise InputError(f"Column {name!r} holds infinity in row {frame.index[i]}. A gap is NaN.")
     return values
 
 
@@ -139,7 +129,7 @@ def _observed(column: pd.Series) -> pd.Series:
         column = column.sparse.to_dense()
     elif isinstance(dtype, pd.ArrowDtype) and pa.types.is_dictionary(dtype.pyarrow_dtype):
         column = column.astype(object).astype("category")
-    return column.dropna() if column.hasnans else column
+    return column.dropna()
 
 
 def _kind(cells: pd.Series) -> str:

@@ -105,12 +105,25 @@ page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fix
 # ranking: put each stretch's outliers first for the highest AUC that they allow, and last for the
 # lowest.
 
+
 # %%
+def auc_bounds(found, rows, outliers):
+    hits = np.diff(found, prepend=0, append=outliers)  # in each stretch between two depths
+    others = np.diff(found.index, prepend=0, append=rows) - hits
+    behind, pairs = rows - outliers - others.cumsum(), outliers * (rows - outliers)
+    return hits @ behind / pairs, hits @ (behind + others) / pairs
+
+
 bounds = {
-    (name, method): ranking.auc_bounds(h.index, h, *paper.loc[name, ["objects", "outliers"]])
+    (name, method): auc_bounds(h, *paper.loc[name, ["objects", "outliers"]])
     for name, table in published.found().items()
     for method, h in table.items()
 }
+depths = published.found()[shown].index  # the bounds do hold for a ranking that we know
+found = pd.Series(ranking.found(run.scores, run.truth, depths), depths)
+lowest, highest = auc_bounds(found, len(run.truth), run.truth.sum())
+assert lowest <= ranking.auc(run.scores, run.truth) <= highest
+
 bounds = pd.DataFrame(bounds, ["lowest", "highest"]).T.assign(printed=printed.stack())
 outside = bounds[~bounds["printed"].between(bounds["lowest"] - 5e-5, bounds["highest"] + 5e-5)]
 caption = "Printed AUCs that the printed counts rule out"

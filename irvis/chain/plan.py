@@ -1,7 +1,6 @@
 """Which notebooks run, with which parameters. Everything is checked before anything runs."""
 
 import ast
-import difflib
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,13 +40,9 @@ def declared(script: Path) -> dict[str, str]:
     """The names that a script's parameters cell assigns, each with its expression as text."""
     cells = [c for c in jupytext.read(script).cells if "parameters" in c.metadata.get("tags", [])]
     source = TransformerManager().transform_cell(cells[0].source if cells else "")
-    try:
-        lines = ast.parse(source).body
-    except SyntaxError as error:
-        raise InputError(f"the parameters cell of {script.name} is not Python: {error}") from None
     return {
         node.id: ast.unparse(line.value)
-        for line in lines
+        for line in ast.parse(source, script.name).body
         if isinstance(line, ast.Assign | ast.AnnAssign) and line.value
         for target in (line.targets if isinstance(line, ast.Assign) else [line.target])
         for node in ast.walk(target)
@@ -59,18 +54,16 @@ def scripts() -> list[Path]:
     return sorted(NOTEBOOKS.glob("[0-9][0-9]-*.py"))
 
 
-def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: bool) -> list[Step]:
+def steps(selection: Sequence[str], overrides: Sequence[Any], quick: bool) -> list[Step]:
     chosen = sorted({find(word) for word in selection}) or scripts()
     names = {script: declared(script) for script in chosen}
     known = sorted({name for own in names.values() for name in own})
     for name, _ in overrides:
         if name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"they have: {', '.join(known)}"
-            raise InputError(f"no selected notebook has a parameter {name!r}; {hint}")
+            raise InputError(f"no selected notebook has a parameter {name!r}; they have {known}")
         if quick and name in SET_BY_QUICK:
             raise InputError(f"--quick sets {name} itself; leave out one of the two")
-    texts = ({"quick": "true"} if quick else {}) | {name: value for name, value in overrides}
+    texts = ({"quick": "true"} if quick else {}) | dict(overrides)
     given = {name: parameters.checked(name, text) for name, text in texts.items()}
     found = []
     for script, own in names.items():

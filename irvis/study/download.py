@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,9 +18,8 @@ from irvis.errors import InputError
 
 TIMEOUT_SECONDS = (15.0, 60.0)  # for a connection, and for each next byte
 PAUSE_SECONDS = 1.0  # before the second try
-# A host with this many timeouts in a row is left alone for a while, or each file would wait anew.
-PATIENCE, REST_SECONDS = 3, 600
-_timeouts: dict[str, list[float]] = {}
+PATIENCE = 3  # timeouts in a row, after which a host is left alone, or each file would wait anew
+_timeouts: Counter[str] = Counter()
 # Words of our own, for those of requests run to several lines. The first that fits is taken.
 CAUSES = {
     requests.Timeout: "timeout",
@@ -53,18 +53,16 @@ def fetch(urls: Sequence[str], checksum: str, target: Path) -> Path:
             if not (cause := _ask(url, checksum, target)):
                 return target
             causes[url] = cause
-    unzipped = ", unzipped," if any(url.endswith(".zip") for url in urls) else ""
     raise Unavailable(
-        f"download failed{wrong}. Save the file by hand{unzipped} as {place}"
+        f"download failed{wrong}. Save the file by hand, unzipped if need be, as {place}"
         + "".join(f"\n    {url} ({cause})" for url, cause in causes.items())
     )
 
 
 def _ask(url: str, checksum: str, target: Path) -> str:
     """Try one URL, unless its host has gone silent. Returns the cause of failure, if any."""
-    times = _timeouts.setdefault(urlsplit(url).netloc, [])
-    if len(times) >= PATIENCE and time.monotonic() - times[-1] < REST_SECONDS:
-        return "timeout; its host has stopped answering"
+    if _timeouts[host := urlsplit(url).netloc] >= PATIENCE:
+        return "timeout; its host is not asked again until Python restarts"
     pooch.get_logger().setLevel("ERROR")
     downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=TIMEOUT_SECONDS)
     unzip = pooch.Unzip() if url.endswith(".zip") else None  # the checksum is the table's
@@ -78,5 +76,5 @@ def _ask(url: str, checksum: str, target: Path) -> str:
                     cause = ""
     except Exception as error:  # whatever a server sends, the next address may do
         cause = next((CAUSES[kind] for kind in CAUSES if isinstance(error, kind)), str(error))
-    times[:] = [*times, time.monotonic()] if cause == "timeout" else []
+    _timeouts[host] = _timeouts[host] + 1 if cause == "timeout" else 0
     return cause

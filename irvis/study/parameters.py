@@ -21,7 +21,7 @@ NUMBERS = {
     "trees": (1, math.inf),
     "top": (1, math.inf),
     "header": (-1, math.inf),
-    "seed": (0, 2**31),
+    "seed": (0, 2**32 - 1),
 }
 CHOICES = {
     "paper": datasets.PAPERS,

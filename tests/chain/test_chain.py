@@ -286,7 +286,7 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-p", "lamm", "0.2"], "did you mean lam"),
+        (["-p", "lamm", "0.2"], "no selected notebook has a parameter 'lamm'; they have"),
         (["-p", "lam", "big"], "lam must be a number"),
         (["-p", "lam", "nan"], "lam must be a number"),
         (["-p", "lam", "2"], "between 0 and 1"),

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from itertools import product
-from numbers import Integral, Real
 from typing import Any
 
 import joblib
@@ -16,6 +15,7 @@ from irvis.study.download import Unavailable
 from irvis.study.outlier import trials
 from irvis.study.outlier.methods import BUILTIN, EIGHT, Builtin, check, foreign_scores
 from irvis.study.outlier.results import LEVELS, Comparison
+from irvis.study.parameters import checked
 
 MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
 FEWEST_ROWS, FEWEST_COLUMNS = 6, 3  # for the original KNN, and for equation 18
@@ -58,11 +58,9 @@ def compare(
     progress : bool
         Show a progress bar.
     """
-    lams = _shares("lam", lam, 1)
-    rates = [None] if missing_rate is None else _shares("missing_rate", missing_rate, 0.9)
-    for name, value, least in (("repeats", repeats, 1), ("seed", seed, 0)):
-        if not isinstance(value, Integral) or value < least:
-            raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
+    lams = _sweep("lams", lam)
+    rates = [None] if missing_rate is None else _sweep("missing_rates", missing_rate)
+    repeats, seed = checked("repeats", repeats), checked("seed", seed)
     chosen, sets = _methods(methods or {}, beside), _sets(datasets)
     _check_shapes(sets, [name for name in chosen if isinstance(chosen[name], Builtin)])
     drawn = {
@@ -93,11 +91,9 @@ def compare(
     return Comparison(rankings, {"repeats": repeats, "seed": seed, "reading": reading})
 
 
-def _shares(name: str, given: Any, most: float) -> list[Any]:
-    values = list(given) if isinstance(given, Iterable) else [given]
-    if not values or not all(isinstance(x, Real) and 0 <= float(x) <= most for x in values):
-        raise ValueError(f"{name} must be a number from 0 to {most} or a list, not {given!r}.")
-    return list(dict.fromkeys(round(float(x), 12) for x in values))
+def _sweep(name: str, given: Any) -> list[Any]:
+    values = checked(name, list(given) if np.iterable(given) else [given])
+    return list(dict.fromkeys(round(x, 12) for x in values))
 
 
 def _methods(own: Mapping[str, Any], beside: Iterable[str] | None) -> dict[str, Any]:

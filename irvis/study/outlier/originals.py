@@ -7,8 +7,9 @@ are those of each method's literature.
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.stats import mode
 
-from irvis.study.outlier.baselines import on_unit_scale
+from irvis.study.outlier.baselines import on_unit_scale, shares
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
@@ -17,8 +18,7 @@ Array = np.ndarray
 
 def filled(X: Array) -> Array:
     """Each gap as its column's commonest value, or the least of several."""
-    counted = (np.unique(a[~np.isnan(a)], return_counts=True) for a in X.T)
-    return np.where(np.isnan(X), [values[counts.argmax()] for values, counts in counted], X)
+    return np.where(np.isnan(X), mode(X, nan_policy="omit").mode, X)
 
 
 def discrete(X: Array, codes: Array, bins: int) -> Array:
@@ -50,13 +50,8 @@ def noof(X: Array, codes: Array, radius: float = 0.1) -> Array:
 
     The formula is unconfirmed: we had the paper's abstract and its published counts only.
     """
-    n = len(X)
-    score = np.zeros(n)
-    for z, q in zip(on_unit_scale(filled(X)).T, np.where(codes, 0, radius) + 1e-12, strict=True):
-        ordered = np.sort(z)
-        p = (np.searchsorted(ordered, z + q, "right") - np.searchsorted(ordered, z - q)) / n
-        score += n * ((p - p.mean()) ** 2 + p.var())
-    return score
+    p = np.where(codes[:, None], shares(filled(X), 0), shares(filled(X), radius))
+    return len(X) * ((p.T - p.mean(axis=1)) ** 2 + p.var(axis=1)).sum(axis=1)
 
 
 def seq(X: Array, codes: Array, bins: int = 3) -> Array:
@@ -64,20 +59,20 @@ def seq(X: Array, codes: Array, bins: int = 3) -> Array:
     D = discrete(X, codes, bins)
     n, m = D.shape
     counts = [np.bincount(column) for column in D.T]
-    sizes = np.column_stack([c[column] for c, column in zip(counts, D.T, strict=True)])
+    p = shares(D.astype(float), 0)
     variance = [(len(c) * (c**2).sum() - n**2) / len(c) ** 2 for c in counts]
     last = m - 1 - np.argmin(variance[::-1])  # the rightmost column of least variance
     _, which, equal = np.unique(D, axis=0, return_inverse=True, return_counts=True)
-    return (1 - sizes / n).mean(axis=1) * (m - 1 - (sizes[:, last] - equal[which]) / n)
+    return (1 - p).mean(axis=0) * (m - 1 - (p[last] - equal[which] / n))
 
 
 def ie(X: Array, codes: Array, bins: int = 3) -> Array:
     """Jiang, Sui and Cao (2010): how much entropy a row's class adds, alone and in sequence."""
     D = discrete(X, codes, bins)
     n, m = D.shape
-    entropy = [-np.log2(np.bincount(column)[column] / n).mean().round(12) for column in D.T]
+    entropy = -np.log2(shares(D.astype(float), 0)).mean(axis=1).round(12)
     total, joint = np.zeros(n), np.zeros(n, int)
-    for a in np.argsort(np.negative(entropy), kind="stable"):
+    for a in np.argsort(-entropy, kind="stable"):
         joint = np.unique(joint * n + D[:, a], return_inverse=True)[1]
         total += _ordinariness(D[:, a]) + _ordinariness(joint)
     return 1 - total / (2 * m)

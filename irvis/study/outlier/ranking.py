@@ -51,12 +51,3 @@ def confusion(scores: np.ndarray, truth: np.ndarray) -> dict[str, float]:
 def threshold(scores: np.ndarray, truth: np.ndarray) -> float:
     """The paper's μ: the k-th highest score, where k is the number of outliers."""
     return float(np.sort(scores)[-truth.sum()])
-
-
-def auc_bounds(top: ArrayLike, hits: ArrayLike, n: int, outliers: int) -> tuple[float, float]:
-    """The least and greatest AUC of any ranking that has hits[i] outliers in its first top[i]."""
-    new_outliers = np.diff(np.asarray(hits), prepend=0, append=outliers)
-    new_others = np.diff(np.asarray(top), prepend=0, append=n) - new_outliers
-    surely_behind = n - outliers - new_others.cumsum()
-    pairs = outliers * (n - outliers)
-    return new_outliers @ surely_behind / pairs, new_outliers @ (surely_behind + new_others) / pairs

@@ -23,14 +23,12 @@ def test_against_the_print_a_tie_goes_by_row_order_whatever_its_last_bits():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_auc_is_scikit_learns_and_within_its_bounds(seed):
+def test_auc_is_scikit_learns(seed):
     rng = np.random.default_rng(seed)
     truth = rng.random(80) < 0.3
     tied, distinct = rng.integers(6, size=80) + truth, rng.normal(size=80) + truth
     assert ranking.auc(tied, truth) == pytest.approx(roc_auc_score(truth, tied))
-    tops = [10, 20, 40]
-    low, high = ranking.auc_bounds(tops, ranking.found(distinct, truth, tops), 80, truth.sum())
-    assert low < ranking.auc(distinct, truth) < high < low + 0.5
+    assert ranking.auc(distinct, truth) == pytest.approx(roc_auc_score(truth, distinct))
 
 
 def test_friedman_agrees_with_scipy_and_the_print():
