@@ -2,13 +2,15 @@
 # # 13. Does DTization beat ordinary scaling?
 #
 # [The paper's tables](12-dtization-tables.ipynb) seem to compare DTization with no scaling at all,
-# on one split. Here we run the comparison that they were meant to be. Then we try a variant with
-# weights from a random forest, and check it on data that had no part in choosing it.
+# on one split. Here we run the comparison that they were meant to be. **Does DTization beat the four
+# ordinary scalers?**
 
 # %% tags=["parameters"]
+datasets = "dtization"  # all of that paper's sets, or a list of names
 repeats = 3  # rounds of cross-validation; a set of more than 5,000 rows gets one
 folds = 5  # folds in each round
-trees = 100  # in a forest; 30% as many above 5,000 training rows
+forest = False  # also try our variant with a forest's weights, on the other data; slow
+trees = 100  # in that forest
 full_credit_card = False  # fetch and use the whole credit-card file (151 MB); slow
 quick = False  # two folds of 100 rows from each set, and tiny forests
 seed = 0  # for the folds
@@ -16,34 +18,31 @@ seed = 0  # for the folds
 # %% tags=["hide-input"]
 import pandas as pd
 
-from irvis.plots import dtization as plots
-from irvis.study import published
-from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain, interval
-from irvis.study.forms import Form
+from irvis import DTization
+from irvis.plots import dtization as draw
+from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain
 from irvis.study.page import Page
-from irvis.study.scaling import comparison, models
-from irvis.study.scaling.data import FRAUDS, whole_credit_card
-from irvis.study.scaling.models import AUTHOR, FOREST, ON_STANDARD, ORDINARY
+from irvis.study.scaling.comparison import contrasts, cross_validate
+from irvis.study.scaling.data import other_problems, whole_credit_card
+from irvis.study.scaling.models import Problem
+from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS
 
 page = Page(
     "13-dtization-comparison",
     "dtization",
+    datasets=datasets,
     repeats=repeats,
     folds=folds,
+    forest=forest,
     trees=trees,
     full_credit_card=full_credit_card,
     quick=quick,
     seed=seed,
 )
-sets = page.datasets()
-if page.parameters["full_credit_card"]:
-    sets["credit-card"] = whole_credit_card(True, page.say)
-sample = None if page.parameters["full_credit_card"] else sets.get("credit-card")
-sets = {data.entry.title: data for data in sets.values() if data}
-
-design = {name: page.parameters[name] for name in ("folds", "repeats", "trees", "seed")}
+design = {name: page.parameters[name] for name in ("folds", "repeats", "seed")}
+trees = 4 if page.quick else page.parameters["trees"]
 if page.quick:
-    design |= {"folds": 2, "repeats": 1, "trees": 4, "most_rows": 100}
+    design |= {"folds": 2, "most_rows": 100}
     page.say("This quick run only shows the method: it uses too few rows to answer the question.")
 
 # %% [markdown]
@@ -54,43 +53,30 @@ if page.quick:
 # - **The score** is MCC for classification and $R^2$ for regression. Both are 1 at best, and 0 or
 #   less for a model that has learnt nothing.
 # - **Everything is fitted inside the fold**, trees and quartiles too, and all scalers share the
-#   same folds, stratified by class. The folds are drawn afresh in each round; the largest sets,
-#   whose scores vary least, get one round.
+#   same folds, stratified by class.
 # - **The unit of evidence is a data set.** Folds share rows, so we average them first.
 #
 # In case our [interpretations](10-dtization.ipynb) are to blame for the result, "DTization as
-# coded" follows the rules of the author's code, which gives unused features the top weight, but
-# learns its quartiles inside the fold. Two more scalers are variants, to which we return below.
+# coded" follows the rules of the author's code, but learns its quartiles inside the fold. A set
+# marked *sample* is not the paper's: it is [far richer in fraud](11-dtization-data.ipynb).
 
 # %%
-scalers = ["none", *ORDINARY, "DTization", AUTHOR, ON_STANDARD, FOREST]
-scores = comparison.cross_validate(models.problems(sets), scalers, **design)
-means = comparison.means(scores)
+sets = page.datasets() | whole_credit_card(page)
+problems = {d.entry.title: Problem.of(d.X, d.y, d.entry.task) for d in sets.values()}
+runs = cross_validate(problems, SCALERS, **design)
 
 
-# %% tags=["hide-input"]
-def show(scores, name, caption):
-    page.save(comparison.summary(scores, scores.index.unique("data set")), name)
-    table = comparison.means(scores)
-    text, best = table.map("{:.3f}".format), table.eq(table.max(axis=1), axis=0)
-    ranks = comparison.mean_ranks(scores)
-    text.loc["mean rank"], best.loc["mean rank"] = ranks.map("{:.1f}".format), ranks == ranks.min()
-    page.form(Form(text, f"{caption}: mean MCC or R², the best in bold", best.to_numpy(bool)), name)
+def summarise(runs, scalers, name):
+    """Show and return the mean score of each scaler (column) on each set (row)."""
+    summary = runs.groupby(["scaling", "data set"])["score"].agg(mean="mean", sd="std")
+    cells = pd.MultiIndex.from_product([scalers, runs["data set"].unique()])
+    page.save(summary.reindex(cells).rename_axis(summary.index.names), name)
+    means = summary["mean"].unstack(0).reindex(runs["data set"].unique(), columns=scalers)
+    page.table(means, caption="Mean MCC or R²")
+    return means
 
 
-def record(test):
-    return "{mean gain:+.3f} (interval {from:+.3f} to {to:+.3f})".format(**test)
-
-
-show(scores, "dtization-comparison", "The paper's data sets")
-if sample:
-    sizes = published.numbers("dtization-data").set_index(["dataset", "quantity"])["value"]
-    page.say(
-        f"**One of these {len(means)} sets is not the paper's.** In the credit-card sample "
-        f"{sample.y.mean():.1%} of the rows are frauds, against "
-        f"{FRAUDS / sizes['credit-card', 'samples']:.2%} in the real file. So we also give the "
-        "answer without it."
-    )
+means = summarise(runs, SCALERS, "dtization-comparison")
 
 # %% [markdown]
 # ## The answer
@@ -108,149 +94,84 @@ def over(method, rivals, means=means):
     return pd.DataFrame({f"{method} − {rival}": means[method] - means[rival] for rival in rivals})
 
 
-control = over("standard", ["none"]).add_prefix("control: ")
-gains = over("DTization", [*ORDINARY, "none"]).join(control)
-tests = comparison.contrasts(gains)
+control = means["standard"] - means["none"]
+gains = over("DTization", [*ORDINARY, "none"])
+gains["control: standard − none"] = control
+tests = contrasts(gains)
 
-# %% tags=["hide-input"]
-page.figure(
-    plots.gains(gains, "DTization's gain over each ordinary scaler, and over none", interval),
-    "dtization-comparison",
-    alt="Gains over the ordinary scalers gather at zero; gains over no scaling reach far beyond.",
+alt = "Each set's gain, with the mean and its interval, for five rivals and the control."
+page.figure(draw.gains(gains, tests), "dtization-comparison", alt)
+page.say(
+    "Read the bottom line first: the test can see a gain only if that interval lies above 0. The "
+    "top four are the paper's claim. One *differs* only if the control is seen and its own "
+    f"interval rules out a gain of {WORTHWHILE}."
 )
-verdicts = {
-    rival: page.judge(
-        "Abstract",
-        f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)",
-        gain(
-            None if page.quick else gains[f"DTization − {rival}"],
-            "MCC or R²" + " (Credit card is a sample)" * bool(sample),
-            ("standard scaling over none", control.iloc[:, 0]),
-        ),
-        "dtization-comparison",
-    ).verdict
-    for rival in ORDINARY
-}
+
+# %%
+SAMPLE = "Credit card (sample)"
+sampled = SAMPLE in problems
+unit = "MCC or R² (Credit card is a sample)" if sampled else "MCC or R²"
+verdicts = {}
+for rival in ORDINARY:
+    lead = None if page.quick else gains[f"DTization − {rival}"]
+    found = gain(lead, unit, ("standard scaling over none", control))
+    claim = f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)"
+    verdicts[rival] = page.judge("Abstract", claim, found, "dtization-comparison").verdict
+
+tests["verdict"] = [*verdicts.values(), "", ""]
+page.table(tests, "dtization-comparison-tests", caption="Mean gains, with their 95% intervals")
 claim = "Exponentially falling weights did better in a trial not shown (Section III)"
 page.judge("Section III", claim, DESCRIBED, "dtization-comparison")
-sees = tests["from"].iloc[-1] > 0
-page.say(
-    "Read the bottom line first. "
-    + (
-        "Its interval lies above 0, so the test can see a gain of that size. "
-        if sees
-        else "Its interval includes 0, so this run is too weak to rule out any gain. "
-    )
-    + "Then the top four, which are the paper's claim. A claim *differs* only if the control is "
-    f"seen and the interval also rules out a gain of {WORTHWHILE}. Otherwise an interval that "
-    "includes 0 is *inconclusive*."
-)
-page.table(
-    tests.assign(verdict=[*verdicts.values(), "", ""]),
-    "dtization-comparison-tests",
-    caption="Mean gains, with their 95% intervals",
-)
 
 # %% [markdown]
 # Does the answer hang on our choices? Here is the same test with the rules of the author's code
 # and, if the credit-card sample was used, without that sample.
 
-# %% tags=["hide-input"]
-checks = comparison.contrasts(over(AUTHOR, ORDINARY))
-if sample:
-    rest = gains.drop(sample.entry.title).add_suffix(", without the sample")
-    checks = pd.concat([checks, comparison.contrasts(rest)])
-page.table(checks, "dtization-comparison-author", caption="The same test, varied")
-fragile = bool(sample) and sees and checks["from"].iloc[-1] <= 0
-if fragile:
-    page.say(
-        "Without the sample, the control's interval includes 0. By our rule no claim could then "
-        "*differ*, whatever its own interval. So that verdict leans on the sample."
-    )
-
-# %% [markdown]
-# ## Can the idea be rescued?
-#
-# Weighting features by their worth is a sound idea, and DTization may simply measure worth badly.
-# Depth in one tree is a noisy measure, and a deep enough tree uses every feature sooner or later.
-# The quartiles are a doubtful base too, since they let a long-tailed feature stay large.
-#
-# `irvis.DTization` has an option for each. `base="standard"` keeps the depth weights and changes
-# the base. Adding `weighting="forest"` weights each feature by the square root of its importance in
-# a random forest, so that its share of the *squared* distance follows its importance. We call that
-# pair "forest weights".
-
 # %%
-chosen = comparison.contrasts(over(FOREST, ["standard", "DTization", ON_STANDARD]))
-page.table(chosen, "dtization-forest-tests", caption="Forest weights, where they were chosen")
+checks = contrasts(over(AUTHOR, ORDINARY))
+if sampled:
+    checks = pd.concat([checks, contrasts(gains.drop(SAMPLE).add_suffix(", without the sample"))])
+page.table(checks, "dtization-comparison-author", caption="The same test, varied")
 
 # %% [markdown]
-# Those intervals flatter the variant. We picked it as the best of many in an exploratory trial
-# on these same sets, not shown here, and the best of many looks good by luck alone.
-#
 # ## A check on other data
 #
-# So we try it on sets that played no part in the choice: four that scikit-learn ships, and up to
-# four whole files from [the other paper's collection](02-data-sets.ipynb). The test that counts is
-# forest weights against standard scaling; the other rows are there for context.
+# In fairness to DTization we also set it against standard scaling on eight sets that its paper does
+# not use: four that scikit-learn ships, and four whole files of
+# [the other paper's](02-data-sets.ipynb).
+#
+# Weighting features by their worth is a sound idea, and depth in one tree may simply measure worth
+# badly. Set `forest` to try our own variant too: standard scaling, times the square root of each
+# feature's importance in a random forest. We chose it as the best of many on the paper's sets, where
+# it would look good by luck alone, so only these other sets can test it.
 
 # %%
-fresh = comparison.fresh_problems()
-fresh_scores = comparison.cross_validate(
-    fresh, [*ORDINARY, "DTization", ON_STANDARD, FOREST], **design
-)
-fresh_means = comparison.means(fresh_scores)
-methods = ["DTization", ON_STANDARD, FOREST]
-fresh_gains = pd.concat([over(name, ["standard"], fresh_means) for name in methods], axis=1)
+methods = {"DTization": DTization()}
+if page.parameters["forest"]:
+    methods["forest weights"] = DTization(base="standard", weighting="forest", n_estimators=trees)
+scalers = {"standard": SCALERS["standard"], **methods}
+other_runs = cross_validate(other_problems(), scalers, **design)
+page.runs(pd.concat([runs, other_runs], ignore_index=True))
 
-# %% tags=["hide-input"]
-page.figure(
-    plots.gains(fresh_gains, "Data sets that played no part in choosing the variant", interval),
-    "dtization-fresh",
-    alt="The gains of DTization and two variants over standard scaling, each with its interval.",
-)
-check = comparison.contrasts(fresh_gains)
-page.save(check, "dtization-fresh-tests")
-forest, ranks = check.iloc[-1], comparison.mean_ranks(fresh_scores)
-if page.quick:
-    outcome = "A quick run cannot judge that."
-else:
-    outcome = f"So their advantage {'holds up' if forest['from'] > 0 else 'is not established'}."
-page.say(
-    f"Forest weights gained {chosen['mean gain'].iloc[0]:+.3f} over standard scaling where they "
-    f"were chosen. Here they gain {record(forest)}. {outcome}\n\n"
-    f"In fairness to DTization itself, its mean rank on these sets is {ranks['DTization']:.1f}, "
-    f"against {ranks[ORDINARY].min():.1f} for the best ordinary scaler."
-)
-show(fresh_scores, "dtization-fresh", "The other data sets")
+other_means = summarise(other_runs, scalers, "dtization-fresh")
+elsewhere = pd.concat(contrasts(over(name, ["standard"], other_means)) for name in methods)
+page.table(elsewhere, "dtization-fresh-tests", caption="Mean gains on the other data sets")
 
 # %% [markdown]
 # ## Conclusion
 
-# %% tags=["hide-input"]
-meanings = {
-    "consistent": "DTization does better than {} scaling.",
-    "differs": "A worthwhile mean gain over {} scaling is ruled out.",
-    "inconclusive": "Against {} scaling we cannot tell.",
-}
-rivals = {verdict: [r for r in ORDINARY if verdicts[r] == verdict] for verdict in meanings}
-page.say(" ".join(meanings[v].format(" or ".join(names)) for v, names in rivals.items() if names))
-if fragile:
-    page.say("Without the credit-card sample our positive control fails, so this is not firm.")
-standard = tests.loc["DTization − standard"]
-if page.quick:
-    answer = "This run is too small to say whether DTization beats standard scaling"
-else:
-    answer = {
-        "consistent": "DTization beats standard scaling",
-        "differs": "DTization shows no measurable gain over standard scaling",
-        "inconclusive": "We cannot tell whether DTization beats standard scaling",
-    }[verdicts["standard"]]
+# %%
+caveat = " (one set is a fraud-rich sample of the credit cards)" if sampled else ""
 page.conclude(
-    f"**{answer}**: its mean gain in MCC or R² is {standard['mean gain']:+.3f}"
-    f"{' (one set is a fraud-rich sample of the credit cards)' * bool(sample)}.",
+    "**DTization shows no measurable gain over standard scaling**: its mean gain in MCC or R² is "
+    f"{gains['DTization − standard'].mean():+.3f}{caveat}.",
+    verdicts["standard"] == "differs",
     finding="8-dtization-comparison",
 )
+if unsure := [rival for rival in ORDINARY if verdicts[rival] == "inconclusive"]:
+    page.say(f"Against {' or '.join(unsure)} scaling we cannot tell.")
+if sampled and checks["from"].iloc[-1] <= 0:
+    page.say("Without the credit-card sample our positive control fails, so this is not firm.")
 
 # %% [markdown]
 # These results are for one model, on tables of modest width. With many useless features, weighting

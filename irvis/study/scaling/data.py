@@ -1,26 +1,47 @@
-"""The DTization paper's ten data sets as it used them, with the whole credit-card file."""
+"""The data of the DTization experiments: the paper's sets, and others for a check."""
 
-from collections.abc import Callable
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 
-from irvis.study import datasets
+from irvis.study.datasets import REGISTRY, Dataset, load
 from irvis.study.download import Unavailable
+from irvis.study.page import Page
+from irvis.study.scaling.models import Problem
 
-TITLES = {name: datasets.REGISTRY[name].title for name in datasets.names("dtization")} | {
-    "credit-card": datasets.REGISTRY["credit-card-full"].title
-}
+# In the paper's tables, "credit-card" is the whole file and not our sample of it.
+TITLES = {name: entry.title for name, entry in REGISTRY.items()} | {"credit-card": "Credit card"}
 FRAUDS = 492  # in the whole credit-card file, as its makers state
 
 
-def whole_credit_card(wanted: bool, say: Callable[[str], None]) -> datasets.Dataset | None:
-    """The file behind Tables I and III, which is large and so fetched only when wanted."""
-    if not wanted:
-        say(
-            "Cells that need the whole credit-card file, not a sample of it, are **not run**. "
-            "Set `full_credit_card` to fetch and use it."
-        )
-        return None
-    try:
-        return datasets.load("credit-card-full")
-    except Unavailable:
-        say("**Not run**, because the data could not be had: the whole credit-card file.")
-        return None
+def whole_credit_card(page: Page) -> dict[str, Dataset]:
+    """The file behind Tables I and III under its sample's name, if the page asks for it."""
+    asked = page.parameters
+    if asked["full_credit_card"] and "credit-card" in asked.get("datasets", REGISTRY):
+        try:
+            return {"credit-card": load("credit-card-full")}
+        except Unavailable:
+            page.say("**Not run**, because the data could not be had: the whole credit-card file.")
+    return {}
+
+
+def other_problems() -> dict[str, Problem]:
+    """Eight sets that the DTization paper does not use, all at hand without a download."""
+
+    def whole_file(name: str, target: str, *unused: str) -> tuple:  # not the outlier paper's cut
+        raw = load(name).raw
+        return raw.drop(columns=[target, *unused]), raw[target]
+
+    tasks = {
+        "classification": {
+            "Iris": load_iris(return_X_y=True),
+            "Digits": load_digits(return_X_y=True),
+            "Breast cancer": load_breast_cancer(return_X_y=True),
+            "Glass": whole_file("glass", "type", "id"),
+        },
+        "regression": {
+            "Diabetes": load_diabetes(return_X_y=True, scaled=False),
+            "Airfoil": whole_file("airfoil", "level"),
+            "Wine quality (red)": whole_file("winequality-red", "quality"),
+            "Computer hardware": whole_file("computer-hardware", "PRP", "vendor", "model", "ERP"),
+        },
+    }
+    return {name: Problem.of(X, y, task) for task in tasks for name, (X, y) in tasks[task].items()}

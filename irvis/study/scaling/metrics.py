@@ -5,20 +5,16 @@ from typing import Any
 import numpy as np
 
 from irvis.study.criteria import rounds_to
-from irvis.study.scaling.models import Array
-
-_NAMES = ["accuracy", "precision", "recall", "F1", "MCC", "MAE", "MSE"]
-LABELS = {name.lower(): name for name in _NAMES} | {"r2": "R²"}
+from irvis.study.scaling.scalers import Array
 
 
 def metrics(truth: Array, predicted: Array, classes: bool) -> dict[str, float]:
     """The five metrics of Table III, or the three of Table IV."""
     if classes:
-        truth, predicted = truth.astype(int), predicted.astype(int)
-        n = max(truth.max(), predicted.max()) + 1
-        confusion = np.bincount(truth * n + predicted, minlength=n * n).reshape(n, n)
-        seen = np.flatnonzero(confusion.any(axis=0) | confusion.any(axis=1))
-        return class_metrics(confusion[np.ix_(seen, seen)].astype(float))
+        seen, codes = np.unique([truth, predicted], return_inverse=True)
+        confusion = np.zeros((len(seen), len(seen)))
+        np.add.at(confusion, tuple(codes), 1)
+        return class_metrics(confusion)
     mse = np.mean((truth - predicted) ** 2)
     return {"mae": np.mean(np.abs(truth - predicted)), "mse": mse, "r2": 1 - mse / truth.var()}
 
@@ -47,9 +43,8 @@ def class_metrics(confusion: Array) -> dict[str, Any]:
 def binary_confusions(printed: dict[str, str], rows: int, rare: int) -> Array:
     """Every 2 × 2 matrix of `rows` cases, at most `rare` of them rare hits, that prints so."""
     errors = np.flatnonzero(rounds_to(1 - np.arange(rows + 1) / rows, printed["accuracy"]))
-    pairs = np.array([(above, total - above) for total in errors for above in range(total + 1)])
-    above, below = np.repeat(pairs, rare + 1, axis=0).T
-    hits = np.tile(np.arange(rare + 1), len(pairs))
-    matrices = np.column_stack([rows - above - below - hits, above, below, hits]).reshape(-1, 2, 2)
+    wrong, above, hits = np.meshgrid(errors, range(errors.max() + 1), range(rare + 1))
+    cells = np.stack([rows - wrong - hits, above, wrong - above, hits], axis=-1)
+    matrices = cells[above <= wrong].reshape(-1, 2, 2)
     scores = class_metrics(matrices.astype(float))
     return matrices[np.all([rounds_to(scores[m], value) for m, value in printed.items()], axis=0)]
