@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 11. The DTization paper's data (Tables I, II and V)
 #
-# Do we hold the data that the paper used?
+# **Do we hold the data that the paper used?**
 #
 # The paper tests [DTization](10-dtization.ipynb) on five classification and five regression data
 # sets. It names them loosely, and gives neither their sources nor the columns it predicts. Its
@@ -14,22 +14,23 @@ full_credit_card = False  # fetch the whole credit-card file (151 MB) in place o
 import numpy as np
 import pandas as pd
 
-from irvis.study import criteria, datasets, published
-from irvis.study.forms import Form
+from irvis.study import published
+from irvis.study.criteria import DESCRIBED, exact, holds, rounds_to
+from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
 from irvis.study.scaling.data import FRAUDS, TITLES, whole_credit_card
 
 page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
-sets = page.datasets()
-whole = whole_credit_card(page.parameters["full_credit_card"], page.say)
+sets, whole = page.datasets(), whole_credit_card(page)
 
 # %% [markdown]
 # ## Table I: classification
 #
 # We measure each file in the ways that the paper does. A cell holds one number if ours gives the
-# printed digits. Where it does not, the cell is bold and holds both.
+# printed digits, and otherwise ours stands beside it.
 
 # %%
+printed, files = published.read("dtization-data"), sets | whole
 measure = {
     "samples": lambda data: len(data.X),
     "features": lambda data: data.X.shape[1],
@@ -39,90 +40,72 @@ measure = {
     "target range": lambda data: np.ptp(data.y),
 }
 
-# %% tags=["hide-input"]
-printed = published.read("dtization-data")
-checked = []
-
 
 def ours(name, quantity):
-    # The sample has the whole file's columns and classes, but not its rows.
-    from_whole = name == "credit-card" and (whole or quantity == "samples")
-    data = whole if from_whole else sets.get(name)
-    return None if data is None else float(measure[quantity](data))
+    # The credit-card sample has the whole file's columns and classes, but not its rows.
+    source = whole if (name, quantity) == ("credit-card", "samples") else files
+    return measure[quantity](source[name]) if name in source else None
 
 
-def compare(item, name, caption, claim):
-    pairs, rows = {}, []
+# %% tags=["hide-input"]
+def compare(item, name, caption):
+    """Show and save the item's printed numbers beside ours, and test them."""
+    pairs, rows, shown = {}, [], {}
     for _, key, quantity, text in printed[printed["item"] == item].to_numpy():
         value = ours(key, quantity)
         pairs[f"{TITLES[key]}, {quantity}"] = text, value
-        differs = value is not None and not criteria.rounds_to(value, text)
-        note = " (not run)" if value is None else f" (ours: {value:.10g})" * differs
-        rows.append((key, quantity, float(text), value, text + note, differs))
-    cells = pd.DataFrame(rows, columns=["dataset", "column", "published", "ours", "text", "bold"])
-    checked.append(cells)
-    page.save(cells.iloc[:, :4], name)
+        rows.append((key, quantity, float(text), value))
+        if value is None:
+            text += f" ({NOT_RUN})"
+        elif not rounds_to(value, text):
+            text += f" (ours: {value:.10g})"
+        shown.setdefault(quantity, {})[TITLES[key]] = text
+    cells = pd.DataFrame(rows, columns=["dataset", "column", "published", "ours"])
+    page.save(cells, name)
     page.cells(item, cells)
-    wide = cells.pivot(index="dataset", columns="column").loc[cells["dataset"].unique()]
-    order = cells["column"].unique()
-    shown = wide["text"][order].rename(TITLES).rename_axis("data set")
-    page.form(Form(shown, caption, wide["bold"][order].to_numpy(bool)), name)
-    page.judge(item, claim, criteria.exact(pairs), name)
+    page.form(Form(pd.DataFrame(shown), f"{item}. {caption}"), name)
+    return exact(pairs)
 
 
-compare(
-    "Table I",
-    "dtization-table1",
-    "Table I. The classification sets",
-    "The five classification sets have the printed numbers of rows, features and classes",
-)
+# %%
+@page.claim("Table I", "dtization-table1")
+def classification():
+    """The five classification sets have the printed numbers of rows, features and classes."""
+    return compare("Table I", "dtization-table1", "The classification sets")
 
-# %% [markdown]
-# ### The credit-card sample is not the credit-card file
-#
-# The whole file is large, so by default we fetch only a sample. It keeps every fraud and drops
-# most other rows, which makes fraud far easier to find.
 
-# %% tags=["hide-input"]
-rows = int(printed.query("dataset == 'credit-card' and quantity == 'samples'")["value"].item())
 if "credit-card" in sets:
     fraud = sets["credit-card"].y
     assert fraud.sum() == FRAUDS
-    shares = pd.DataFrame(
-        {"rows": [rows, len(fraud)], "frauds": FRAUDS},
-        pd.Index(["the whole file", "the sample"], name="credit card"),
-    )
-    shares["fraud (%)"] = 100 * shares["frauds"] / shares["rows"]
-    page.table(shares, "dtization-credit-card-sample", caption="How rare fraud is", digits=2)
-page.say(
-    "The sample never stands in for the file in [Table III](12-dtization-tables.ipynb). In "
-    "[our own comparison](13-dtization-comparison.ipynb) it is simply another data set."
-)
+    page.say(f"Our credit-card sample has {len(fraud):,} rows, and {fraud.mean():.1%} are frauds.")
 
 # %% [markdown]
+# **The credit-card sample is not the credit-card file.** That file is large, and is fetched only if
+# you set `full_credit_card`. The sample keeps every fraud and drops most other rows, which makes
+# fraud far easier to find. It never stands in for the file in
+# [Table III](12-dtization-tables.ipynb). In [our own comparison](13-dtization-comparison.ipynb) it
+# is simply another data set.
+#
 # ## Table II: regression
 #
 # Table II counts the features in each file, but the rows left after incomplete ones are dropped.
-# The range of the target is the paper's only clue to which column it predicts.
+# The range of the target is the paper's only clue to which column it predicts. The text beside the
+# table gives the features that remain once non-numeric columns are removed.
 
-# %% tags=["hide-input"]
-compare(
-    "Table II",
-    "dtization-table2",
-    "Table II. The regression sets",
-    "The five regression sets have the printed rows, features and ranges of the target",
-)
 
-# %% [markdown]
-# The text beside the table gives the features that remain once non-numeric columns are removed.
+# %%
+@page.claim("Table II", "dtization-table2")
+def regression():
+    """The five regression sets have the printed rows, features and ranges of the target."""
+    return compare("Table II", "dtization-table2", "The regression sets")
 
-# %% tags=["hide-input"]
-compare(
-    "Section IV-C",
-    "dtization-columns",
-    "Section IV-C. The columns that the regression sets keep and lose",
-    "The regression sets keep and lose the stated numbers of columns (Section IV-C)",
-)
+
+@page.claim("Section IV-C", "dtization-columns")
+def columns_kept():
+    """The regression sets keep and lose the stated numbers of columns (Section IV-C)."""
+    caption = "The columns that the regression sets keep and lose"
+    return compare("Section IV-C", "dtization-columns", caption)
+
 
 # %% [markdown]
 # ## The cells that differ
@@ -132,59 +115,47 @@ compare(
 # The printed range is the harder puzzle, so we look for it in every numeric column.
 
 # %%
-promised = printed[printed["quantity"] == "target range"].set_index("dataset")["value"]
-possum = sets["possum"].table
-ranges = possum.max() - possum.min()
+promised = printed.query("quantity == 'target range'").set_index("dataset")["value"].astype(float)
+ranges = sets["possum"].table.apply(np.ptp)
 page.table(ranges.to_frame("range").T, caption="Possum's numeric columns", digits=1)
-
-# %% tags=["hide-input"]
-owners = ranges.index[np.isclose(ranges, float(promised["possum"]))]
-page.say(
-    f"Columns with a range of {promised['possum']}: {', '.join(owners) or 'none'}. So our target, "
-    "`belly`, is an inference. It is the file's last column, and its half-centimetre steps fit "
-    "the errors printed in [Table IV](12-dtization-tables.ipynb)."
-)
+assert not np.isclose(ranges, promised["possum"]).any()
 
 # %% [markdown]
+# No column has it, so our target, `belly`, is an inference. It is the file's last column, and its
+# half-centimetre steps fit the errors printed in [Table IV](12-dtization-tables.ipynb).
+#
 # **Medical cost.** The printed range has ten digits, which is enough to ask which two charges lie
 # that far apart.
 
 # %%
 charges = np.sort(sets["medical-cost"].y)
-gaps = charges[:, None] - charges
-pairs = np.argwhere(np.abs(gaps - float(promised["medical-cost"])) < 5e-6)
+pairs = np.argwhere(abs(charges[:, None] - charges - promised["medical-cost"]) < 5e-6)
 assert pairs.tolist() == [[len(charges) - 2, 0]]
 
-# %% tags=["hide-input"]
-page.say(
-    f"One pair does, among {len(charges):,} charges: the smallest and the second largest. "
-    "So the file and the target are the paper's, and its range probably comes from a "
-    "subset, such as a training split, that lacked the largest charge."
-)
-
 # %% [markdown]
+# One pair does: the smallest and the second largest. So the file and the target are the paper's,
+# and its range probably comes from a subset, such as a training split, that lacked the largest.
+#
 # ## Can these sets take a logarithm?
 #
 # One of the paper's four rival scalers is $\log X$ (equation 14), which needs positive values.
+# The paper does not say what it did about any others.
 
-# %% tags=["hide-input"]
+# %%
 lowest = pd.Series({data.entry.title: float(data.X.min(axis=None)) for data in sets.values()})
-page.table(
-    lowest.rename_axis("data set").to_frame("lowest value"),
-    "dtization-lowest",
-    caption="The lowest value of any feature",
-    digits=2,
-)
-evidence = f"{(lowest <= 0).sum()} of the {len(lowest)} sets that we hold have values of 0 or less"
-page.judge(
-    "Equation 14",
-    "The plain logarithm can scale the paper's data sets (Section IV-D)",
-    lowest.min() > 0,
-    "dtization-lowest",
-    criterion="every value of every feature is positive",
-    ours=evidence,
-)
-page.say(f"{evidence}, and the paper does not say what it did about them.")
+shown = lowest.rename_axis("data set").to_frame("lowest value")
+page.table(shown, "dtization-lowest", caption="The lowest value of any feature", digits=2)
+
+
+@page.claim("Equation 14", "dtization-lowest")
+def all_positive():
+    """The plain logarithm can scale the paper's data sets (Section IV-D).
+
+    every value of every feature is positive
+    """
+    unfit = f"{sum(lowest <= 0)} of the {len(lowest)} sets that we hold have values of 0 or less"
+    return holds(lowest.min() > 0)._replace(ours=unfit)
+
 
 # %% [markdown]
 # ## Table V: related work
@@ -206,33 +177,19 @@ related = [
 columns = ["study", "field", "what it does to the features", "task"]
 page.table(pd.DataFrame(related, columns=columns), "dtization-table5", caption="Table V")
 claim = "None of seven related studies proposes a supervised scaler"
-page.judge("Table V", claim, criteria.DESCRIBED, "dtization-table5")
+page.judge("Table V", claim, DESCRIBED, "dtization-table5")
 
 # %% [markdown]
 # The studies either apply existing scalers or choose among features, and DTization does neither.
 # Its closer relatives are the methods that weight features for nearest-neighbour models, which the
 # table leaves out.
 #
-# ## Where the files come from
-
-# %% tags=["hide-input"]
-entries = [datasets.REGISTRY[name] for name in datasets.names("dtization")]
-sources = pd.DataFrame(
-    [(e.title, e.target, e.credit, e.licence, e.note) for e in entries],
-    columns=["data set", "target", "credit", "licence", "note"],
-)
-page.save(sources, "dtization-sources")
-page.form(Form(sources, "Targets, credits and licences"), "dtization-sources", folded=True)
-
-# %% [markdown]
 # ## Conclusion
+#
+# Of the printed counts and ranges that we can check, only Possum's and Medical cost's differ. So we
+# very likely hold the paper's files, and the one real doubt is Possum's target.
+# [docs/data.md](../docs/data.md) gives their credits and licences. Next come
+# [the paper's results](12-dtization-tables.ipynb).
 
 # %% tags=["hide-input"]
-cells = pd.concat(checked).dropna(subset="ours")
-doubts = " and ".join(TITLES[name] for name in cells.loc[cells["bold"], "dataset"].unique())
-page.say(
-    f"Of the {len(cells)} printed counts and ranges that we could check, {(~cells['bold']).sum()} "
-    f"match. The rest belong to {doubts}. So we very likely hold the paper's files, and the one "
-    "real doubt is Possum's target. Next come [the paper's results](12-dtization-tables.ipynb)."
-)
 page.finish()

@@ -2,8 +2,8 @@
 # # 13. Does DTization beat ordinary scaling?
 #
 # [The paper's tables](12-dtization-tables.ipynb) seem to compare DTization with no scaling at all,
-# on one split. Here we run the comparison that they were meant to be. **Does DTization beat the four
-# ordinary scalers?**
+# on one split. Here we run the comparison that they were meant to be. **Does DTization beat the
+# four ordinary scalers?**
 
 # %% tags=["parameters"]
 datasets = "dtization"  # all of that paper's sets, or a list of names
@@ -142,8 +142,8 @@ page.table(checks, "dtization-comparison-author", caption="The same test, varied
 #
 # Weighting features by their worth is a sound idea, and depth in one tree may simply measure worth
 # badly. Set `forest` to try our own variant too: standard scaling, times the square root of each
-# feature's importance in a random forest. We chose it as the best of many on the paper's sets, where
-# it would look good by luck alone, so only these other sets can test it.
+# feature's importance in a random forest. We chose it as the best of many on the paper's sets,
+# where it would look good by luck alone, so only these other sets can test it.
 
 # %%
 methods = {"DTization": DTization()}

@@ -1,7 +1,6 @@
 """Scalers compared inside repeated cross-validation, and tested across data sets."""
 
 import warnings
-from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -15,13 +14,13 @@ from irvis.study.scaling.scalers import Scalers
 LARGE = 5000  # rows above which a set is cross-validated once
 
 
-def one_fold(name: str, fold: int, train: Problem, test: Problem, scalers: Scalers) -> list[tuple]:
-    """A record of KNN's MCC or R² under each scaler."""
+def one_fold(train: Problem, test: Problem, scalers: Scalers) -> dict[str, float]:
+    """KNN's MCC or R² under each scaler."""
     metric = "mcc" if train.has_classes else "r2"
-    return [
-        (name, fold, scaler, metrics(test.y, predicted, train.has_classes)[metric])
-        for scaler, predicted in knn(train, test.X, fitted(scalers, train)).items()
-    ]
+    return {
+        name: metrics(test.y, predicted, train.has_classes)[metric]
+        for name, predicted in knn(train, test.X, fitted(scalers, train)).items()
+    }
 
 
 def cross_validate(
@@ -33,7 +32,7 @@ def cross_validate(
     most_rows: int | None = None,
 ) -> pd.DataFrame:
     """A score for each data set, fold and scaler. The scalers share their folds."""
-    jobs = []
+    jobs = {}
     for name, problem in problems.items():
         # Shuffled, so that a file's order breaks no tie between neighbours.
         order = np.random.default_rng(seed).permutation(len(problem.y))[:most_rows]
@@ -42,9 +41,10 @@ def cross_validate(
         splitter = kind(n_splits=folds, n_repeats=rounds, random_state=seed)
         # MCC does not need every class in every fold, as the splitter warns.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            for fold, parts in enumerate(splitter.split(mixed.X, mixed.y)):
-                jobs.append((name, fold, *map(mixed.rows, parts), scalers))
-    records = chain(*runner.run(one_fold, jobs, prefer="threads"))
+            for fold, (train, test) in enumerate(splitter.split(mixed.X, mixed.y)):
+                jobs[name, fold] = mixed.rows(train), mixed.rows(test), scalers
+    done = runner.run(one_fold, jobs)
+    records = [(*job, *score) for job in done for score in done[job].items()]
     return pd.DataFrame(records, columns=["data set", "fold", "scaling", "score"])
 
 

@@ -20,23 +20,22 @@ def metrics(truth: Array, predicted: Array, classes: bool) -> dict[str, float]:
 
 
 def class_metrics(confusion: Array) -> dict[str, Any]:
-    """Equations 4 to 8 for confusion matrices with the truth in rows, averaged over classes.
+    """Equations 4 to 8 for a confusion matrix with the truth in rows, averaged over classes.
 
-    scikit-learn's functions give the same numbers, one matrix at a time and far too slowly for
-    thousands of splits or a search.
+    A third axis may hold many matrices. scikit-learn's functions give the same numbers, one matrix
+    at a time and far too slowly for thousands of splits or a search.
     """
-    hits = np.diagonal(confusion, axis1=-2, axis2=-1)
-    actual, called = confusion.sum(axis=-1), confusion.sum(axis=-2)
-    n = actual.sum(axis=-1)
-    covariance = n * hits.sum(axis=-1) - (actual * called).sum(axis=-1)
-    variances = (n**2 - (actual**2).sum(axis=-1)) * (n**2 - (called**2).sum(axis=-1))
+    hits, actual, called = confusion.diagonal().T, confusion.sum(axis=1), confusion.sum(axis=0)
+    n = sum(actual)
+    covariance = n * sum(hits) - sum(actual * called)
+    variances = (n**2 - sum(actual**2)) * (n**2 - sum(called**2))
     # Counts are whole, and where a divisor is 0 so is the dividend: such a ratio is 0.
     return {
-        "accuracy": hits.sum(axis=-1) / n,
-        "precision": (hits / np.maximum(called, 1)).mean(axis=-1),
-        "recall": (hits / np.maximum(actual, 1)).mean(axis=-1),
-        "f1": (2 * hits / np.maximum(actual + called, 1)).mean(axis=-1),
-        "mcc": covariance / np.sqrt(np.maximum(variances, 1)),
+        "accuracy": sum(hits) / n,
+        "precision": (hits / called.clip(1)).mean(axis=0),
+        "recall": (hits / actual.clip(1)).mean(axis=0),
+        "f1": (2 * hits / (actual + called).clip(1)).mean(axis=0),
+        "mcc": covariance / np.sqrt(variances.clip(1)),
     }
 
 
@@ -44,7 +43,7 @@ def binary_confusions(printed: dict[str, str], rows: int, rare: int) -> Array:
     """Every 2 × 2 matrix of `rows` cases, at most `rare` of them rare hits, that prints so."""
     errors = np.flatnonzero(rounds_to(1 - np.arange(rows + 1) / rows, printed["accuracy"]))
     wrong, above, hits = np.meshgrid(errors, range(errors.max() + 1), range(rare + 1))
-    cells = np.stack([rows - wrong - hits, above, wrong - above, hits], axis=-1)
-    matrices = cells[above <= wrong].reshape(-1, 2, 2)
+    matrices = np.array([[rows - wrong - hits, above], [wrong - above, hits]])[..., above <= wrong]
     scores = class_metrics(matrices.astype(float))
-    return matrices[np.all([rounds_to(scores[m], value) for m, value in printed.items()], axis=0)]
+    fits = np.all([rounds_to(scores[metric], text) for metric, text in printed.items()], axis=0)
+    return matrices.transpose(2, 0, 1)[fits]

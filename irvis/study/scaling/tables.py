@@ -1,7 +1,6 @@
 """Tables III and IV over random splits, and the printed cells placed among the results."""
 
 import math
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from irvis.study.scaling.models import Problem, fitted, knn, linear
 from irvis.study.scaling.scalers import AUTHOR, SCALERS, AsCoded
 
 PRINTED = published.read("dtization").set_index(["table", "dataset", "approach", "metric"])["value"]
-SCORE = ["model", "scaler", "swapped", "dataset", "metric"]  # what names a score within a split
+SCORE = ["dataset", "model", "scaler", "swapped", "metric"]  # what names a score within a split
 FEWEST_SPLITS = 16
 CHEAP_ROWS = 700  # a larger set gets fewer splits, in proportion to its rows
 REGRESSED = ["none", "standard", "DTization", AUTHOR]  # the scalers that a KNN regressor gets
@@ -34,9 +33,9 @@ def held_out(rows: int) -> int:
     return math.ceil(0.2 * rows)
 
 
-def one_split(name: str, problem: Problem, seed: int, split: int) -> list[tuple]:
+def one_split(problem: Problem, seed: list[int]) -> list[tuple]:
     """Records of every scaler's metrics on a random split, with their arguments in both orders."""
-    order = np.random.default_rng([seed, split]).permutation(len(problem.y))
+    order = np.random.default_rng(seed).permutation(len(problem.y))
     test, train = map(problem.rows, np.split(order, [held_out(len(order))]))
     scalers = fitted(SCALERS | {AUTHOR: AsCoded(quartiles_of=problem.X)}, train)
     if train.has_classes:
@@ -47,7 +46,7 @@ def one_split(name: str, problem: Problem, seed: int, split: int) -> list[tuple]
             "linear": {key: linear(train, test.X, scalers[key]) for key in scalers},
         }
     return [
-        (model, scaler, swapped, name, metric, split, value)
+        (model, scaler, swapped, metric, value)
         for model in made
         for scaler, predicted in made[model].items()
         for swapped, pair in [(False, (test.y, predicted)), (True, (predicted, test.y))]
@@ -57,13 +56,14 @@ def one_split(name: str, problem: Problem, seed: int, split: int) -> list[tuple]
 
 def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
     """A row for each score on each split."""
-    jobs = [
-        (name, problem, seed, split)
+    jobs = {
+        (split, name): (problem, [seed, split])
         for name, problem in problems.items()
         for split in range(min(splits, max(FEWEST_SPLITS, splits * CHEAP_ROWS // len(problem.y))))
-    ]
-    records = chain(*runner.run(one_split, jobs, prefer="threads"))
-    return pd.DataFrame(records, columns=[*SCORE, "split", "value"])
+    }
+    done = runner.run(one_split, jobs)
+    records = [(*job, *record) for job in done for record in done[job]]
+    return pd.DataFrame(records, columns=["split", *SCORE, "value"])
 
 
 def cells(scores: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -76,7 +76,7 @@ def cells(scores: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         scaler = reading.others if approach == "Others" else reading.dtization
         scaler = scaler if isinstance(scaler, str) else scaler[name]
         model = "knn" if table == "III" else reading.regressor
-        keys.append((model, scaler, reading.swapped, name, metric))
+        keys.append((name, model, scaler, reading.swapped, metric))
     ours = scores.reindex(keys).set_axis(PRINTED.index).astype(float)
     if reading.unsigned:
         ours[ours.index.isin(["r2"], "metric")] = ours.abs()
