@@ -180,10 +180,14 @@ def scales_robustly():
 
     on Wine, the factor in line 12 equals equation 15
     """
-    values = X["proline"].quantile([0, 0.25, 0.5, 0.75, 1])
-    both = {"equation 15": robust(values), "line 12": product(values, values)}
-    shown = pd.DataFrame({"proline": values, **both}).rename_axis("quantile")
-    page.table(shown, "dtization-product", caption="What the weight multiplies", digits=1)
+    values = X["proline"].sort_values(ignore_index=True)
+    shown = {"proline": values, "equation 15": robust(values), "line 12": product(values, values)}
+    page.table(
+        pd.DataFrame(shown)[::35],
+        "dtization-product",
+        caption="What the weight multiplies",
+        digits=1,
+    )
     found = holds(np.allclose(product(X, X), robust(X)))
     return found._replace(ours="it multiplies by (x − q1)(x − q3)")
 
@@ -196,7 +200,8 @@ def scales_robustly():
 #
 # To score a scaling, we hold out some wines and let their three nearest neighbours vote. The
 # paper's classification metrics are for two classes, so we try them on the question "is it
-# cultivar 2?". Equation 4 prints PP where FP is meant. Each formula is checked against scikit-learn.
+# cultivar 2?". Equation 4 prints PP where FP is meant. Each line checks one formula against
+# scikit-learn's function of that name, and ends in the equation's number.
 
 # %%
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=seed)

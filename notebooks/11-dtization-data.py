@@ -47,7 +47,6 @@ def ours(name, quantity):
     return measure[quantity](source[name]) if name in source else None
 
 
-# %% tags=["hide-input"]
 def compare(item, name, caption):
     """Show and save the item's printed numbers beside ours, and test them."""
     pairs, rows, shown = {}, [], {}

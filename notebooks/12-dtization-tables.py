@@ -129,8 +129,10 @@ for table, (name, caption, _) in TABLES.items():
         tidy = tidy.reset_index(names=["dataset", "row", "column"])
         page.save(tidy, f"{name}-{suffix}")
         page.cells(f"Table {table}", tidy, reading=how)
-        shown[how] = mean.map(f"{{:.{4 if table == 'III' else 3}f}}".format, na_action="ignore")
-    shown = pd.DataFrame(shown, dtype=str).fillna(NOT_RUN).stack().unstack("metric", sort=False)
+        shown[how] = mean.map("{:.4f}".format, na_action="ignore")
+    shown = pd.DataFrame(shown, dtype=str).fillna(NOT_RUN).stack()
+    order = shown.index.droplevel("metric").unique(), shown.index.unique("metric")
+    shown = shown.unstack("metric").loc[order]
     page.form(Form(shown.rename(TITLES), f"Table {table}. {caption}"), name)
 
 # %% [markdown]
@@ -174,10 +176,14 @@ columns = ["cells run", "distance", *controls(inferred), "verdict"]
 fits = pd.DataFrame(fits, columns).T.rename_axis(["table", "reading"]).infer_objects()
 caption = "Distance from the print, in sd of our splits, and that of the two controls"
 page.table(fits, "dtization-distances", caption=caption, digits=1)
-page.say(
-    f"The tolerance is about {SPREADS} sd. A table that would also fit if DTization did nothing is "
-    "*inconclusive*, and weak evidence for the recipe."
-)
+
+# %% [markdown]
+# A table that would also fit if DTization did nothing is *inconclusive*, and weak evidence for the
+# recipe. The cells of $R^2$, some of them impossible, weigh heavily, so we also leave them out.
+
+# %%
+rest = distance(places.drop("r2", level="metric", errors="ignore"))
+page.table(rest.to_frame("without R²").T, caption="Distance from both tables", digits=1)
 
 # %% [markdown]
 # ## Why the text cannot be the whole story

@@ -66,17 +66,16 @@ problems = {d.entry.title: Problem.of(d.X, d.y, d.entry.task) for d in sets.valu
 runs = cross_validate(problems, SCALERS, **design)
 
 
-def summarise(runs, scalers, name):
+def summarise(runs, name):
     """Show and return the mean score of each scaler (column) on each set (row)."""
-    summary = runs.groupby(["scaling", "data set"])["score"].agg(mean="mean", sd="std")
-    cells = pd.MultiIndex.from_product([scalers, runs["data set"].unique()])
-    page.save(summary.reindex(cells).rename_axis(summary.index.names), name)
-    means = summary["mean"].unstack(0).reindex(runs["data set"].unique(), columns=scalers)
+    scores = runs.groupby(["scaling", "data set"], sort=False)["score"]
+    page.save(scores.agg(mean="mean", sd="std").loc[runs["scaling"].unique()], name)
+    means = runs.pivot_table("score", "data set", "scaling", sort=False)
     page.table(means, caption="Mean MCC or R²")
     return means
 
 
-means = summarise(runs, SCALERS, "dtization-comparison")
+means = summarise(runs, "dtization-comparison")
 
 # %% [markdown]
 # ## The answer
@@ -138,7 +137,7 @@ page.table(checks, "dtization-comparison-author", caption="The same test, varied
 #
 # In fairness to DTization we also set it against standard scaling on eight sets that its paper does
 # not use: four that scikit-learn ships, and four whole files of
-# [the other paper's](02-data-sets.ipynb).
+# [the other paper's](02-data-sets.ipynb). Again, only an interval above 0 shows a gain.
 #
 # Weighting features by their worth is a sound idea, and depth in one tree may simply measure worth
 # badly. Set `forest` to try our own variant too: standard scaling, times the square root of each
@@ -153,7 +152,7 @@ scalers = {"standard": SCALERS["standard"], **methods}
 other_runs = cross_validate(other_problems(), scalers, **design)
 page.runs(pd.concat([runs, other_runs], ignore_index=True))
 
-other_means = summarise(other_runs, scalers, "dtization-fresh")
+other_means = summarise(other_runs, "dtization-fresh")
 elsewhere = pd.concat(contrasts(over(name, ["standard"], other_means)) for name in methods)
 page.table(elsewhere, "dtization-fresh-tests", caption="Mean gains on the other data sets")
 

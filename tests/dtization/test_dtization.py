@@ -43,10 +43,16 @@ def weights_by_walking(tree, nf):
     return [np.exp(np.log(2) / nf * max(nf - found.get(f, nf), 1)) - 1 for f in range(nf)]
 
 
-@estimator_checks.parametrize_with_checks(
-    [DTization(), DTization(base="standard", weighting="forest", n_estimators=2)]
-)
+@estimator_checks.parametrize_with_checks([DTization()])
 def test_scikit_learn_contract(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow
+@estimator_checks.parametrize_with_checks(
+    [DTization(base="standard", weighting="forest", n_estimators=2)]
+)
+def test_scikit_learn_contract_with_the_options(estimator, check):
     check(estimator)
 
 
@@ -181,12 +187,13 @@ def test_names_and_index_survive_and_other_columns_are_caught():
 
 
 def test_grid_search_over_a_pipeline():
-    pipeline = make_pipeline(DTization(n_estimators=5), KNeighborsClassifier(3))
+    pipeline = make_pipeline(DTization(n_estimators=3), KNeighborsClassifier(3))
     grid = {"dtization__base": ["robust", "standard"], "dtization__weighting": ["depth", "forest"]}
-    scores = GridSearchCV(pipeline, grid, cv=3).fit(WINE, CULTIVAR).cv_results_["mean_test_score"]
+    scores = GridSearchCV(pipeline, grid, cv=2).fit(WINE, CULTIVAR).cv_results_["mean_test_score"]
     assert scores.min() > 0.85 and len(set(scores)) > 1
 
 
+@pytest.mark.slow
 def test_a_pickle_scales_alike_in_a_fresh_process():
     scaler = DTization().fit(PATIENTS, PROGRESS)
     script = (

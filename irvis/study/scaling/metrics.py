@@ -35,7 +35,7 @@ def class_metrics(confusion: Array) -> dict[str, Any]:
         "precision": (hits / called.clip(1)).mean(axis=0),
         "recall": (hits / actual.clip(1)).mean(axis=0),
         "f1": (2 * hits / (actual + called).clip(1)).mean(axis=0),
-        "mcc": covariance / np.sqrt(variances.clip(1)),
+        "mcc": covariance / np.sqrt(np.maximum(variances, 1)),
     }
 
 

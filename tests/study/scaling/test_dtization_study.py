@@ -6,20 +6,30 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics as reference
 from sklearn.datasets import load_diabetes, load_wine
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from irvis import DTization
-from irvis.study import datasets, published
-from irvis.study.scaling import comparison, models, tables
+from irvis.study import datasets
+from irvis.study.page import Page
+from irvis.study.scaling import comparison, data, models, tables
 from irvis.study.scaling.metrics import binary_confusions, metrics
 from irvis.study.scaling.models import Problem
+from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS, AsCoded
 
 WINE = Problem.of(*load_wine(return_X_y=True), "classification")
 DIABETES = Problem.of(*load_diabetes(return_X_y=True, scaled=False), "regression")
+
+
+def knn(train, test):
+    return models.knn(train, test, {"none": SCALERS["none"]})["none"]
+
+
+def linear(train, test):
+    return models.linear(train, test, SCALERS["none"])
 
 
 @pytest.mark.parametrize(("columns", "levels"), [(1, 2), (3, 4), (4, 9), (20, 2), (30, 2)])
@@ -37,20 +47,20 @@ def test_leaving_out_copies_of_rows_changes_no_prediction():
     train = Problem.of(X, rng.random(200), "regression")
     squares = ((test[:, None] - X) ** 2).sum(axis=2)
     expected = train.y[np.argsort(squares, axis=1, kind="stable")[:, :3]].mean(axis=1)
-    assert_allclose(models.knn(train, test * 1.0, np.asarray), expected)
+    assert_allclose(knn(train, test * 1.0), expected)
 
 
 @pytest.mark.parametrize(
     ("problem", "ours", "theirs"),
     [
-        (WINE, models.knn, KNeighborsClassifier(3)),
-        (DIABETES, models.knn, KNeighborsRegressor(3)),
-        (DIABETES, models.linear, LinearRegression()),
+        (WINE, knn, KNeighborsClassifier(3)),
+        (DIABETES, knn, KNeighborsRegressor(3)),
+        (DIABETES, linear, LinearRegression()),
     ],
 )
 def test_models_agree_with_scikit_learn(problem, ours, theirs):
     train, test = problem.rows(slice(0, None, 2)), problem.X[1::2]
-    assert_allclose(ours(train, test, np.asarray), theirs.fit(train.X, train.y).predict(test))
+    assert_allclose(ours(train, test), theirs.fit(train.X, train.y).predict(test))
 
 
 def test_metrics_agree_with_scikit_learn():
@@ -76,26 +86,25 @@ def test_a_confusion_matrix_is_recovered_from_its_printed_metrics():
 
 def test_the_authors_code_gives_an_unused_feature_the_top_weight():
     X = np.array([[1, 2, 3, 4, 5, 6, 7, 8, 9], [1, 1, 0, 1, 0, 0, 0, 0, 0], [4] * 9], float).T
-    train = Problem.of(X, [0, 0, 0, 1, 0, 0, 1, 1, 1], "classification")
-    assert_allclose(models.as_coded(train, X)(np.array([11, 1, 6])), [2, 2 ** (2 / 3) - 1, 2])
+    scaler = AsCoded().fit(X, [0, 0, 0, 1, 0, 0, 1, 1, 1])
+    assert_allclose(scaler.transform(np.array([11, 1, 6])), [2, 2 ** (2 / 3) - 1, 2])
 
 
 def test_cross_validation_equals_a_scikit_learn_pipeline():
-    scalers = {
-        "standard": StandardScaler(),
-        "DTization": DTization(),
-        models.ON_STANDARD: DTization(base="standard"),
-        models.FOREST: DTization(base="standard", weighting="forest", n_estimators=4),
-    }
-    scores = comparison.cross_validate(
-        {"wine": WINE}, list(scalers), folds=3, repeats=2, trees=4, seed=4
-    )
-    X, y, _ = comparison.shuffled(WINE, 4)
-    folds = RepeatedStratifiedKFold(n_splits=3, n_repeats=2, random_state=4)
+    scalers = {"DTization": DTization(), "any transformer": PCA(3, whiten=True)}
+    runs = comparison.cross_validate({"wine": WINE}, scalers, folds=2, repeats=2, seed=4)
+    X, y, _ = WINE.rows(np.random.default_rng(4).permutation(len(WINE.y)))
+    folds = RepeatedStratifiedKFold(n_splits=2, n_repeats=2, random_state=4)
     for name, scaler in scalers.items():
+        assert not hasattr(scaler, "n_features_in_")  # only copies were fitted
         pipeline = make_pipeline(scaler, KNeighborsClassifier(3))
         expected = cross_val_score(pipeline, X, y, cv=folds, scoring="matthews_corrcoef")
-        assert_allclose(scores[name], expected)
+        assert_allclose(runs.loc[runs["scaling"] == name, "score"], expected)
+
+
+def test_dtization_is_told_that_ratings_are_a_quantity():
+    scalers = models.fitted(SCALERS, Problem.of(WINE.X, WINE.y, "regression"))
+    assert scalers["DTization"].task_ == scalers[AUTHOR].task == "regression"
 
 
 def test_contrasts_give_students_interval_and_count_a_tie_for_neither_side():
@@ -105,59 +114,61 @@ def test_contrasts_give_students_interval_and_count_a_tie_for_neither_side():
     assert table.loc["same", ["wins", "losses"]].tolist() == [0, 0]
 
 
-def test_the_fresh_sets_are_complete_and_not_the_papers():
-    fresh = comparison.fresh_problems()
-    assert len(fresh) == 8
-    assert not set(fresh) & {datasets.REGISTRY[n].title for n in datasets.names("dtization")}
-    assert all(np.isfinite(problem.X).all() for problem in fresh.values())
+def test_the_other_sets_are_complete_and_not_the_papers():
+    others = data.other_problems()
+    assert len(others) == 8
+    assert not set(others) & {datasets.REGISTRY[n].title for n in datasets.names("dtization")}
+    assert all(np.isfinite(problem.X).all() for problem in others.values())
+
+
+@pytest.mark.parametrize(
+    ("wanted", "names", "loaded"),
+    [(True, "dtization", True), (True, ["wine"], False), (False, "dtization", False)],
+)
+def test_the_whole_credit_card_file_is_loaded_only_if_asked_for(monkeypatch, wanted, names, loaded):
+    monkeypatch.setattr(data, "load", str)
+    page = Page("12-dtization-tables", "dtization", datasets=names, full_credit_card=wanted)
+    assert data.whole_credit_card(page) == ({"credit-card": "credit-card-full"} if loaded else {})
 
 
 @pytest.fixture(scope="module")
-def runs():
-    sets = {"wine": datasets.load("wine"), "possum": datasets.load("possum"), "sepsis": None}
-    return tables.run(models.problems(sets), splits=12, seed=0)
+def scores():
+    possum = datasets.load("possum")
+    problems = {"wine": WINE, "possum": Problem.of(possum.X, possum.y, "regression")}
+    runs = tables.run(problems, splits=8, seed=0)
+    return runs.pivot(index=tables.SCORE, columns="split", values="value")
 
 
-def test_unscaled_wine_fits_the_print_and_no_ordinary_scaler_does(runs):
-    row = published.read("dtization").query("dataset == 'wine' and approach == 'Others'")
-
+def test_unscaled_wine_fits_the_print_and_no_ordinary_scaler_does(scores):
     def misses(others):
-        ours = tables.cells(row, runs, tables.Reading({"wine": others}))
-        return tables.misses(row, ours).mean(axis=1).abs()
+        each = tables.misses(tables.cells(scores, tables.Reading(others))).mean(axis=1).abs()
+        return each.xs(("wine", "Others"), level=["dataset", "approach"])
 
-    assert misses("none").max() < 2 < min(misses(name).min() for name in models.ORDINARY)
+    assert misses("none").max() < 2 < min(misses(name).min() for name in ORDINARY)
 
 
-def test_a_set_without_data_keeps_its_cells_and_has_no_distance(runs):
-    printed = published.read("dtization")
-    ours = tables.cells(printed, runs, tables.Reading())
-    assert len(ours) == 80
-    assert set(tables.misses(printed, ours).index.unique("dataset")) == {"wine", "possum"}
+def test_a_set_without_data_keeps_its_cells_and_has_no_distance(scores):
+    misses = tables.misses(tables.cells(scores, tables.Reading("standard")))
+    assert len(misses) == 80
+    assert set(misses.dropna().index.unique("dataset")) == {"wine", "possum"}
 
 
 def test_a_cell_that_never_varies_is_measured_in_the_prints_rounding():
-    misses = tables.misses(pd.DataFrame({"value": ["0.90"]}), pd.DataFrame([[1.0, 1.0]]))
-    assert_allclose(misses, [[20, 20]])
+    above = tables.PRINTED.astype(float) + 0.001
+    misses = tables.misses(pd.concat([above, above], axis=1))
+    assert_allclose(misses.loc["III"], 20)
+    assert_allclose(misses.loc["IV"], 2, rtol=0.01)
 
 
-def test_the_split_that_plays_the_print_is_left_out_of_the_candidates():
-    values = np.random.default_rng(0).normal(size=(5, 4, 12))
-    values[:, 2:, 5:] = np.nan  # two cells have only five splits
-    expected = []
-    for paper in range(12):
-        used = np.arange(12) == paper % np.array([[12], [12], [5], [5]])
-        rest = np.where(used, np.nan, values)
-        z = (values[0][used] - np.nanmean(rest, axis=2)) / np.nanstd(rest, axis=2, ddof=1)
-        expected.append((z**2).sum(axis=1).argmin())
-    frames = [pd.DataFrame(each) for each in values]
-    assert_array_equal(tables.nearest_readings(frames[0], frames), expected)
-    assert len(set(expected)) > 1
+def test_a_set_with_fewer_splits_takes_them_again_at_its_own_mean():
+    whole = tables.whole_tables(pd.DataFrame([[1.0, 2, 6], [0, 3, np.nan]]))
+    assert_allclose(whole.T, [[1, 2, 6], [0.5, 3.5, 0.5]])
 
 
-def test_swapping_exchanges_precision_and_recall_and_the_sign_can_be_dropped(runs):
+def test_swapping_exchanges_precision_and_recall_and_the_sign_can_be_dropped(scores):
     def cell(name, metric, **reading):
-        cells = tables.cells(published.read("dtization"), runs, tables.Reading(**reading))
-        return cells.loc[name, "Others", metric]
+        cells = tables.cells(scores, tables.Reading("standard", **reading))
+        return cells.droplevel("table").loc[name, "Others", metric]
 
     assert_allclose(cell("wine", "precision", swapped=True), cell("wine", "recall"))
     signed = cell("possum", "r2", swapped=True)
