@@ -1,51 +1,75 @@
-"""Compiled functions work whatever has become of their cache."""
+"""Compiled code is cached outside the package, and is never served after an edit."""
 
-import importlib.util
+import importlib
+import os
+import subprocess
 import sys
 
 import pytest
 
 from irvis import compiled
 
-SOURCE = "from irvis.compiled import jit\n@jit()\ndef double(x):\n    return 2 * x\n"
+HELPER = "from irvis.compiled import jit\n@jit()\ndef times(x):\n    return {} * x\n"
+CALLER = "from helper import jit, times\n@jit()\ndef answer():\n    return times(21)\n"
 
 
 @pytest.fixture
-def load(tmp_path, monkeypatch):
-    """Imports a compiled function afresh, as a new process would."""
+def source(tmp_path, monkeypatch):
+    """A folder in which one compiled function calls another from a second file."""
     monkeypatch.setattr(compiled.settings, "CACHE_DIR", "")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path / "cache"))
-    (tmp_path / "sample.py").write_text(SOURCE, encoding="utf-8")
-
-    def fresh():
-        spec = importlib.util.spec_from_file_location("sample", tmp_path / "sample.py")
-        module = importlib.util.module_from_spec(spec)
-        monkeypatch.setitem(sys.modules, "sample", module)
-        spec.loader.exec_module(module)
-        assert module.double(21) == 42
-        return module.double.stats
-
-    return fresh
+    folder = tmp_path / "source"
+    folder.mkdir()
+    (folder / "caller.py").write_text(CALLER, encoding="utf-8")
+    edit(folder, 2)
+    monkeypatch.syspath_prepend(folder)
+    yield folder
+    forget()
+    assert not list(folder.rglob("*.nb?"))
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-@pytest.mark.parametrize(
-    "damage",
-    [lambda b: b"", lambda b: b[: len(b) // 2], lambda b: b[:200] + bytes(len(b) - 240) + b[-40:]],
-    ids=["empty", "truncated", "zeroed"],
-)
-def test_a_damaged_file_is_recompiled_and_replaced(load, tmp_path, suffix, damage):
+def edit(source, factor):
+    (source / "helper.py").write_text(HELPER.format(factor), encoding="utf-8")
+
+
+def forget():
+    for name in ("caller", "helper"):
+        sys.modules.pop(name, None)
+
+
+def load():
+    """The answer and whether it came from the cache, as a new process would find them."""
+    forget()
+    answer = importlib.import_module("caller").answer
+    return answer(), bool(answer.stats.cache_hits)
+
+
+def test_the_cache_serves_until_a_called_function_is_edited(source):
+    assert [load(), load()] == [(42, False), (42, True)]
+    edit(source, 3)
+    assert load() == (63, False)
+
+
+def test_the_users_folder_is_used_and_stays_set(source, tmp_path):
+    compiled.settings.CACHE_DIR = chosen = str(tmp_path / "chosen")
     load()
-    (path,) = (tmp_path / "cache").rglob(f"*.{suffix}")
-    path.write_bytes(damage(path.read_bytes()))
-    assert not load().cache_hits
-    assert load().cache_hits
+    assert list((tmp_path / "chosen").rglob("*.nbi")) and not (tmp_path / "cache").exists()
+    assert chosen == compiled.settings.CACHE_DIR
 
 
-def test_no_folder_can_be_written(load, tmp_path, monkeypatch):
-    def refuse(locator):
-        raise PermissionError
+def test_no_folder_can_be_written(source, tmp_path):
+    (tmp_path / "cache").touch()
+    assert [load(), load()] == [(42, False), (42, False)]
 
-    monkeypatch.setattr(compiled.caching._CacheLocator, "ensure_cache_path", refuse)
-    assert load().cache_path is None
-    assert not list(tmp_path.rglob("*.nb?"))
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="needs ulimit")
+def test_a_failed_write_does_not_revive_old_code(source):
+    load()
+    edit(source, 3)
+    script = 'ulimit -f 2; "$0" -B -c "import helper; helper.times(21)"'
+    run = subprocess.run(["bash", "-c", script, sys.executable], cwd=source, capture_output=True)
+    assert b"File too large" in run.stderr
+    assert load() == (63, False)

@@ -1,7 +1,9 @@
-"""Definition 3.4 for whole tables: the same numbers as `definitions.factor`, fast."""
+"""Definition 3.4 for whole tables: the same numbers as `definitions.factor`, fast.
 
-from collections.abc import Sequence
-from functools import partial
+No n × n matrix is built. search.py is fast where rows have many neighbours, and pairs.py where they
+have few. Both count the same whole numbers, so the choice changes the time and never the result.
+"""
+
 from numbers import Real
 from typing import Any
 
@@ -10,8 +12,9 @@ import numpy as np
 from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
 from irvis.errors import InputError
-from irvis.factor.approximations import accuracy_term, choose_way
+from irvis.factor import pairs, search
 from irvis.factor.granules import Granulation, granulate
+from irvis.factor.packing import pack
 from irvis.factor.tally import UNIT
 
 MAX_COLUMNS = 1000
@@ -35,11 +38,12 @@ def outlier_factor(X: Any, lam: float = 0.2) -> np.ndarray:
 def factors(columns: np.ndarray, lam: float) -> np.ndarray:
     """Equation 21 for m × n floats that are already checked, with NaN for a gap."""
     attributes = in_threads(lambda column: granulate(column, lam), columns, _threads(columns.size))
-    total = np.zeros(len(attributes[0].rank), np.int64)
+    m, n = columns.shape
+    total = np.zeros(n, np.int64)
     for attribute, accuracy in zip(attributes, accuracy_terms(attributes), strict=True):
-        share = (attribute.sizes() / len(total))[attribute.rank]
+        share = attribute.sizes()[attribute.rank] / n
         total += np.rint(term(share, accuracy) * UNIT).astype(np.int64)
-    return total / (UNIT * len(attributes))
+    return total / (UNIT * m)
 
 
 def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
@@ -47,11 +51,16 @@ def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
     return (1 - np.cbrt(share)) * (1 - share * accuracy)
 
 
-def accuracy_terms(attributes: Sequence[Granulation]) -> list[np.ndarray]:
+def accuracy_terms(attributes: list[Granulation]) -> list[np.ndarray]:
     """For each attribute and row, the mean of accuracies that equation 18 multiplies by |g|/n."""
-    m, n = len(attributes), len(attributes[0].rank)
-    count = choose_way(attributes)
-    return in_threads(partial(accuracy_term, attributes, count), range(m), _threads(n * m))
+    cells, bins = pack(attributes)
+    if pairs.suits(cells):
+        return pairs.accuracy_terms(attributes, cells, bins)
+    return in_threads(
+        lambda a: search.accuracy_term(a, attributes[a], cells, bins),
+        range(len(attributes)),
+        _threads(cells[0].size),
+    )
 
 
 def _threads(cells: int) -> int:

@@ -10,10 +10,13 @@ import pytest
 from dense import dense_factor
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
 from irvis import outlier_factor
-from irvis.factor import approximations, definitions, pairs
-from irvis.factor.granules import granulate
+from irvis.factor import definitions, pairs
+from irvis.factor.exact import factors
+from irvis.factor.granules import granulate, radius
+from irvis.factor.packing import pack
 
 NAN = np.nan
 TABLE_1 = np.array(
@@ -27,24 +30,30 @@ LAMBDAS = [0, 0.1, 0.2, 0.25, 1 / 3, 0.5, 0.6, 2 / 3, 0.75, 0.8, 0.9, 1]
 KINDS = [[7.0], [0.0, 1.0], [1.0, 2.0, 3.0], [0.0, 1.0, 2.0, 3.0], [k / 10 for k in range(11)]]
 
 
+@pytest.fixture(autouse=True, scope="module")
+def one_blas_thread():
+    """On matrices this small, more threads only wait for each other."""
+    with threadpool_limits(1, "blas"):
+        yield
+
+
 def by_definition(X, lam):
     S = definitions.IRVIS(X)
     return [definitions.factor(S, o, lam) for o in range(len(X))]
 
 
-def by_way(X, lam, listed):
-    with patch.object(approximations, "_few_neighbours", return_value=listed):
-        return outlier_factor(X, lam)
-
-
-def both_ways(X, lam):
-    searched = by_way(X, lam, listed=False)
-    np.testing.assert_array_equal(by_way(X, lam, listed=True), searched)
+def every_way(X, lam):
+    """The search's factors, which the list of pairs must equal with and without its first pass."""
+    with patch.object(pairs, "suits", return_value=False):
+        searched = factors(X.T, lam)
+    for settle in (0, np.inf):
+        with patch.multiple(pairs, suits=lambda cells: True, SETTLE=settle):
+            np.testing.assert_array_equal(factors(X.T, lam), searched)
     return searched
 
 
-def way(X):
-    return approximations.choose_way([granulate(column, 0.2) for column in X.T]).func.__module__
+def lists_pairs(X):
+    return pairs.suits(pack([granulate(column, 0.2) for column in X.T])[0])
 
 
 @st.composite
@@ -84,7 +93,7 @@ def test_example_3_6():
 @given(tables(), st.sampled_from(LAMBDAS))
 def test_equals_the_definitions(X, lam):
     expected = by_definition(X, lam)
-    np.testing.assert_allclose(both_ways(X, lam), expected, rtol=0, atol=1e-12)
+    np.testing.assert_allclose(every_way(X, lam), expected, rtol=0, atol=1e-12)
     np.testing.assert_allclose(dense_factor(X, lam), expected, rtol=0, atol=1e-12)
 
 
@@ -92,36 +101,42 @@ def test_equals_the_definitions(X, lam):
 def test_equals_the_dense_version_on_tables_of_several_words(lam):
     for seed, n in enumerate([63, 64, 65, 128, 150, 200], start=int(lam * 1000)):
         X = mixed_table(seed, n)
-        np.testing.assert_allclose(both_ways(X, lam), dense_factor(X, lam), rtol=0, atol=1e-12)
+        np.testing.assert_allclose(every_way(X, lam), dense_factor(X, lam), rtol=0, atol=1e-12)
 
 
-def test_the_ways_agree_across_tiles_and_batches(monkeypatch):
+def test_the_ways_agree_across_tiles_batches_and_groups_of_attributes(monkeypatch):
     rng = np.random.default_rng(0)
-    X = rng.random((2 * pairs.TILE + 70, 9)).round(3)
+    X = rng.random((pairs.TILE + 70, 6)).round(3)
     X[rng.random(X.shape) < 0.05] = NAN
-    monkeypatch.setattr(pairs, "BATCH", 2 * pairs.TILE)
-    both_ways(X, 0.2)
+    for name, size in {"BLOCK": 500_000, "BATCH": 2_000_000, "COUNTS": 3 * X.size}.items():
+        monkeypatch.setattr(pairs, name, size)
+    every_way(X, 0.2)
 
 
+def test_the_ways_agree_when_the_sample_was_wrong(monkeypatch):
+    monkeypatch.setattr(pairs, "_per_row", lambda cells: 1)
+    monkeypatch.setattr(pairs, "BLOCK", 20)
+    every_way(mixed_table(0, 100), 0.2)
+
+
+@pytest.mark.slow
 def test_the_ways_agree_on_the_widest_table():
     X = np.tile(np.random.default_rng(0).random((3, 1000)), (2, 1))
     X[0, -2:] = X[1, -1] = NAN
-    both_ways(X, 0.2)
+    every_way(X, 0.2)
 
 
 def test_the_table_chooses_the_way():
     rng = np.random.default_rng(0)
-    assert way(rng.random((3000, 10))) == "irvis.factor.pairs"
-    assert way(rng.normal(size=(3000, 10))) == "irvis.factor.search"
-    assert way(rng.random((1500, 10))) == "irvis.factor.search"
+    assert lists_pairs(rng.random((3000, 10)))
+    assert lists_pairs(rng.random((200_000, 10)).round(2))
+    assert not lists_pairs(rng.normal(size=(3000, 10)))
+    assert not lists_pairs(rng.random((1500, 10)))
 
 
-def test_listing_stops_when_the_sample_was_wrong(monkeypatch):
-    monkeypatch.setattr(pairs, "sampled_share", lambda cells: 0)
-    monkeypatch.setattr(pairs, "MAX_PAIRS", 1000)
-    with patch.object(pairs, "_list", wraps=pairs._list) as listing:
-        assert way(np.ones((pairs.TILE, 3))) == "irvis.factor.search"
-    assert listing.call_count == 1
+@pytest.mark.parametrize("unit", [2.0**-900, 2.0**-40, 2.0**40, 2.0**900])
+def test_the_radius_has_no_unit_of_its_own(unit):
+    assert radius(1000.1 * unit, 1001.1 * unit, 0.2) == radius(1000.1, 1001.1, 0.2) * unit
 
 
 @pytest.mark.parametrize("offset", ["0", "-0.5", "1000.1", "1000000000.1"])
