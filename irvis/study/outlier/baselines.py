@@ -15,7 +15,7 @@ from itertools import accumulate, chain
 import numpy as np
 from scipy.special import entr
 
-from irvis.factor.granules import granulate
+from irvis.factor.granules import ALL, granulate
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
@@ -56,7 +56,7 @@ def tolerances(X: Array, radius: float) -> Iterator[Array]:
         lo, hi = (ends.take(g.rank[:, None], mode="clip") for ends in (g.lo, g.hi))
         R = (lo <= g.rank) & (g.rank <= hi)
         R[gap] = R[:, gap] = g.gaps_tolerate_values
-        R[np.ix_(gap, gap)] = g.gaps_tolerate_gaps
+        R[np.ix_(gap, gap)] = g.gap_kind == ALL
         np.fill_diagonal(R, True)
         yield R
 
