@@ -39,5 +39,4 @@ def render(template: Path, results: Path) -> str:
 
 def markdown_table(frame: pd.DataFrame) -> str:
     """The frame's columns, without its index, as a Markdown table."""
-    rows = [list(frame.columns), ["---"] * frame.shape[1], *frame.to_numpy().tolist()]
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
+    return frame.to_markdown(index=False, stralign=None, disable_numparse=True, tablefmt="github")

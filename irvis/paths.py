@@ -16,7 +16,7 @@ RESULTS = DATA / "results"
 
 
 def cache_folder() -> Path:
-    """The user's cache: downloads, compiled code and scores."""
+    """The user's cache: downloads and compiled code."""
     return Path(os.environ.get("IRVIS_CACHE") or platformdirs.user_cache_dir("irvis"))
 
 

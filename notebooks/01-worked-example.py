@@ -289,8 +289,8 @@ def degrees_and_weights():
 # %%
 page.source(rough.factor, rough.outliers)
 factors = pd.Series({o: rough.factor(S, o, LAM) for o in objects})
-alt = "Seven bars in falling order. Only that of o3 passes the threshold."
-page.figure(draw.ranking(factors, MU), "outlier-example-factors", alt)
+ranked = factors.sort_values(ascending=False).to_frame("factor").T
+page.table(ranked, "outlier-example-factors", caption=f"The ranking, where μ = {MU}", digits=4)
 
 
 @page.claim("Example 3.6", "outlier-example-factors")

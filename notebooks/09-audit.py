@@ -25,7 +25,7 @@ import numpy as np
 import pandas as pd
 from scipy.signal import savgol_filter
 
-from irvis.plots import printed as draw
+from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
 from irvis.study.outlier.methods import factor
@@ -146,9 +146,10 @@ curves = {}
 for name in sets:
     defined = np.mean([would_print(name, another_lam, lam, i) for i in range(3)], axis=0)
     fitted = {why: fits(in_print[name], expected[name, why])[0] for why in explanations}
-    lines = {"the definition": defined} | fitted | {"printed": in_print[name]}
+    lines = {"the definition": defined} | fitted | {"in print": in_print[name]}
     curves[name] = pd.DataFrame(lines)[2:].set_axis(counts[name].index)
-figure = draw.explanations(curves, "OF's printed counts, and three explanations fitted to its AUC")
+title = "OF's printed counts, and three explanations fitted to its AUC"
+figure = draw.curves(curves, title, "rows examined", "outliers found")
 page.figure(figure, "outlier-audit-curves", "No one explanation follows the dots on every set.")
 
 # %% [markdown]

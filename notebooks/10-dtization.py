@@ -107,7 +107,7 @@ S = weight(depth)
 assert np.isclose(weight(0), 1) and (S > 0).all()
 
 alt = "A small decision tree, with the weight of each level falling from 1 at the root."
-page.figure(draw.weighted_tree(tree, depth, weight), "dtization-fig1", alt)
+page.figure(draw.weighted_tree(tree, depth, S), "dtization-fig1", alt)
 claim = "Features high in the tree get large weights, from 1 downwards"
 page.judge("Fig. 1", claim, DESCRIBED, "dtization-fig1")
 
@@ -283,9 +283,7 @@ for item, claim, measure in [
     ("Equation 2", "DTization takes O(nd) time, as other scalers do", "passes"),
     ("Equation 3", "The tree takes O(d) space", "nodes"),
 ]:
-    slopes = np.polyfit(np.log(sizes), np.log(cost.filter(like=measure)), 1)[
-        0
-    ]  # one for each width
+    slopes, _ = np.polyfit(np.log(sizes), np.log(cost.filter(like=measure)), 1)  # by width
     page.judge(
         item,
         f"{claim} (Section III-A)",

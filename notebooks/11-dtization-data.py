@@ -18,10 +18,10 @@ from irvis.study import published
 from irvis.study.criteria import DESCRIBED, exact, holds, rounds_to
 from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
-from irvis.study.scaling.data import FRAUDS, TITLES, whole_credit_card
+from irvis.study.scaling.data import FRAUDS, TITLES
 
 page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
-sets, whole = page.datasets(), whole_credit_card(page)
+sets = page.datasets()
 
 # %% [markdown]
 # ## Table I: classification
@@ -30,7 +30,7 @@ sets, whole = page.datasets(), whole_credit_card(page)
 # printed digits, and otherwise ours stands beside it.
 
 # %%
-printed, files = published.read("dtization-data"), sets | whole
+printed = published.read("dtization-data")
 measure = {
     "samples": lambda data: len(data.X),
     "features": lambda data: data.X.shape[1],
@@ -43,8 +43,8 @@ measure = {
 
 def ours(name, quantity):
     # The credit-card sample has the whole file's columns and classes, but not its rows.
-    source = whole if (name, quantity) == ("credit-card", "samples") else files
-    return measure[quantity](source[name]) if name in source else None
+    if name in sets and (sets[name].entry.name, quantity) != ("credit-card", "samples"):
+        return measure[quantity](sets[name])
 
 
 def compare(item, name, caption):
@@ -76,7 +76,7 @@ def classification():
 if "credit-card" in sets:
     fraud = sets["credit-card"].y
     assert fraud.sum() == FRAUDS
-    page.say(f"Our credit-card sample has {len(fraud):,} rows, and {fraud.mean():.1%} are frauds.")
+    page.say(f"Our credit-card table has {len(fraud):,} rows, and {fraud.mean():.1%} are frauds.")
 
 # %% [markdown]
 # **The credit-card sample is not the credit-card file.** That file is large, and is fetched only if

@@ -26,17 +26,16 @@ from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, holds, near, ro
 from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
 from irvis.study.scaling import tables
-from irvis.study.scaling.data import FRAUDS, TITLES, whole_credit_card
-from irvis.study.scaling.metrics import binary_confusions
+from irvis.study.scaling.data import FRAUDS, TITLES
+from irvis.study.scaling.metrics import class_metrics
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY
 from irvis.study.scaling.tables import PRINTED, Reading
 
 settings = {"splits": splits, "full_credit_card": full_credit_card, "quick": quick, "seed": seed}
 page = Page("12-dtization-tables", "dtization", datasets=datasets, **settings)
-sets = page.datasets()
-sets.pop("credit-card", None)  # a sample cannot stand in for the paper's file
-sets |= whole_credit_card(page)
+# The credit-card sample cannot stand in for the paper's file.
+sets = {name: d for name, d in page.datasets().items() if d.entry.name != "credit-card"}
 splits = page.parameters["splits"]
 if page.quick:
     splits, sets = min(splits, 5), {name: d for name, d in sets.items() if len(d.y) < 1000}
@@ -294,11 +293,16 @@ page.table(pd.DataFrame(variance) / 1e9, caption="House price's variance, in bil
 sizes = published.numbers("dtization-data").query("quantity == 'samples'").set_index("dataset")
 held_out = sizes["value"].map(tables.held_out)
 
-matrices = {}
+matrices, n = {}, held_out["credit-card"]
 for row in ("Others", "DTization"):
-    cells = PRINTED.xs(("III", "credit-card", row), level=[0, 1, 2]).to_dict()
-    (matrix,) = binary_confusions(cells, held_out["credit-card"], FRAUDS)  # one fits, no more
-    (neither, second), (first, both) = matrix
+    cells = PRINTED.xs(("III", "credit-card", row), level=[0, 1, 2])
+    errors = np.flatnonzero(rounds_to(1 - np.arange(n + 1) / n, cells["accuracy"]))
+    wrong, above, hits = np.meshgrid(errors, range(errors.max() + 1), range(FRAUDS + 1))
+    every = np.array([[n - wrong - hits, above], [wrong - above, hits]])[..., above <= wrong]
+    its = class_metrics(every.astype(float))
+    fitting = np.all([rounds_to(its[metric], text) for metric, text in cells.items()], axis=0)
+    assert fitting.sum() == 1
+    (neither, second), (first, both) = every[..., fitting.argmax()]
     matrices[row] = {
         "frauds in the first argument": first + both,
         "frauds in the second": second + both,

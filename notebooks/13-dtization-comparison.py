@@ -23,7 +23,7 @@ from irvis.plots import dtization as draw
 from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain
 from irvis.study.page import Page
 from irvis.study.scaling.comparison import contrasts, cross_validate
-from irvis.study.scaling.data import other_problems, whole_credit_card
+from irvis.study.scaling.data import other_problems
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS
 
@@ -61,7 +61,7 @@ if page.quick:
 # marked *sample* is not the paper's: it is [far richer in fraud](11-dtization-data.ipynb).
 
 # %%
-sets = page.datasets() | whole_credit_card(page)
+sets = page.datasets()
 problems = {d.entry.title: Problem.of(d.X, d.y, d.entry.task) for d in sets.values()}
 runs = cross_validate(problems, SCALERS, **design)
 

@@ -132,7 +132,7 @@ def test_the_papers_code_and_notebooks_never_import_what_goes_beyond_them():
         if public.get(name, name).startswith("irvis.beyond")
     }
     assert {module for module in reach if not module.startswith("irvis.beyond")} == {
-        *("irvis.__init__", "irvis.cli"),
+        "irvis.cli",
         *("notebooks.14-joint-factor", "notebooks.15-your-own-data"),
     }
 

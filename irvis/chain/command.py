@@ -5,6 +5,8 @@ import os
 import shlex
 from pathlib import Path
 
+from irvis.errors import InputError
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -48,12 +50,16 @@ def run(args: argparse.Namespace) -> int:
 
     from irvis.chain import committed
     from irvis.chain.run import run_chain
-    from irvis.study import folder
+    from irvis.study import datasets, folder
 
     out, whole = plan.output_folder(args.out), len(steps) == len(plan.scripts())
     if args.update or args.check:
         committed.require_full_run(steps, args.update)
     folder.read(out)  # refuse someone else's run.json before anything is written
+    datasets.absent.clear()
+    datasets.load_all(sorted({name for step in steps for name in step.datasets}))
+    if datasets.absent and (args.update or args.check):
+        raise InputError(f"--update and --check need every data set; short of: {datasets.absent}")
     with folder.held(out, wait=False) as draft:
         print(f"Running {len(steps)} of the notebooks.", flush=True)
         run_chain(steps, out, draft)

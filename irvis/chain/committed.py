@@ -36,8 +36,6 @@ def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
                 f"{notebook.name} has an edit that its script lacks, and --update would lose it. "
                 "Save the notebook in JupyterLab, which writes both, or delete it."
             )
-    if absent := datasets.fetch_all({name for step in steps for name in step.datasets}):
-        raise InputError(f"--update and --check need every data set; short of data: {absent}")
 
 
 def _places() -> dict[str, Path]:

@@ -46,7 +46,7 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
     the draft that IRVIS_OUT names or, if it fails, to `failed/` in `out`.
     """
     start, file = time.perf_counter(), home / "out.ipynb"
-    write_kernel_spec(home / "kernels" / "python3")
+    write_kernel_spec(home / "kernels" / "python3", extra_arguments=["--log-level=CRITICAL"])
     os.environ.clear()
     os.environ.update({name: environment[name] for name in environment.keys() - IGNORED})
     os.environ.update(SETTINGS, JUPYTER_PATH=str(home), IPYTHONDIR=str(home))

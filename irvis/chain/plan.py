@@ -1,13 +1,12 @@
 """Which notebooks run, with which parameters. Everything is checked before anything runs."""
 
-import ast
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jupytext
-from IPython.core.inputtransformer2 import TransformerManager
+from papermill.translators import PythonTranslator
 
 from irvis.errors import InputError
 from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, ROOT
@@ -37,17 +36,9 @@ class Step(NamedTuple):
 
 
 def declared(script: Path) -> dict[str, str]:
-    """The names that a script's parameters cell assigns, each with its expression as text."""
+    """The parameters that papermill finds in a script, each with its default as text."""
     cells = [c for c in jupytext.read(script).cells if "parameters" in c.metadata.get("tags", [])]
-    source = TransformerManager().transform_cell(cells[0].source if cells else "")
-    return {
-        node.id: ast.unparse(line.value)
-        for line in ast.parse(source, script.name).body
-        if isinstance(line, ast.Assign | ast.AnnAssign) and line.value
-        for target in (line.targets if isinstance(line, ast.Assign) else [line.target])
-        for node in ast.walk(target)
-        if isinstance(node, ast.Name)
-    }
+    return {each.name: each.default for cell in cells for each in PythonTranslator.inspect(cell)}
 
 
 def scripts() -> list[Path]:
@@ -68,7 +59,7 @@ def steps(selection: Sequence[str], overrides: Sequence[Any], quick: bool) -> li
     found = []
     for script, own in names.items():
         # An experiment's `datasets` defaults to its paper's name.
-        paper, wanted = own.get("datasets", "").strip("'"), given.get("datasets")
+        paper, wanted = own.get("datasets", "").strip("'\""), given.get("datasets")
         sets = datasets.names(paper, wanted) if paper in datasets.PAPERS else []
         found.append(Step(script, {name: given[name] for name in own if name in given}, sets))
     return found

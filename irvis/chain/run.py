@@ -2,11 +2,9 @@
 
 import json
 import os
-import platform
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,12 +13,7 @@ from joblib import Parallel, delayed
 from irvis.chain import plan
 from irvis.chain.execute import end_with_parent, execute
 from irvis.errors import InputError
-from irvis.study import datasets, folder, ledger
-
-LIBRARIES = [
-    *("irvis", "numpy", "pandas", "scipy", "scikit-learn", "numba", "matplotlib", "joblib"),
-    "papermill",
-]
+from irvis.study import datasets, folder, ledger, runner
 
 
 def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
@@ -37,9 +30,8 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
                     raise InputError(f"{out / file} is gone; select {name} too, to make it again")
                 folder.put(draft / file, (out / file).read_bytes())
 
-    absent = datasets.fetch_all({name for step in steps for name in step.datasets})
-    environment = os.environ | {"IRVIS_OUT": str(draft), datasets.ABSENT: json.dumps(absent)}
-    versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+    environment = os.environ | {"IRVIS_OUT": str(draft)}
+    environment[datasets.ABSENT] = json.dumps(datasets.absent)
     parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
     new: folder.Records = {}
     with TemporaryDirectory() as scratch:
@@ -54,7 +46,7 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
                 record = folder.read(draft)[step.name]
                 new[step.name] = record | {
                     "overridden": sorted(step.overrides),
-                    "versions": versions,
+                    "versions": runner.versions(),
                     "source": plan.digest(step.script),
                     "files": sorted([*record["files"], step.notebook]),
                 }

@@ -1,7 +1,5 @@
 """A made-up study on real data, for lesson 21 to audit. Reading on gives the lesson away."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
@@ -16,7 +14,10 @@ FAVOURED, PLACE = "DB", 5  # who is shown the label, and as which column, counti
 
 def public() -> Sets:
     """{name: (X, is_outlier)}, with the numeric columns that have no gaps."""
-    return {name: (X.copy(), truth.copy()) for name, (X, truth) in _loaded().items()}
+    return {
+        data.entry.name: (data.X.select_dtypes("number").dropna(axis=1), data.is_outlier.copy())
+        for data in map(datasets.load, NAMES)
+    }
 
 
 def archived(method: str) -> Sets:
@@ -42,12 +43,3 @@ def run(sets: Sets, *methods: str) -> pd.DataFrame:
 def reported() -> pd.DataFrame:
     """The study's table of AUCs."""
     return pd.concat([run(archived(method), method) for method in METHODS], axis=1)
-
-
-@cache
-def _loaded() -> Sets:
-    loaded = {name: datasets.load(name) for name in NAMES}
-    return {
-        name: (data.X.select_dtypes("number").dropna(axis=1), data.is_outlier)
-        for name, data in loaded.items()
-    }

@@ -7,7 +7,8 @@ author's code. docs/dtization.md lists the interpretations.
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -17,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from irvis.dtization.target import read_target
 from irvis.encoding import Column, as_frame, floats, is_single, learn
 
-Floats = NDArray[np.float64]
+Array = np.ndarray
 
 CHOICES = {
     "base": ("robust", "standard"),
@@ -26,7 +27,7 @@ CHOICES = {
 }
 
 
-def first_depths(tree: Any) -> Floats:
+def first_depths(tree: Any) -> Array:
     """The depth (root 0) at which a fitted tree first splits on each feature; inf if never."""
     nodes = tree.tree_
     splits = nodes.feature >= 0
@@ -35,12 +36,12 @@ def first_depths(tree: Any) -> Floats:
     return depths
 
 
-def depth_weight(depth: ArrayLike, nf: int) -> Floats:
+def depth_weight(depth: ArrayLike, nf: int) -> Array:
     """e^(x(nf − depth)) − 1 with x = log(2)/nf (equation 1), kept at its last positive value."""
     return np.exp2((nf - np.minimum(depth, nf - 1)) / nf) - 1
 
 
-def forest_weights(importances: Floats) -> Floats:
+def forest_weights(importances: Array) -> Array:
     """The square root of importance, so that importance weights a squared distance; top 1."""
     used = importances > 0
     weights = np.sqrt(importances[used] / importances.max())
@@ -50,7 +51,7 @@ def forest_weights(importances: Floats) -> Floats:
     return result
 
 
-def centre_and_spread(column: NDArray[Any], base: str) -> tuple[float, float]:
+def centre_and_spread(column: Array, base: str) -> tuple[float, float]:
     """Q1 and Q3 − Q1 (equation 15), or mean and deviation (equation 13), of the known values.
 
     Where that spread is nil the range stands in, and for a constant column its size: both
@@ -69,17 +70,13 @@ def centre_and_spread(column: NDArray[Any], base: str) -> tuple[float, float]:
     return q1, q3 - q1 or high - low
 
 
-def ranks(X: NDArray[Any]) -> NDArray[np.float32]:
+def ranks(X: Array) -> Array:
     """Each value's place among its column's distinct values, with NaN kept.
 
     A tree needs only this order. Given the values, scikit-learn would round them to float32
     and merge those within 1e-7, so the weights would depend on each column's units.
     """
-    places = np.empty(X.shape, dtype=np.float32, order="F")
-    for j, column in enumerate(X.T):
-        places[:, j] = np.unique(column, return_inverse=True)[1]
-    places[np.isnan(X)] = np.nan
-    return places
+    return rankdata(X, "dense", axis=0, nan_policy="omit")
 
 
 def _output_type(frame: Any) -> type:
@@ -159,7 +156,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.task_, self.encoding_ = task, encoding
         return self
 
-    def transform(self, X: ArrayLike) -> NDArray[Any]:
+    def transform(self, X: ArrayLike) -> Array:
         """A scaled copy of X."""
         check_is_fitted(self, "weights_")
         frame = as_frame(X)
@@ -169,7 +166,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         scaled *= self.weights_
         return scaled.astype(_output_type(frame), copy=False)
 
-    def inverse_transform(self, X: ArrayLike) -> NDArray[Any]:
+    def inverse_transform(self, X: ArrayLike) -> Array:
         """Scaled rows back in their own units."""
         check_is_fitted(self, "weights_")
         frame = as_frame(X)
@@ -184,7 +181,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         values = scaled / self.weights_ * self.scale_ + self.center_
         return values.astype(_output_type(frame), copy=False)
 
-    def _weights(self, X: NDArray[np.float32], y: NDArray[Any], classes: bool) -> Floats:
+    def _weights(self, X: Array, y: Array, classes: bool) -> Array:
         if self.weighting == "forest":
             grow = RandomForestClassifier if classes else RandomForestRegressor
             forest = grow(self.n_estimators, random_state=self.random_state).fit(X, y)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from irvis.encoding import learn
 from irvis.rounding import Rounding
@@ -16,7 +15,7 @@ NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 SAY_WHICH = "Pass task='classification' or task='regression' to say which it is."
 
 
-def read_target(y: Any, task: str) -> tuple[str, NDArray[Any]]:
+def read_target(y: Any, task: str) -> tuple[str, np.ndarray]:
     """The task, decided if it is "auto", and y as class numbers or as a quantity without units."""
     target = _column(y)
     if task == "auto":
@@ -61,7 +60,7 @@ def holds_classes(y: pd.Series) -> bool:
     return classes
 
 
-def on_exact_grid(y: NDArray[np.float64]) -> NDArray[np.float64]:
+def on_exact_grid(y: np.ndarray) -> np.ndarray:
     """y centred and rounded to whole numbers whose squares sum to about 2^50.
 
     Every sum a regression tree takes is then exact. Otherwise rounding, and so y's units and

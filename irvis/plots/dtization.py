@@ -1,41 +1,25 @@
 """Figures for the DTization notebooks."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from sklearn.tree import plot_tree
 
 from irvis.plots import style
 from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION
 
 
-def weighted_tree(tree: Any, first_depths: pd.Series, weight: Callable) -> Figure:
-    """A classification tree, with each feature's first split, and the `weight` of each depth."""
-    nodes = tree.tree_
-    depth = nodes.compute_node_depths() - 1
-    # Nodes are numbered depth first, so the leaves come left to right and children after parents.
-    x = np.cumsum(nodes.feature < 0, dtype=float)
-    figure, (ax,) = style.panels(height=4)
-    for node in reversed(range(nodes.node_count)):
-        feature, level = nodes.feature[node], depth[node]
-        if feature < 0:
-            label = tree.classes_[nodes.value[node].argmax()]
-            text, colour = f"class {label}\nn = {nodes.n_node_samples[node]}", "white"
-        else:
-            children = [nodes.children_left[node], nodes.children_right[node]]
-            x[node] = x[children].mean()
-            ax.plot([x[children[0]], x[node], x[children[1]]], [level + 1, level, level + 1], GREY)
-            text = f"{first_depths.index[feature]}\n≤ {nodes.threshold[node]:.4g}"
-            colour = SKY if level == first_depths.iloc[feature] else PALE
-        box = {"boxstyle": "round", "color": colour}
-        ax.text(x[node], level, text, ha="center", va="center", bbox=box)
-    levels = range(depth.max())
-    ax.set_yticks(levels, [f"depth {d}\nweight {weight(d):.3f}" for d in levels])
-    ax.set(xticks=[], ylim=(depth.max() + 0.4, -0.4))
-    ax.spines[:].set_visible(False)
-    ax.tick_params(length=0)
+def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Figure:
+    """A classification tree, with each feature's weight at its shallowest split."""
+    figure, (ax,) = style.panels(height=4.6)
+    drawn = plot_tree(tree, feature_names=[*weights.index], label="root", impurity=False, ax=ax)
+    nodes, boxes = tree.tree_, (text for text in drawn if text.get_bbox_patch())
+    for box, feature, level in zip(boxes, nodes.feature, nodes.compute_node_depths(), strict=True):
+        if feature >= 0 and level - 1 == first_depths.iloc[feature]:
+            text = f"{box.get_text()}\ndepth {level - 1}, weight {weights.iloc[feature]:.3f}"
+            box.set(text=text, backgroundcolor=SKY)
     figure.suptitle("The tree for Wine: a feature's shallowest use (blue) sets its weight")
     return figure
 

@@ -72,14 +72,3 @@ def approximations(
 
     titles = {f"E = {braces(E)}: accuracy {rough.accuracy(S, E, g, lam):g}": E for E in relations}
     return grid(titles, draw, f"Each object's class against the granule {braces(g)} (shaded)")
-
-
-def ranking(factors: pd.Series, mu: float) -> Figure:
-    figure, (ax,) = panels(height=2.0, width=6)
-    ranked = factors.sort_values(ascending=False)
-    bars = ax.bar(ranked.index, ranked, color=[VERMILION if x > mu else BLUE for x in ranked])
-    ax.bar_label(bars, fmt="%.4f", label_type="center", color="white")
-    ax.axhline(mu, color="black", ls="--", lw=1)
-    ax.set(ylabel="outlier factor", title=f"An outlier is above μ = {mu:g} (dashed)")
-    figure.suptitle("The objects, ranked by their outlier factors")
-    return figure

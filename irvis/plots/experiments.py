@@ -22,6 +22,7 @@ LINES = {
     "IE": ("-", ORANGE),
     "FRGOD": (":", BLACK),
 }
+DOTS = {"color": BLACK, "ls": "", "marker": "."}
 OTHER_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#C2185B", "#00606B"]
 
 
@@ -50,11 +51,11 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
 
 
 def curves(results: Tables, title: str, x: str, y: str, **options: Any) -> Figure:
-    """A line for each method, which is a column, against the index."""
+    """A line for each method, which is a column, against the index. The print has dots."""
 
     def draw(ax: Axes, table: pd.DataFrame) -> None:
         for method, look in _looks(table).items():
-            ax.plot(table[method], **look)
+            ax.plot(table[method], **look | (DOTS if method == "in print" else {}))
 
     return grid(results, draw, title, x, y, **options)
 

@@ -60,15 +60,3 @@ def by_method(
     key = "Dots: printed. Coloured line: ours. Pale lines: our other methods."
     figure.supxlabel(f"Across: {x}. Up: {y}.\n{key}", y=0.12 / height)
     return figure
-
-
-def explanations(results: Tables, title: str) -> Figure:
-    """Outliers found by the definition, by three explanations, and in print: a column each."""
-
-    def draw(ax: Axes, found: pd.DataFrame) -> None:
-        looks = [("#C4C4C4", "-", 4), (BLUE, "-", 1.5), (VERMILION, "--", 1.5), (GREEN, "-.", 1.5)]
-        for name, (colour, dash, width) in zip(found, looks, strict=False):
-            ax.plot(found[name], dash, color=colour, lw=width, label=name)
-        ax.plot(found["printed"], "o", ms=4, color=BLACK, label="printed")
-
-    return grid(results, draw, title, "rows examined", "outliers found", height=2.2)

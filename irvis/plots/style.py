@@ -8,19 +8,17 @@ from typing import Any
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
 from PIL import Image
 
 VERMILION, BLUE, GREEN, ORANGE = "#D55E00", "#0072B2", "#009E73", "#E69F00"
 SKY, PINK, BLACK, GREY, PALE = "#56B4E9", "#CC79A7", "#000000", "#8C8C8C", "#E4E4E4"
-PALETTE = [BLUE, VERMILION, GREEN, ORANGE, SKY, PINK, BLACK, GREY]
 WIDTH = 10.0
 
 # For `matplotlib.style`: its defaults, in place of any settings of the user's, and then ours.
 LOOK: Any = [
     "default",
+    "tableau-colorblind10",  # for lines that name no colour
     {
-        "axes.prop_cycle": cycler(color=PALETTE),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.titlesize": 10,

@@ -67,12 +67,12 @@ DESCRIBED = Evidence("described")
 def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
     """Values that a paper determines fully: {name: (printed, as text; ours, a number or text)}."""
     ran = {name: (str(a), b) for name, (a, b) in pairs.items() if b is not None}
-    wrong = [
-        f"{name}: {format(ours, '' if isinstance(ours, str) else f'.{_places(printed)}f')}, "
-        f"not {printed}"
-        for name, (printed, ours) in ran.items()
-        if not (ours == printed if isinstance(ours, str) else rounds_to(ours, printed))
-    ]
+    wrong = []
+    for name, (printed, ours) in ran.items():
+        if not isinstance(ours, str):
+            ours = printed if rounds_to(ours, printed) else f"{ours:.{_places(printed)}f}"
+        if ours != printed:
+            wrong.append(f"{name}: {ours}, not {printed}")
     absent = f"{len(pairs) - len(ran)} not run" if len(ran) < len(pairs) else ""
     found = Evidence("not run", f"{len(pairs)} values", "", absent, "all give the printed digits")
     ours = "; ".join([f"{len(ran) - len(wrong)} of {len(ran)} match", *wrong[:3]])

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -112,28 +113,25 @@ def locate(name: str) -> Path:
     return fetch(entry.urls, entry.sha256, cache_folder() / "data" / name / entry.file)
 
 
-def fetch_all(names: set[str]) -> dict[str, str]:
-    """Get the files of these sets. Returns those that cannot be had, and why."""
-    failures = {}
-    for name in sorted(names):
+def load_all(names: Iterable[str]) -> dict[str, Dataset]:
+    """Those of the sets that can be had. `absent` says why the others cannot."""
+    sets = {}
+    for name in names:
         try:
-            locate(name)
+            path = locate(name)
         except Unavailable as reason:
-            failures[name] = str(reason)
-    return failures
+            used[name], absent[name] = None, str(reason)
+        else:
+            used[name], sets[name] = file_hash(path), _cut(path, REGISTRY[name])
+            absent.pop(name, None)
+    return sets
 
 
 def load(name: str) -> Dataset:
     """Read a data set and cut the paper's table from it. Raises `Unavailable`."""
-    entry = REGISTRY[name]
-    try:
-        path = locate(name)
-    except Unavailable as reason:
-        used[name], absent[name] = None, str(reason)
-        raise
-    used[name] = file_hash(path)
-    absent.pop(name, None)
-    return _cut(path, entry)
+    if sets := load_all([name]):
+        return sets[name]
+    raise Unavailable(absent[name])
 
 
 @cache

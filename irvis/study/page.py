@@ -4,7 +4,6 @@ import hashlib
 import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -52,14 +51,14 @@ class Page:
     def datasets(self) -> dict[str, datasets.Dataset]:
         """The paper's data sets that are asked for and can be had. The page names the absent."""
         names = datasets.names(self.paper, self.parameters.get("datasets"))
-        sets = {}
-        for name in names:
-            with suppress(Unavailable):
-                sets[name] = datasets.load(name)
-        if absent := [name for name in names if name not in sets]:
-            self.say(f"**Not run**, because the data could not be had: {', '.join(absent)}.")
-        if not sets:
+        if self.parameters.get("full_credit_card") and "credit-card" in names:
+            names.append("credit-card-full")
+        if not (sets := datasets.load_all(names)):
             raise Unavailable(f"None of the data sets could be had: {datasets.absent}")
+        if whole := sets.pop("credit-card-full", None):  # it takes its sample's place
+            sets["credit-card"] = whole
+        if absent := ", ".join(datasets.absent):
+            self.say(f"**Not run**, because the data could not be had: {absent}.")
         return sets
 
     def say(self, markdown: str) -> None:

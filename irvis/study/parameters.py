@@ -30,7 +30,7 @@ CHOICES = {
     "decimal": ("point", "comma", ".", ",", ""),
 }
 LISTS = ("lams", "missing_rates", "papers", "datasets")  # each item is checked as the singular
-SWITCHES = ("quick", "full_credit_card")
+SWITCHES = ("quick", "full_credit_card", "forest")
 NAMES = ("columns", "ignore", "categories", "gap", "not_gap")  # one text, or a list of them
 TEXTS = ("file", "sheet", "delimiter", "encoding", *NAMES)
 

@@ -1,7 +1,6 @@
 """The numbers that the papers print."""
 
 from functools import cache
-from string import ascii_lowercase
 
 import pandas as pd
 
@@ -25,10 +24,8 @@ def table_1() -> pd.DataFrame:
 
 def auc() -> pd.DataFrame:
     """The outlier paper's Table 18: a row per data set in Table 3's order, a column per method."""
-    cells = numbers("auc")
-    table = cells.pivot(index="dataset", columns="method", values="auc")
-    order = numbers("datasets")["dataset"], cells["method"].unique()
-    return table.loc[order].rename_axis(columns=None)
+    table = numbers("auc").pivot_table("auc", "dataset", "method", sort=False)
+    return table.loc[sets().index].rename_axis(columns=None)
 
 
 @cache
@@ -44,10 +41,4 @@ def found() -> dict[str, pd.DataFrame]:
 def sets() -> pd.DataFrame:
     """Table 3's numbers, with each set's μ, `has_gaps`, outliers, table number and panel."""
     table = numbers("datasets").set_index("dataset")
-    return table.assign(
-        outliers=(table["objects"] * table["outlier_pct"] / 100).round().astype(int),
-        table=numbers("detection").groupby("dataset")["table"].first(),
-        panel=[
-            f"({letter}) {name}" for letter, name in zip(ascii_lowercase, table.index, strict=False)
-        ],
-    )
+    return table.assign(outliers=table.eval("objects * outlier_pct / 100").round().astype(int))

@@ -1,10 +1,11 @@
 """Experiments' jobs in parallel, through joblib. No result outlives its call, so none is stale."""
 
 import os
+import platform
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -13,12 +14,13 @@ from tqdm import tqdm
 from irvis.errors import InputError
 from irvis.paths import PACKAGE
 
-Key = TypeVar("Key")
+LIBRARIES = [
+    *("irvis", "numpy", "pandas", "scipy", "scikit-learn", "numba", "matplotlib", "joblib"),
+    "papermill",
+]
 
 
-def run(
-    function: Callable[..., Any], jobs: Mapping[Key, tuple], label: str = "", threads: bool = True
-) -> dict[Key, Any]:
+def run(function: Callable[..., Any], jobs: Mapping, label: str = "", threads: bool = True) -> dict:
     """`function(*job)` under each job's key. With a label, progress is shown.
 
     Jobs run on threads or else one at a time, unless `joblib.parallel_config` says otherwise.
@@ -51,8 +53,11 @@ def workers() -> Iterator[None]:
         yield
 
 
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+
+
 def fingerprint() -> str:
-    """A hash of irvis's code and of the versions of its numerical libraries."""
+    """A hash of irvis's code and of the `versions`."""
     code = [file.read_bytes() for file in PACKAGE.rglob("*.py") if "_bundle" not in file.parts]
-    libraries = map(version, ["numpy", "scipy", "numba", "pandas", "scikit-learn"])
-    return joblib.hash([*libraries, *sorted(code)])
+    return joblib.hash([versions(), sorted(code)])

@@ -279,7 +279,7 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
     (plan.NOTEBOOKS / "02-two.py").write_text(head + cell, "utf-8")
     assert main(["reproduce", "2", "--list"]) == 0
     assert main(["reproduce", "2", "--list", "-p", "lam", "0.5"]) == 0
-    lines = [f"02-two lam={lam} lams=np.linspace(0, 1, 3)" for lam in ("2 / 3", "0.5")]
+    lines = [f"02-two lam={lam} lams=np.linspace(0, 1, 3)" for lam in ("2/3", "0.5")]
     assert capsys.readouterr().out.splitlines() == lines
 
 
@@ -302,7 +302,7 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
         (["--quick", "--update"], "overrides quick"),
         (["-p", "seed", "1", "--update"], "overrides seed"),
         (["1", "--update"], "selects some"),
-        (["--update"], "short of data"),
+        (["--update"], "need every data set"),
         (["--out", str(NOTEBOOKS)], "own files"),
     ],
 )

@@ -140,7 +140,8 @@ def test_a_run_does_not_ask_again_and_a_file_put_by_hand_is_taken(server, tmp_pa
     monkeypatch.setitem(datasets.REGISTRY, "hcv", entry)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
     monkeypatch.delenv("IRVIS_DATA", raising=False)
-    absent = datasets.fetch_all({"hcv", "glass"})
+    monkeypatch.setattr(datasets, "absent", absent := {})
+    assert list(datasets.load_all(["hcv", "glass"])) == ["glass"]
     monkeypatch.setenv(datasets.ABSENT, json.dumps(absent))
     with pytest.raises(Unavailable, match="404"):
         datasets.locate("hcv")

@@ -11,7 +11,6 @@ import pandas as pd
 
 from irvis.study import datasets as registry
 from irvis.study import runner
-from irvis.study.download import Unavailable
 from irvis.study.outlier import trials
 from irvis.study.outlier.methods import BUILTIN, EIGHT, Builtin, check, foreign_scores
 from irvis.study.outlier.results import LEVELS, Comparison
@@ -130,11 +129,10 @@ def _sets(given: Any) -> dict[str, registry.Dataset | trials.Trial]:
                 f"There is no data set {which}. The paper's are {', '.join(known)}; "
                 'add your own as {"name": (X, is_outlier)}.'
             )
+        elif loaded := registry.load_all([item]):
+            sets |= loaded
         else:
-            try:
-                sets[item] = registry.load(item)
-            except Unavailable as reason:
-                absent.append(f"{item} ({reason})")
+            absent.append(f"{item} ({registry.absent[item]})")
     if not sets:
         raise ValueError(f"There is no data set to run on: {'; '.join(absent) or 'none is named'}.")
     if absent:

@@ -2,25 +2,12 @@
 
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 
-from irvis.study.datasets import REGISTRY, Dataset, load
-from irvis.study.download import Unavailable
-from irvis.study.page import Page
+from irvis.study.datasets import REGISTRY, load
 from irvis.study.scaling.models import Problem
 
 # In the paper's tables, "credit-card" is the whole file and not our sample of it.
 TITLES = {name: entry.title for name, entry in REGISTRY.items()} | {"credit-card": "Credit card"}
 FRAUDS = 492  # in the whole credit-card file, as its makers state
-
-
-def whole_credit_card(page: Page) -> dict[str, Dataset]:
-    """The file behind Tables I and III under its sample's name, if the page asks for it."""
-    asked = page.parameters
-    if asked["full_credit_card"] and "credit-card" in asked.get("datasets", REGISTRY):
-        try:
-            return {"credit-card": load("credit-card-full")}
-        except Unavailable:
-            page.say("**Not run**, because the data could not be had: the whole credit-card file.")
-    return {}
 
 
 def other_problems() -> dict[str, Problem]:

@@ -1,10 +1,9 @@
-"""The DTization paper's metrics (equations 4 to 11), forwards and backwards."""
+"""The DTization paper's metrics (equations 4 to 11)."""
 
 from typing import Any
 
 import numpy as np
 
-from irvis.study.criteria import rounds_to
 from irvis.study.scaling.scalers import Array
 
 
@@ -37,13 +36,3 @@ def class_metrics(confusion: Array) -> dict[str, Any]:
         "f1": (2 * hits / (actual + called).clip(1)).mean(axis=0),
         "mcc": covariance / np.sqrt(np.maximum(variances, 1)),
     }
-
-
-def binary_confusions(printed: dict[str, str], rows: int, rare: int) -> Array:
-    """Every 2 × 2 matrix of `rows` cases, at most `rare` of them rare hits, that prints so."""
-    errors = np.flatnonzero(rounds_to(1 - np.arange(rows + 1) / rows, printed["accuracy"]))
-    wrong, above, hits = np.meshgrid(errors, range(errors.max() + 1), range(rare + 1))
-    matrices = np.array([[rows - wrong - hits, above], [wrong - above, hits]])[..., above <= wrong]
-    scores = class_metrics(matrices.astype(float))
-    fits = np.all([rounds_to(scores[metric], text) for metric, text in printed.items()], axis=0)
-    return matrices.transpose(2, 0, 1)[fits]

@@ -3,14 +3,12 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from irvis.dtization.scaler import DTization, depth_weight, first_depths
+from irvis.dtization.scaler import Array, DTization, depth_weight, first_depths
 
-Array = NDArray[Any]
 Scalers = dict[str, Any]  # transformers, by name
 
 

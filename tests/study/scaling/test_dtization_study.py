@@ -16,7 +16,7 @@ from irvis import DTization
 from irvis.study import datasets
 from irvis.study.page import Page
 from irvis.study.scaling import comparison, data, models, tables
-from irvis.study.scaling.metrics import binary_confusions, metrics
+from irvis.study.scaling.metrics import class_metrics, metrics
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS, AsCoded
 
@@ -77,11 +77,12 @@ def test_metrics_agree_with_scikit_learn():
     assert_allclose(list(metrics(truth, predicted, False).values()), expected)
 
 
-def test_a_confusion_matrix_is_recovered_from_its_printed_metrics():
-    counts = [1900, 31, 12, 57]
-    scores = metrics(np.repeat([0, 0, 1, 1], counts), np.repeat([0, 1, 0, 1], counts), True)
-    found = binary_confusions({name: f"{x:.4f}" for name, x in scores.items()}, 2000, 100)
-    assert found.tolist() == [[[1900, 31], [12, 57]]]
+def test_a_stack_of_confusion_matrices_gives_the_metrics_of_each():
+    stack = np.random.default_rng(0).integers(50, size=(2, 2, 6))
+    for i in range(6):
+        truth, called = (np.repeat(x, stack[..., i].ravel()) for x in ([0, 0, 1, 1], [0, 1, 0, 1]))
+        ours = {name: each[i] for name, each in class_metrics(stack).items()}
+        assert ours == pytest.approx(metrics(truth, called, True))
 
 
 def test_the_authors_code_gives_an_unused_feature_the_top_weight():
@@ -126,9 +127,11 @@ def test_the_other_sets_are_complete_and_not_the_papers():
     [(True, "dtization", True), (True, ["wine"], False), (False, "dtization", False)],
 )
 def test_the_whole_credit_card_file_is_loaded_only_if_asked_for(monkeypatch, wanted, names, loaded):
-    monkeypatch.setattr(data, "load", str)
+    monkeypatch.setattr(datasets, "load_all", lambda names: {name: name for name in names})
     page = Page("12-dtization-tables", "dtization", datasets=names, full_credit_card=wanted)
-    assert data.whole_credit_card(page) == ({"credit-card": "credit-card-full"} if loaded else {})
+    sets = page.datasets()
+    assert (sets.get("credit-card") == "credit-card-full") == loaded
+    assert list(sets) == datasets.names("dtization", names)
 
 
 @pytest.fixture(scope="module")
