@@ -38,6 +38,7 @@ def panels(
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(width, rows * height + 0.6), layout="constrained")
+    FigureCanvasAgg(figure)
     axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
     for spare in axes[count:]:
         spare.remove()
