@@ -63,6 +63,7 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
             cwd=cwd,
             progress_bar=False,
             request_save_on_cell_execute=False,
+            shutdown_kernel="immediate",  # `Page.finish` has saved all there is
             config=Config(KernelManager=kernel),
         )
     except (papermill.PapermillExecutionError, RuntimeError) as error:

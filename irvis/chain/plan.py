@@ -17,6 +17,7 @@ WRITTEN = (
     *("claims.csv", "cells.csv", "saved.json"),
 )
 LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
+LONGEST = "12-dtization-tables"  # it starts first, while its neighbour compiles the factor
 SET_BY_QUICK = ("repeats", "folds", "splits", "trees")
 
 

@@ -30,12 +30,13 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
                     raise InputError(f"{out / file} is gone; select {name} too, to make it again")
                 folder.put(draft / file, (out / file).read_bytes())
 
-    environment = os.environ | {"IRVIS_OUT": str(draft)}
-    environment[datasets.ABSENT] = json.dumps(datasets.absent)
     parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
     new: folder.Records = {}
     with TemporaryDirectory() as scratch:
-        for batch in [step for step in steps if step not in last], last:
+        environment = os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
+        environment[datasets.ABSENT] = json.dumps(datasets.absent)
+        longest_first = sorted(steps, key=lambda step: step.name != plan.LONGEST)
+        for batch in [step for step in longest_first if step not in last], last:
             folder.write(draft / folder.SAVED, records | new)
             for line in parallel(
                 delayed(execute)(step, out, Path(scratch, str(i)), Path.cwd(), environment)

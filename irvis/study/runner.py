@@ -1,4 +1,4 @@
-"""Experiments' jobs in parallel, through joblib. No result outlives its call, so none is stale."""
+"""Experiments' jobs in parallel, through joblib."""
 
 import os
 import platform
@@ -34,6 +34,11 @@ def run(function: Callable[..., Any], jobs: Mapping, label: str = "", threads: b
         shown = tqdm(jobs.values(), label, leave=False, disable=not (label and jobs))
         results = parallel(joblib.delayed(function)(*job) for job in shown)
     return dict(zip(jobs, results, strict=True))
+
+
+# Notebooks of one run of the chain share an experiment, in a folder that ends with that run. So no
+# result is served to other code. Outside the chain, this is `run` itself.
+run_once = joblib.Memory(os.environ.get("IRVIS_SCRATCH"), verbose=0).cache(run)
 
 
 @contextmanager

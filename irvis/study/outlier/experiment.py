@@ -83,7 +83,7 @@ def compare(
 
     # Users' methods go first, so that a fault shows at once. They may not be safe in threads.
     scores = runner.run(foreign_scores, foreign, "Your methods" if progress else "", threads=False)
-    scores |= runner.run(Builtin.scores, builtin, "The paper's methods" if progress else "")
+    scores |= runner.run_once(Builtin.scores, builtin, "The paper's methods" if progress else "")
     rankings = pd.DataFrame(runs, columns=[*LEVELS, "scores", "truth"])
     rankings["scores"] = [scores[job] for job in rankings["scores"]]
     reading = "with label" if with_label else "label-free"

@@ -30,7 +30,7 @@ class Builtin:
 
     def __init__(self, function: Callable[..., np.ndarray], **settings: Any) -> None:
         self.function, self.settings = function, settings
-        self.takes = set(inspect.signature(function).parameters)
+        self.takes = [*inspect.signature(function).parameters]
 
     def given(self, **offered: Any) -> dict[str, Any]:
         """Its settings, with those of the offered ones that it takes."""

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import mode
 
+from irvis.study.outlier import baselines
 from irvis.study.outlier.baselines import on_unit_scale, shares
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
@@ -56,14 +57,8 @@ def noof(X: Array, codes: Array, radius: float = 0.1) -> Array:
 
 def seq(X: Array, codes: Array, bins: int = 3) -> Array:
     """Jiang, Sui and Cao (2009): how little a row's class grows as attributes are dropped."""
-    D = discrete(X, codes, bins)
-    n, m = D.shape
-    counts = [np.bincount(column) for column in D.T]
-    p = shares(D.astype(float), 0)
-    variance = [(len(c) * (c**2).sum() - n**2) / len(c) ** 2 for c in counts]
-    last = m - 1 - np.argmin(variance[::-1])  # the rightmost column of least variance
-    _, which, equal = np.unique(D, axis=0, return_inverse=True, return_counts=True)
-    return (1 - p).mean(axis=0) * (m - 1 - (p[last] - equal[which] / n))
+    # Reversed, because of equal variances its authors drop the rightmost last.
+    return baselines.seq(discrete(X, codes, bins)[:, ::-1].astype(float), radius=0)
 
 
 def ie(X: Array, codes: Array, bins: int = 3) -> Array:
