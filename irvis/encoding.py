@@ -59,7 +59,7 @@ class Column:
 
 @dataclass
 class Encoding:
-    """Reads new rows as the training table was read, or refuses a column by name."""
+    """Reads new rows as the training table was read."""
 
     names: pd.Index
     columns: list[Column]
@@ -90,13 +90,11 @@ def learn(frame: pd.DataFrame, numbers_only: bool = False) -> tuple[Encoding, np
 
 
 def _cleaned(values: np.ndarray, columns: list[Column]) -> np.ndarray:
-    """The values without their rounding. They are copied only if one changes."""
+    """The values without their rounding. They are copied only if some value recurs."""
     for j, column in enumerate(columns):
         if column.rounding and len(column.rounding.meant):
-            clean = column.rounding(values[:, j])
-            if not np.array_equal(clean, values[:, j], equal_nan=True):
-                values = np.require(values, requirements="W")
-                values[:, j] = clean
+            values = np.require(values, requirements="W")
+            values[:, j] = column.rounding(values[:, j])
     return values
 
 
@@ -111,7 +109,7 @@ def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
         for j, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
             if (known := cells.notna().to_numpy()).any():
                 read = _measures if column.levels is None else _codes
-                values[known, j] = read(_observed(cells), column)
+                values[known, j] = read(filled_cells(cells), column)
     for i, j in np.argwhere(np.isinf(values)):
         name = frame.columns.tolist()[j]
         raise InputError(f"Column {name!r} holds infinity in row {frame.index[i]}. A gap is NaN.")
@@ -122,7 +120,7 @@ def is_single(dtype: Any) -> bool:
     return str(dtype).lower() in ("float32", "float[pyarrow]")
 
 
-def _observed(column: pd.Series) -> pd.Series:
+def filled_cells(column: pd.Series) -> pd.Series:
     """The cells that are not gaps, out of any sparse or dictionary wrapping."""
     dtype = column.dtype
     if isinstance(dtype, pd.SparseDtype):
@@ -132,7 +130,8 @@ def _observed(column: pd.Series) -> pd.Series:
     return column.dropna()
 
 
-def _kind(cells: pd.Series) -> str:
+def kind_of(cells: pd.Series) -> str:
+    """What these cells hold, none of them a gap."""
     kind = KINDS.get(types.infer_dtype(cells), "numbers")
     if kind == "periods":
         return f"periods of {cells.iloc[0].freqstr}"
@@ -142,7 +141,7 @@ def _kind(cells: pd.Series) -> str:
 def _meaning(column: pd.Series, numbers_only: bool) -> Column:
     if column.dtype == np.float64 and numbers_only:
         return Column("numbers")
-    cells = _observed(column)
+    cells = filled_cells(column)
     if cells.empty:  # as levels, so that new rows may hold anything here
         return Column("numbers") if numbers_only else Column("levels", {})
     found = types.infer_dtype(cells)
@@ -152,7 +151,7 @@ def _meaning(column: pd.Series, numbers_only: bool) -> Column:
         levels = [False, True] if found == "boolean" else list(cells.unique())
         levels.sort(key=lambda level: (0, level) if isinstance(level, Number) else (1, str(level)))
         return Column("levels", {level: code for code, level in enumerate(levels)})
-    kind = "numbers" if numbers_only else _kind(cells)
+    kind = "numbers" if numbers_only else kind_of(cells)
     if kind.startswith(("dates", "durations")):
         return Column(kind, origin=int(np.median(_seconds(cells, kind)[0])))
     if found in ("integer", "decimal"):
@@ -177,37 +176,17 @@ def _refuse_numbers_as_text(cells: pd.Series) -> None:
 
 
 def _codes(cells: pd.Series, column: Column) -> np.ndarray:
-    levels = column.levels or {}
     codes, found = pd.factorize(cells)
-    places = np.array([levels.get(level, UNSEEN) for level in found], float)
-    if levels and (places == UNSEEN).any():
-        known = _kinds(levels)
-        if other := _kinds(found[places == UNSEEN]) - known:
-            raise _changed(cells, min(other), f"levels that were {' or '.join(sorted(known))}")
-    return places[codes]
-
-
-def _kinds(levels: Any) -> set[str]:
-    one_of_each = {type(level): level for level in levels}.values()
-    return {_kind(pd.Series([level])) for level in one_of_each}
-
-
-def _changed(cells: pd.Series, now: str, before: str) -> InputError:
-    return InputError(
-        f"Column {cells.name!r} holds {now}, but at fit it held {before}. "
-        "Read it with the same type both times."
-    )
+    return np.array([(column.levels or {}).get(level, UNSEEN) for level in found], float)[codes]
 
 
 def _measures(cells: pd.Series, column: Column) -> np.ndarray:
     if cells.dtype == "category":
         cells = cells.astype(object)
     if column.kind != "numbers":
-        if (kind := _kind(cells)) != column.kind:
-            raise _changed(cells, kind, column.kind)
-        if kind.startswith("periods"):
+        if column.kind.startswith("periods"):
             return pd.PeriodIndex(cells).asi8
-        seconds, fraction = _seconds(cells, kind)
+        seconds, fraction = _seconds(cells, column.kind)
         return seconds - column.origin + fraction
     if cells.dtype.kind not in "biuf" and KINDS.get(types.infer_dtype(cells)) != "numbers":
         _refuse_non_numbers(cells)

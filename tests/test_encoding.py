@@ -199,10 +199,10 @@ MEANINGS = {
 
 @pytest.mark.parametrize("before", MEANINGS)
 def test_a_column_that_changes_its_meaning_is_named(before):
-    encoding, _ = learn(pd.DataFrame({"odd": MEANINGS[before]}))
+    detector = JointOutlierFactor().fit(pd.DataFrame({"odd": MEANINGS[before]}))
     for after in MEANINGS.keys() - {before}:
         with pytest.raises(ValueError, match="'odd' holds"):
-            encoding(pd.DataFrame({"odd": MEANINGS[after]}))
+            detector.score_samples(pd.DataFrame({"odd": MEANINGS[after]}))
 
 
 @every_detector

@@ -16,6 +16,11 @@ from irvis.chain.plan import Step
 from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+OPTIONS = [
+    "--log-level=CRITICAL",
+    # Imports and compilation make millions of objects that stay, and need no sweeping.
+    "--IPKernelApp.exec_lines=import gc; gc.set_threshold(100_000)",
+]
 IGNORED = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
 SETTINGS = {
     "MATPLOTLIBRC": os.devnull,
@@ -46,7 +51,7 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
     the draft that IRVIS_OUT names or, if it fails, to `failed/` in `out`.
     """
     start, file = time.perf_counter(), home / "out.ipynb"
-    write_kernel_spec(home / "kernels" / "python3", extra_arguments=["--log-level=CRITICAL"])
+    write_kernel_spec(home / "kernels" / "python3", extra_arguments=OPTIONS)
     os.environ.clear()
     os.environ.update({name: environment[name] for name in environment.keys() - IGNORED})
     os.environ.update(SETTINGS, JUPYTER_PATH=str(home), IPYTHONDIR=str(home))

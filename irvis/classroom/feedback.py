@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from inspect import signature
 from typing import Any
@@ -32,7 +32,7 @@ class Exercise:
     solution: Callable[..., Any]
     hint: str
     mistakes: Mapping[str, Callable[..., Any]]
-    cases: Sequence[tuple] = field(default_factory=list)
+    cases: Sequence[tuple] = ()
     names: Sequence[str] = ()
 
     def check(self, answer: Any) -> Feedback:

@@ -80,10 +80,8 @@ def _column(y: Any) -> pd.Series:
     if not isinstance(y, pd.Series | pd.DataFrame | pd.Categorical | list):
         y = np.asanyarray(y)
     table = pd.DataFrame(y)
-    if not len(table):
-        raise ValueError("y has no rows.")
-    if table.shape[1] != 1:
-        raise ValueError(f"y must be one column, but it has {table.shape[1]}.")
+    if table.empty or table.shape[1] != 1:
+        raise ValueError(f"y must be one column with some rows, but its shape is {table.shape}.")
     column = table.iloc[:, 0]
     unusable = column.isna() | column.isin([np.inf, -np.inf])
     if unusable.any():

@@ -1,6 +1,6 @@
 """The tests that give every verdict: `exact`, `near`, `holds` and `gain`. Each returns `Evidence`.
 
-`None` for our side means that it was not run.
+Our side is empty, or in `exact` None, where it was not run.
 """
 
 from collections.abc import Iterable, Mapping
@@ -87,7 +87,7 @@ def near(
     `controls` are wrong answers of the same shape, and `control` says what they are.
     """
     found = Evidence(published=f"{np.size(printed)} values", criterion=f"rms distance in {unit}")
-    if runs is None or not np.size(runs):
+    if not np.size(runs):
         return found
     repeats = np.asarray(runs, float).reshape(-1, *np.shape(printed))
     ours = distance(printed, repeats.mean(axis=0))
@@ -136,7 +136,7 @@ def gain(gains: Any, unit: str, control: tuple[str, Any] | None = None) -> Evide
         return "{:+.3f} ({:+.3f} to {:+.3f})".format(np.mean(values), *interval(values))
 
     rule = f"interval of the mean gain in {unit} above 0; it differs if below {WORTHWHILE}"
-    if gains is None or not len(gains):
+    if not len(gains):
         return Evidence(published="stated", criterion=rule)
     low, high = interval(gains)
     able = control is None or interval(control[1])[0] > 0

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from irvis.beyond.detectors.new_rows import check_kinds
 from irvis.beyond.detectors.scales import lower_quantile
 from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
@@ -106,6 +107,7 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
     def _encode(self, frame: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self, "outlier_factor_")
         validate_data(self, frame, skip_check_array=True, reset=False)
+        check_kinds(frame, self.encoding_.columns)
         return self.encoding_(frame)
 
     def _check_rule(self) -> None:

@@ -30,7 +30,7 @@ def write(out: Path, site: Path) -> None:
     with TemporaryDirectory() as scratch:
         source, built, trees = (Path(scratch, name) for name in ("source", "html", "trees"))
         _lay_out(out, source)
-        if sphinx_build([*map(str, ["-qjauto", "-c", HERE, "-d", trees, source, built])]):
+        if sphinx_build([*map(str, ["-q", "-c", HERE, "-d", trees, source, built])]):
             raise ChildProcessError(f"the book of {out} could not be built")
         shutil.copytree(built, site, dirs_exist_ok=True)
     print(f"Open in a browser: {site / 'index.html'}")

@@ -6,14 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 from sklearn.base import clone
-from sklearn.neighbors import NearestNeighbors
-from threadpoolctl import threadpool_limits
 
 from irvis.dtization.scaler import DTization
 from irvis.study.scaling.scalers import Array, AsCoded, Scalers
 
 K = 3
-WIDE = 20  # columns above which trying every pair of rows is faster than a k-d tree
 
 
 class Problem(NamedTuple):
@@ -52,10 +49,7 @@ def nearest(train: Array, test: Array) -> Array:
 
     A library leaves ties to its search order, so it only proposes candidates here.
     """
-    if train.shape[1] > WIDE:
-        search = NearestNeighbors().fit(train).kneighbors
-    else:
-        search = KDTree(train, leafsize=32, balanced_tree=False).query
+    search = KDTree(train, leafsize=32, balanced_tree=False).query
     found = np.empty((len(test), K), dtype=int)
     unsettled, width = np.arange(len(test)), K + 1
     while unsettled.size:
@@ -77,7 +71,6 @@ def _distinct(X: Array) -> tuple[Array, Array]:
     return np.unique(rows, return_index=True, return_inverse=True)[1:]
 
 
-@threadpool_limits.wrap(1, "openmp")  # the jobs already fill the cores
 def knn(train: Problem, test: Array, scalers: Scalers) -> dict[str, Array]:
     """Under each fitted scaler, the neighbours' mean or vote. A tie goes to the lowest class.
 

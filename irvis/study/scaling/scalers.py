@@ -29,7 +29,7 @@ class Robust(BaseEstimator):
         return (X - self.q1_) / self.scale_
 
 
-class AsCoded(BaseEstimator):
+class AsCoded(Robust):
     """DTization with the habits of its author's code.
 
     That code reads as many levels of the tree as the highest column number the tree uses, and
@@ -40,17 +40,16 @@ class AsCoded(BaseEstimator):
     def __init__(self, task: str = "classification", quartiles_of: Array | None = None) -> None:
         self.task, self.quartiles_of = task, quartiles_of
 
-    def fit(self, X: Array, y: Array) -> Self:
+    def fit(self, X: Array, y: Any = None) -> Self:
         grow = DecisionTreeClassifier if self.task == "classification" else DecisionTreeRegressor
         tree = grow(random_state=0).fit(X, y)
         depths = first_depths(tree)
         met = depths <= tree.tree_.feature.max()
         self.weights_ = np.where(met, depth_weight(depths, X.shape[1]), 1)
-        self.base_ = Robust().fit(X if self.quartiles_of is None else self.quartiles_of)
-        return self
+        return super().fit(X if self.quartiles_of is None else self.quartiles_of)
 
     def transform(self, X: Array) -> Array:
-        return self.weights_ * self.base_.transform(X)
+        return self.weights_ * super().transform(X)
 
 
 ORDINARY = ["min-max", "standard", "log", "robust"]
