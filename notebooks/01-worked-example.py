@@ -31,7 +31,7 @@ from irvis.study import published
 from irvis.study.criteria import DESCRIBED, exact
 from irvis.study.page import Page
 
-page = Page("01-worked-example", "outlier", lam=lam, mu=mu)
+page = Page("01-worked-example", lam=lam, mu=mu)
 
 # %%
 LAM, MU = 0.5, 0.35
@@ -196,14 +196,12 @@ page.judge(
 # %%
 page.source(rough.lower_approximation, rough.upper_approximation, rough.accuracy)
 granule = {a: rough.tolerance_class(S, {a}, "o1", LAM) for a in table}  # g1, g2 and g3
-relations = [{"a2", "a3"}, {"a3"}, {"a2"}]
-figure = draw.approximations(S, relations, granule["a1"], LAM)
-alt = "Under a2 and a3 together, every class lies wholly inside or outside the granule."
-page.figure(figure, "outlier-example-approximations", alt)
+both = [braces(rough.tolerance_class(S, P, o, LAM)) for o in objects]
+page.table(classes[P].assign(both=both), caption="Each object's class: does it lie inside g1?")
 
 # %% [markdown]
 # Together, a2 and a3 pick out $g_1$ perfectly; either alone blurs it. The example does the same for
-# all three granules of o1.
+# all three granules of o1, and the explorer at the end draws them.
 
 # %%
 rows = []

@@ -25,7 +25,7 @@ from scipy.stats import spearmanr
 from irvis import compare
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.criteria import near, shuffles
+from irvis.study.criteria import near
 from irvis.study.outlier import baselines, ranking
 from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
@@ -68,7 +68,9 @@ page.beside("Fig. 2", "outlier-fig2-thresholds", caption, paper[["mu"]], mu, dig
 def thresholds():
     """The thresholds μ have the printed values."""
     ours = [each["mu"][HELD] for each in mu]
-    return near(paper["mu"][HELD], ours, shuffles(np.mean(ours, axis=0)), "sets shuffled", "μ")
+    orders = map(np.random.default_rng(0).permutation, [len(HELD)] * 600)
+    moved = [order for order in orders if (order != np.sort(order)).all()]  # no set in its place
+    return near(paper["mu"][HELD], ours, np.mean(ours, axis=0)[moved[:200]], "sets shuffled", "μ")
 
 
 # %% [markdown]

@@ -39,7 +39,7 @@ page = Page("07-roc", **settings, quick=quick, datasets=datasets)
 # %%
 sets, paper = list(page.datasets()), published.sets()
 result = compare({}, sets, **page.experiment)
-page.runs(result.runs.assign(reading=result.settings["reading"]))
+page.runs(result.runs)
 
 shown = "breast-cancer-original" if "breast-cancer-original" in sets else sets[0]
 run = result.at(dataset=shown, method="OF").rankings.iloc[0]

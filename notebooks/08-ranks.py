@@ -48,7 +48,7 @@ page = Page("08-ranks", **settings, quick=quick, datasets=datasets)
 # %%
 sets, printed = list(page.datasets()), published.auc()
 result = compare({}, sets, **page.experiment)
-page.runs(result.runs.assign(reading=result.settings["reading"]))
+page.runs(result.runs)
 
 paper = friedman(printed)
 tests = {"from the printed AUCs": paper, "from ours": result.friedman()}

@@ -112,7 +112,7 @@ sampled = SAMPLE in problems
 unit = "MCC or R² (Credit card is a sample)" if sampled else "MCC or R²"
 verdicts = {}
 for rival in ORDINARY:
-    lead = None if page.quick else gains[f"DTization − {rival}"]
+    lead = [] if page.quick else gains[f"DTization − {rival}"]
     found = gain(lead, unit, ("standard scaling over none", control))
     claim = f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)"
     verdicts[rival] = page.judge("Abstract", claim, found, "dtization-comparison").verdict

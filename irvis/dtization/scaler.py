@@ -170,13 +170,9 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """Scaled rows back in their own units."""
         check_is_fitted(self, "weights_")
         frame = as_frame(X)
-        if isinstance(frame.columns[0], str) and hasattr(self, "feature_names_in_"):
+        named = isinstance(frame.columns[0], str) and hasattr(self, "feature_names_in_")
+        if named or frame.shape[1] != len(self.weights_):  # `transform` gives bare arrays
             validate_data(self, frame, reset=False, skip_check_array=True)
-        if frame.shape[1] != len(self.weights_):
-            raise ValueError(
-                f"X has {frame.shape[1]} features, but DTization is expecting "
-                f"{len(self.weights_)} features as input."
-            )
         scaled = floats(frame, [Column("numbers")] * frame.shape[1])
         values = scaled / self.weights_ * self.scale_ + self.center_
         return values.astype(_output_type(frame), copy=False)

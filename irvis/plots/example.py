@@ -1,6 +1,6 @@
 """Pictures of the definitions, for a table of a few rows."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -48,27 +48,3 @@ def tolerance_classes(table: pd.DataFrame, o: Hashable, lam: float) -> Figure:
     titles = {f"Class of {o} on {a}: {braces(classes[a])}": a for a in table}
     title = f"Filled dots are tolerant of {o} (red) at λ = {lam:g}; the band is its window"
     return grid(titles, draw, title, height=2)
-
-
-def approximations(
-    S: IRVIS, relations: Sequence[Set[Hashable]], g: Set[Hashable], lam: float
-) -> Figure:
-    """For each E, a line per object with the members of its E-class. Those of g are shaded."""
-    objects = sorted(map(str, S.objects))
-
-    def draw(ax: Axes, E: Set[Hashable]) -> None:
-        for i, o in enumerate(objects):
-            if o in g:
-                ax.axvspan(i - 0.5, i + 0.5, color=ORANGE, alpha=0.25, lw=0)
-            members = rough.tolerance_class(S, E, o, lam)
-            place = "lower, upper" if members <= g else "upper" if members & g else ""
-            x = [j for j, y in enumerate(objects) if y in members]
-            fill = BLUE if members <= g else "white"
-            ax.plot(x, [i] * len(x), "s-", color=BLUE if place else GREY, mfc=fill, lw=0.8)
-            ax.text(len(objects) - 0.3, i, place, va="center", color=BLUE)
-        ax.set_xticks(range(len(objects)), objects)
-        ax.set_yticks(range(len(objects)), [f"E({o})" for o in objects])
-        ax.set(xlim=(-0.5, len(objects) + 2.6), ylim=(len(objects) - 0.4, -0.6))
-
-    titles = {f"E = {braces(E)}: accuracy {rough.accuracy(S, E, g, lam):g}": E for E in relations}
-    return grid(titles, draw, f"Each object's class against the granule {braces(g)} (shaded)")

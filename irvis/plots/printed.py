@@ -51,11 +51,11 @@ def by_method(
             ax.plot(curves[method], color=VERMILION if method == "OF" else BLUE, lw=1.8)
             ax.plot(printed[name][method], ".", ms=4.5, color=BLACK)
             ax.set(xticks=[], yticks=[], ylim=(0, 1.07 * top))
+            if ax in rows[0]:
+                ax.set_title(method)
         axes[0].set(xticks=[0, curves.index[-1]], yticks=[0, round(top)])
         axes[0].set_ylabel(name.replace("-", "\n"), rotation=0, ha="right", va="center")
         axes[0].tick_params(labelsize=7.5, length=2, pad=1)
-    for ax, method in zip(rows[0], methods, strict=True):
-        ax.set_title(method)
     figure.suptitle(title, y=1 - 0.1 / height)
     key = "Dots: printed. Coloured line: ours. Pale lines: our other methods."
     figure.supxlabel(f"Across: {x}. Up: {y}.\n{key}", y=0.12 / height)

@@ -16,7 +16,6 @@ SPREADS = 2
 LEVEL = 0.05
 MOSTLY = 0.8
 WORTHWHILE = 0.02  # the least gain in AUC, MCC or R² that we would call one
-SHUFFLES = 200
 FEW = 5  # controls, below which each must fail
 
 RULE = f"""\
@@ -164,13 +163,6 @@ def distance(one: ArrayLike, other: ArrayLike) -> float:
     """The root mean square difference, or of two tables the largest in any column."""
     squares = (np.asarray(one, float) - np.asarray(other, float)) ** 2
     return float(np.sqrt(squares.mean(axis=0)).max())
-
-
-def shuffles(table: ArrayLike) -> list[np.ndarray]:
-    """Controls: a list, or a table's columns, in other orders, none in its own place."""
-    values, rng = np.asarray(table, float), np.random.default_rng(0)
-    orders = (rng.permutation(values.shape[-1]) for _ in range(3 * SHUFFLES))
-    return [values[..., order] for order in orders if (order != np.sort(order)).all()][:SHUFFLES]
 
 
 def interval(gains: ArrayLike) -> tuple[float, float]:

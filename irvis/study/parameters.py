@@ -4,7 +4,6 @@ import ast
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from os import PathLike
 from typing import Any
 
 from irvis.errors import InputError
@@ -27,18 +26,15 @@ CHOICES = {
     "paper": datasets.PAPERS,
     "dataset": [name for name, entry in datasets.REGISTRY.items() if entry.paper],
     "method": ("cells", "joint", "per-column"),
-    "decimal": ("point", "comma", ".", ",", ""),
 }
 LISTS = ("lams", "missing_rates", "papers", "datasets")  # each item is checked as the singular
 SWITCHES = ("quick", "full_credit_card", "forest")
-NAMES = ("columns", "ignore", "categories", "gap", "not_gap")  # one text, or a list of them
-TEXTS = ("file", "sheet", "delimiter", "encoding", *NAMES)
 
 
 def checked(name: str, given: Any) -> Any:
     """A value, which may be text from a command line, as a plain value of the name's kind.
 
-    The value of a name that is not listed above is parsed, but not checked.
+    The value of a name that is not listed above stays as it is, unless it spells a list.
     """
 
     def require(holds: Any, wanted: str) -> None:
@@ -52,16 +48,13 @@ def checked(name: str, given: Any) -> Any:
     if name == "datasets" and isinstance(value, str):
         value = value if value in datasets.PAPERS else value.replace(",", " ").split()
     several = isinstance(value, Iterable) and not isinstance(value, str)
-    if name in NAMES and several:
-        return sorted(map(str, value))
-    if name in TEXTS:
-        require(isinstance(given, str | int | float | PathLike), "text")
-        return str(given)
+    if name not in (*NUMBERS, *CHOICES, *LISTS, *SWITCHES):
+        return value if several else given
     if name in LISTS and not (name == "datasets" and isinstance(value, str)):
         require(several and value, "a list in square brackets, with at least one value")
         return [checked(name.removesuffix("s"), each) for each in value]
     if name in CHOICES:
-        require(value in list(CHOICES[name]), " or ".join(filter(None, CHOICES[name])))
+        require(value in list(CHOICES[name]), " or ".join(CHOICES[name]))
     if name in SWITCHES:
         require(isinstance(value, bool), "true or false")
     if name in NUMBERS and (name, value) != ("missing_rate", None):  # None is each set's own

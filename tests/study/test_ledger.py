@@ -20,6 +20,10 @@ def test_facts_must_give_the_printed_digits(ours, verdict):
     assert exact(pairs).verdict == verdict
 
 
+def shuffles(table):
+    return [np.roll(table, shift, axis=1) for shift in range(2, 7)]
+
+
 @pytest.mark.parametrize(
     ("printed", "ours", "verdict"),
     [
@@ -32,8 +36,8 @@ def test_facts_must_give_the_printed_digits(ours, verdict):
     ],
 )
 def test_a_table_is_judged_whole_and_against_its_control(printed, ours, verdict):
-    runs = None if ours is None else ours + rng.normal(0, 0.005, (5, 10, 8))
-    controls = [] if ours is None else criteria.shuffles(ours)
+    runs = [] if ours is None else ours + rng.normal(0, 0.005, (5, 10, 8))
+    controls = [] if ours is None else shuffles(ours)
     claim = near(printed, runs, controls, control="shuffled", unit="AUC")
     assert claim.verdict == verdict and claim.control.startswith("shuffled") == (ours is not None)
 
@@ -42,7 +46,7 @@ def test_noisy_repeats_widen_the_tolerance_but_no_control_means_no_agreement():
     runs = TABLE + 0.1 + rng.normal(0, 0.08, (20, 10, 8))
     verdicts = [
         near(TABLE, runs, controls, control="", unit="").verdict
-        for controls in (criteria.shuffles(TABLE), [])
+        for controls in (shuffles(TABLE), [])
     ]
     assert verdicts == ["consistent", "inconclusive"]
 

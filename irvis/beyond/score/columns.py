@@ -319,7 +319,7 @@ def _find_all(given: Texts, table: Table) -> list[str]:
 
 
 def _as_list(given: Texts) -> Sequence[str]:
-    return [given] if given and isinstance(given, str) else given
+    return [] if given == "" else np.ravel(given).astype(str).tolist()
 
 
 def _key(name: str) -> str:

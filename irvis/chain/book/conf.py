@@ -1,6 +1,5 @@
 """Sphinx's settings. The book needs no network: its mathematics is MathML, made here."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +7,6 @@ from docutils import nodes
 from latex2mathml.converter import convert
 from sphinx import addnodes
 from sphinx.application import Sphinx
-
-from irvis.study import folder
 
 project = html_title = "irvis"
 extensions = ["myst_nb"]
@@ -55,7 +52,7 @@ def mathml(writer: Any, node: nodes.Element) -> None:
 
 
 def adapt(app: Sphinx, page: nodes.document) -> None:
-    """A link to a file that the book lacks becomes text. A picture links to its PNG and PDF."""
+    """A link to a file that the book lacks becomes text. A picture links to its file."""
     here = Path(app.srcdir, app.env.docname).parent
     for link in list(page.findall(addnodes.pending_xref)):
         file = link["reftarget"].partition("#")[0]
@@ -63,19 +60,9 @@ def adapt(app: Sphinx, page: nodes.document) -> None:
             link.replace_self(link.children)
     for image in list(page.findall(nodes.image)):
         image["width"] = "100%"  # Sphinx links a scaled picture to its file
-        if (here / (pdf := image["uri"].replace(".png", ".pdf"))).exists():
-            image.parent += addnodes.download_reference("", "", nodes.Text("PDF"), reftarget=pdf)
-
-
-def keep_text(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
-    """A page's text as a script, for the search's excerpts: from a file it may fetch no page."""
-    if tree:
-        body = json.dumps(f'<main role="main">{context["body"]}</main>')
-        folder.put(app.outdir / f"{page}.html.js", f"document.currentScript.dataset.page = {body}")
 
 
 def setup(app: Sphinx) -> None:
     app.config.html_extra_path = [str(app.srcdir / "_files")]
     app.add_html_math_renderer("mathml", (mathml, None), (mathml, None))
-    app.connect("html-page-context", keep_text)
     app.connect("doctree-read", adapt, priority=400)  # before Sphinx collects the files

@@ -4,13 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+ALPHA, BETA = 0.9, 5
+
 
 def cluster_outlierness(
-    relations: Iterable[np.ndarray],
-    order: np.ndarray,
-    s: float = 3,
-    alpha: float = 0.9,
-    beta: float = 5,
+    relations: Iterable[np.ndarray], order: np.ndarray, s: float = 3
 ) -> np.ndarray:
     """Minus the size of a row's cluster × its similarity to that one, or else to a large one.
 
@@ -20,9 +18,7 @@ def cluster_outlierness(
     rows, or end where the next is β times smaller.
     """
     n = len(order)
-    alike, cluster = np.zeros((n, n), np.int16), np.zeros(n, int)
-    for relation in relations:
-        alike += relation
+    alike, cluster = sum(relations, np.zeros((n, n), np.int16)), np.zeros(n, int)
 
     def similarity(x: int, rows: np.ndarray) -> np.ndarray:
         return np.bincount(cluster[rows], alike[x, rows]) / np.bincount(cluster[rows])
@@ -34,7 +30,7 @@ def cluster_outlierness(
     size = np.bincount(cluster)
     by_size = np.argsort(-size, kind="stable")
     sizes = size[by_size]
-    boundary = (sizes.cumsum() >= alpha * n) | (sizes >= beta * np.append(sizes[1:], 0))
+    boundary = (sizes.cumsum() >= ALPHA * n) | (sizes >= BETA * np.append(sizes[1:], 0))
     large = by_size[: boundary.argmax() + 1]
     to_large = [
         similarity(x, order)[c if c in large else large].max() for x, c in enumerate(cluster)

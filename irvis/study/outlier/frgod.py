@@ -10,8 +10,7 @@ Array = np.ndarray
 
 def fuzzy_rough_outlierness(Z: Array, radii: Array) -> Array:
     """Scores for a complete table on [0, 1]. Values of column a are related within radii[a]."""
-    if (m := Z.shape[1]) < 3:
-        raise ValueError(f"FRGOD needs at least three columns, not {m}")
+    m = Z.shape[1]
     return sum(_term(np.ascontiguousarray(Z.T), radii, a) for a in range(m)) / m
 
 

@@ -23,14 +23,10 @@ addEventListener("click", (event) => {
   box.onclick = box.onclose = () => box.remove();
   document.body.appendChild(box).showModal();
 });
-// The search reads its excerpts from the scripts that conf.py writes, and passes its words on.
+// The search passes its words on. It shows excerpts only on a server: a file may fetch no page.
 addEventListener("DOMContentLoaded", () => {
   if (!document.getElementById("search-results")) return;
-  window.fetch = (url) => new Promise((resolve) => {
-    const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
-    script.onload = () => resolve(new Response(script.dataset.page));
-    document.head.append(script);
-  });
+  DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== "file:";
   addEventListener("click", (event) => {
     const link = event.target.closest("#search-results a");
     if (link) link.search = new URLSearchParams({ highlight: new URLSearchParams(location.search).get("q") });
