@@ -21,8 +21,8 @@ LINES = {
     "NOOF": ("--", PINK),
     "IE": ("-", ORANGE),
     "FRGOD": (":", BLACK),
+    "in print": ("", BLACK),
 }
-DOTS = {"color": BLACK, "ls": "", "marker": "."}
 OTHER_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#C2185B", "#00606B"]
 
 
@@ -55,7 +55,7 @@ def curves(results: Tables, title: str, x: str, y: str, **options: Any) -> Figur
 
     def draw(ax: Axes, table: pd.DataFrame) -> None:
         for method, look in _looks(table).items():
-            ax.plot(table[method], **look | (DOTS if method == "in print" else {}))
+            ax.plot(table[method], marker="" if look["ls"] else ".", **look)
 
     return grid(results, draw, title, x, y, **options)
 

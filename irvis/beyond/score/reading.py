@@ -107,7 +107,9 @@ def _read_workbook(content: bytes, name: str | None, header: int | None) -> Tabl
             check_size(size=sum(part.file_size for part in parts))
         book = calamine.load_workbook(io.BytesIO(content))
         if name:
-            names = [sheet for sheet in book.sheet_names if sheet.casefold() == str(name).casefold()]
+            names = [
+                sheet for sheet in book.sheet_names if sheet.casefold() == str(name).casefold()
+            ]
         else:
             shown = calamine.SheetVisibleEnum.Visible
             names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
