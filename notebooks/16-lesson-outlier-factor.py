@@ -52,6 +52,7 @@ import numpy as np  # noqa: F401
 from irvis import outlier_factor  # noqa: F401
 from irvis.classroom.exercises import check
 from irvis.factor.definitions import IRVIS, distance
+from irvis.study.published import table_1
 
 table = table_1()
 S, n = IRVIS(table), len(table)

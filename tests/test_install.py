@@ -15,7 +15,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 DECLARED = {r.name: r for r in map(Requirement, PROJECT["dependencies"])}
 OPTIONAL = {Requirement(line).name for line in PROJECT["optional-dependencies"]["dask"]}
 # A command of the README, and what the book's settings name.
-NOT_IMPORTED = {"jupyterlab", "myst-nb", "sphinx-book-theme"}
+NOT_IMPORTED = {"jupyterlab", "myst-nb", "sphinx-book-theme", "tabulate"}
 
 
 def imported(file):

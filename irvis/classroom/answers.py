@@ -1,7 +1,7 @@
 """What a student's answer says, whatever its type, and whether that agrees with a result."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
@@ -25,7 +25,7 @@ def read(answer: Any, right: Any, names: Sequence[str]) -> Any:
             raise TypeError("a set of names, or one name in quotation marks") from None
     shape = np.shape(right)
     try:
-        if isinstance(answer, Iterator | Set):
+        if isinstance(answer, Set):
             answer = list(answer)
         given = np.squeeze(np.asarray(answer))
         if given.shape == shape:

@@ -14,7 +14,9 @@ from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION
 def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Figure:
     """A classification tree, with each feature's weight at its shallowest split."""
     figure, (ax,) = style.panels(height=4.6)
-    drawn = plot_tree(tree, feature_names=[*weights.index], label="root", impurity=False, ax=ax)
+    drawn = plot_tree(
+        tree, feature_names=[*weights.index], label="root", impurity=False, fontsize=7, ax=ax
+    )
     nodes, boxes = tree.tree_, (text for text in drawn if text.get_bbox_patch())
     for box, feature, level in zip(boxes, nodes.feature, nodes.compute_node_depths(), strict=True):
         if feature >= 0 and level - 1 == first_depths.iloc[feature]:

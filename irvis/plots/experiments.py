@@ -66,9 +66,9 @@ def surfaces(results: Tables, title: str) -> Figure:
     def draw(ax: Any, found: pd.DataFrame) -> None:
         rate, top = np.meshgrid(100 * found.columns.to_numpy(float), found.index)
         ax.plot_surface(rate, top, found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
-        ax.set(xlabel="β (%)", ylabel="rows examined", zlabel="outliers found")
+        ax.set(xlabel="β (%)", ylabel="rows examined")
         ax.view_init(22, -55)
-        ax.set_box_aspect(None, zoom=0.82)  # no layout sees the labels of a third axis
+        ax.set_box_aspect(None, zoom=0.82)  # no layout sees the labels of three axes
 
     return grid(results, draw, title, columns=3, height=3.3, subplot_kw={"projection": "3d"})
 

@@ -183,7 +183,7 @@ def test_names_and_index_survive_and_other_columns_are_caught():
             with pytest.raises(ValueError, match="feature names should match"):
                 method(wrong)
     with pytest.raises(ValueError, match="expecting 13 features"):
-        scaler.inverse_transform([[1.0]])
+        DTization().fit(X.to_numpy(), CULTIVAR).inverse_transform([[1.0]])
 
 
 def test_grid_search_over_a_pipeline():

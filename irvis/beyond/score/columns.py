@@ -319,7 +319,8 @@ def _find_all(given: Texts, table: Table) -> list[str]:
 
 
 def _as_list(given: Texts) -> Sequence[str]:
-    return [] if given == "" else np.ravel(given).astype(str).tolist()
+    items = given if pd.api.types.is_list_like(given) else [] if given == "" else [given]
+    return list(map(str, items))
 
 
 def _key(name: str) -> str:

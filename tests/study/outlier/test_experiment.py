@@ -87,7 +87,7 @@ def test_label_free_scores_cannot_see_the_labels(monkeypatch):
 
     before, data = scores(), datasets.load("glass")
     table = data.table.assign(**{data.entry.target: rng.permutation(data.y)})
-    monkeypatch.setattr(datasets, "load", lambda _: replace(data, table=table))
+    monkeypatch.setattr(datasets, "load_all", lambda _: {"glass": replace(data, table=table)})
     free, labelled = (list(map(np.array_equal, *p)) for p in zip(before, scores(), strict=True))
     assert all(free) and not any(labelled)
 
@@ -157,12 +157,12 @@ def test_an_own_table_keeps_its_text_and_loses_cells_up_to_the_rate():
 
 
 def test_an_absent_set_is_named_and_the_rest_run(monkeypatch):
-    def load(name, load=datasets.load):
+    def locate(name, locate=datasets.locate):
         if name == "hcv":
             raise Unavailable("offline")
-        return load(name)
+        return locate(name)
 
-    monkeypatch.setattr(datasets, "load", load)
+    monkeypatch.setattr(datasets, "locate", locate)
     with pytest.warns(UserWarning, match="hcv"):
         assert compare({}, ["hcv", "glass"], beside=["KNN"]).datasets == ["glass"]
 
