@@ -88,8 +88,7 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
 
 def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """Drop what differs from run to run: timings, paths, random cell ids."""
-    for key in ("papermill", "widgets"):
-        notebook.metadata.pop(key, None)
+    del notebook.metadata["papermill"]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         # With its blank lines recorded, a notebook gives back its script to the byte, and

@@ -4,7 +4,7 @@ All frames are computed here, and the page's script only chooses among them. Whe
 run, the first frame stays as a still.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -66,23 +66,23 @@ def _relations(table: pd.DataFrame, a: Hashable) -> list[set[Hashable]]:
 def _frame(S: rough.IRVIS, table: pd.DataFrame, lam: float) -> dict[str, Any]:
     """`classes` and `bounds` go by object and attribute. In a set, bit i stands for row i."""
 
-    def bits(holds: Iterable[bool]) -> int:
+    def bits(holds: Iterable) -> int:
         return sum(1 << i for i, member in enumerate(holds) if member)
 
     @cache
     def classes(*E: Hashable) -> list[rough.Objects]:
         return [rough.tolerance_class(S, E, o, lam) for o in table.index]
 
-    def bounds(a: Hashable, g: rough.Objects) -> Iterator[int]:
-        for E in _relations(table, a):
-            yield bits(each <= g for each in classes(*E))  # the lower approximation
-            yield bits(not each.isdisjoint(g) for each in classes(*E))  # and the upper
+    def bounds(a: Hashable, g: rough.Objects) -> list[int]:
+        """For each relation, the lower approximation and then the upper."""
+        tests = g.issuperset, g.intersection
+        return [bits(map(test, classes(*E))) for E in _relations(table, a) for test in tests]
 
-    granules = [{a: classes(a)[i] for a in table} for i in range(len(table))]
+    granules = list(zip(*map(classes, table), strict=True))
     factors = zip(map(str, table.index), outlier_factor(table, lam).round(8), strict=True)
     return {
         "from": lam,
-        "classes": [[bits(o in g for o in table.index) for g in own.values()] for own in granules],
-        "bounds": [[[*bounds(a, g)] for a, g in own.items()] for own in granules],
+        "classes": [[bits(o in g for o in table.index) for g in own] for own in granules],
+        "bounds": [list(map(bounds, table, own)) for own in granules],
         "ranking": sorted(factors, key=lambda pair: -pair[1]),
     }

@@ -35,8 +35,8 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
         ax.axvspan(-near, near, color=PALE, label=f"within {near} sd of our mean")
         ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a printed cell")
         ax.set_xscale("symlog", linthresh=near, linscale=0.5)
-        ticks = [-100, -10, -near, 0, near, 10, 100]
-        ax.set_xticks(ticks, [f"{tick}".replace("-", "−") for tick in ticks])
+        ax.set_xticks([-100, -10, -near, 0, near, 10, 100])
+        ax.xaxis.set_major_formatter("{x:g}")
         ax.set(title=reading, xlabel="print less our mean, in sd of our splits")
         ax.grid(axis="y", color=PALE)
     axes[0].set_yticks(range(len(names)), names)

@@ -57,7 +57,7 @@ class Form:
         cells = cells.mask(np.broadcast_to(self.bold, cells.shape), cells.map(lambda x: bold % x))
         cells = cells.rename(index=str, columns=str).rename(index=quote, columns=quote)
         corner = quote(", ".join(filter(None, cells.index.names)))
-        return cells.rename_axis(index=[None] * cells.index.nlevels, columns=corner)
+        return cells.rename_axis(index=[None] * cells.index.nlevels, columns=corner or None)
 
 
 def has_index(frame: pd.DataFrame) -> bool:

@@ -1,9 +1,8 @@
-"""How long `irvis reproduce` takes, against a git revision.
+"""How long `irvis reproduce` and `pytest` take, against a git revision. Add --update to publish.
 
 python tests/benchmarks/chain_speed.py REVISION
 """
 
-import argparse
 import os
 import shutil
 import subprocess
@@ -12,39 +11,40 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from common import best_time
+from common import best_time, publish
 
 from irvis.paths import ROOT, cache_folder
 
+COMMANDS = {
+    "irvis reproduce": ["irvis", "reproduce", "--out", "{}/out"],
+    "pytest": ["pytest", "-q"],
+}
 
-def seconds(code, scratch, *options):
-    """One run of the code in a folder. Its cache, in `scratch`, starts with the downloads only."""
-    cache, downloads = scratch / "cache", cache_folder() / "data"
-    if not cache.exists() and downloads.exists():
-        shutil.copytree(downloads, cache / "data")
-    environment = os.environ | {"IRVIS_CACHE": str(cache), "PYTHONPATH": str(code)}
-    environment["NUMBA_CACHE_DIR"] = str(cache / "numba")
-    command = [sys.executable, "-m", "irvis", "reproduce", "--out", scratch / "out", *options]
-    return best_time(lambda: subprocess.run(command, cwd=code, env=environment, check=True), 1)
+
+def seconds(code, words):
+    """One run of the code in a folder, with a cache that holds the downloads only."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if (downloads := cache_folder() / "data").exists():
+            shutil.copytree(downloads, Path(scratch, "cache", "data"))
+        environment = os.environ | {"IRVIS_CACHE": f"{scratch}/cache", "PYTHONPATH": str(code)}
+        command = [sys.executable, "-m", *(word.format(scratch) for word in words)]
+        return best_time(lambda: subprocess.run(command, cwd=code, env=environment, check=True), 1)
+
+
+def measure(revision, peer):
+    for name, words in COMMANDS.items():
+        theirs, ours = (seconds(code, words) for code in (peer, ROOT))
+        yield {
+            "Command": f"`{name}`",
+            "Seconds": f"{ours:.0f}",
+            f"At {revision}": f"{theirs:.0f}",
+            "Ratio": f"{ours / theirs:.2f}",
+        }
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("revision")
-    revision = parser.parse_args().revision
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        peer = scratch / "peer"
-        archive = ["git", "archive", "-o", scratch / "peer.zip", revision]
-        subprocess.run(archive, cwd=ROOT, check=True)
-        shutil.unpack_archive(scratch / "peer.zip", peer)
-        full, again = (seconds(ROOT, scratch / "full", "--check") for _ in range(2))
-        quick = seconds(ROOT, scratch / "quick", "--quick")
-        rows = [
-            ("Full", full, revision, seconds(peer, scratch / "peer-full")),
-            ("`--quick`", quick, revision, seconds(peer, scratch / "peer-quick", "--quick")),
-            ("Full, again", again, "the first run", full),
-        ]
-    cells = [(run, f"{a:.0f}", other, f"{b:.0f}", f"{a / b:.2f}") for run, a, other, b in rows]
-    columns = ["Run", "Seconds", "Against", "Its seconds", "Ratio"]
-    print(pd.DataFrame(cells, columns=columns).to_string(index=False))
+    revision = sys.argv[1]
+    with tempfile.TemporaryDirectory() as peer:
+        subprocess.run(["git", "clone", "-q", ROOT, peer], check=True)
+        subprocess.run(["git", "checkout", "-q", revision], cwd=peer, check=True)
+        publish("chain-speed", pd.DataFrame(measure(revision, peer)))

@@ -121,7 +121,8 @@ def test_a_claim_leads_to_its_table_and_search_works_from_a_file(site, tab):
     tab.get_by_role("button", name="Close", exact=True).last.click()
     expect(tab.locator("dialog.enlarged")).to_have_count(0)
     tab.goto((site / "search.html").as_uri() + "?q=Nemenyi")
-    expect(tab.locator("#search-results a[href$='08-ranks.html']").first).to_be_visible()
+    result = tab.locator("#search-results li", has=tab.locator("a[href$='08-ranks.html']")).first
+    expect(result.locator(".context .highlighted").first).to_have_text("Nemenyi")
     tab.goto((site / "search.html").as_uri() + "?q=shortfall")
     tab.locator("#search-results a[href*='07-roc']").first.click()
     expect(tab.locator("article .highlighted").first).to_be_in_viewport()

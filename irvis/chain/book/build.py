@@ -1,6 +1,7 @@
 """Lay out an output folder and docs/ as Sphinx's sources, and build them."""
 
 import base64
+import json
 import re
 import shutil
 from html import escape
@@ -32,6 +33,9 @@ def write(out: Path, site: Path) -> None:
         _lay_out(out, source)
         if sphinx_build([*map(str, ["-q", "-c", HERE, "-d", trees, source, built])]):
             raise ChildProcessError(f"the book of {out} could not be built")
+        for page in built.rglob("*.html"):  # for search excerpts: a file may load only scripts
+            text = json.dumps(page.read_text("utf-8"))
+            folder.put(Path(f"{page}.js"), f"document.currentScript.dataset.page = {text}")
         shutil.copytree(built, site, dirs_exist_ok=True)
     print(f"Open in a browser: {site / 'index.html'}")
 

@@ -23,10 +23,14 @@ addEventListener("click", (event) => {
   box.onclick = box.onclose = () => box.remove();
   document.body.appendChild(box).showModal();
 });
-// The search passes its words on. It shows excerpts only on a server: a file may fetch no page.
+// The search reads its excerpts from the scripts that build.py writes, and passes its words on.
 addEventListener("DOMContentLoaded", () => {
   if (!document.getElementById("search-results")) return;
-  DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== "file:";
+  window.fetch = (url) => new Promise((resolve) => {
+    const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
+    script.onload = () => resolve(new Response(script.dataset.page));
+    document.head.append(script);
+  });
   addEventListener("click", (event) => {
     const link = event.target.closest("#search-results a");
     if (link) link.search = new URLSearchParams({ highlight: new URLSearchParams(location.search).get("q") });
