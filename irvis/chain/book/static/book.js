@@ -24,8 +24,8 @@ addEventListener("click", (event) => {
   document.body.appendChild(box).showModal();
 });
 // The search reads its excerpts from the scripts that build.py writes, and passes its words on.
-addEventListener("DOMContentLoaded", () => {
-  if (!document.getElementById("search-results")) return;
+// This must not wait for the page, or the search would be first.
+if (/\/search(\.html)?$/.test(location.pathname)) {
   window.fetch = (url) => new Promise((resolve) => {
     const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
     script.onload = () => resolve(new Response(script.dataset.page));
@@ -35,7 +35,7 @@ addEventListener("DOMContentLoaded", () => {
     const link = event.target.closest("#search-results a");
     if (link) link.search = new URLSearchParams({ highlight: new URLSearchParams(location.search).get("q") });
   });
-});
+}
 // Go to the first of them, within the section that the link names if there is one.
 addEventListener("load", () => setTimeout(() => {
   const word = document.querySelector(":target .highlighted") ?? document.querySelector("article .highlighted");
