@@ -23,19 +23,22 @@ addEventListener("click", (event) => {
   box.onclick = box.onclose = () => box.remove();
   document.body.appendChild(box).showModal();
 });
-// The search reads its excerpts from the scripts that build.py writes, and passes its words on.
-// This must not wait for the page, or the search would be first.
-if (/\/search(\.html)?$/.test(location.pathname)) {
-  window.fetch = (url) => new Promise((resolve) => {
-    const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
-    script.onload = () => resolve(new Response(script.dataset.page));
-    document.head.append(script);
-  });
-  addEventListener("click", (event) => {
-    const link = event.target.closest("#search-results a");
-    if (link) link.search = new URLSearchParams({ highlight: new URLSearchParams(location.search).get("q") });
-  });
-}
+// The search, which any page may start, reads its excerpts from the scripts that build.py writes.
+window.fetch = (url) => new Promise((resolve) => {
+  const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
+  const article = () => script.dataset.page.match(/<article[^]*<\/article>/)[0];
+  script.onload = () => resolve(new Response(`<main role="main">${article()}</main>`));
+  document.head.append(script);
+});
+// It passes its words on. Sphinx would not mark them, since it takes every page for its search page.
+addEventListener("click", (event) => {
+  const link = event.target.closest("#search-results a");
+  const words = [...document.querySelectorAll("input[name=q]")].map((box) => box.value).find(Boolean);
+  if (link && words) link.search = new URLSearchParams({ highlight: words });
+});
+addEventListener("DOMContentLoaded", () => {
+  if (new URLSearchParams(location.search).has("highlight")) SphinxHighlight.highlightSearchWords();
+});
 // Go to the first of them, within the section that the link names if there is one.
 addEventListener("load", () => setTimeout(() => {
   const word = document.querySelector(":target .highlighted") ?? document.querySelector("article .highlighted");
