@@ -220,5 +220,6 @@ def _refuse_non_numbers(cells: pd.Series) -> None:
             )
         if not isinstance(cell, Number | np.bool_):
             raise CellError(
-                f"{place}: the argument must be no string, date or object, but a number."
+                f"{place}: the argument must be no string, date or object, but a number. "
+                "Convert the column, or leave it out."
             )

@@ -439,7 +439,7 @@ page.say(f"The two sides differ: {evidence}.")
 #
 # Here is every step at once; a dot marks a member of a set. Raise $\lambda$ past two thirds and the
 # gaps of a2 and a3 suddenly tolerate every value. Go back to one half, blank a cell of o4, and
-# watch its factor rise.
+# watch its factor rise in the ranking at the bottom.
 
 # %%
 Explorer(table, page.parameters["lam"], page.parameters["mu"])

@@ -69,7 +69,7 @@ def columns():
     return exact(pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], glass)})
 
 
-@page.claim("Section 5.2", "outlier-table03")
+@page.claim("Section 5.2", "outlier-table03", run=len(sets) == len(paper))
 def own_gaps():
     """Six named sets come with gaps of their own, and the other six with none.
 

@@ -30,8 +30,15 @@ from irvis.study.outlier import baselines, ranking
 from irvis.study.outlier.printed import HELD, MATCH
 from irvis.study.page import Page
 
-settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("03-outlier-factors", **settings, quick=quick, datasets=datasets)
+page = Page(
+    "03-outlier-factors",
+    lam=lam,
+    missing_rate=missing_rate,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+)
 
 # %% [markdown]
 # ## Fig. 2

@@ -27,8 +27,15 @@ from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
 from irvis.study.outlier.printed import HELD, MATCH, counts, doubt, swaps
 from irvis.study.page import Page
 
-settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("05-detection", **settings, quick=quick, datasets=datasets)
+page = Page(
+    "05-detection",
+    lam=lam,
+    missing_rate=missing_rate,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+)
 
 # %% [markdown]
 # ## Fig. 3

@@ -27,8 +27,15 @@ from irvis.study.criteria import WORTHWHILE, gain, holds
 from irvis.study.outlier.trials import gaps_at_random
 from irvis.study.page import Page
 
-settings = {"lam": lam, "missing_rates": missing_rates, "repeats": repeats, "seed": seed}
-page = Page("06-missing-rate", **settings, quick=quick, datasets=datasets)
+page = Page(
+    "06-missing-rate",
+    lam=lam,
+    missing_rates=missing_rates,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+)
 
 # %% [markdown]
 # ## Fig. 4

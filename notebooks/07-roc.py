@@ -26,8 +26,15 @@ from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
 from irvis.study.outlier.printed import HELD, MATCH, aucs, swaps
 from irvis.study.page import Page
 
-settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("07-roc", **settings, quick=quick, datasets=datasets)
+page = Page(
+    "07-roc",
+    lam=lam,
+    missing_rate=missing_rate,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+)
 
 # %% [markdown]
 # ## One threshold: Table 17

@@ -25,8 +25,15 @@ from irvis.study.outlier.methods import BUILTIN, ORIGINALS, REPRODUCED, Builtin
 from irvis.study.outlier.printed import aucs
 from irvis.study.page import Page
 
-settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("08-ranks", **settings, quick=quick, datasets=datasets)
+page = Page(
+    "08-ranks",
+    lam=lam,
+    missing_rate=missing_rate,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+)
 
 # %% [markdown]
 # ## The two tests
@@ -196,7 +203,7 @@ page.conclude(
     "**In a fair contest OF is not measurably better than the baselines.** Its lead in AUC is "
     f"{usual.iloc[0]:+.3f} over them as the paper ran them, and {usual.iloc[1]:+.3f} as their own "
     f"authors define them. In print it is {in_print.mean():+.3f}.",
-    "consistent" not in (beats_the_papers.verdict, beats_the_originals.verdict),
+    len(sets) > 2 and "consistent" not in (beats_the_papers.verdict, beats_the_originals.verdict),
     finding="5-contest",
 )
 

@@ -85,7 +85,7 @@ depth = pd.Series(first_depths(tree), X.columns)  # infinite for a feature that 
 # With $nf$ features, the paper wants weights that fall exponentially from 1. It takes
 # $e^{x \cdot nf} - 1$ as the top weight and solves for **the exponent** $x$:
 #
-# $$e^{x \cdot nf} - 1 = 1 \quad\Longrightarrow\quad x = \frac{\log 2}{nf}.$$
+# $$e^{x \cdot nf} - 1 = 1 \quad\Longrightarrow\quad x = \frac{\log(2)}{nf}.$$
 #
 # The paper's own formula for the other weights rises with depth, as we shall see. So we take ours
 # from the author's code, which fits equation 1 and the stated intent: a feature first used at depth

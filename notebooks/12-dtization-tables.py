@@ -32,8 +32,15 @@ from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY
 from irvis.study.scaling.tables import PRINTED, Reading
 
-settings = {"splits": splits, "full_credit_card": full_credit_card, "quick": quick, "seed": seed}
-page = Page("12-dtization-tables", "dtization", datasets=datasets, **settings)
+page = Page(
+    "12-dtization-tables",
+    "dtization",
+    datasets=datasets,
+    splits=splits,
+    full_credit_card=full_credit_card,
+    quick=quick,
+    seed=seed,
+)
 # The credit-card sample cannot stand in for the paper's file.
 sets = {name: d for name, d in page.datasets().items() if d.entry.name != "credit-card"}
 splits = page.parameters["splits"]

@@ -82,9 +82,10 @@ reasons = reasons.assign(score=parts.sum(axis=1), flagged=joint.predict(new) < 0
 page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing="gap")
 
 # %% [markdown]
-# Among many unrelated columns the child's signal would drown. To find a wrong cell, and what it
-# should be, see [notebook 15](15-your-own-data.ipynb). The paper's outliers are classes, so the
-# rest of this notebook is about strange rows.
+# The automatic threshold is cautious: the child outscores the adult, but need not be flagged. Among
+# many unrelated columns its signal would drown. To find a wrong cell, and what it should be, see
+# [notebook 15](15-your-own-data.ipynb). The paper's outliers are classes, so the rest of this
+# notebook is about strange rows.
 #
 # ## Against the usual detectors
 #

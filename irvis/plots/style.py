@@ -54,10 +54,11 @@ def grid(
     """
     figure, axes = panels(len(results), **options)
     columns = axes[0].get_gridspec().ncols
+    for ax in axes:
+        ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
     for i, (ax, (name, result)) in enumerate(zip(axes, results.items(), strict=True)):
         ax.set_title(name, y=1)  # a fixed y draws faster
         ax.set(xlabel=x if i + columns >= len(axes) else "", ylabel="" if i % columns else y)
-        ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
         draw(ax, result)
     figure.suptitle(title)
     legend(figure)

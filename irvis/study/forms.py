@@ -52,12 +52,14 @@ class Form:
         )
 
     def _quoted(self, quote: Callable[[str], str], bold: str) -> pd.DataFrame:
-        """All its text made safe, with the index's names in the corner of one row of headings."""
+        """All its text made safe, with the name of a plain index in the corner."""
         cells = self.cells.map(quote)
         cells = cells.mask(np.broadcast_to(self.bold, cells.shape), cells.map(lambda x: bold % x))
         cells = cells.rename(index=str, columns=str).rename(index=quote, columns=quote)
-        corner = quote(", ".join(filter(None, cells.index.names)))
-        return cells.rename_axis(index=[None] * cells.index.nlevels, columns=corner or None)
+        *outer, inner = (name and quote(name) for name in cells.index.names)
+        if outer:
+            return cells.rename_axis(index=[*outer, inner], columns=None)
+        return cells.rename_axis(index=None, columns=inner)
 
 
 def has_index(frame: pd.DataFrame) -> bool:

@@ -2,9 +2,10 @@
 
 import ast
 import math
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
+
+from pandas.api.types import is_list_like
 
 from irvis.errors import InputError
 from irvis.study import datasets
@@ -34,7 +35,7 @@ SWITCHES = ("quick", "full_credit_card", "forest")
 def checked(name: str, given: Any) -> Any:
     """A value, which may be text from a command line, as a plain value of the name's kind.
 
-    The value of a name that is not listed above stays as it is, unless it spells a list.
+    The value of a name that is not listed above stays as it is, unless it is a list in brackets.
     """
 
     def require(holds: Any, wanted: str) -> None:
@@ -46,12 +47,13 @@ def checked(name: str, given: Any) -> Any:
         with suppress(ValueError, SyntaxError):
             value = ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
     if name == "datasets" and isinstance(value, str):
-        value = value if value in datasets.PAPERS else value.replace(",", " ").split()
-    several = isinstance(value, Iterable) and not isinstance(value, str)
+        if value in datasets.PAPERS:
+            return value
+        value = value.replace(",", " ").split()
     if name not in (*NUMBERS, *CHOICES, *LISTS, *SWITCHES):
-        return value if several else given
-    if name in LISTS and not (name == "datasets" and isinstance(value, str)):
-        require(several and value, "a list in square brackets, with at least one value")
+        return value if isinstance(value, list) else given
+    if name in LISTS:
+        require(is_list_like(value) and value, "a list in square brackets, with at least one value")
         return [checked(name.removesuffix("s"), each) for each in value]
     if name in CHOICES:
         require(value in list(CHOICES[name]), " or ".join(CHOICES[name]))

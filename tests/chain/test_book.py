@@ -182,3 +182,13 @@ if __name__ == "__main__":
     page = Page("01-one")
     page.figure(style.panels()[0], "f", "Empty axes")
     page.finish()
+
+
+@pytest.mark.slow
+def test_a_rebuilt_book_keeps_no_page_of_an_earlier_run(site, tmp_path):
+    shutil.copytree(site, book := tmp_path / "book")
+    stale = [book / "notebooks" / "77-private.html", book / "figures" / "private.png"]
+    for file in [*stale, book / "CNAME"]:
+        file.write_text("mine", "utf-8")
+    assert main(["book", "--out", str(book)]) == 0
+    assert not any(map(Path.exists, stale)) and (book / "CNAME").exists()

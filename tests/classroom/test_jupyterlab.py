@@ -109,8 +109,11 @@ def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
         assert "0.6667" in explorer.inner_text()
         assert explorer.evaluate("box => box.scrollWidth <= box.clientWidth")
         slider = explorer.get_by_role("slider", name="λ")
-        slider.fill("0.49")
-        slider.press("ArrowRight")
+        slider.fill("0.51")
+        slider.click(position={"x": slider.bounding_box()["width"] / 2, "y": 5})
+        slider.fill("0.51")
+        slider.press("ArrowLeft")
+        assert slider.input_value() == "0.5"
         assert explorer.locator(".rank").first.inner_text().split() == ["o3", "0.3656", "outlier"]
         explorer.get_by_role("button", name="blank a2 of o4").press("Enter")
         assert "0.1862" not in explorer.inner_text()

@@ -4,10 +4,12 @@ from pathlib import Path
 import matplotlib
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from irvis.errors import InputError
 from irvis.plots import style
 from irvis.study import folder
+from irvis.study.forms import Form
 from irvis.study.page import Page
 
 
@@ -107,3 +109,14 @@ def test_all_of_a_papers_sets_is_no_narrowing_and_none_is_refused():
     assert Page("07-roc", datasets="outlier").parameters == {}
     with pytest.raises(InputError, match="names no set of the outlier paper"):
         Page("07-roc", datasets="wine").datasets()
+
+
+def test_each_heading_stands_over_its_own_column():
+    cells = pd.DataFrame({"set": ["a"], "row": ["b"], "x": ["1"]})
+    for index in ([], ["set"], ["set", "row"]):
+        html = Form(cells.set_index(index) if index else cells, "")._repr_html_()
+        *heads, body = (
+            row.select("th, td") for row in BeautifulSoup(html, "html.parser").select("tr")
+        )
+        names = ["".join(cell.text for cell in column) for column in zip(*heads, strict=True)]
+        assert names == list(cells) and len(body) == 3

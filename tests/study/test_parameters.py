@@ -17,6 +17,7 @@ from irvis.study.parameters import checked
         ("seed", np.int64(3), 3),
         ("sheet", "007", "007"),
         ("sheet", "2024", "2024"),
+        ("gap", "999,0", "999,0"),
         ("mine", "[1, 2]", [1, 2]),
     ],
 )

@@ -94,8 +94,8 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
     def explain(self, X: Any) -> pd.DataFrame:
         """Each cell's contribution, under X's index and columns. NaN marks a gap.
 
-        `explain(X).sum(axis=1)` is the outlier factor of each row. A cell that is more ordinary
-        than most of its column may contribute less than nothing.
+        A row's score is the sum of its contributions, or for `CellOutlierFactor` the largest. In a
+        sum, a cell that is more ordinary than most of its column may contribute less than nothing.
         """
         frame = as_frame(X)
         contributions = in_blocks(self._contributions, self._encode(frame))

@@ -36,6 +36,8 @@ def write(out: Path, site: Path) -> None:
         for page in built.rglob("*.html"):  # for search excerpts: a file may load only scripts
             text = json.dumps(page.read_text("utf-8"))
             folder.put(Path(f"{page}.js"), f"document.currentScript.dataset.page = {text}")
+        for name in ("notebooks", "figures"):  # an earlier book's may show someone's own data
+            shutil.rmtree(site / name, ignore_errors=True)
         shutil.copytree(built, site, dirs_exist_ok=True)
     print(f"Open in a browser: {site / 'index.html'}")
 

@@ -17,9 +17,8 @@ from scipy.special import entr
 
 from irvis.factor.granules import ALL, granulate
 from irvis.study.outlier.cblof import cluster_outlierness
-from irvis.study.outlier.frgod import fuzzy_rough_outlierness
+from irvis.study.outlier.frgod import Array, fuzzy_rough_outlierness
 
-Array = np.ndarray
 RADIUS = 0.18
 SLACK = 1e-9  # so that a distance on a limit counts as within it, as in exact arithmetic
 

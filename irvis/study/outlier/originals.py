@@ -10,11 +10,9 @@ from scipy.spatial.distance import cdist
 from scipy.stats import mode
 
 from irvis.study.outlier import baselines
-from irvis.study.outlier.baselines import on_unit_scale, shares
+from irvis.study.outlier.baselines import Array, on_unit_scale, shares
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
-
-Array = np.ndarray
 
 
 def filled(X: Array) -> Array:

@@ -23,10 +23,11 @@ addEventListener("click", (event) => {
   box.onclick = box.onclose = () => box.remove();
   document.body.appendChild(box).showModal();
 });
+const FOLDED = /<details class="[^"]*hide[^]*?<\/details>/g;  // code, mostly imports
 // The search, which any page may start, reads its excerpts from the scripts that build.py writes.
 window.fetch = (url) => new Promise((resolve) => {
   const script = Object.assign(document.createElement("script"), { src: `${url}.js` });
-  const article = () => script.dataset.page.match(/<article[^]*<\/article>/)[0];
+  const article = () => script.dataset.page.match(/<article[^]*<\/article>/)[0].replace(FOLDED, "");
   script.onload = () => resolve(new Response(`<main role="main">${article()}</main>`));
   document.head.append(script);
 });
@@ -39,9 +40,10 @@ addEventListener("click", (event) => {
 addEventListener("DOMContentLoaded", () => {
   if (new URLSearchParams(location.search).has("highlight")) SphinxHighlight.highlightSearchWords();
 });
-// Go to the first of them, within the section that the link names if there is one.
+// Go to the first of them, within the section that the link names, or else in prose.
 addEventListener("load", () => setTimeout(() => {
-  const word = document.querySelector(":target .highlighted") ?? document.querySelector("article .highlighted");
+  const word = [":target", "article :is(h1, h2, h3, p)", "article"]
+    .map((place) => document.querySelector(`${place} .highlighted`)).find(Boolean);
   for (let box = word; box; box = box.parentElement) if (box.tagName === "DETAILS") box.open = true;
   word?.scrollIntoView({ block: "center" });
 }, 50));
