@@ -1,6 +1,7 @@
 """The options of `irvis reproduce`."""
 
 import argparse
+import gc
 import os
 import shlex
 from pathlib import Path
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.set_threshold(100_000)  # imports and Sphinx make objects that stay, and need no sweeping
     from irvis.chain import plan
 
     steps = plan.steps(args.notebooks, args.parameter, args.quick)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 
 from irvis.chain import plan
 from irvis.chain.execute import end_with_parent, execute
@@ -30,10 +30,12 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
                     raise InputError(f"{out / file} is gone; select {name} too, to make it again")
                 folder.put(draft / file, (out / file).read_bytes())
 
+    cores = str(cpu_count() // min(len(steps), 2) or 1)  # two notebooks share them
+    threads = {"LOKY_MAX_CPU_COUNT": cores, "NUMBA_NUM_THREADS": cores}
     parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
     new: folder.Records = {}
     with TemporaryDirectory() as scratch:
-        environment = os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
+        environment = threads | os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
         environment[datasets.ABSENT] = json.dumps(datasets.absent)
         longest_first = sorted(steps, key=lambda step: step.name != plan.LONGEST)
         for batch in [step for step in longest_first if step not in last], last:

@@ -26,6 +26,7 @@ from irvis.factor.packing import (
 )
 from irvis.factor.tally import GRANULE, NONE, ROW, Tally
 
+LARGE = 5_000  # rows, from which a shortcut pays
 BATCH = 10_000  # memberships that are found before they are counted
 
 
@@ -41,7 +42,7 @@ def accuracy_term(a: int, column: Granulation, cells: Array, bins: Array) -> Arr
     memberships = np.empty(BATCH + 2 * n + m, np.int64)
     x, tally = 0, Tally(a, column, m)
     while x < n:
-        x, size = _search(index, ranks, column.gap_kind, x, memberships)
+        x, size = _search(index, ranks, column.gap_kind, n > LARGE, x, memberships)
         tally.add(memberships[:size])
     return tally.accuracy_term()
 
@@ -94,7 +95,9 @@ def _seek(index: tuple, x: int, widest: int, begin: int, end: int, step: int) ->
 
 
 @jit()
-def _search(index: tuple, ranks: tuple, kind: int, first: int, memberships: Array) -> tuple:
+def _search(
+    index: tuple, ranks: tuple, kind: int, large: bool, first: int, memberships: Array
+) -> tuple:
     """List a batch of the memberships that matter. Returns the next row, and their number."""
     (_, bins, _, found), (granules, starts, lo, hi) = index, ranks
     (_, n, m), V, size = bins.shape, len(lo), 0
@@ -121,7 +124,7 @@ def _search(index: tuple, ranks: tuple, kind: int, first: int, memberships: Arra
         # In a large table a few tolerant rows usually have windows that cover every value and fit
         # in no window. That puts x in every upper approximation and in no lower, whatever the rest.
         reach = lowest = highest = NONE
-        while kind == ITSELF and reach < V - 1:
+        while large and kind == ITSELF and reach < V - 1:
             begin, end = starts[highest + 1], starts[hi[reach + 1] + 1]
             y = _seek(index, x, widest, begin, end, int64(-1))
             if y == NONE:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import Tables
-from irvis.plots.style import BLACK, BLUE, GREEN, GREY, PALE, VERMILION, WIDTH, grid
+from irvis.plots.style import BLACK, BLUE, GREEN, GREY, PALE, VERMILION, grid, panels
 
 
 def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins: list) -> Figure:
@@ -39,24 +39,24 @@ def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins:
 def by_method(
     ours: Tables, printed: Mapping[str, Mapping[str, pd.Series]], title: str, x: str, y: str
 ) -> Figure:
-    """A row of panels per data set, and a column per method: our line, and the paper's dots."""
-    methods = list(next(iter(ours.values())))
-    figure = Figure(figsize=(WIDTH, height := len(ours) + 1.5))
-    rows = figure.subplots(len(ours), len(methods), squeeze=False)
-    figure.subplots_adjust(0.115, 0.85 / height, 0.99, 1 - 0.65 / height, 0.08, 0.38)
-    for axes, (name, curves) in zip(rows, ours.items(), strict=True):
-        top = max(curves.max(axis=None), *(printed[name][method].max() for method in methods))
-        for ax, method in zip(axes, methods, strict=True):
-            ax.plot(curves, color=PALE, lw=0.8)
-            ax.plot(curves[method], color=VERMILION if method == "OF" else BLUE, lw=1.8)
-            ax.plot(printed[name][method], ".", ms=4.5, color=BLACK)
-            ax.set(xticks=[], yticks=[], ylim=(0, 1.07 * top))
-            if ax in rows[0]:
-                ax.set_title(method)
-        axes[0].set(xticks=[0, curves.index[-1]], yticks=[0, round(top)])
-        axes[0].set_ylabel(name.replace("-", "\n"), rotation=0, ha="right", va="center")
-        axes[0].tick_params(labelsize=7.5, length=2, pad=1)
-    figure.suptitle(title, y=1 - 0.1 / height)
+    """A row per data set, with a stretch per method: our line, and the paper's dots."""
+    figure, axes = panels(len(ours), columns=1, height=1.05)
+    for ax, (name, curves) in zip(axes, ours.items(), strict=True):
+        right = curves.index[-1]
+        for j, method in enumerate(curves):
+            start, dots = 1.1 * right * j, printed[name][method]
+            ax.axvline(start, color=BLACK, lw=0.8)
+            ax.plot(start + curves.index, curves, color=PALE, lw=0.8)
+            colour = VERMILION if method == "OF" else BLUE
+            ax.plot(start + curves.index, curves[method], color=colour, lw=1.8)
+            ax.plot(start + dots.index, dots, ".", ms=4.5, color=BLACK)
+            if ax is axes[0]:
+                ax.text(
+                    start + right / 2, 1.1, method, ha="center", transform=ax.get_xaxis_transform()
+                )
+        ax.set(xticks=[0, right], xlim=(0, start + 1.05 * right), ylim=0)
+        ax.set_ylabel(name.replace("-", "\n"), rotation=0, ha="right", va="center")
+    figure.suptitle(title)
     key = "Dots: printed. Coloured line: ours. Pale lines: our other methods."
-    figure.supxlabel(f"Across: {x}. Up: {y}.\n{key}", y=0.12 / height)
+    figure.supxlabel(f"Across, for each method anew: {x}. Up: {y}.\n{key}")
     return figure

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.special import stdtrit
 
 VERDICTS = ["exact", "consistent", "inconclusive", "differs", "not run", "described"]
 TOLERANCE = 0.05  # of a share, an AUC or an outlier factor, all of which run from 0 to 1
@@ -170,5 +170,5 @@ def interval(gains: ArrayLike) -> tuple[float, float]:
     x = np.asarray(gains, float)
     if len(x) < 2:
         return -np.inf, np.inf
-    margin = stats.t.ppf(1 - LEVEL / 2, len(x) - 1) * x.std(ddof=1) / len(x) ** 0.5
+    margin = stdtrit(len(x) - 1, 1 - LEVEL / 2) * x.std(ddof=1) / len(x) ** 0.5
     return x.mean() - margin, x.mean() + margin

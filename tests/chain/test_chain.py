@@ -139,6 +139,20 @@ def test_a_book_that_fails_loses_no_result_and_a_bug_keeps_its_traceback(out, mo
 
 
 @pytest.mark.slow
+def test_scores_are_shared_within_a_run_and_never_beyond_it(out):
+    body = """\
+from irvis.study.runner import run_once
+draws = [run_once(os.urandom, dict(x=[8]))["x"].hex() for _ in range(2)]
+page.save(pd.DataFrame(dict(draw=draws)), "draws")"""
+    script("01-one", body)
+    found = []
+    for _ in range(2):
+        assert main(["reproduce", "1"]) == 0
+        found += list(pd.read_csv(out / "tables" / "draws.csv")["draw"])
+    assert found[0] == found[1] != found[2] == found[3]
+
+
+@pytest.mark.slow
 def test_a_run_enters_whole_or_not_at_all_and_the_ledger_follows(out, capsys):
     def ledger_page():
         return (out / "notebooks" / "19-ledger.ipynb").read_text("utf-8")

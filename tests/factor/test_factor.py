@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 from irvis import outlier_factor
-from irvis.factor import definitions, pairs
+from irvis.factor import definitions, pairs, search
 from irvis.factor.exact import factors
 from irvis.factor.granules import granulate, radius
 from irvis.factor.packing import pack
@@ -43,9 +43,11 @@ def by_definition(X, lam):
 
 
 def every_way(X, lam):
-    """The search's factors, which the list of pairs must equal with and without its first pass."""
+    """The factors, which the search and the list of pairs must give with or without a shortcut."""
     with patch.object(pairs, "suits", return_value=False):
         searched = factors(X.T, lam)
+        with patch.object(search, "LARGE", 0):
+            np.testing.assert_array_equal(factors(X.T, lam), searched)
     for settle in (0, np.inf):
         with patch.multiple(pairs, suits=lambda cells: True, SETTLE=settle):
             np.testing.assert_array_equal(factors(X.T, lam), searched)

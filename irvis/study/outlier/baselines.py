@@ -5,7 +5,7 @@ paper states none of this; notebook 4 has the evidence. With d_a the distance of
 
     D(x, y) = Σ_a d_a(x, y),    p_B(x) = the share of rows within `radius` of x on all columns of B.
 
-A method holds a few n × n Booleans at a time, and FRGOD one such matrix of floats.
+A method holds a few n × n Booleans at a time; FRGOD and CBLOF may hold one such matrix of floats.
 """
 
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def distance(a: Array, rows: Array) -> Array:
 
 def total_distance(X: Array) -> Iterator[Array]:
     """D, some rows at a time."""
-    for rows in np.array_split(np.arange(len(X)), 1 + len(X) // 100):
+    for rows in np.array_split(np.arange(len(X)), 1 + len(X) ** 2 // 60_000):
         yield reduce(np.add, (distance(a, rows) for a in X.T))
 
 

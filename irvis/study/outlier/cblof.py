@@ -20,11 +20,9 @@ def cluster_outlierness(
     n = len(order)
     alike, cluster = sum(relations, np.zeros((n, n), np.int16)), np.zeros(n, int)
 
-    def similarity(x: int, rows: np.ndarray) -> np.ndarray:
-        return np.bincount(cluster[rows], alike[x, rows]) / np.bincount(cluster[rows])
-
     for i, x in enumerate(order[1:], 1):
-        to = similarity(x, order[:i])
+        placed = cluster[order[:i]]
+        to = np.bincount(placed, alike[x, order[:i]]) / np.bincount(placed)
         cluster[x] = to.argmax() if to.max() >= s else len(to)
 
     size = np.bincount(cluster)
@@ -32,7 +30,6 @@ def cluster_outlierness(
     sizes = size[by_size]
     boundary = (sizes.cumsum() >= ALPHA * n) | (sizes >= BETA * np.append(sizes[1:], 0))
     large = by_size[: boundary.argmax() + 1]
-    to_large = [
-        similarity(x, order)[c if c in large else large].max() for x, c in enumerate(cluster)
-    ]
-    return -size[cluster] * np.array(to_large)
+    similar = np.array([np.bincount(cluster, row) for row in alike]) / size
+    own = similar[np.arange(n), cluster]
+    return -size[cluster] * np.where(np.isin(cluster, large), own, similar[:, large].max(axis=1))

@@ -49,7 +49,7 @@ def nearest(train: Array, test: Array) -> Array:
 
     A library leaves ties to its search order, so it only proposes candidates here.
     """
-    search = KDTree(train, leafsize=32, balanced_tree=False).query
+    search = KDTree(train, leafsize=64, balanced_tree=False).query
     found = np.empty((len(test), K), dtype=int)
     unsettled, width = np.arange(len(test)), K + 1
     while unsettled.size:
