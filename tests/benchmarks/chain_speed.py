@@ -21,19 +21,22 @@ COMMANDS = {
 }
 
 
-def seconds(code, words):
+def seconds(code, python, words):
     """One run of the code in a folder, with a cache that holds the downloads only."""
     with tempfile.TemporaryDirectory() as scratch:
         if (downloads := cache_folder() / "data").exists():
             shutil.copytree(downloads, Path(scratch, "cache", "data"))
-        environment = os.environ | {"IRVIS_CACHE": f"{scratch}/cache", "PYTHONPATH": str(code)}
-        command = [sys.executable, "-m", *(word.format(scratch) for word in words)]
+        environment = os.environ | {"IRVIS_CACHE": f"{scratch}/cache"}
+        command = [python, "-m", *(word.format(scratch) for word in words)]
         return best_time(lambda: subprocess.run(command, cwd=code, env=environment, check=True), 1)
 
 
 def measure(revision, peer):
     for name, words in COMMANDS.items():
-        theirs, ours = (seconds(code, words) for code in (peer, ROOT))
+        theirs, ours = (
+            seconds(peer, f"{peer}/.venv/bin/python", words),
+            seconds(ROOT, sys.executable, words),
+        )
         yield {
             "Command": f"`{name}`",
             "Seconds": f"{ours:.0f}",
@@ -47,4 +50,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as peer:
         subprocess.run(["git", "clone", "-q", ROOT, peer], check=True)
         subprocess.run(["git", "checkout", "-q", revision], cwd=peer, check=True)
+        subprocess.run([sys.executable, "-m", "venv", ".venv"], cwd=peer, check=True)
+        install = [".venv/bin/pip", "install", "-qc", "constraints.txt", "-e", ".[test]"]
+        subprocess.run(install, cwd=peer, check=True)
         publish("chain-speed", pd.DataFrame(measure(revision, peer)))
