@@ -8,7 +8,7 @@
 # %% tags=["parameters"]
 datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # "outlier" is all
 lams = [0.1, 0.3]  # for the sweep at the end
-repeats = 10
+repeats = 5
 seed = 0
 quick = False  # one repeat, and one λ
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import Tables
-from irvis.plots.style import BLACK, BLUE, GREEN, GREY, PALE, VERMILION, grid, panels
+from irvis.plots.style import BLACK, BLUE, GREEN, GREY, VERMILION, grid, panels
 
 
 def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins: list) -> Figure:
@@ -46,7 +46,6 @@ def by_method(
         for j, method in enumerate(curves):
             start, dots = 1.1 * right * j, printed[name][method]
             ax.axvline(start, color=BLACK, lw=0.8)
-            ax.plot(start + curves.index, curves, color=PALE, lw=0.8)
             colour = VERMILION if method == "OF" else BLUE
             ax.plot(start + curves.index, curves[method], color=colour, lw=1.8)
             ax.plot(start + dots.index, dots, ".", ms=4.5, color=BLACK)
@@ -57,6 +56,5 @@ def by_method(
         ax.set(xticks=[0, right], xlim=(0, start + 1.05 * right), ylim=0)
         ax.set_ylabel(name.replace("-", "\n"), rotation=0, ha="right", va="center")
     figure.suptitle(title)
-    key = "Dots: printed. Coloured line: ours. Pale lines: our other methods."
-    figure.supxlabel(f"Across, for each method anew: {x}. Up: {y}.\n{key}")
+    figure.supxlabel(f"Across, for each method anew: {x}. Up: {y}. Dots: printed. Line: ours.")
     return figure

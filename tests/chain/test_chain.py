@@ -100,6 +100,7 @@ def build_book(printed):
     assert main(shlex.split(printed.partition("as a book: irvis ")[2])) == 0
 
 
+@pytest.mark.slow
 def test_a_partial_run_its_record_and_its_book(
     out, book, dead_links, tmp_path, monkeypatch, capsys
 ):

@@ -14,7 +14,11 @@ from irvis.factor import definitions as rough
 from irvis.paths import NOTEBOOKS
 from irvis.study import published
 
-each_exercise = pytest.mark.parametrize("number", EXERCISES)
+RERUN_THE_STUDY = (12, 14, 16, 17, 18)
+each_exercise = pytest.mark.parametrize(
+    "number",
+    [pytest.param(n, marks=pytest.mark.slow) if n in RERUN_THE_STUDY else n for n in EXERCISES],
+)
 NUMBERS = [
     *(np.float32, Fraction, Decimal, np.array, str, lambda x: f" {x:.3f} ", lambda x: f"{x:.1%}"),
     *(lambda x: round(x, 2), lambda x: [x], lambda x: np.array([[x]]), lambda x: pd.Series([x])),
@@ -101,6 +105,7 @@ def test_a_function_that_works_in_place_does_not_spoil_the_next_check():
     assert check(9, robust).correct and EXERCISES[9].cases[0][0][0] == 1
 
 
+@pytest.mark.slow
 def test_the_audit_has_a_leak_that_its_control_tells_from_any_other_column():
     assert set(audit.reported().idxmax(axis=1)) == {audit.FAVOURED}
     lead, cleaned, control, fair_lead = map(sample, (12, 16, 17, 18))

@@ -52,8 +52,9 @@ def tolerances(X: Array, radius: float) -> Iterator[Array]:
     """Definition 2.5 on each column in turn: n × n Booleans, whose row x is the class of x."""
     for a in X.T:
         g, gap = granulate(a, radius), np.isnan(a)
-        lo, hi = (ends.take(g.rank[:, None], mode="clip") for ends in (g.lo, g.hi))
-        R = (lo <= g.rank) & (g.rank <= hi)
+        ends = [g.lo.take(g.rank, mode="clip"), g.rank, g.hi.take(g.rank, mode="clip")]
+        lo, rank, hi = np.array(ends, np.min_scalar_type(len(g.lo)))  # narrow numbers compare fast
+        R = (lo[:, None] <= rank) & (rank <= hi[:, None])
         R[gap] = R[:, gap] = g.gaps_tolerate_values
         R[np.ix_(gap, gap)] = g.gap_kind == ALL
         np.fill_diagonal(R, True)
