@@ -65,7 +65,7 @@ class Page:
         """Show prose that holds computed numbers."""
         display(Markdown(markdown))
 
-    def source(self, *functions: Callable[..., object]) -> None:
+    def source(self, *functions: Callable) -> None:
         """Show the code of functions, as the package has it."""
         self.say("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")
 

@@ -5,7 +5,6 @@ import platform
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -20,7 +19,7 @@ LIBRARIES = [
 ]
 
 
-def run(function: Callable[..., Any], jobs: Mapping, label: str = "", threads: bool = True) -> dict:
+def run(function: Callable, jobs: Mapping, label: str = "", threads: bool = True) -> dict:
     """`function(*job)` under each job's key. With a label, progress is shown.
 
     Jobs run on threads or else one at a time, unless `joblib.parallel_config` says otherwise.
@@ -36,9 +35,13 @@ def run(function: Callable[..., Any], jobs: Mapping, label: str = "", threads: b
     return dict(zip(jobs, results, strict=True))
 
 
-# Notebooks of one run of the chain share an experiment, in a folder that ends with that run. So no
-# result is served to other code. Outside the chain, this is `run` itself.
-run_once = joblib.Memory(os.environ.get("IRVIS_SCRATCH"), verbose=0).cache(run)
+@joblib.Memory(os.environ.get("IRVIS_SCRATCH"), verbose=0).cache(ignore=["jobs"])
+def run_once(function: Callable, jobs: Mapping, label: str, keys: list) -> dict:
+    """`run`, but once for all notebooks of a run of the chain. The `keys` must determine the jobs.
+
+    The results' folder ends with that run, so none is served to other code. Elsewhere it has none.
+    """
+    return run(function, jobs, label)
 
 
 @contextmanager

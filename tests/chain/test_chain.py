@@ -143,7 +143,7 @@ def test_a_book_that_fails_loses_no_result_and_a_bug_keeps_its_traceback(out, mo
 def test_scores_are_shared_within_a_run_and_never_beyond_it(out):
     body = """\
 from irvis.study.runner import run_once
-draws = [run_once(os.urandom, dict(x=[8]))["x"].hex() for _ in range(2)]
+draws = [run_once(os.urandom, dict(x=[8]), "", ["x"])["x"].hex() for _ in range(2)]
 page.save(pd.DataFrame(dict(draw=draws)), "draws")"""
     script("01-one", body)
     found = []

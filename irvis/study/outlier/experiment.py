@@ -74,7 +74,7 @@ def compare(
         method, trial = chosen[title], drawn[name, rate, repeat]
         if isinstance(method, Builtin):
             settings = method.given(lam=each, seed=trial.seed)
-            job: tuple = title, digests[name, rate, repeat], *settings.values()
+            job: tuple = method.function, digests[name, rate, repeat], *settings.items()
             builtin[job] = method, trial.values, trial.codes, settings
         else:
             job = title, name, rate, repeat
@@ -83,7 +83,8 @@ def compare(
 
     # Users' methods go first, so that a fault shows at once. They may not be safe in threads.
     scores = runner.run(foreign_scores, foreign, "Your methods" if progress else "", threads=False)
-    scores |= runner.run_once(Builtin.scores, builtin, "The paper's methods" if progress else "")
+    label = "The paper's methods" if progress else ""
+    scores |= runner.run_once(Builtin.scores, builtin, label, list(builtin))
     rankings = pd.DataFrame(runs, columns=[*LEVELS, "scores", "truth"])
     rankings["scores"] = [scores[job] for job in rankings["scores"]]
     reading = "with label" if with_label else "label-free"

@@ -49,7 +49,8 @@ def noof(X: Array, codes: Array, radius: float = 0.1) -> Array:
 
     The formula is unconfirmed: we had the paper's abstract and its published counts only.
     """
-    p = np.where(codes[:, None], shares(filled(X), 0), shares(filled(X), radius))
+    X = filled(X)
+    p = np.where(codes[:, None], shares(X, 0), shares(X, radius))
     return len(X) * ((p.T - p.mean(axis=1)) ** 2 + p.var(axis=1)).sum(axis=1)
 
 
