@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api import types
-from sklearn.utils import check_array
 
 from irvis.errors import InputError
 from irvis.rounding import Rounding
@@ -40,6 +39,8 @@ def as_frame(X: Any) -> pd.DataFrame:
         gaps = pd.DataFrame(np.ma.getmaskarray(X))
         X = pd.DataFrame(np.asarray(X)).convert_dtypes().mask(gaps)
     elif not isinstance(X, pd.DataFrame):
+        from sklearn.utils import check_array  # here, since most callers need no scikit-learn
+
         cells = np.asarray(X) if isinstance(X, np.ndarray) else X  # np.matrix too
         X = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False)
     if 0 in X.shape:

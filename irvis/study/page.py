@@ -83,7 +83,7 @@ class Page:
         on: Iterable[Any] | None = None,
         control: Iterable[Any] = (),
         run: bool = True,
-    ) -> Callable[[Callable[..., Any]], criteria.Evidence]:
+    ) -> Callable[[Callable], criteria.Evidence]:
         """Decorate the test of a claim, to run it and show the verdict. `item` is its place.
 
         The docstring's first paragraph is the claim, and any second one the criterion. The function
@@ -91,7 +91,7 @@ class Page:
         each wrong one in `control`. With `run` false, as for want of data, it is not called.
         """
 
-        def judged(test: Callable[..., Any]) -> criteria.Evidence:
+        def judged(test: Callable) -> criteria.Evidence:
             claim, _, rule = (" ".join(x.split()) for x in str(test.__doc__).partition("\n\n"))
             if not run:
                 found = criteria.Evidence()

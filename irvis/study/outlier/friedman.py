@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import pandas as pd
-from scipy import stats
+import scipy
 
 from irvis.study.forms import Form
 
@@ -58,6 +58,6 @@ def friedman(scores: pd.DataFrame, alpha: float = 0.1) -> Friedman:
         return Friedman(r, N, math.nan, math.nan, math.nan, alpha)
     chi2 = 12 * N / (k * (k + 1)) * ((r**2).sum() - k * (k + 1) ** 2 / 4)
     f = (N - 1) * chi2 / (N * (k - 1) - chi2) if chi2 < N * (k - 1) else math.inf
-    q = stats.studentized_range.ppf(1 - alpha, k, math.inf) / math.sqrt(2)
-    critical_f = stats.f.ppf(1 - alpha, k - 1, (k - 1) * (N - 1))
+    q = scipy.stats.studentized_range.ppf(1 - alpha, k, math.inf) / math.sqrt(2)
+    critical_f = scipy.stats.f.ppf(1 - alpha, k - 1, (k - 1) * (N - 1))
     return Friedman(r, N, f, critical_f, q * math.sqrt(k * (k + 1) / (6 * N)), alpha)

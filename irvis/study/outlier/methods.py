@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 
 from irvis.factor.exact import factors
 from irvis.study.outlier import baselines, originals
@@ -100,6 +98,8 @@ def _scores(method: Any, X: pd.DataFrame, seed: int) -> np.ndarray:
 
 def _fitted_scores(method: Any, X: pd.DataFrame, seed: int) -> Any:
     """Fit a fresh copy, and read the training rows' scores with the paper's sign."""
+    from sklearn.base import clone
+
     detector = clone(method, safe=False)
     for name, value in getattr(detector, "get_params", dict)().items():
         if name.endswith("random_state") and value is None:
@@ -117,4 +117,4 @@ def _fitted_scores(method: Any, X: pd.DataFrame, seed: int) -> Any:
 
 
 def _last_step(method: Any) -> Any:
-    return _last_step(method[-1]) if isinstance(method, Pipeline) else method
+    return _last_step(method[-1]) if hasattr(method, "named_steps") else method

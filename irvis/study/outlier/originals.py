@@ -6,8 +6,8 @@ are those of each method's literature.
 """
 
 import numpy as np
+import scipy
 from scipy.spatial.distance import cdist
-from scipy.stats import mode
 
 from irvis.study.outlier import baselines
 from irvis.study.outlier.baselines import Array, on_unit_scale, shares
@@ -17,7 +17,7 @@ from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
 def filled(X: Array) -> Array:
     """Each gap as its column's commonest value, or the least of several."""
-    return np.where(np.isnan(X), mode(X, nan_policy="omit").mode, X)
+    return np.where(np.isnan(X), scipy.stats.mode(X, nan_policy="omit").mode, X)
 
 
 def discrete(X: Array, codes: Array, bins: int) -> Array:
