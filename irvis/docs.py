@@ -24,8 +24,7 @@ def render(template: Path, results: Path) -> str:
     """Prose whose numbers come from `table(name, *index)`, and whose words `expect` checks."""
 
     def table(name: str, *index: str) -> pd.DataFrame:
-        frame = pd.read_csv(results / f"{name}.csv")
-        return frame.set_index(list(index)) if index else frame
+        return pd.read_csv(results / f"{name}.csv", index_col=index or None)
 
     def expect(holds: bool, words: str) -> str:
         if not holds:

@@ -20,7 +20,6 @@ quick = False  # one repeat
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
-from scipy.stats import spearmanr
 
 from irvis import compare
 from irvis.plots import experiments as draw
@@ -96,7 +95,8 @@ def without_approximations(X):
 
 once = page.experiment | {"repeats": 1, "beside": []}
 plain = compare({"plain": without_approximations}, sets, **once).rankings["scores"]
-alike = [spearmanr(*pair).statistic for pair in zip(first["scores"], plain, strict=True)]
+pairs = zip(first["scores"], plain, strict=True)
+alike = [pd.DataFrame(np.transpose(pair)).corr("spearman")[0][1] for pair in pairs]
 alike = pd.DataFrame({"rank correlation": alike}, first.index)
 page.table(alike, "outlier-approximations", caption="OF with and without them", digits=4)
 

@@ -18,7 +18,6 @@ quick = False  # one repeat
 
 # %% tags=["hide-input"]
 import pandas as pd
-from scipy.stats import spearmanr
 
 from irvis import compare, outlier_factor
 from irvis.plots import experiments as draw
@@ -113,11 +112,8 @@ def falls():
 knn = compare({}, sets, **options, missing_rate=rates[-1], beside="KNN")
 last = pd.concat([result.at(missing_rate=rates[-1]).rankings, knn.rankings])
 scores = last.set_index(["dataset", "repeat", "method"])["scores"].unstack()
-follows = {
-    m: scores.apply(lambda s, m=m: spearmanr(s[m], s[GAPS])[0], axis=1)
-    for m in ("OF", "KNN", FILLED)
-}
-follows = pd.DataFrame(follows).groupby("dataset").mean()
+follows = scores.apply(lambda run: pd.DataFrame(dict(run)).corr("spearman")[GAPS], axis=1)
+follows = follows[["OF", "KNN", FILLED]].groupby("dataset").mean()
 caption = f"Rank correlation with the number of gaps in a row, at β = {rates[-1]:.0%}"
 page.table(follows, "outlier-gaps", caption=caption, digits=2)
 

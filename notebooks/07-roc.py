@@ -257,8 +257,8 @@ cases = [
 ]
 page.conclude(
     "**Does not reproduce: the results of OF itself.** "
-    f"On {len(above)} sets its printed AUC is on average {above['OF'].mean():.2f} above what its "
-    f"definition gives at λ = {page.parameters['lam']:g}."
+    f"On {len(above)} of the sets, its printed AUC is on average {above['OF'].mean():.2f} above "
+    f"what its definition gives at λ = {page.parameters['lam']:g}."
     f"{''.join(cases)}",
     above["OF"].mean() > 2 * above[IDENTIFIED].mean().abs().max(),
     finding="3-factor",

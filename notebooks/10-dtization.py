@@ -160,7 +160,7 @@ literal_S = pd.Series(calculate_sf(X, y, {}))
 root = depth.idxmin()
 used = pd.DataFrame({"depth": depth, "prose": S, "pseudo-code": literal_S}).loc[literal_S.index]
 caption = "The weights of the features that Algorithm 2 uses"
-page.table(used.rename_axis("feature"), "dtization-pseudo-code", caption=caption)
+page.table(used.rename_axis("feature").convert_dtypes(), "dtization-pseudo-code", caption=caption)
 
 
 @page.claim("Algorithm 2", "dtization-pseudo-code")

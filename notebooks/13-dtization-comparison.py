@@ -160,18 +160,18 @@ page.table(elsewhere, "dtization-fresh-tests", caption="Mean gains on the other 
 # ## Conclusion
 
 # %%
-caveat = " (one set is a fraud-rich sample of the credit cards)" if sampled else ""
+caveat = " One set is a fraud-rich sample of the credit cards." if sampled else ""
+if sampled and checks["from"].iloc[-1] <= 0:
+    caveat += " Without it our positive control fails, so this is not firm."
 page.conclude(
     "**DTization shows no measurable gain over standard scaling**: its mean gain in MCC or R² is "
-    f"{gains['DTization − standard'].mean():+.3f}{caveat}.",
+    f"{gains['DTization − standard'].mean():+.3f}.{caveat}",
     verdicts["standard"] == "differs",
     finding="8-dtization-comparison",
 )
 page.conclude("Nor does it show one on the eight other sets.", elsewhere["from"].iloc[0] <= 0)
 if unsure := [rival for rival in ORDINARY if verdicts[rival] == "inconclusive"]:
     page.say(f"Against {' or '.join(unsure)} scaling we cannot tell.")
-if sampled and checks["from"].iloc[-1] <= 0:
-    page.say("Without the credit-card sample our positive control fails, so this is not firm.")
 
 # %% [markdown]
 # These results are for one model, on tables of modest width. With many useless features, weighting

@@ -18,27 +18,28 @@ from irvis.study import datasets, folder, ledger, runner
 
 def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
     """Run the steps, two at a time, and last the ledger if it is selected or `out` holds it."""
-    records, names = folder.read(out), [step.name for step in steps]
+    records = folder.read(out)
     last = [step for step in steps if step.name == plan.LEDGER]
     if not last and (earlier := records.get(plan.LEDGER)):
         overrides = {name: earlier["parameters"][name] for name in earlier["overridden"]}
         last = [plan.Step(plan.find(plan.LEDGER), overrides)]
-    for name in records.keys() - {*names, plan.LEDGER}:  # their part of the ledger stays
+    others = [step for step in steps if step not in last]
+    others.sort(key=lambda step: not step.name.startswith(plan.FIRST))
+    for name in records.keys() - {step.name for step in others + last}:  # their claims stay
         for file in records[name]["files"]:
             if file.startswith(("claims/", "cells/")):
                 if not (out / file).exists():
                     raise InputError(f"{out / file} is gone; select {name} too, to make it again")
                 folder.put(draft / file, (out / file).read_bytes())
 
-    cores = str(cpu_count() // min(len(steps), 2) or 1)  # two notebooks share them
+    cores = str(cpu_count() // min(len(steps), 2) or 1)  # half each, unless one runs alone
     threads = {"LOKY_MAX_CPU_COUNT": cores, "NUMBA_NUM_THREADS": cores}
     parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
     new: folder.Records = {}
     with TemporaryDirectory() as scratch:
         environment = threads | os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
         environment[datasets.ABSENT] = json.dumps(datasets.absent)
-        longest_first = sorted(steps, key=lambda step: step.name != plan.LONGEST)
-        for batch in [step for step in longest_first if step not in last], last:
+        for batch in others, last:
             folder.write(draft / folder.SAVED, records | new)
             for line in parallel(
                 delayed(execute)(step, out, Path(scratch, str(i)), Path.cwd(), environment)

@@ -6,11 +6,11 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy.stats import iqr
+import scipy
 
+import irvis  # like scipy, it imports a part on first use, so a lesson waits only for its own
 from irvis.classroom import audit
 from irvis.classroom.feedback import Exercise, Feedback
-from irvis.dtization.scaler import DTization
 from irvis.factor import definitions as rough
 from irvis.study import published
 
@@ -42,7 +42,7 @@ def _factor_with(o: str, a: str, value: float, of: str = "o4") -> float:
 
 
 def _scaled(X: np.ndarray, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return DTization().fit(X, y).transform(rows)
+    return irvis.DTization().fit(X, y).transform(rows)
 
 
 def _split() -> tuple[np.ndarray, ...]:
@@ -106,7 +106,7 @@ EXERCISES = {
         },
     ),
     3: Exercise(
-        lambda P, o, lam: rough.tolerance_class(S, P, o, lam),
+        partial(rough.tolerance_class, S),
         "Keep y when distance(S, a, o, y) is at most lam for every a in P.",
         {
             "One attribute is not enough: all must agree. Algorithm 1 makes the same slip.": (
@@ -196,11 +196,11 @@ EXERCISES = {
         },
     ),
     9: Exercise(
-        lambda x: (x - np.quantile(x, 0.25)) / iqr(x),
+        lambda x: (x - np.quantile(x, 0.25)) / scipy.stats.iqr(x),
         "Subtract the first quartile, and divide by the third less the first.",
         {
             "You subtracted the median, as scikit-learn does. The paper subtracts Q1.": (
-                lambda x: (x - np.median(x)) / iqr(x)
+                lambda x: (x - np.median(x)) / scipy.stats.iqr(x)
             ),
             "That is min-max scaling, which one wild value squashes. Use the quartiles.": (
                 lambda x: (x - x.min()) / np.ptp(x)

@@ -29,21 +29,27 @@ def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Fig
 def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     """Printed cells in sd from our mean, on the line that the index names; a panel per column."""
     lines, names = places.index.factorize()
-    height = 0.22 * len(names) + 0.8
-    figure, axes = style.panels(places.shape[1], height=height, width=8, sharex=True, sharey=True)
-    for ax, (reading, place) in zip(axes, places.items(), strict=True):
+
+    def draw(ax: Any, place: pd.Series) -> None:
         ax.axvspan(-near, near, color=PALE, label=f"within {near} sd of our mean")
         ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a printed cell")
         ax.set_xscale("symlog", linthresh=near, linscale=0.5)
         ax.set_xticks([-100, -10, -near, 0, near, 10, 100])
         ax.xaxis.set_major_formatter("{x:g}")
-        ax.set(title=reading, xlabel="print less our mean, in sd of our splits")
+        ax.set_yticks(range(len(names)), names)
+        ax.yaxis.set_inverted(True)
         ax.grid(axis="y", color=PALE)
-    axes[0].set_yticks(range(len(names)), names)
-    axes[0].invert_yaxis()
-    figure.suptitle("Tables III and IV: where the print falls among our random splits")
-    style.legend(figure)
-    return figure
+
+    return style.grid(
+        dict(places),
+        draw,
+        "Tables III and IV: where the print falls among our random splits",
+        "print less our mean, in sd of our splits",
+        height=0.22 * len(names) + 0.8,
+        width=8,
+        sharex=True,
+        sharey=True,
+    )
 
 
 def gains(gains: pd.DataFrame, tests: pd.DataFrame) -> Figure:

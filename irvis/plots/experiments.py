@@ -66,9 +66,9 @@ def surfaces(results: Tables, title: str) -> Figure:
     def draw(ax: Any, found: pd.DataFrame) -> None:
         rate, top = np.meshgrid(100 * found.columns.to_numpy(float), found.index)
         ax.plot_surface(rate, top, found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
-        ax.set(xlabel="β (%)", ylabel="rows examined")
+        ax.set(xlabel="β (%)", ylabel="rows examined", zlabel="outliers found")
         ax.view_init(22, -55)
-        ax.set_box_aspect(None, zoom=0.82)  # no layout sees the labels of three axes
+        ax.set_box_aspect(None, zoom=0.77)  # no layout sees the labels of three axes
 
     return grid(results, draw, title, columns=3, height=3.3, subplot_kw={"projection": "3d"})
 
@@ -84,8 +84,11 @@ def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
         for row, (method, rank) in enumerate(ranks.items()):
             ax.errorbar(rank, row, xerr=half, fmt="o", color=looks[method]["color"])
         ax.set_yticks(range(len(ranks)), ranks.index)
-        ax.set_xlabel(f"mean rank (1 is best); the grey band is the bar of {banded}")
-        ax.set(xlim=(0, len(ranks) + 1), ylim=(len(ranks) - 0.5, -0.5))
+        ax.set(
+            xlabel=f"mean rank (1 is best); the grey band is the bar of {banded}",
+            xlim=(0, len(ranks) + 1),
+            ylim=(len(ranks) - 0.5, -0.5),
+        )
 
     *_, last = tests.values()
     rule = "two methods differ significantly if their bars do not overlap"

@@ -6,7 +6,6 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -44,8 +43,6 @@ def fetch(urls: Sequence[str], checksum: str, target: Path) -> Path:
     wrong = f", and {place} has the wrong checksum" if target.exists() else ""
     if os.environ.get("IRVIS_OFFLINE", "").lower() not in ("", "0", "false", "no"):
         raise Unavailable(f"offline{wrong or ', and not downloaded before'}")
-    with suppress(OSError):  # then each address fails, with this cause
-        target.parent.mkdir(parents=True, exist_ok=True)
     causes = {}
     for pause in (0, PAUSE_SECONDS):
         time.sleep(pause)
@@ -68,6 +65,7 @@ def _ask(url: str, checksum: str, target: Path) -> str:
     unzip = pooch.Unzip() if url.endswith(".zip") else None  # the checksum is the table's
     cause = "wrong checksum"
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory() as scratch:
             pooch.retrieve(url, None, target.name, scratch, unzip, downloader)
             for path in filter(Path.is_file, Path(scratch).rglob("*")):

@@ -1,25 +1,26 @@
 """The numbers that the papers print."""
 
 from functools import cache
+from typing import Any
 
 import pandas as pd
 
 from irvis.paths import DATA
 
 
+def numbers(name: str, **options: Any) -> pd.DataFrame:
+    """data/published/<name>.csv, to compute with. `options` go to `read_csv`."""
+    return pd.read_csv(DATA / "published" / f"{name}.csv", **options)
+
+
 def read(name: str) -> pd.DataFrame:
-    """data/published/<name>.csv, as text, so that each number keeps its printed digits."""
-    return pd.read_csv(DATA / "published" / f"{name}.csv", dtype=str, keep_default_na=False)
-
-
-def numbers(name: str) -> pd.DataFrame:
-    """The same table, to compute with."""
-    return pd.read_csv(DATA / "published" / f"{name}.csv")
+    """The same table as text, so that each number keeps its printed digits."""
+    return numbers(name, dtype=str, keep_default_na=False)
 
 
 def table_1() -> pd.DataFrame:
     """The outlier paper's Table 1, on which Example 3.6 works."""
-    return pd.read_csv(DATA / "published" / "example.csv", index_col="object", na_values="*")
+    return numbers("example", index_col="object", na_values="*")
 
 
 def auc() -> pd.DataFrame:

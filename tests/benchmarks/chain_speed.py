@@ -9,12 +9,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 from common import best_time, publish
 
 from irvis.paths import ROOT, cache_folder
 
+ROUNDS = 3
 COMMANDS = {
     "irvis reproduce": ["irvis", "reproduce", "--out", "{}/out"],
     "pytest": ["pytest", "-q"],
@@ -33,15 +35,15 @@ def seconds(code, python, words):
 
 def measure(revision, peer):
     for name, words in COMMANDS.items():
-        theirs, ours = (
-            seconds(peer, f"{peer}/.venv/bin/python", words),
-            seconds(ROOT, sys.executable, words),
-        )
+        sides = [(peer, f"{peer}/.venv/bin/python"), (ROOT, sys.executable)]
+        rounds = [[seconds(*side, words) for side in sides] for _ in range(ROUNDS)]
+        theirs, ours = map(median, zip(*rounds, strict=True))
         yield {
             "Command": f"`{name}`",
             "Seconds": f"{ours:.0f}",
             f"At {revision}": f"{theirs:.0f}",
             "Ratio": f"{ours / theirs:.2f}",
+            "In each round": ", ".join(f"{b / a:.2f}" for a, b in rounds),
         }
 
 

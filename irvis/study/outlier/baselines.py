@@ -9,12 +9,12 @@ A method holds a few n × n Booleans at a time; FRGOD and CBLOF may hold one suc
 """
 
 from collections.abc import Iterator
-from functools import reduce
 from itertools import accumulate, chain
 
 import numpy as np
 from scipy.special import entr
 
+from irvis.compiled import jit
 from irvis.factor.granules import ALL, granulate
 from irvis.study.outlier.cblof import cluster_outlierness
 from irvis.study.outlier.frgod import Array, fuzzy_rough_outlierness
@@ -29,23 +29,28 @@ def on_unit_scale(X: Array) -> Array:
     return (X - low) / np.where(high > low, high - low, 1)
 
 
-def distance(a: Array, rows: Array) -> Array:
-    """Definition 2.4 on one column: d[i, y] is the distance from row rows[i] to row y."""
-    gap = np.isnan(a)
-    V = np.unique(a[~gap])
-    z = (a - V[0]) / (np.ptp(V) or 1)
-    d = z[rows, None] - z
-    np.abs(d, out=d)
-    d[gap[rows]] = d[:, gap] = 1 - 1 / len(V)
-    d[np.ix_(gap[rows], gap)] = 1 - 1 / len(V) ** 2
-    d[np.arange(len(rows)), rows] = 0
-    return d
+@jit(error_model="numpy")
+def _distance(Z: Array, distinct: Array, rows: Array) -> Array:
+    """Definition 2.4, summed over the m × n unit-scale Z: from row rows[i] to each row y."""
+    D = np.zeros((len(rows), Z.shape[1]))
+    for i, x in enumerate(rows):
+        for a, V in enumerate(distinct):
+            own = Z[a, x]
+            for y in range(Z.shape[1]):
+                gaps = np.isnan(own) + np.isnan(Z[a, y])
+                D[i, y] += 1 - 1 / (V if gaps == 1 else V * V) if gaps else abs(own - Z[a, y])
+        D[i, x] = 0
+    return D
 
 
 def total_distance(X: Array) -> Iterator[Array]:
     """D, some rows at a time."""
+    Z, distinct = (
+        on_unit_scale(X).T.copy(),
+        np.array([len(np.unique(a[~np.isnan(a)])) for a in X.T]),
+    )
     for rows in np.array_split(np.arange(len(X)), 1 + len(X) ** 2 // 60_000):
-        yield reduce(np.add, (distance(a, rows) for a in X.T))
+        yield _distance(Z, distinct, rows)
 
 
 def tolerances(X: Array, radius: float) -> Iterator[Array]:

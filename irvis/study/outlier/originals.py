@@ -5,8 +5,9 @@ of coded text. None takes a gap, so each gap first gets its column's commonest v
 are those of each method's literature.
 """
 
+from statistics import mode
+
 import numpy as np
-import scipy
 from scipy.spatial.distance import cdist
 
 from irvis.study.outlier import baselines
@@ -17,7 +18,7 @@ from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
 def filled(X: Array) -> Array:
     """Each gap as its column's commonest value, or the least of several."""
-    return np.where(np.isnan(X), scipy.stats.mode(X, nan_policy="omit").mode, X)
+    return np.where(np.isnan(X), [mode(np.sort(a[~np.isnan(a)]).tolist()) for a in X.T], X)
 
 
 def discrete(X: Array, codes: Array, bins: int) -> Array:

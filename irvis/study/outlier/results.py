@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.style import context
 
@@ -133,6 +132,8 @@ class Comparison:
     @context(style.LOOK)
     def save(self, folder: str | Path) -> None:
         """Write CSV files, tables.tex and a PDF per figure, for each λ and missing rate."""
+        from matplotlib.backends.backend_pdf import PdfPages  # slow to import
+
         groups = self.rankings.groupby(self._varied() or "lam", sort=False)
         parts = [Comparison(rows.reset_index(drop=True), self.settings) for _, rows in groups]
         tidy = [part._tidy() for part in parts]
@@ -199,7 +200,7 @@ class Comparison:
 
 
 def _best(table: pd.DataFrame) -> np.ndarray:
-    return np.isclose(table, table.max(axis=1).to_numpy()[:, None], 0, 1e-12)
+    return np.isclose(table.T, table.max(axis=1), 0, 1e-12).T
 
 
 def _count(mean: float) -> str:

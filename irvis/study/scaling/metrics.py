@@ -8,12 +8,12 @@ from irvis.study.scaling.scalers import Array
 
 
 def metrics(truth: Array, predicted: Array, classes: bool) -> dict[str, float]:
-    """The five metrics of Table III, or the three of Table IV."""
+    """The five metrics of Table III, for classes numbered from 0, or the three of Table IV."""
     if classes:
-        seen, codes = np.unique([truth, predicted], return_inverse=True)
-        confusion = np.zeros((len(seen), len(seen)))
-        np.add.at(confusion, tuple(codes), 1)
-        return class_metrics(confusion)
+        k = max(truth.max(), predicted.max()) + 1
+        confusion = np.bincount(truth * k + predicted, minlength=k * k).reshape(k, k) * 1.0
+        seen = (confusion + confusion.T).any(axis=0)
+        return class_metrics(confusion[seen][:, seen])
     mse = np.mean((truth - predicted) ** 2)
     return {"mae": np.mean(np.abs(truth - predicted)), "mse": mse, "r2": 1 - mse / truth.var()}
 

@@ -14,7 +14,7 @@ K = 3
 
 
 class Problem(NamedTuple):
-    """Rows to learn from. Classes are numbered from 0."""
+    """Rows to learn from, each contiguous in memory. Classes are numbered from 0."""
 
     X: Array
     y: Array
@@ -67,7 +67,7 @@ def nearest(train: Array, test: Array) -> Array:
 
 def _distinct(X: Array) -> tuple[Array, Array]:
     """Where each distinct row first occurs, and which of them each row is."""
-    rows = np.ascontiguousarray(X).view(f"V{X.itemsize * X.shape[1]}").ravel()
+    rows = X.view(f"V{X.itemsize * X.shape[1]}").ravel()
     return np.unique(rows, return_index=True, return_inverse=True)[1:]
 
 
@@ -78,7 +78,7 @@ def knn(train: Problem, test: Array, scalers: Scalers) -> dict[str, Array]:
     K copies of each training row, which makes Sepsis cheap.
     """
     group = _distinct(train.X)[1]
-    X, y, _ = train.rows(np.flatnonzero(pd.Series(group).groupby(group).cumcount() < K))
+    X, y, _ = train.rows(pd.Series(group).groupby(group).cumcount() < K)
     first, copy_of = _distinct(test)
 
     def predict(scaler: Any) -> Array:

@@ -40,9 +40,9 @@ def test_the_distance_and_the_classes_are_the_definitions():
     X = gappy(120, 3)
     X[:, 2] = np.where(np.isnan(X[:, 2]), np.nan, 7)
     S, rows = rough.IRVIS(X), np.array([0, 5, *np.flatnonzero(np.isnan(X).any(axis=1))])
+    D = [[sum(rough.distance(S, a, x, y) for a in range(3)) for y in range(len(X))] for x in rows]
+    np.testing.assert_allclose(np.vstack([*baselines.total_distance(X)])[rows], D, atol=1e-15)
     for a, R in enumerate(baselines.tolerances(X, 0.18)):  # 9 of 50 lies on the radius
-        d = [[rough.distance(S, a, x, y) for y in range(len(X))] for x in rows]
-        np.testing.assert_allclose(baselines.distance(X[:, a], rows), d, atol=1e-15)
         assert all(
             set(np.flatnonzero(R[x])) == rough.tolerance_class(S, {a}, x, 0.18) for x in rows
         )
