@@ -69,7 +69,8 @@ page.figure(figure, "outlier-fig4", "A surface of outliers found over missing ra
 
 # %% [markdown]
 # A surface is hard to read. Plainer is one number for each ranking, its AUC: the chance that an
-# outlier outscores an ordinary row, where one half is guessing.
+# outlier outscores an ordinary row, where one half is guessing. (With a single rate both figures
+# are empty.)
 
 # %%
 auc = result.runs.pivot_table("auc", ["dataset", "missing_rate"], "method", sort=False)
@@ -130,9 +131,9 @@ def covered_up():
 
 
 # %% [markdown]
-# So the paper is right about the cause. It lies in Definition 2.4, which puts a gap far from
-# everything; KNN on that distance follows the gaps too. Yet Table 4 counts the handling of gaps as
-# OF's strength. The plainest rival is to fill them first.
+# The committed run, on all six sets, bears the paper out. The cause lies in Definition 2.4, which
+# puts a gap far from everything; KNN on that distance follows the gaps too. Yet Table 4 counts the
+# handling of gaps as OF's strength. The plainest rival is to fill them first.
 
 
 # %%

@@ -169,7 +169,8 @@ page.conclude(
     verdicts["standard"] == "differs",
     finding="8-dtization-comparison",
 )
-page.conclude("Nor does it show one on the eight other sets.", elsewhere["from"].iloc[0] <= 0)
+if not page.quick:
+    page.conclude("It shows no gain on the eight other sets.", elsewhere["from"].iloc[0] <= 0)
 if unsure := [rival for rival in ORDINARY if verdicts[rival] == "inconclusive"]:
     page.say(f"Against {' or '.join(unsure)} scaling we cannot tell.")
 

@@ -31,13 +31,16 @@ def on_unit_scale(X: Array) -> Array:
 
 @jit(error_model="numpy")
 def _distance(Z: Array, distinct: Array, rows: Array) -> Array:
-    """Definition 2.4, summed over the m × n unit-scale Z: from row rows[i] to each row y."""
+    """Definition 2.4, summed over the m × n unit-scale Z: from row rows[i] to each row y.
+
+    Column a has V = distinct[a] different known values.
+    """
     D = np.zeros((len(rows), Z.shape[1]))
     for i, x in enumerate(rows):
         for a, V in enumerate(distinct):
             own = Z[a, x]
             for y in range(Z.shape[1]):
-                gaps = np.isnan(own) + np.isnan(Z[a, y])
+                gaps = int(np.isnan(own)) + np.isnan(Z[a, y])
                 D[i, y] += 1 - 1 / (V if gaps == 1 else V * V) if gaps else abs(own - Z[a, y])
         D[i, x] = 0
     return D
@@ -85,7 +88,7 @@ def knn(X: Array, k: int = 10) -> Array:
 def db(X: Array, reach: float = 0.3) -> Array:
     """The number of rows y with D(x, y) > reach · m."""
     limit = reach * X.shape[1] + SLACK
-    return np.concatenate([(limit < D).sum(axis=1) for D in total_distance(X)]).astype(float)
+    return np.concatenate([(limit < D).sum(axis=1, dtype=float) for D in total_distance(X)])
 
 
 def noof(X: Array, radius: float = RADIUS) -> Array:

@@ -37,7 +37,8 @@ class Builtin:
     def scores(self, X: np.ndarray, codes: np.ndarray, settings: dict[str, Any]) -> np.ndarray:
         """Its scores on the columns that hold a value. `codes` marks those of coded text."""
         seen = ~np.isnan(X).all(axis=0)
-        return self.function(X[:, seen], **self.given(codes=codes[seen]) | settings)
+        # No method depends on the unit. Dividing by 16 is exact, and lets no range overflow.
+        return self.function(X[:, seen] / 16, **self.given(codes=codes[seen]) | settings)
 
 
 def factor(X: np.ndarray, lam: float) -> np.ndarray:

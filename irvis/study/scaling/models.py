@@ -14,7 +14,7 @@ K = 3
 
 
 class Problem(NamedTuple):
-    """Rows to learn from, each contiguous in memory. Classes are numbered from 0."""
+    """Rows to learn from. Classes are numbered from 0."""
 
     X: Array
     y: Array
@@ -67,7 +67,7 @@ def nearest(train: Array, test: Array) -> Array:
 
 def _distinct(X: Array) -> tuple[Array, Array]:
     """Where each distinct row first occurs, and which of them each row is."""
-    rows = X.view(f"V{X.itemsize * X.shape[1]}").ravel()
+    rows = np.ascontiguousarray(X).view(f"V{X.itemsize * X.shape[1]}").ravel()
     return np.unique(rows, return_index=True, return_inverse=True)[1:]
 
 

@@ -38,13 +38,10 @@ def one_split(problem: Problem, seed: list[int]) -> list[tuple]:
     order = np.random.default_rng(seed).permutation(len(problem.y))
     test, train = map(problem.rows, np.split(order, [held_out(len(order))]))
     scalers = fitted(SCALERS | {AUTHOR: AsCoded(quartiles_of=problem.X)}, train)
-    if train.has_classes:
-        made = {"knn": knn(train, test.X, scalers)}
-    else:
-        made = {
-            "knn": knn(train, test.X, {key: scalers[key] for key in REGRESSED}),
-            "linear": {key: linear(train, test.X, scalers[key]) for key in scalers},
-        }
+    asked = scalers if train.has_classes else {key: scalers[key] for key in REGRESSED}
+    made = {"knn": knn(train, test.X, asked)}
+    if not train.has_classes:
+        made["linear"] = {key: linear(train, test.X, scalers[key]) for key in scalers}
     return [
         (model, scaler, swapped, metric, value)
         for model in made

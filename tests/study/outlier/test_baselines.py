@@ -11,7 +11,7 @@ from irvis.factor import definitions as rough
 from irvis.study import datasets, published
 from irvis.study.download import Unavailable
 from irvis.study.outlier import baselines, printed
-from irvis.study.outlier.methods import EIGHT, NAMES, REPRODUCED
+from irvis.study.outlier.methods import BUILTIN, EIGHT, NAMES, REPRODUCED
 
 each_method = pytest.mark.parametrize("name", NAMES)
 
@@ -34,6 +34,16 @@ def test_five_baselines_give_the_printed_digits_and_the_label_does_not(name):
     assert set(same.index[same]) == set(REPRODUCED)
     labelled = irvis.compare({}, name, with_label=True, repeats=1, progress=False).auc()
     assert (labelled.loc[name].round(4) != published.auc().loc[name]).all()
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_method_overflows_on_the_largest_floats():
+    X, truth = gappy(30) - 25, np.arange(30) < 3
+    small, huge = (
+        irvis.compare({}, {"own": (X * unit, truth)}, beside=BUILTIN, repeats=1, progress=False)
+        for unit in (1, 2.0**1019)
+    )
+    np.testing.assert_allclose(np.stack(huge.rankings.scores), np.stack(small.rankings.scores))
 
 
 def test_the_distance_and_the_classes_are_the_definitions():
