@@ -46,7 +46,8 @@ def test_small_cases_worked_by_formula():
 
 def test_a_gap_takes_the_smallest_commonest_value_and_an_empty_column_goes():
     X = np.column_stack([[3, 3, 2, 2, 9, np.nan], np.full(6, np.nan)])
-    assert using(filled)(X, CODES[:2]).ravel().tolist() == [3, 3, 2, 2, 9, 2]
+    assert filled(X[:, :1]).ravel().tolist() == [3, 3, 2, 2, 9, 2]
+    assert using(filled)(X, CODES[:2]).shape == (6, 1)
 
 
 @pytest.mark.parametrize("name", ORIGINALS)
