@@ -17,7 +17,7 @@ dependencies:
   - papermill>=2.6
   - pyarrow>=17
   - scikit-learn>=1.6
-  - scipy>=1.14.1
+  - scipy>=1.15
   - sphinx>=8
   - sphinx-book-theme>=1.1
   - pip

@@ -5,3 +5,4 @@ from .beyond.score.columns import read_table as read_table
 from .dtization.scaler import DTization as DTization
 from .factor.exact import outlier_factor as outlier_factor
 from .study.outlier.experiment import compare as compare
+from .study.scaling.comparison import compare_scalers as compare_scalers

@@ -20,7 +20,7 @@ from irvis.study import published
 from irvis.study.criteria import SPREADS, distance, exact, holds
 from irvis.study.outlier import printed
 from irvis.study.outlier.methods import IDENTIFIED
-from irvis.study.outlier.trials import COMMON_RATE, gaps_at_random
+from irvis.study.outlier.trials import COMMON_RATE
 from irvis.study.page import Page
 
 page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick, datasets=datasets)
@@ -94,11 +94,16 @@ page.table(pd.DataFrame(rules, ["outliers", "rows", "note"]).T, caption="From fi
 # baselines: given the paper's table, they give its printed counts of outliers exactly. So they can
 # measure our tables. We remove cells at random, at several rates, and ask how many outliers those
 # four then miss the print by. **This fits each set's missing rate to printed numbers**, but OF
-# takes no part.
+# takes no part. Other draws can change the verdict on a set near the line, such as Climate.
+
 
 # %%
+def each_by_chance(X, rate, rng):  # draws that no later notebook uses
+    return np.where(rng.random(X.shape) < rate, np.nan, X)
+
+
 rates = [0, 0.02, 0.04, 0.06, 0.08]
-options = page.experiment | {"beside": IDENTIFIED, "gaps": gaps_at_random}
+options = page.experiment | {"beside": IDENTIFIED, "gaps": each_by_chance}
 result = compare({}, list(sets), missing_rate=rates, **options)
 page.runs(result.runs)
 

@@ -184,10 +184,8 @@ def miss(scores, method, name):
 
 
 def original(method, name):
-    table = tables[name]
-    return methods.ORIGINALS[f"{method} (original)"].scores(
-        table.values[:, :-1], table.codes[:-1], {}
-    )
+    X, codes = tables[name].values[:, :-1], tables[name].codes[:-1]
+    return methods.ORIGINALS[f"{method} (original)"].run(X, codes, {})["scores"]
 
 
 lower, higher = {"KNN": 9, "DB": 0.29}, {"KNN": 11, "DB": 0.31}
@@ -297,7 +295,7 @@ name = "glass" if page.quick else "airfoil"
 table = trials.draw(name, sets[name], page.parameters["missing_rate"], page.parameters["seed"], 0)
 times = {}
 for title, method in methods.EIGHT.items():
-    job = partial(method.scores, table.values, table.codes, method.given(**page.parameters))
+    job = partial(method.run, table.values, table.codes, method.given(**page.parameters))
     times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
 page.table(pd.DataFrame(times, [name]), caption="Milliseconds to score a table", digits=0)
 page.judge("Table 4", "OF, KNN and FRGOD are costly in time", criteria.DESCRIBED, "outlier-table04")

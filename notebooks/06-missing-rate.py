@@ -23,7 +23,6 @@ from irvis import compare, outlier_factor
 from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import WORTHWHILE, gain, holds
-from irvis.study.outlier.trials import gaps_at_random
 from irvis.study.page import Page
 
 page = Page(
@@ -49,16 +48,14 @@ page = Page(
 # %%
 paper = published.sets()
 named = list(page.datasets())
-sets, options = [name for name in named if not paper["has_gaps"][name]], page.experiment
-if not sets:  # `datasets` names none of the six
-    sets, options = named, options | {"gaps": gaps_at_random}
+sets = [name for name in named if not paper["has_gaps"][name]] or named
 rates = sorted(set(page.parameters["missing_rates"]))
 FILLED, GAPS = "OF, gaps filled first", "number of gaps"
 probes = {
     FILLED: lambda X: outlier_factor(X.fillna(X.median()).fillna(0), page.parameters["lam"]),
     GAPS: lambda X: X.isna().sum(axis=1),
 }
-result = compare(probes, sets, **options, missing_rate=rates, beside="OF")
+result = compare(probes, sets, **page.experiment, missing_rate=rates, beside="OF")
 page.runs(result.runs)
 
 at = {rate: result.at(missing_rate=rate, method="OF") for rate in rates}
@@ -69,13 +66,12 @@ page.figure(figure, "outlier-fig4", "A surface of outliers found over missing ra
 
 # %% [markdown]
 # A surface is hard to read. Plainer is one number for each ranking, its AUC: the chance that an
-# outlier outscores an ordinary row, where one half is guessing. (With a single rate both figures
-# are empty.)
+# outlier outscores an ordinary row, where one half is guessing.
 
 # %%
 auc = result.runs.pivot_table("auc", ["dataset", "missing_rate"], "method", sort=False)
 lines = {paper["panel"][name]: auc.loc[name, ["OF", FILLED]] for name in sets}
-figure = draw.curves(lines, "Fig. 4 as one number for each ranking", "β", "AUC", columns=3)
+figure = draw.curves(lines, "Fig. 4 as one number for each ranking", "β", "AUC", ".", columns=3)
 page.figure(figure, "outlier-fig4-auc", "OF's AUC by missing rate, with gaps kept and filled.")
 
 lowest, highest = (auc.xs(rate, level="missing_rate") for rate in (rates[0], rates[-1]))
@@ -110,7 +106,7 @@ def falls():
 # OF follow them all the same?
 
 # %%
-knn = compare({}, sets, **options, missing_rate=rates[-1], beside="KNN")
+knn = compare({}, sets, **page.experiment, missing_rate=rates[-1], beside="KNN")
 last = pd.concat([result.at(missing_rate=rates[-1]).rankings, knn.rankings])
 scores = last.set_index(["dataset", "repeat", "method"])["scores"].unstack()
 follows = scores.apply(lambda run: pd.DataFrame(dict(run)).corr("spearman")[GAPS], axis=1)
@@ -157,7 +153,8 @@ page.conclude(
 )
 
 # %% [markdown]
-# Next come [the ROC curves](07-roc.ipynb).
+# Gaps that do not fall at random have [a notebook of their own](22-when-gaps-help.ipynb). Next
+# come [the ROC curves](07-roc.ipynb).
 
 # %% tags=["hide-input"]
 page.finish()

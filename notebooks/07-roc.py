@@ -19,9 +19,9 @@ import pandas as pd
 from irvis import compare
 from irvis.plots import printed as draw
 from irvis.study import published
+from irvis.study.contest.significance import ranks
 from irvis.study.criteria import DESCRIBED, exact, holds, near
 from irvis.study.outlier import ranking
-from irvis.study.outlier.friedman import ranks
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
 from irvis.study.outlier.printed import HELD, MATCH, aucs, swaps
 from irvis.study.page import Page

@@ -13,15 +13,14 @@ seed = 0
 quick = False  # one repeat, and no tuning
 
 # %% tags=["hide-input"]
-import numpy as np
 import pandas as pd
 
 from irvis import compare
 from irvis.plots import experiments as draw
 from irvis.study import published
+from irvis.study.contest.significance import friedman, ranks
 from irvis.study.criteria import exact, gain, interval
-from irvis.study.outlier.friedman import friedman, ranks
-from irvis.study.outlier.methods import BUILTIN, ORIGINALS, REPRODUCED, Builtin
+from irvis.study.outlier.methods import ORIGINALS, REPRODUCED
 from irvis.study.outlier.printed import aucs
 from irvis.study.page import Page
 
@@ -134,35 +133,21 @@ contests = {"at the defaults": result.auc().join(originals.auc())}
 # *own* labels, which flatters them all.
 
 # %%
-radii, bins = [0.05, 0.1, 0.18, 0.3, 0.45], [2, 3, 4, 5, 6]
+radii, ks = [0.05, 0.1, 0.18, 0.3, 0.45], {"k": [1, 2, 5, 10, 20]}
 choices = {
-    "OF": ("lam", radii),
-    "DB": ("reach", [0.1, 0.2, 0.3, 0.4, 0.5]),
-    "KNN": ("k", [1, 2, 5, 10, 20]),
-    **dict.fromkeys(["SEQ", "NOOF", "IE"], ("radius", radii)),
-    "DB (original)": ("reach", [None, 0.25, 0.5, 0.75, 0.9]),
-    "KNN (original)": ("k", [1, 2, 5, 10, 20]),
-    "NOOF (original)": ("radius", radii),
-    "FRGOD (original)": ("narrowness", [4, 2, 1, 0.75, 0.5]),
-    **dict.fromkeys(["CBLOF (original)", "SEQ (original)", "IE (original)"], ("bins", bins)),
+    "OF": {"lam": radii},
+    "DB": {"reach": [0.1, 0.2, 0.3, 0.4, 0.5]},
+    "KNN": ks,
+    **dict.fromkeys(["SEQ", "NOOF", "IE", "NOOF (original)"], {"radius": radii}),
+    "DB (original)": {"reach": [None, 0.25, 0.5, 0.75, 0.9]},
+    "KNN (original)": ks,
+    "FRGOD (original)": {"narrowness": [4, 2, 1, 0.75, 0.5]},
+    **{f"{name} (original)": {"bins": range(2, 7)} for name in ("CBLOF", "SEQ", "IE")},
 }
-
-
-def with_choice(i):
-    tuned = {
-        m: Builtin(BUILTIN[m].function, **{k: values[i]}) for m, (k, values) in choices.items()
-    }
-    return compare(tuned, sets, **page.experiment | {"repeats": 1}, beside=[]).auc()
-
-
-if not page.quick:
-    tried = np.array([with_choice(i) for i in range(5)])  # values × sets × methods
-    on_others = (tried.sum(axis=1, keepdims=True) - tried).argmax(axis=0, keepdims=True)
-    for contest, table in {
-        "tuned on the other sets": np.take_along_axis(tried, on_others, axis=0)[0],
-        "tuned on own labels": tried.max(axis=0),
-    }.items():
-        contests[contest] = pd.DataFrame(table, sets, list(choices))
+if not page.quick and len(sets) > 1:
+    tuned = compare({}, sets, **page.experiment | {"repeats": 1}, beside=choices)
+    contests["tuned on the other sets"] = tuned.auc()
+    contests["tuned on own labels"] = tuned.tried.pivot_table("auc", "dataset", "method", "max")
 
 # %% [markdown]
 # Here is OF's lead in AUC over the mean of each field, with its 95% interval over the data sets.

@@ -12,19 +12,19 @@ folds = 5  # folds in each round
 forest = False  # also try our variant with a forest's weights, on the other data; slow
 trees = 100  # in that forest
 full_credit_card = False  # fetch and use the whole credit-card file (151 MB); slow
-quick = False  # two folds of 100 rows from each set, and tiny forests
+quick = False  # two folds of about 100 rows from each set, and tiny forests
 seed = 0  # for the folds
 
 # %% tags=["hide-input"]
 import pandas as pd
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 
-from irvis import DTization
+from irvis import DTization, compare_scalers
 from irvis.plots import dtization as draw
+from irvis.study.contest.significance import contrasts
 from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain
+from irvis.study.datasets import load
 from irvis.study.page import Page
-from irvis.study.scaling.comparison import contrasts, cross_validate
-from irvis.study.scaling.data import other_problems
-from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS
 
 page = Page(
@@ -39,14 +39,15 @@ page = Page(
     quick=quick,
     seed=seed,
 )
-design = {name: page.parameters[name] for name in ("folds", "repeats", "seed")}
+design = page.experiment | {"folds": 2 if page.quick else page.parameters["folds"]}
 trees = 4 if page.quick else page.parameters["trees"]
 if page.quick:
-    design |= {"folds": 2, "most_rows": 100}
     page.say("This quick run only shows the method: it uses too few rows to answer the question.")
 
 # %% [markdown]
 # ## The design
+#
+# [`irvis.compare_scalers`](../docs/compare.md#scalers) runs it, and takes a scaler of yours too.
 #
 # - **The model** is KNN with $k = 3$ throughout, since
 #   [linear regression ignores scaling](12-dtization-tables.ipynb). Nothing is tuned.
@@ -60,22 +61,25 @@ if page.quick:
 # coded" follows the rules of the author's code, but learns its quartiles inside the fold. A set
 # marked *sample* is not the paper's: it is [far richer in fraud](11-dtization-data.ipynb).
 
+
 # %%
-sets = page.datasets()
-problems = {d.entry.title: Problem.of(d.X, d.y, d.entry.task) for d in sets.values()}
-runs = cross_validate(problems, SCALERS, **design)
-
-
-def summarise(runs, name):
-    """Show and return the mean score of each scaler (column) on each set (row)."""
+def contest(problems, own, beside, name):
+    """Show and return the mean score of each scaler (column) on each set (row), and the runs."""
+    if page.quick:
+        problems = {
+            key: (X[:: len(y) // 100], y[:: len(y) // 100], task)
+            for key, (X, y, task) in problems.items()
+        }
+    result = compare_scalers(own, problems, beside=beside, **design)
+    runs = result.runs.rename(columns={"dataset": "data set", "method": "scaling"})
     scores = runs.groupby(["scaling", "data set"], sort=False)["score"]
     page.save(scores.agg(mean="mean", sd="std").loc[runs["scaling"].unique()], name)
-    means = runs.pivot_table("score", "data set", "scaling", sort=False)
-    page.table(means, caption="Mean MCC or R²")
-    return means
+    page.table(result.scores(), caption="Mean MCC or R²")
+    return result.scores(), runs
 
 
-means = summarise(runs, "dtization-comparison")
+problems = {d.entry.title: (d.X, d.y, d.entry.task) for d in page.datasets().values()}
+means, runs = contest(problems, {}, list(SCALERS), "dtization-comparison")
 
 # %% [markdown]
 # ## The answer
@@ -108,7 +112,7 @@ page.say(
 
 # %%
 SAMPLE = "Credit card (sample)"
-sampled = SAMPLE in problems
+sampled = SAMPLE in means.index
 unit = "MCC or R² (Credit card is a sample)" if sampled else "MCC or R²"
 verdicts = {}
 for rival in ORDINARY:
@@ -144,16 +148,34 @@ page.table(checks, "dtization-comparison-author", caption="The same test, varied
 # feature's importance in a random forest. We chose it as the best of many on the paper's sets,
 # where it would look good by luck alone, so only these other sets can test it.
 
+
 # %%
-methods = {"DTization": DTization()}
-if page.parameters["forest"]:
-    methods["forest weights"] = DTization(base="standard", weighting="forest", n_estimators=trees)
-scalers = {"standard": SCALERS["standard"], **methods}
-other_runs = cross_validate(other_problems(), scalers, **design)
+def whole_file(name, target, *unused):  # not the outlier paper's cut
+    raw = load(name).raw
+    return raw.drop(columns=[target, *unused]), raw[target]
+
+
+tasks = {
+    "classification": {
+        "Iris": load_iris(return_X_y=True),
+        "Digits": load_digits(return_X_y=True),
+        "Breast cancer": load_breast_cancer(return_X_y=True),
+        "Glass": whole_file("glass", "type", "id"),
+    },
+    "regression": {
+        "Diabetes": load_diabetes(return_X_y=True, scaled=False),
+        "Airfoil": whole_file("airfoil", "level"),
+        "Wine quality (red)": whole_file("winequality-red", "quality"),
+        "Computer hardware": whole_file("computer-hardware", "PRP", "vendor", "model", "ERP"),
+    },
+}
+fresh = {name: (*pair, task) for task in tasks for name, pair in tasks[task].items()}
+variant = DTization(base="standard", weighting="forest", n_estimators=trees)
+own = {"forest weights": variant} if page.parameters["forest"] else {}
+others, other_runs = contest(fresh, own, ["standard", "DTization"], "dtization-fresh")
 page.runs(pd.concat([runs, other_runs], ignore_index=True))
 
-other_means = summarise(other_runs, "dtization-fresh")
-elsewhere = pd.concat(contrasts(over(name, ["standard"], other_means)) for name in methods)
+elsewhere = pd.concat(contrasts(over(name, ["standard"], others)) for name in ["DTization", *own])
 page.table(elsewhere, "dtization-fresh-tests", caption="Mean gains on the other data sets")
 
 # %% [markdown]

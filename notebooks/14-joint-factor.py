@@ -15,16 +15,13 @@ seed = 0
 quick = False  # one repeat, on the two smallest sets
 
 # %% tags=["hide-input"]
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
 from irvis import JointOutlierFactor, compare
 from irvis.beyond import plots as draw
-from irvis.beyond.peers import JOINT, OURS, PEERS, gaps_by_value
+from irvis.beyond.peers import PEERS
 from irvis.study.criteria import interval
-from irvis.study.outlier.trials import gaps_at_random
 from irvis.study.page import Page
 
 page = Page("14-joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
@@ -93,8 +90,8 @@ page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing=
 #
 # - **as they come**, with only their own gaps, which are few;
 # - **30% at random**, removed on top of those;
-# - **30% by value**, where the chance of a gap rises from 0 for a column's lowest value to 60% for
-#   its highest. The gaps then hide the very cells that make many outliers stand out.
+# - **30% by value**, where the chance of a gap rises with a value's rank in its column (MNAR). The
+#   gaps then hide the very cells that make many outliers stand out.
 #
 # The peers fill gaps with medians or by iterative regression. kNN is the distance to the 20th
 # neighbour after standard scaling, and LOF uses 20 neighbours. The peers see text as integer codes,
@@ -107,23 +104,28 @@ page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing=
 
 # %%
 sets = page.datasets()
-names = sorted(sets, key=lambda name: sets[name].X.size)[:2] if page.quick else sets
-peers = {name: peer for name, peer in PEERS.items() if name != "IsolationForest"}
+names = sorted(sets, key=lambda name: sets[name].X.size)[:2] if page.quick else list(sets)
+JOINT = "JointOutlierFactor"
 conditions = {
-    "as they come": {"gaps": gaps_at_random, "missing_rate": 0},
-    "30% at random": {"gaps": gaps_at_random, "missing_rate": 0.3},
-    "30% by value": {"gaps": gaps_by_value, "missing_rate": 0.3},
+    "as they come": {"missing_rate": 0},
+    "30% at random": {"missing_rate": 0.3},
+    "30% by value": {"gaps": "MNAR", "missing_rate": 0.3},
 }
+text = {column for name in names for column in sets[name].X.select_dtypes(exclude="number")}
 
 
-def measure(name, condition):
-    ours = {JOINT: partial(OURS[JOINT], text=sets[name].X.select_dtypes(exclude="number").columns)}
+def joint_scores(X):  # `compare` hands over text as codes
+    levels = dict.fromkeys(text & {*X}, "category")
+    return JointOutlierFactor().fit(X.astype(levels)).outlier_factor_
+
+
+def measure(condition):
     options = page.experiment | conditions[condition]
-    result = compare(ours | peers, name, beside=[], **options)
+    result = compare({JOINT: joint_scores} | PEERS, names, beside=[], **options)
     return result.runs.assign(condition=condition)
 
 
-runs = pd.concat(measure(name, condition) for condition in conditions for name in names)
+runs = pd.concat(map(measure, conditions))
 page.runs(runs)
 
 # %% [markdown]
@@ -142,7 +144,7 @@ page.table(precision, "joint-average-precision", caption="Mean average precision
 
 # %%
 by_set = runs.pivot_table("auc", ["condition", "dataset"], "method", sort=False)
-ahead = by_set[list(peers)].sub(by_set[JOINT], axis=0)
+ahead = by_set[list(PEERS)].sub(by_set[JOINT], axis=0)
 alt = "For each set and kind of gap, how far each peer's AUC lies above or below ours."
 page.figure(draw.leads(ahead), "joint-by-set", alt)
 

@@ -1,9 +1,10 @@
 # %% [markdown]
 # # 20. Your method against the paper's
 #
-# **How does a detector of yours fare in the outlier paper's contest?** `irvis.compare` runs it on
-# the paper's data sets, beside the paper's eight methods, on the same rows and the same gaps. No
-# method sees the label. The [replication](07-roc.ipynb) makes the same call.
+# **How does a detector or a scaler of yours fare in the papers' contests?** `irvis.compare` runs a
+# detector beside the outlier paper's eight, and `irvis.compare_scalers` a scaler beside DTization.
+# The replication makes the same calls, in notebooks [7](07-roc.ipynb) and
+# [13](13-dtization-comparison.ipynb). [The manual](../docs/compare.md) has all their options.
 
 # %% tags=["parameters"]
 datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # "outlier" is all
@@ -19,10 +20,12 @@ page = Page("20-your-method", lams=lams, repeats=repeats, seed=seed, quick=quick
 sets = list(page.datasets())
 
 # %% [markdown]
-# ## The whole experiment
+# ## A detector
 #
 # A method is a function from a table to scores, higher meaning stranger, or a scikit-learn or PyOD
-# detector. It gets the table with its gaps, so one that cannot take gaps needs an imputer.
+# detector. It gets the table with its gaps, so one that cannot take gaps needs an imputer. All
+# methods get the same rows and gaps, and none sees the label. Of a list of candidates, each data
+# set gets the one that does best on the *other* sets.
 
 # %%
 from sklearn.impute import SimpleImputer
@@ -34,25 +37,45 @@ import irvis
 
 mine = {
     "Mean |z|": lambda X: ((X - X.mean()) / X.std()).abs().mean(axis=1),
-    "LOF": make_pipeline(SimpleImputer(), StandardScaler(), LocalOutlierFactor()),
+    "LOF": [
+        make_pipeline(SimpleImputer(), StandardScaler(), LocalOutlierFactor(k))
+        for k in (20, 50)[: len(sets)]  # choosing takes two sets
+    ],
 }
 result = irvis.compare(mine, sets, **page.experiment)
 result.auc_table()
 
 # %% [markdown]
-# That is the paper's Table 18 with two more columns. Its Fig. 6 asks whether the differences are
-# more than luck; on so few sets the bars are long. Without `sets` the call uses all twelve.
+# That is the paper's Table 18 with two more columns. Are the differences more than luck? On four
+# sets no test can say so: even four wins of four have p = 2/2⁴. Without `sets` the call uses all
+# twelve.
 
 # %%
-page.figure(result.figure(6))
+result.summary_table("LOF")
 
 # %% [markdown]
 # `result.runs` holds every run's numbers, and `result.save("out")` writes all the tables and
-# figures as CSV, LaTeX and PDF. [The manual](../docs/compare.md) has the rest, your own data too.
+# figures as CSV, LaTeX and PDF.
 #
+# ## A scaler
+#
+# Any scikit-learn transformer will do. It learns from each fold's training rows, and KNN is scored
+# on the rest. The result has the same summary and the same `save`. Here are three of the ten sets.
+
+# %%
+from sklearn.preprocessing import QuantileTransformer
+
+scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}
+scaled = irvis.compare_scalers(
+    scalers, ["wine", "yeast", "possum"], **page.experiment | {"repeats": 1}
+)
+scaled.summary_table("Quantiles")
+
+# %% [markdown]
 # ## A sweep
 #
-# Pass a list for `lam` or `missing_rate`, and every value meets the same gaps.
+# Pass a list for `lam`, `missing_rate` or `gaps`. [Notebook 22](22-when-gaps-help.ipynb) is a whole
+# study made so.
 
 # %%
 lams = page.parameters["lams"][: 1 if page.quick else None]
@@ -86,4 +109,4 @@ page.say(
 page.finish()
 
 # %% [markdown]
-# Choose your method's settings on other data than these, or its rank will flatter it.
+# Settings that you chose by looking at these sets flatter your method. List them as candidates.

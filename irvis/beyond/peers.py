@@ -1,22 +1,18 @@
-"""Our detectors and the usual ways to score an incomplete table, as methods of `irvis.compare`."""
+"""The usual ways to score an incomplete table, as methods of `irvis.compare`."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn import clone, config_context
-from sklearn.ensemble import IsolationForest
+from sklearn import config_context
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
-from irvis.beyond.detectors.base import Detector
-from irvis.beyond.detectors.joint import JointOutlierFactor
-from irvis.beyond.detectors.per_column import OutlierFactor
 from irvis.encoding import learn
 
 NEIGHBOURS = 20
@@ -46,11 +42,6 @@ def lof(X: np.ndarray) -> np.ndarray:
     return -LocalOutlierFactor(NEIGHBOURS).fit(scale(X)).negative_outlier_factor_
 
 
-def forest(X: np.ndarray) -> np.ndarray:
-    """IsolationForest takes gaps as they are."""
-    return -IsolationForest(random_state=0).fit(X).score_samples(X)
-
-
 def ecod(X: np.ndarray) -> np.ndarray:
     """ECOD (Li et al., 2022) as PyOD scores it: the sum of each cell's −log tail probability."""
     left, right = (-np.log(rankdata(side, "max", axis=0) / len(X)) for side in (X, -X))
@@ -65,27 +56,9 @@ def usual(fill: Callable, detect: Callable, X: pd.DataFrame) -> np.ndarray:
         return detect(fill(values))
 
 
-def ours(detector: Detector, X: pd.DataFrame, text: Iterable[str] = ()) -> np.ndarray:
-    """`compare` hands over the paper's sets as floats, so name their columns of `text`."""
-    return clone(detector).fit(X.astype(dict.fromkeys(text, "category"))).outlier_factor_
-
-
-JOINT = "JointOutlierFactor"
-OURS = {
-    JOINT: partial(ours, JointOutlierFactor()),
-    "OutlierFactor": partial(ours, OutlierFactor()),
-    "the factor as published": partial(ours, OutlierFactor(published=True)),
-}
 PEERS = {
     "medians + kNN": partial(usual, medians, knn),
     "iterative imputation + kNN": partial(usual, regressions, knn),
-    "IsolationForest": partial(usual, np.asarray, forest),
     "medians + ECOD": partial(usual, medians, ecod),
     "medians + LOF": partial(usual, medians, lof),
 }
-
-
-def gaps_by_value(X: np.ndarray, rate: float, rng: np.random.Generator) -> np.ndarray:
-    """The chance of a gap rises with a value's rank in its column, from 0 to twice `rate`."""
-    place = (rankdata(X, axis=0, nan_policy="omit") - 0.5) / (~np.isnan(X)).sum(axis=0)
-    return np.where(rng.random(X.shape) < 2 * rate * place, np.nan, X)

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from irvis.study import datasets
-from irvis.study.outlier.experiment import compare
+from irvis.study.outlier import ranking
+from irvis.study.outlier.methods import ORIGINALS
 
 Sets = dict[str, tuple[pd.DataFrame, np.ndarray]]
 NAMES = ("glass", "bone-marrow", "breast-cancer-prognostic")
@@ -34,10 +35,16 @@ def archived(method: str) -> Sets:
 
 def run(sets: Sets, *methods: str) -> pd.DataFrame:
     """AUCs to three decimals, by data set and method. By default all the study's methods run."""
-    own = {f"{name} ": pair for name, pair in sets.items()}  # `compare` reserves the bare names
-    names = {f"{method} (original)": method for method in methods or METHODS}
-    result = compare(None, own, beside=names, missing_rate=0, repeats=1, progress=False)
-    return result.auc().round(3).rename(index=str.strip, columns=names)
+
+    def auc(method: str, X: pd.DataFrame, is_outlier: np.ndarray) -> float:
+        found = ORIGINALS[f"{method} (original)"].run(
+            X.to_numpy(float), np.zeros(X.shape[1], bool), {}
+        )
+        return round(ranking.auc(found["scores"], np.asarray(is_outlier)), 3)
+
+    return pd.DataFrame(
+        {m: [auc(m, *sets[name]) for name in sets] for m in methods or METHODS}, [*sets]
+    )
 
 
 def reported() -> pd.DataFrame:

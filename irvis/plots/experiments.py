@@ -1,7 +1,7 @@
 """The outlier paper's figures, from our runs. `results` has an entry for each panel's title."""
 
-import itertools
 from collections.abc import Iterable, Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -23,12 +23,14 @@ LINES = {
     "FRGOD": (":", BLACK),
     "in print": ("", BLACK),
 }
-OTHER_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#C2185B", "#00606B"]
+# Seven colours and four dashes, taken in step, give 28 looks.
+OTHER_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#00606B", "#C2185B", "#1A237E", "#455A64"]
+OTHER_DASHES = ["-", "--", ":", "-."]
 
 
 def _looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
     """A line style for each method. OF and those that the paper lacks stand out."""
-    others, looks = itertools.cycle(itertools.product(["-", "--", ":"], OTHER_COLOURS)), {}
+    others, looks = zip(cycle(OTHER_DASHES), cycle(OTHER_COLOURS)), {}
     for name in methods:
         dash, colour = LINES.get(name) or next(others)
         weight = {"lw": 1.2} if name in LINES and name != "OF" else {"lw": 2.2, "zorder": 3}
@@ -50,12 +52,12 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
     return grid(results, draw, title, "row", "outlier factor", height=2.2)
 
 
-def curves(results: Tables, title: str, x: str, y: str, **options: Any) -> Figure:
+def curves(results: Tables, title: str, x: str, y: str, mark: str = "", **options: Any) -> Figure:
     """A line for each method, which is a column, against the index. The print has dots."""
 
     def draw(ax: Axes, table: pd.DataFrame) -> None:
         for method, look in _looks(table).items():
-            ax.plot(table[method], marker="" if look["ls"] else ".", **look)
+            ax.plot(table[method], marker=mark if look["ls"] else ".", **look)
 
     return grid(results, draw, title, x, y, **options)
 
@@ -92,6 +94,8 @@ def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
 
     *_, last = tests.values()
     rule = "two methods differ significantly if their bars do not overlap"
-    if np.isnan(last.critical_difference):
+    if len(tests) == 1 and last.p > last.alpha:
+        rule = f"no difference is significant (Friedman's p = {last.p:.2g})"
+    if np.isnan(last.p):
         rule = "no test, which takes two sets and two methods"
     return grid(tests, draw, f"{title}: {rule}", height=0.9 + 0.23 * len(last.mean_ranks))

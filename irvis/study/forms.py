@@ -5,17 +5,25 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 NOT_RUN = "not run"
-SPECIAL = {character: "\\" + character for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "\n": " ",
-}
+# Each character that pdfLaTeX would misread or refuse, and then its command.
+COMMANDS = r"""
+& \& % \% $ \$ # \# _ \_ { \{ } \} - -{} \ \textbackslash{} ~ \textasciitilde{} ^ \textasciicircum{}
+< \textless{} > \textgreater{} | \textbar{} " \textquotedbl{} ` \textasciigrave{} – --{} — ---{}
+‘ `{} ’ '{} “ ``{} ” ''{} … \dots{} € \texteuro{} ≤ $\leq$ ≥ $\geq$ ≠ $\neq$ ≈ $\approx$ ∞ $\infty$
+→ $\to$ ← $\gets$ − $-$ √ $\surd$ ∑ $\sum$ ∈ $\in$ ℓ $\ell$ ∆ $\Delta$ ∇ $\nabla$ ∂ $\partial$ ′ $'$
+₀ $_0$ ₁ $_1$ ₂ $_2$ ₃ $_3$ α $\alpha$ β $\beta$ γ $\gamma$ δ $\delta$ ε $\varepsilon$ ϵ $\epsilon$
+ζ $\zeta$ η $\eta$ θ $\theta$ ι $\iota$ κ $\kappa$ λ $\lambda$ μ $\mu$ ν $\nu$ ξ $\xi$ ο $o$ π $\pi$
+ρ $\rho$ ς $\varsigma$ σ $\sigma$ τ $\tau$ υ $\upsilon$ φ $\varphi$ χ $\chi$ ψ $\psi$ ω $\omega$
+Α A Β B Γ $\Gamma$ Δ $\Delta$ Ε E Ζ Z Η H Θ $\Theta$ Ι I Κ K Λ $\Lambda$ Μ M Ν N Ξ $\Xi$ Ο O Π $\Pi$
+Ρ P Σ $\Sigma$ Τ T Υ $\Upsilon$ Φ $\Phi$ Χ X Ψ $\Psi$ Ω $\Omega$"""
+SPECIAL = dict(re.findall(r"(\S) (\S+)", COMMANDS)) | {"\n": " "}
+MOST_ROWS = 30  # of a table on a page
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,16 +48,23 @@ class Form:
         return html.replace("<thead>", caption + "<thead>", 1)
 
     def latex(self) -> str:
-        """A `table` environment, shrunk if it is too wide. It needs only the graphicx package."""
+        """A `table` environment, shrunk if it is too wide, and continued if it is too long.
+
+        It needs the graphicx package, and T1 fontenc for some letters.
+        """
         # The braces keep a name that begins with [ or * from being read as an argument of \\.
-        cells = self._quoted(lambda text: "{" + tex(text) + "}", r"\textbf%s")
-        tabular = cells.to_latex(column_format="l" * cells.index.nlevels + "r" * cells.shape[1])
-        return (
-            rf"\begin{{table}}[htbp]\centering\caption{{{tex(self.caption)}}}\medskip"
-            "\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
-            + re.sub(r"\\(top|mid|bottom)rule", r"\\hline", tabular.strip())
-            + r"}\end{table}"
-        )
+        cells = self._quoted(lambda cell: "{" + tex(cell) + "}", r"\textbf%s")
+        columns, parts = "l" * cells.index.nlevels + "r" * cells.shape[1], []
+        for first in range(0, len(cells), MOST_ROWS):
+            tabular = cells.iloc[first : first + MOST_ROWS].to_latex(column_format=columns)
+            caption = tex(self.caption + (" (continued)" if first else ""))
+            parts.append(
+                rf"\begin{{table}}[htbp]\centering\caption{{{caption}}}\medskip"
+                "\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
+                + re.sub(r"\\(top|mid|bottom)rule", r"\\hline", tabular.strip())
+                + r"}\end{table}"
+            )
+        return "\n".join(parts)
 
     def _quoted(self, quote: Callable[[str], str], bold: str) -> pd.DataFrame:
         """All its text made safe, with the name of a plain index in the corner."""
@@ -62,22 +77,19 @@ class Form:
         return cells.rename_axis(index=None, columns=inner)
 
 
+def text(numbers: Any, style: str = "{:.3f}") -> Any:
+    """A comparison's numbers as text. NaN marks a run that failed."""
+    return numbers.map(style.format).astype(str).mask(numbers.isna(), "failed")
+
+
 def has_index(frame: pd.DataFrame) -> bool:
     return not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None
 
 
-def tex(text: str) -> str:
+def tex(words: str) -> str:
     """Text for pdfLaTeX. A character that its standard fonts lack is written as its code point."""
-
-    def one(character: str) -> str:
-        if character in SPECIAL or " " <= character <= "~":
-            return SPECIAL.get(character, character)
-        name = unicodedata.name(character, "?").lower().replace("lamda", "lambda")
-        if "α" <= character <= "ω" and character not in "ος":
-            return f"$\\{name.split()[-1]}$"
-        return character if "À" <= character <= "ÿ" else f"[U+{ord(character):04X}]"
-
-    return "".join(map(one, unicodedata.normalize("NFC", text)))
+    quoted = unicodedata.normalize("NFC", words).translate(str.maketrans(SPECIAL))
+    return re.sub("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]", lambda at: f"[U+{ord(at[0]):04X}]", quoted)
 
 
 def latex_document(sections: Mapping[str, Sequence[Form]]) -> str:

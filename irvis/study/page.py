@@ -196,6 +196,7 @@ class Page:
         choice = ",".join(f"{name}={value}" for name, value in self.parameters.items())
         readable = re.sub(r"[^\w.=,-]", "", choice, flags=re.ASCII)[:60]
         digest = hashlib.sha256(choice.encode()).hexdigest()[:8]
+        frame = frame.drop(columns="seconds", errors="ignore")  # so that the file repeats
         self._products[f"runs/{self.notebook}/{readable}-{digest}.csv"] = self._csv(frame, None)
 
     def figure(self, figure: Figure, name: str | None = None, alt: str = "") -> None:

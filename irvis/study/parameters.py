@@ -1,4 +1,4 @@
-"""The notebooks' parameters. A name has the same kind and limits in every notebook."""
+"""The parameters of notebooks and methods. A name has the same kind and limits everywhere."""
 
 import ast
 import math
@@ -22,13 +22,19 @@ NUMBERS = {
     "top": (1, math.inf),
     "header": (-1, math.inf),
     "seed": (0, 2**32 - 1),
+    "k": (1, math.inf),
+    "bins": (2, math.inf),
+    **dict.fromkeys(["radius", "reach"], (0.0, 1)),
+    **dict.fromkeys(["s", "narrowness"], (0.001, math.inf)),
 }
 CHOICES = {
     "paper": datasets.PAPERS,
     "dataset": [name for name, entry in datasets.REGISTRY.items() if entry.paper],
     "method": ("cells", "joint", "per-column"),
+    "task": ("auto", "classification", "regression"),
+    "mechanism": ("MCAR", "MAR", "MNAR", "outliers"),
 }
-LISTS = ("lams", "missing_rates", "papers", "datasets")  # each item is checked as the singular
+LISTS = ("lams", "missing_rates", "papers", "datasets", "mechanisms")  # items as the singular
 SWITCHES = ("quick", "full_credit_card", "forest")
 
 
@@ -59,7 +65,7 @@ def checked(name: str, given: Any) -> Any:
         require(value in list(CHOICES[name]), " or ".join(CHOICES[name]))
     if name in SWITCHES:
         require(isinstance(value, bool), "true or false")
-    if name in NUMBERS and (name, value) != ("missing_rate", None):  # None is each set's own
+    if name in NUMBERS and (name, value) not in [("missing_rate", None), ("reach", None)]:
         low, high = NUMBERS[name]
         kind = type(low)
         require(type(value) in (int, kind), "a whole number" if kind is int else "a number")

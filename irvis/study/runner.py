@@ -4,10 +4,11 @@ import os
 import platform
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 
 import joblib
-from threadpoolctl import threadpool_limits
+from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
 from irvis.errors import InputError
@@ -19,19 +20,24 @@ LIBRARIES = [
 ]
 
 
-def run(function: Callable, jobs: Mapping, label: str = "", threads: bool = True) -> dict:
+def run(function: Callable, jobs: Mapping, label: str = "") -> dict:
     """`function(*job)` under each job's key. With a label, progress is shown.
 
-    Jobs run on threads or else one at a time, unless `joblib.parallel_config` says otherwise.
+    Jobs run one at a time, so that their seconds compare, unless `joblib.parallel_config` names a
+    backend or a number of jobs.
     """
-    with workers(), threadpool_limits(1 if threads else None):  # idle BLAS threads would spin
-        backend, chosen = joblib.parallel.get_active_backend()
-        parallel = joblib.Parallel(
-            chosen or (-1 if threads else backend.default_n_jobs),
-            prefer="threads" if threads else None,
-        )
+    with workers():
+        backend, chosen = get_active_backend()
         shown = tqdm(jobs.values(), label, leave=False, disable=not (label and jobs))
-        results = parallel(joblib.delayed(function)(*job) for job in shown)
+        calls = (partial(function, *job) for job in shown)
+        # A backend that nobody named would yield to a wish for threads.
+        named = get_active_backend("threads")[0] is backend and not backend.nesting_level
+        if named and hasattr(backend, "client"):  # joblib sends nothing to a one-thread cluster
+            results = backend.client.gather([backend.client.submit(c, pure=False) for c in calls])
+        else:
+            results = joblib.Parallel(chosen or (-1 if named else 1))(
+                joblib.delayed(c)() for c in calls
+            )
     return dict(zip(jobs, results, strict=True))
 
 

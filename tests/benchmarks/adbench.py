@@ -14,21 +14,44 @@ from unittest import mock
 
 import numpy as np
 import pandas as pd
-from common import publish
+from common import gaps_at_random, publish
 from joblib import Parallel, delayed
 from pyod.models.ecod import ECOD
 from scipy.stats import spearmanr
+from sklearn import clone
+from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
 from irvis.beyond import peers
 from irvis.beyond.detectors import joint, scales
-from irvis.beyond.peers import JOINT, OURS, PEERS
-from irvis.study.outlier import trials
 
 RATES, MASKS = [0, 0.1, 0.3], 3
 VARIED_AT = 0.1  # the one rate at which the variants run
 PAGE = "detectors.md"
+JOINT = "JointOutlierFactor"
+
+
+def ours(detector, X):
+    return clone(detector).fit(X).outlier_factor_
+
+
+OURS = {
+    JOINT: partial(ours, JointOutlierFactor()),
+    "OutlierFactor": partial(ours, OutlierFactor()),
+    "the factor as published": partial(ours, OutlierFactor(published=True)),
+}
+
+
+def forest(X):
+    """IsolationForest takes gaps as they are."""
+    return -IsolationForest(random_state=0).fit(X).score_samples(X)
+
+
+USUAL = list(peers.PEERS.items())
+PEERS = dict(
+    [*USUAL[:2], ("IsolationForest", partial(peers.usual, np.asarray, forest)), *USUAL[2:]]
+)
 
 
 def joint_with(module, constant, value, X):
@@ -48,7 +71,7 @@ VARIANTS = {
     "… with every row in the core": partial(joint_with, joint, "CORE", 1),
     "… without surprise": partial(joint_with, scales, "WEIGHT", 0),
     "OutlierFactor": OURS["OutlierFactor"],
-    **{f"… with λ = {lam}": partial(peers.ours, OutlierFactor(lam)) for lam in (0.1, 0.4)},
+    **{f"… with λ = {lam}": partial(ours, OutlierFactor(lam)) for lam in (0.1, 0.4)},
 }
 
 
@@ -62,7 +85,7 @@ def measure(file):
     rows = []
     for rate in RATES:
         for mask in range(MASKS if rate else 1):
-            X = trials.gaps_at_random(complete, rate, np.random.default_rng([mask, seed]))
+            X = gaps_at_random(complete, rate, np.random.default_rng([mask, seed]))
             gaps = np.isnan(X).sum(axis=1)[~truth]
             for name, method in (COMPARED | (VARIANTS if rate == VARIED_AT else {})).items():
                 scores = method(pd.DataFrame(X))
@@ -88,7 +111,7 @@ def false_alarms():
             "log-normal": np.exp(noise),
             "categories": rng.choice(5, size, p=[0.5, 0.25, 0.15, 0.07, 0.03]),
         }.items():
-            X = pd.DataFrame(trials.gaps_at_random(complete, 0.1, rng))
+            X = pd.DataFrame(gaps_at_random(complete, 0.1, rng))
             X = X.astype("category") if shape == "categories" else X
             for kind in (JointOutlierFactor, OutlierFactor):
                 flagged = kind().fit_predict(X) == -1

@@ -8,10 +8,15 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pandas as pd
 
 from irvis import docs
 from irvis.paths import ROOT
+
+
+def gaps_at_random(X, rate, rng):
+    return np.where(rng.random(X.shape) < rate, np.nan, X)
 
 
 def best_time(function, repeats=3):

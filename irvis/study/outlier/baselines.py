@@ -48,10 +48,8 @@ def _distance(Z: Array, distinct: Array, rows: Array) -> Array:
 
 def total_distance(X: Array) -> Iterator[Array]:
     """D, some rows at a time."""
-    Z, distinct = (
-        on_unit_scale(X).T.copy(),
-        np.array([len(np.unique(a[~np.isnan(a)])) for a in X.T]),
-    )
+    Z = on_unit_scale(X).T.copy()
+    distinct = np.array([len(np.unique(a[~np.isnan(a)])) for a in X.T])
     for rows in np.array_split(np.arange(len(X)), 1 + len(X) ** 2 // 60_000):
         yield _distance(Z, distinct, rows)
 
@@ -135,9 +133,10 @@ def outlier_degree(R: Array) -> Array:
     return relative_entropy * np.where(excess > 0, weight, np.sqrt(weight))
 
 
-def cblof(X: Array, radius: float = RADIUS) -> Array:
-    """Our stand-in: CBLOF in row order, two rows being as alike as they have tolerant columns."""
-    return cluster_outlierness(tolerances(X, radius), np.arange(len(X)))
+def cblof(X: Array, radius: float = RADIUS, seed: int = 0) -> Array:
+    """Our stand-in: CBLOF on shuffled rows, two being as alike as they have tolerant columns."""
+    order = np.random.default_rng(seed).permutation(len(X))
+    return cluster_outlierness(tolerances(X, radius), order)
 
 
 def frgod(X: Array, radius: float = RADIUS) -> Array:

@@ -1,28 +1,30 @@
 """`irvis.compare`: the outlier paper's experiment, with any methods on any data sets."""
 
-import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import product
 from typing import Any
+from warnings import warn
 
 import joblib
 import numpy as np
-import pandas as pd
 
-from irvis.study import datasets as registry
 from irvis.study import runner
+from irvis.study.contest import entries, running
 from irvis.study.outlier import trials
 from irvis.study.outlier.methods import BUILTIN, EIGHT, Builtin, check, foreign_scores
-from irvis.study.outlier.results import LEVELS, Comparison
+from irvis.study.outlier.ranking import auc, average_precision
+from irvis.study.outlier.results import Detection
 from irvis.study.parameters import checked
 
+BACKWARDS = 0.4  # a mean AUC below which the sign is more likely wrong than the method bad
 MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
 FEWEST_ROWS, FEWEST_COLUMNS = 6, 3  # for the original KNN, and for equation 18
 
 
 def compare(
-    methods: Mapping[str, Any] | None = None,
-    datasets: str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]] | None = None,
+    methods: Mapping | None = None,
+    datasets: Iterable | None = None,
     *,
     lam: float | Iterable[float] = 0.18,
     missing_rate: float | Iterable[float] | None = None,
@@ -30,16 +32,17 @@ def compare(
     seed: int = 0,
     beside: Iterable[str] | None = None,
     with_label: bool = False,
-    gaps: trials.Gaps | None = None,
+    gaps: Iterable[str] | Callable | None = None,
     progress: bool = True,
-) -> Comparison:
+) -> Detection:
     """Score data sets with your methods beside the paper's, all on the same rows and gaps.
 
     Parameters
     ----------
     methods : {name: method}
         A function from a DataFrame to scores (higher is stranger), a scikit-learn or PyOD
-        detector, or a pipeline that ends in one.
+        detector, or a pipeline that ends in one. Of a list of such candidates, each data set gets
+        the one that does best on the others.
     datasets : names, {name: (X, is_outlier)}, or a list of both
         By default the paper's twelve.
     lam, missing_rate : a number or a list
@@ -47,105 +50,86 @@ def compare(
         estimate for each of the paper's sets, and 0.02 for yours or with `gaps`.
     repeats, seed : int
         How many times the gaps are drawn, and from which seed.
-    beside : names
+    beside : names, or {name: settings}
         Which of the paper's methods to run too. By default all eight. A name such as
-        "KNN (original)" is a baseline as its own authors define it.
+        "KNN (original)" is a baseline as its own authors define it. Settings are such as
+        {"k": 20}, or {"k": [5, 20]} for candidates.
     with_label : bool
         Leave the decision column among the attributes, which gives the answer away.
-    gaps : function (values, rate, rng) -> values
-        Your own way to remove cells, applied to every set.
+    gaps : "MCAR", "MAR", "MNAR", "outliers", or a list of those
+        How cells go missing; by default MCAR. Or your own function (values, rate, rng) -> values.
     progress : bool
         Show a progress bar.
     """
     lams = _sweep("lams", lam)
     rates = [None] if missing_rate is None else _sweep("missing_rates", missing_rate)
     repeats, seed = checked("repeats", repeats), checked("seed", seed)
-    chosen, sets = _methods(methods or {}, beside), _sets(datasets)
-    _check_shapes(sets, [name for name in chosen if isinstance(chosen[name], Builtin)])
-    drawn = {
-        (name, rate, repeat): trials.draw(name, sets[name], rate, seed, repeat, with_label, gaps)
-        for name, rate, repeat in product(sets, rates, range(repeats))
-    }
-    digests = {key: joblib.hash([trial.values, trial.codes]) for key, trial in drawn.items()}
+    kinds = entries.listed(gaps)
+    if gaps is not None and not callable(gaps):
+        checked("mechanisms", kinds)
+    own = methods or {}
+    field = entries.methods(own, [*EIGHT] if beside is None else beside, BUILTIN, check)
+    sets = entries.sets(datasets, "outlier", partial(trials.own, with_label=with_label), field)
+    paper = {name for name, _ in field} - {*own}
+    _check_shapes(sets, paper)
 
     # Runs that must give the same scores share a job: those at another λ, or with no gap drawn.
     foreign, builtin, runs = {}, {}, []
-    for name, title, each, rate, repeat in product(sets, chosen, lams, rates, range(repeats)):
-        method, trial = chosen[title], drawn[name, rate, repeat]
-        if isinstance(method, Builtin):
-            settings = method.given(lam=each, seed=trial.seed)
-            job: tuple = method.function, digests[name, rate, repeat], *settings.items()
-            builtin[job] = method, trial.values, trial.codes, settings
-        else:
-            job = title, name, rate, repeat
-            foreign[job] = method, trial, f"Method {title!r}, on data set {name!r},"
-        runs.append((name, title, each, trial.rate, repeat, job, trial.truth))
+    for name, kind, rate, repeat in product(sets, dict.fromkeys(kinds), rates, range(repeats)):
+        trial = trials.draw(name, sets[name], rate, seed, repeat, with_label, kind)
+        digest = joblib.hash([trial.values, trial.codes])
+        facts = {
+            "missing_rate": trial.rate,
+            "repeat": repeat,
+            "gaps": "own gaps" if callable(kind) else kind or "MCAR",
+            "missing_share": np.isnan(trial.values[:, : -with_label or None]).mean(),
+            "truth": trial.truth,
+            "scores": trial.truth * np.nan,  # unless the run succeeds
+        }
+        for (title, candidate), each in product(field, lams):
+            method = field[title, candidate]
+            if title in own:
+                job: tuple = title, name, candidate, repeat, digest
+                foreign[job] = method, trial.seed, trial
+            else:
+                settings = method.given(lam=each, seed=trial.seed)
+                job = method.function, digest, *settings.items()
+                builtin[job] = method, trial.values, trial.codes, settings
+            run = {"dataset": name, "method": title, "lam": each, **facts, "candidate": candidate}
+            runs.append((run, job))
 
-    # Users' methods go first, so that a fault shows at once. They may not be safe in threads.
-    scores = runner.run(foreign_scores, foreign, "Your methods" if progress else "", threads=False)
-    label = "The paper's methods" if progress else ""
-    scores |= runner.run_once(Builtin.scores, builtin, label, list(builtin))
-    rankings = pd.DataFrame(runs, columns=[*LEVELS, "scores", "truth"])
-    rankings["scores"] = [scores[job] for job in rankings["scores"]]
+    # Users' methods go first, so that a fault shows at once.
+    done = running.run(foreign_scores, foreign, "Your methods" * progress)
+    for name in paper:
+        BUILTIN[name].run(np.eye(6), np.zeros(6, bool), {})  # no run's seconds include compiling
+    each = partial(running.attempt, Builtin.run)
+    done |= runner.run_once(each, builtin, "The paper's methods" * progress, [*builtin])
+    records = [_measured(run | {"seconds": np.nan} | done[job]) for run, job in runs]
     reading = "with label" if with_label else "label-free"
-    return Comparison(rankings, {"repeats": repeats, "seed": seed, "reading": reading})
+    result = Detection.of(records, own, repeats=repeats, seed=seed, reading=reading)
+    for name in own:
+        mine = result.at(method=name).rankings
+        if {*np.unique(np.concatenate(mine.scores))} in ({0, 1}, {-1, 1}):
+            warn(f"{name!r} gives two values only: predictions? An AUC needs scores.", stacklevel=2)
+        elif mine.auc.mean() < BACKWARDS:
+            warn(f"{name!r} is far worse than guessing. Are its scores backwards?", stacklevel=2)
+    return result
 
 
-def _sweep(name: str, given: Any) -> list[Any]:
-    values = checked(name, list(given) if np.iterable(given) else [given])
-    return list(dict.fromkeys(round(x, 12) for x in values))
+def _measured(run: dict) -> dict:
+    pair = run["scores"], run["truth"]
+    return run | {"auc": auc(*pair), "average_precision": average_precision(*pair)}
 
 
-def _methods(own: Mapping[str, Any], beside: Iterable[str] | None) -> dict[str, Any]:
-    if not isinstance(own, Mapping) or not all(isinstance(name, str) for name in own):
-        raise TypeError('methods must map names to methods, as in {"Mine": method}.')
-    names = list(EIGHT if beside is None else [beside] if isinstance(beside, str) else beside)
-    for name in names:
-        if name not in BUILTIN:
-            raise ValueError(f"The paper has no method {name!r}; it has {', '.join(BUILTIN)}.")
-        if name in own:
-            raise ValueError(f"{name!r} is one of the paper's methods; give yours another name.")
-    for name, method in own.items():
-        check(name, method)
-    chosen = {name: BUILTIN[name] for name in names} | dict(own)
-    if not chosen:
-        raise ValueError("There is no method to run.")
-    return chosen
+def _sweep(name: str, given: Any) -> list:
+    return [*dict.fromkeys(round(x, 12) for x in checked(name, entries.listed(given)))]
 
 
-def _sets(given: Any) -> dict[str, registry.Dataset | trials.Trial]:
-    known = registry.names("outlier")
-    items = known if given is None else [given] if isinstance(given, str | Mapping) else given
-    sets: dict[str, registry.Dataset | trials.Trial] = {}
-    absent = []
-    for item in items:
-        if isinstance(item, Mapping):
-            for name, pair in item.items():
-                if not isinstance(name, str) or name in sets or name in known:
-                    raise ValueError(f"Give your data set a name of its own, not {name!r}.")
-                sets[name] = trials.own(name, pair)
-        elif not isinstance(item, str) or item not in known:
-            which = repr(item) if isinstance(item, str) else f"of type {type(item).__name__}"
-            raise ValueError(
-                f"There is no data set {which}. The paper's are {', '.join(known)}; "
-                'add your own as {"name": (X, is_outlier)}.'
-            )
-        elif loaded := registry.load_all([item]):
-            sets |= loaded
-        else:
-            absent.append(f"{item} ({registry.absent[item]})")
-    if not sets:
-        raise ValueError(f"There is no data set to run on: {'; '.join(absent) or 'none is named'}.")
-    if absent:
-        warnings.warn(f"Not run, for want of data: {'; '.join(absent)}.", stacklevel=3)
-    return sets
-
-
-def _check_shapes(sets: Mapping[str, Any], paper: list[str]) -> None:
+def _check_shapes(sets: dict, paper: set) -> None:
     for name, data in sets.items():
         if paper and isinstance(data, trials.Trial):
             n, m = len(data.values), (~np.isnan(data.values[:, :-1])).any(axis=0).sum()
-            if n < FEWEST_ROWS or m < FEWEST_COLUMNS or (n > MOST_ROWS and paper != ["OF"]):
+            if n < FEWEST_ROWS or m < FEWEST_COLUMNS or (n > MOST_ROWS and paper != {"OF"}):
                 raise ValueError(
                     f"Data set {name!r} has {n:,} rows and {m} columns that hold a value. The "
                     f"paper's methods need {FEWEST_ROWS} rows and {FEWEST_COLUMNS} columns, and "

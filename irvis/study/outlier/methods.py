@@ -3,16 +3,19 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from time import perf_counter
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from irvis.factor.exact import factors
+from irvis.study.contest.entries import in_rows
 from irvis.study.outlier import baselines, originals
-from irvis.study.outlier.trials import Trial
+from irvis.study.outlier.trials import Trial, as_floats
 
 IMPUTER = """\
+It cannot take a table with gaps.
 Cells are removed at the rate `missing_rate`, and a data set may have gaps of its own.
 Put an imputer before the method:
 
@@ -26,22 +29,31 @@ Put an imputer before the method:
 class Builtin:
     """One of the paper's methods: a function of an n × m array with gaps, and its settings."""
 
-    def __init__(self, function: Callable[..., np.ndarray], **settings: Any) -> None:
-        self.function, self.settings = function, settings
-        self.takes = [*inspect.signature(function).parameters]
+    settings: dict = {}
 
-    def given(self, **offered: Any) -> dict[str, Any]:
+    def __init__(self, function: Callable[..., np.ndarray]) -> None:
+        self.function, self.takes = function, [*inspect.signature(function).parameters]
+
+    def set_params(self, **settings: Any) -> Self:
+        known = [name for name in self.takes[1:] if name not in ("codes", "seed")]
+        for name in settings.keys() - known:
+            raise ValueError(f"There is no setting {name!r} in the method that takes {known}.")
+        self.settings = settings
+        return self
+
+    def given(self, **offered: Any) -> dict:
         """Its settings, with those of the offered ones that it takes."""
         return {name: offered[name] for name in offered if name in self.takes} | self.settings
 
-    def scores(self, X: np.ndarray, codes: np.ndarray, settings: dict[str, Any]) -> np.ndarray:
-        """Its scores on the columns that hold a value. `codes` marks those of coded text."""
-        seen = ~np.isnan(X).all(axis=0)
+    def run(self, X: np.ndarray, codes: np.ndarray, settings: dict) -> dict:
+        """Its `scores` on the columns that hold a value, and `seconds`. `codes` marks text."""
+        seen, start = ~np.isnan(X).all(axis=0), perf_counter()
         # No method depends on the unit. Dividing by 16 is exact, and lets no range overflow.
-        return self.function(X[:, seen] / 16, **self.given(codes=codes[seen]) | settings)
+        scores = self.function(X[:, seen] / 16, **self.given(codes=codes[seen]) | settings)
+        return {"scores": scores, "seconds": perf_counter() - start}
 
 
-def factor(X: np.ndarray, lam: float) -> np.ndarray:
+def factor(X: np.ndarray, lam: float = baselines.RADIUS) -> np.ndarray:
     """`irvis.outlier_factor` for an array that needs no checking."""
     return factors(X.T, lam)
 
@@ -56,65 +68,61 @@ BUILTIN = EIGHT | ORIGINALS
 
 def check(name: str, method: Any) -> None:
     """Refuse what is neither a function nor a detector, before anything runs."""
-    if isinstance(method, type):
-        raise TypeError(f"Method {name!r} is a class; pass an instance: {method.__name__}().")
-    last = _last_step(method)
-    kind = last.__sklearn_tags__().estimator_type if hasattr(last, "__sklearn_tags__") else None
-    detects = kind not in ("classifier", "regressor", "clusterer")
-    if not (detects if hasattr(method, "fit") else callable(method) or type(method) is Builtin):
+    detects = _kind(last := _last_step(method)) not in ("classifier", "regressor", "clusterer")
+    if not (detects if hasattr(method, "fit") else callable(method)):
         raise TypeError(
             f"Method {name!r} must be a function from a table to scores, a scikit-learn or PyOD "
             f"outlier detector, or a pipeline that ends in one; not {type(last).__name__}."
         )
 
 
-def foreign_scores(method: Any, trial: Trial, place: str) -> np.ndarray:
-    """The scores of a user's method. `place` names it and the data set, for errors."""
-    X = trial.shown()
+def foreign_scores(method: Any, trial: Trial) -> dict:
+    """The scores of a user's method. It gets the rows shuffled, as files may be sorted by class."""
+    order = np.random.default_rng([trial.seed, 1]).permutation(len(trial.truth))
+    X = trial.frame.mask(np.isnan(trial.values)).iloc[order].reset_index(drop=True)
     try:
-        return _scores(method, X.copy(), trial.seed)
+        start = perf_counter()
+        return {"scores": _scores(method, X)[order.argsort()], "seconds": perf_counter() - start}
     except Exception as error:
-        cause = f"failed: {type(error).__name__}: {error}"
         if text := ", ".join(map(str, X.select_dtypes(exclude=["number", bool]))):
-            cause += f"\nIf it needs numbers, encode the columns of text: {text}."
+            error.add_note(f"If it needs numbers, encode the columns of text: {text}.")
         if X.isna().any(axis=None):
             with suppress(Exception):  # does it work without them?
-                _scores(method, X.ffill().bfill().fillna(0), trial.seed)
-                cause = f"cannot take a table with gaps. {IMPUTER}"
-        raise ValueError(f"{place} {cause}") from error
+                _scores(method, X.ffill().bfill().fillna(0))
+                error.add_note(IMPUTER)
+        raise
 
 
-def _scores(method: Any, X: pd.DataFrame, seed: int) -> np.ndarray:
-    rows = X.index
-    given = _fitted_scores(method, X, seed) if hasattr(method, "fit") else method(X)
-    if isinstance(given, pd.Series) and given.index.sort_values().equals(rows):
-        given = given.sort_index()
-    scores: np.ndarray = np.ma.filled(np.ma.asarray(given, dtype=float), np.nan).squeeze()
-    if scores.shape != rows.shape:
-        raise ValueError(f"it gave scores of shape {scores.shape} for {len(rows)} rows")
+def _scores(method: Any, X: pd.DataFrame) -> np.ndarray:
+    given = _fitted_scores(method, X.copy()) if hasattr(method, "fit") else method(X.copy())
+    scores = as_floats(in_rows(given, X, "scores")).squeeze()
+    if scores.ndim != 1:
+        raise ValueError(f"it gave scores of shape {scores.shape}, not one for each row.")
     if np.isnan(scores).any():
-        raise ValueError(f"it gave no score (NaN) for {np.isnan(scores).sum()} rows")
-    return np.array(scores)
+        raise ValueError(f"it gave no score (NaN) for {np.isnan(scores).sum()} rows.")
+    return scores
 
 
-def _fitted_scores(method: Any, X: pd.DataFrame, seed: int) -> Any:
-    """Fit a fresh copy, and read the training rows' scores with the paper's sign."""
-    from sklearn.base import clone
-
-    detector = clone(method, safe=False)
-    for name, value in getattr(detector, "get_params", dict)().items():
-        if name.endswith("random_state") and value is None:
-            detector.set_params(**{name: seed})
-    detector.fit(X)
+def _fitted_scores(detector: Any, X: pd.DataFrame) -> Any:
+    """The training rows' scores, from those sources alone whose sign is a library's promise."""
+    detector.fit(X.copy())
     last = _last_step(detector)
     if hasattr(last, "decision_scores_"):  # PyOD
         return last.decision_scores_
     if hasattr(last, "negative_outlier_factor_"):  # LOF, where no row may be its own neighbour
         return -last.negative_outlier_factor_
-    usualness = "score_samples" if hasattr(detector, "score_samples") else "decision_function"
-    if not hasattr(detector, usualness):
-        raise TypeError("it is no outlier detector: it has no decision_scores_ or score_samples")
-    return -getattr(detector, usualness)(X)
+    known = _kind(last) == "outlier_detector" or last.__module__.startswith("sklearn.")
+    if known and hasattr(detector, "score_samples"):
+        return -detector.score_samples(X)
+    raise TypeError(
+        "it is no outlier detector whose scores have a known sign. Let its fit set "
+        "decision_scores_, higher meaning stranger, or pass a function that returns such scores: "
+        "lambda X: Mine().fit(X).decision_function(X), with a minus if that falls with strangeness."
+    )
+
+
+def _kind(step: Any) -> str | None:
+    return step.__sklearn_tags__().estimator_type if hasattr(step, "__sklearn_tags__") else None
 
 
 def _last_step(method: Any) -> Any:

@@ -6,14 +6,14 @@ import pandas as pd
 from irvis.study import published
 from irvis.study.datasets import REGISTRY
 from irvis.study.outlier import ranking
-from irvis.study.outlier.results import Comparison
+from irvis.study.outlier.results import Detection
 
 #: How near each of our tables is to the paper's: "exact", "near" or "none".
 MATCH = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
 HELD = MATCH.index[MATCH != "none"]
 
 
-def counts(result: Comparison, dataset: str) -> list[pd.DataFrame]:
+def counts(result: Detection, dataset: str) -> list[pd.DataFrame]:
     """Tables 5 to 16, ties in row order: a table for each distinct repeat, or none if not run."""
     depths, tables = published.found()[dataset].index, {}
     for _, runs in result.rankings.query("dataset == @dataset").groupby("repeat"):
@@ -25,7 +25,7 @@ def counts(result: Comparison, dataset: str) -> list[pd.DataFrame]:
     return list(tables.values())
 
 
-def aucs(result: Comparison) -> list[pd.DataFrame]:
+def aucs(result: Detection) -> list[pd.DataFrame]:
     """Table 18, for each repeat."""
     return [result.at(repeat=i).auc() for i in range(result.settings["repeats"])]
 

@@ -10,7 +10,8 @@ def detection_curve(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, 
     ranked = scores[order]
     # Equal sums taken in another order differ in their last bits.
     ends = np.flatnonzero(np.append(~np.isclose(ranked[:-1], ranked[1:], 1e-12, 0), True))
-    return np.append(0, ends + 1), np.append(0, truth[order].cumsum()[ends])
+    hits = np.where(np.isnan(scores), np.nan, truth)[order].cumsum()  # a failed run has no curve
+    return np.append(0, ends + 1), np.append(0, hits[ends])
 
 
 def found(scores: np.ndarray, truth: np.ndarray, top: ArrayLike) -> np.ndarray:

@@ -4,14 +4,16 @@ import zlib
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
+from warnings import warn
 
 import numpy as np
 import pandas as pd
 
-from irvis.encoding import as_frame, learn
+from irvis.encoding import learn
+from irvis.study.contest.entries import labelled
 from irvis.study.datasets import Dataset
 
-Gaps = Callable[[np.ndarray, float, np.random.Generator], np.ndarray]
+FRAILTY = 3  # how much faster an outlier's cells go missing, under "outliers"
 COMMON_RATE = 0.02  # the share of cells that most of the paper's tables lost; see notebook 2
 
 
@@ -25,33 +27,19 @@ class Trial(NamedTuple):
     rate: float = 0  # β, the share of cells that was asked to be removed
     seed: int = 0  # for methods that draw at random
 
-    def shown(self) -> pd.DataFrame:
-        """The table for a user's method: `frame`, with the gaps of `values`."""
-        return self.frame.mask(np.isnan(self.values))
 
-
-def own(name: str, pair: Any) -> Trial:
-    """A user's (X, is_outlier), checked."""
-    if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise TypeError(f"Data set {name!r} must be a pair (X, is_outlier).")
-    frame, truth = as_frame(pair[0]), pair[1]
-    if isinstance(truth, pd.Series) and isinstance(pair[0], pd.DataFrame):
-        rows, labelled = frame.index, truth.index
-        if not rows.equals(labelled) and set(rows) == set(labelled):
-            raise ValueError(
-                f"Data set {name!r}: X and is_outlier have the same index in different orders. "
-                "Pass is_outlier.loc[X.index] to pair by index, or .to_numpy() to pair by position."
-            )
-    truth = np.asarray(truth).squeeze()
-    if truth.shape != (len(frame),):
-        raise ValueError(f"Data set {name!r} has {len(frame)} rows, but {truth.size} labels.")
-    if set(truth.tolist()) != {False, True}:
+def own(X: Any, is_outlier: Any, *, with_label: bool) -> Trial:
+    """A user's table, checked."""
+    frame, truth = labelled(X, is_outlier, with_label)
+    if {*truth} != {False, True}:
         raise ValueError(
-            f"Data set {name!r}: is_outlier must hold True (or 1) for outliers and False (or 0) "
-            f"for other rows, and some of each; it holds {pd.unique(truth)[:5].tolist()}."
+            "is_outlier must hold True (or 1) for outliers and False (or 0) for other rows; "
+            f"it holds {truth.unique()[:5].tolist()}."
         )
-    label = "is_outlier" if isinstance(frame.columns[0], str) else frame.shape[1]
-    return _labelled(frame.reset_index(drop=True), pd.Series(truth, dtype=float, name=label), truth)
+    if (share := (truth := truth.astype(float)).mean()) > 0.5:
+        warn(f"{share:.0%} of a set's rows are outliers. Is is_outlier backwards?", stacklevel=4)
+    name = "is_outlier" if isinstance(frame.columns[0], str) else frame.shape[1]
+    return _labelled(frame, truth.rename(name), truth.to_numpy())
 
 
 @lru_cache(maxsize=32)
@@ -66,8 +54,24 @@ def _labelled(X: pd.DataFrame, y: pd.Series, truth: np.ndarray) -> Trial:
     return Trial(frame, values, encoding.is_categorical, truth.astype(bool))
 
 
-def gaps_at_random(X: np.ndarray, rate: float, rng: np.random.Generator) -> np.ndarray:
-    return np.where(rng.random(X.shape) < rate, np.nan, X)
+def as_floats(given: Any) -> np.ndarray:
+    """What a user's function returns, with NaN for a masked cell."""
+    return np.ma.filled(np.ma.array(given, float, copy=True), np.nan)
+
+
+def hazards(mechanism: str, X: np.ndarray, truth: np.ndarray, rng: Any) -> np.ndarray:
+    """How fast each cell of X goes missing, in proportion; NaN for never (Rubin, 1976).
+
+    MNAR: its own value's rank in its column. MAR: its row's rank in one column, which is drawn
+    from those that vary, and stays whole. outliers: by its row's label. Under MCAR all are alike.
+    """
+    if mechanism == "outliers":
+        return FRAILTY ** truth[:, None]
+    places = pd.DataFrame(X).rank(pct=True).fillna(0.5)
+    if mechanism == "MNAR":
+        return places.values
+    cause = np.argmax(rng.random(X.shape[1]) * (pd.DataFrame(X).nunique() > 1))
+    return np.where(places.columns == cause, np.nan, places[[cause]])
 
 
 def draw(
@@ -77,27 +81,37 @@ def draw(
     seed: int,
     repeat: int,
     with_label: bool = False,
-    gaps: Gaps | None = None,
+    gaps: str | Callable | None = None,
 ) -> Trial:
     """The table at a missing rate β (equation 22). A higher rate removes the same cells and more.
 
-    The paper's sets lose cells only if its own copies did, and by default as many. A user's table
-    loses cells until β of them are missing. `gaps` replaces both rules.
+    Each cell waits an exponential time at its hazard, and the first β of them go. In a user's table
+    those that are missing already count among these. A function `gaps` replaces all that.
     """
     if rate is None:
         rate = COMMON_RATE if gaps or isinstance(data, Trial) else data.entry.missing_rate
     entropy = [seed, repeat, zlib.crc32(name.encode())]
-    cells, order = np.random.default_rng(entropy).spawn(2)
+    cells, order = (rng := np.random.default_rng(entropy)).spawn(2)
     frame, values, codes, truth, *_ = whole(data) if isinstance(data, Dataset) else data
-    values = values.copy()
-    if gaps:
-        values[:, :-1] = gaps(values[:, :-1].copy(), rate, np.random.default_rng(entropy))
-    elif isinstance(data, Trial) or data.entry.missing_rate:
-        queue = cells.permutation(values.size)
-        queue = queue[(queue + 1) % values.shape[1] > 0]  # the labels stay
-        if isinstance(data, Trial):
-            queue = queue[np.argsort(~np.isnan(values.flat[queue]), kind="stable")]
-        values.flat[queue[: round(rate * len(queue))]] = np.nan
+    X = (values := values.copy())[:, :-1]  # the labels stay
+    if callable(gaps):
+        left = as_floats(gaps(X.copy(), rate, rng))
+        if left.shape != X.shape or not (np.isnan(left) | (left == X)).all():
+            raise ValueError(
+                "gaps must return the values that it gets, with NaN in the cells to remove. "
+                "For a mask of those, return np.where(mask, np.nan, values)."
+            )
+        X[:] = left
+    else:
+        turn = cells.permutation(values.size).argsort().reshape(values.shape)[:, :-1]
+        wait = -np.log1p(-turn / values.size)
+        if gaps and gaps != "MCAR":
+            wait /= hazards(gaps, X, truth, rng)
+        wait[np.isnan(X) & isinstance(data, Trial)] = -1
+        gone = wait.argsort(None)[: round(rate * X.size)]
+        if np.isnan(wait.flat[gone]).any():
+            raise ValueError(f"MAR keeps a column whole, so {name!r} cannot lose {rate:.0%}.")
+        X.flat[gone] = np.nan
     seen = slice(None if with_label else -1)
     seed = int(order.integers(2**31))
     return Trial(frame.iloc[:, seen], values[:, seen].copy(), codes[seen], truth, rate, seed)

@@ -1,58 +1,122 @@
-"""Scalers compared inside repeated cross-validation, and tested across data sets."""
+"""`irvis.compare_scalers`: scalers before KNN, inside repeated cross-validation."""
 
 import warnings
+from collections.abc import Iterable, Mapping
+from time import perf_counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
+from sklearn.utils import assert_all_finite
 
-from irvis.study import criteria, runner
+from irvis.dtization.target import read_target
+from irvis.encoding import learn
+from irvis.study.contest import entries, running
+from irvis.study.contest.results import Comparison
+from irvis.study.parameters import checked
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import Problem, fitted, knn
-from irvis.study.scaling.scalers import Scalers
+from irvis.study.scaling.models import K, Problem, knn, told
+from irvis.study.scaling.scalers import ORDINARY, SCALERS, Array
 
+LEVELS = ["method", "dataset", "fold", "metric", "candidate"]
 LARGE = 5000  # rows above which a set is cross-validated once
 
 
-def one_fold(train: Problem, test: Problem, scalers: Scalers) -> dict[str, float]:
-    """KNN's MCC or R² under each scaler."""
-    metric = "mcc" if train.has_classes else "r2"
+def compare_scalers(
+    scalers: Mapping | None = None,
+    datasets: Iterable | None = None,
+    *,
+    folds: int = 5,
+    repeats: int = 3,
+    seed: int = 0,
+    beside: Iterable[str] | None = None,
+    progress: bool = True,
+) -> Comparison:
+    """Score KNN (k = 3) after your scalers and the DTization paper's, all on the same folds.
+
+    The score is MCC for classes and R² for a quantity. A scaler learns from training rows alone.
+
+    Parameters
+    ----------
+    scalers : {name: transformer}
+        Of a list of such candidates, each data set gets the one that does best on the others.
+    datasets : names, {name: (X, y)} or {name: (X, y, task)}, or a list of these
+        By default the paper's ten. The task is "classification" or "regression".
+    folds, repeats, seed : int
+        The cross-validation. A set of more than 5,000 rows gets one round.
+    beside : names, or {name: settings}
+        By default "none", "min-max", "standard", "log", "robust" and "DTization".
+    progress : bool
+        Show a progress bar.
+    """
+    folds, repeats, seed = map(checked, ["folds", "repeats", "seed"], [folds, repeats, seed])
+    own, usual = scalers or {}, ["none", *ORDINARY, "DTization"]
+    field = entries.methods(own, usual if beside is None else beside, SCALERS, _check)
+    jobs = {}
+    for name, data in entries.sets(datasets, "dtization", _problem, field).items():
+        problem, columns = (
+            _problem(data.X, data.y, data.entry.task) if hasattr(data, "entry") else data
+        )
+        if (n := len(problem.y)) < K * folds:
+            raise ValueError(f"Data set {name!r} has {n} rows; {folds} folds need {K * folds}.")
+        # Shuffled, so that a file's order breaks no tie between neighbours, and tells no label.
+        mixed = problem.rows((rng := np.random.default_rng(seed)).permutation(n))
+        kind = RepeatedStratifiedKFold if problem.has_classes else RepeatedKFold
+        splitter = kind(n_splits=folds, n_repeats=1 if n > LARGE else repeats, random_state=seed)
+        # MCC does not need every class in every fold, as the splitter warns.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            for fold, rows in enumerate(splitter.split(mixed.X, mixed.y)):
+                drawn = int(rng.integers(2**31))
+                for (title, candidate), scaler in field.items():
+                    job = title, name, fold, problem.metric, candidate
+                    jobs[job] = scaler, drawn, mixed, columns, *rows
+    # Users' scalers go first, so that a fault shows at once.
+    done: dict = {}
+    for mine in True, False:
+        part = {job: jobs[job] for job in jobs if (job[0] in own) == mine}
+        done |= running.run(one_fold, part, "Folds" * progress)
+    runs = [dict(zip(LEVELS, job, strict=True)) | done[job] for job in jobs]
+    return Comparison.of(runs, own, folds=folds, repeats=repeats, seed=seed)
+
+
+def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:
+    """KNN's score on the test rows, and the seconds that scaling took, as in a pipeline."""
+    train, test = parts = [*map(problem.rows, rows)]
+    X, new = frames = [pd.DataFrame(part.X, columns=columns) for part in parts]
+    start = perf_counter()
+    scaled = told(scaler, train).fit_transform(X, train.y.copy()), scaler.transform(new)
+    seconds = perf_counter() - start
+    X, new = map(_dense, scaled, frames)
+    unit = 2.0 ** np.frexp(abs(X).max())[1]  # exact, and keeps the squares within float32
+    (predicted,) = knn(train._replace(X=X / unit), new / unit, {"": SCALERS["none"]}).values()
+    if not (train.has_classes or np.ptp(test.y)):
+        raise ValueError("y is constant in a test fold, so R² is undefined. Use fewer folds.")
     return {
-        name: metrics(test.y, predicted, train.has_classes)[metric]
-        for name, predicted in knn(train, test.X, fitted(scalers, train)).items()
+        "score": metrics(test.y, predicted, train.has_classes)[train.metric],
+        "seconds": seconds,
     }
 
 
-def cross_validate(
-    problems: dict[str, Problem],
-    scalers: Scalers,
-    folds: int,
-    repeats: int,
-    seed: int,
-    most_rows: int | None = None,
-) -> pd.DataFrame:
-    """A score for each data set, fold and scaler. The scalers share their folds."""
-    jobs = {}
-    for name, problem in problems.items():
-        # Shuffled, so that a file's order breaks no tie between neighbours.
-        order = np.random.default_rng(seed).permutation(len(problem.y))[:most_rows]
-        mixed, rounds = problem.rows(order), 1 if len(order) > LARGE else repeats
-        kind = RepeatedStratifiedKFold if problem.has_classes else RepeatedKFold
-        splitter = kind(n_splits=folds, n_repeats=rounds, random_state=seed)
-        # MCC does not need every class in every fold, as the splitter warns.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            for fold, (train, test) in enumerate(splitter.split(mixed.X, mixed.y)):
-                jobs[name, fold] = mixed.rows(train), mixed.rows(test), scalers
-    done = runner.run(one_fold, jobs)
-    records = [(*job, *score) for job in done for score in done[job].items()]
-    return pd.DataFrame(records, columns=["data set", "fold", "scaling", "score"])
+def _dense(scaled: Any, given: Any) -> Array:
+    rows = entries.in_rows(scaled.toarray() if issparse(scaled) else scaled, given, "scaled rows")
+    assert_all_finite(values := np.array(rows, float, order="C"), input_name="from the scaler")
+    return values
 
 
-def contrasts(gains: pd.DataFrame) -> pd.DataFrame:
-    """For each column of gains, with a row per data set: the mean, its interval, and the tally."""
-    rows = [
-        (gain.mean(), *criteria.interval(gain), sum(gain > 1e-10), sum(gain < -1e-10))
-        for _, gain in gains.items()
-    ]
-    columns = ["mean gain", "from", "to", "wins", "losses"]
-    return pd.DataFrame(rows, gains.columns.rename("comparison"), columns)
+def _check(name: str, scaler: Any) -> None:
+    if not hasattr(scaler, "fit_transform"):
+        raise TypeError(
+            f"{name!r} must be a scikit-learn transformer, with fit_transform and transform. "
+            "Let a class inherit TransformerMixin, or wrap a function in FunctionTransformer."
+        )
+
+
+def _problem(X: Any, y: Any, task: str = "auto") -> tuple:
+    """A table, checked, and the names of its columns."""
+    frame, y = entries.labelled(X, y)
+    learn(frame, numbers_only=True)  # which refuses text
+    for name in frame.columns[frame.isna().any()]:
+        raise ValueError(f"column {name!r} has gaps, which KNN cannot take. Drop or fill them.")
+    return Problem.of(frame, y, read_target(y, checked("task", task))[0]), frame.columns

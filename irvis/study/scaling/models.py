@@ -30,18 +30,24 @@ class Problem(NamedTuple):
     def has_classes(self) -> bool:
         return self.task == "classification"
 
+    @property
+    def metric(self) -> str:
+        return "mcc" if self.has_classes else "r2"
+
     def rows(self, which: Array) -> "Problem":
         return Problem(self.X[which], self.y[which], self.task)
 
 
+def told(scaler: Any, problem: Problem) -> Any:
+    """The scaler, which need not guess the task if it is DTization."""
+    if isinstance(scaler, DTization | AsCoded) and scaler.task == "auto":
+        scaler.task = problem.task
+    return scaler
+
+
 def fitted(scalers: Scalers, train: Problem) -> Scalers:
-    """Copies of the scalers, learnt from the training rows. DTization need not guess the task."""
-    copies = clone(scalers)
-    for scaler in copies.values():
-        if isinstance(scaler, DTization | AsCoded):
-            scaler.task = train.task
-        scaler.fit(train.X, train.y)
-    return copies
+    """Copies of the scalers, learnt from the training rows."""
+    return {name: told(s, train).fit(train.X, train.y) for name, s in clone(scalers).items()}
 
 
 def nearest(train: Array, test: Array) -> Array:

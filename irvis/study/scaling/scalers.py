@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -17,7 +17,7 @@ def signed_log(X: Array) -> Array:
     return np.sign(X) * np.log1p(np.abs(X))
 
 
-class Robust(BaseEstimator):
+class Robust(TransformerMixin, BaseEstimator):
     """Equation 15. A column with Q1 = Q3 is only shifted."""
 
     def fit(self, X: Array, y: Any = None) -> Self:
@@ -37,11 +37,11 @@ class AsCoded(Robust):
     the training rows, unless `quartiles_of` holds others.
     """
 
-    def __init__(self, task: str = "classification", quartiles_of: Array | None = None) -> None:
+    def __init__(self, task: str = "auto", quartiles_of: Array | None = None) -> None:
         self.task, self.quartiles_of = task, quartiles_of
 
     def fit(self, X: Array, y: Any = None) -> Self:
-        grow = DecisionTreeClassifier if self.task == "classification" else DecisionTreeRegressor
+        grow = DecisionTreeRegressor if self.task == "regression" else DecisionTreeClassifier
         tree = grow(random_state=0).fit(X, y)
         depths = first_depths(tree)
         met = depths <= tree.tree_.feature.max()

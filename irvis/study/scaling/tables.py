@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from joblib import parallel_config
 
 from irvis.study import published, runner
 from irvis.study.scaling.metrics import metrics
@@ -58,7 +59,8 @@ def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
         for name, problem in problems.items()
         for split in range(min(splits, max(FEWEST_SPLITS, splits * CHEAP_ROWS // len(problem.y))))
     }
-    done = runner.run(one_split, jobs)
+    with parallel_config("threading"):
+        done = runner.run(one_split, jobs)
     records = [(*job, *record) for job in done for record in done[job]]
     return pd.DataFrame(records, columns=["split", *SCORE, "value"])
 

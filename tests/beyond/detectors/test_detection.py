@@ -1,10 +1,9 @@
 """What the two detectors find, what they leave alone, and the paper's definition as a setting."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import pytest
+from common import gaps_at_random
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import spearmanr
 
@@ -12,8 +11,6 @@ from irvis import JointOutlierFactor, OutlierFactor, compare, outlier_factor
 from irvis.beyond import peers
 from irvis.beyond.detectors import per_column
 from irvis.errors import InputError
-from irvis.study import datasets
-from irvis.study.outlier import trials
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -37,7 +34,7 @@ def slow(*values):
 
 def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
     rng = np.random.default_rng(seed)
-    return trials.gaps_at_random(SHAPES[shape](rng, (n, m)), gaps, rng)
+    return gaps_at_random(SHAPES[shape](rng, (n, m)), gaps, rng)
 
 
 @pytest.mark.parametrize("lam", [0, 0.2, 0.5, 0.8, 1])
@@ -45,7 +42,7 @@ def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
 def test_published_is_definition_3_4(lam, seed):
     rng = np.random.default_rng(seed)
     columns = [rng.normal(size=40), rng.integers(0, 11, 40) / 10, rng.integers(0, 2, 40), [3] * 40]
-    X = trials.gaps_at_random(np.column_stack(columns), 0.15, rng)
+    X = gaps_at_random(np.column_stack(columns), 0.15, rng)
     X = np.vstack([X, X[:10]])  # a gap tolerates itself, but not its copy
     fitted = OutlierFactor(lam, published=True).fit(X)
     assert_allclose(fitted.outlier_factor_, outlier_factor(X, lam), atol=1e-9)
@@ -145,7 +142,7 @@ def test_the_joint_factor_sees_an_odd_combination_that_the_columns_miss():
     rng = np.random.default_rng(0)
     age = rng.uniform(2, 30, 600)
     height = np.minimum(80 + 5.5 * age, 175) + rng.normal(0, 7, 600)
-    X = trials.gaps_at_random(np.column_stack([age, height]), 0.1, rng)
+    X = gaps_at_random(np.column_stack([age, height]), 0.1, rng)
     X[0] = 8, 185
     assert JointOutlierFactor().fit(X).outlier_factor_.argmax() == 0
     found = OutlierFactor().fit(X).outlier_factor_
@@ -179,16 +176,10 @@ def test_all_are_methods_of_compare_that_take_text_gaps_and_an_empty_column():
     X.columns = X.columns.astype(str)
     X.iloc[0, :3] = 9
     own = {"own": (X, X.index == 0)}
-    result = compare(peers.OURS | peers.PEERS, own, beside=[], repeats=1, progress=False)
+    kinds = JointOutlierFactor(), OutlierFactor(), OutlierFactor(published=True)
+    ours = {repr(kind): kind for kind in kinds}
+    result = compare(ours | peers.PEERS, own, beside=[], repeats=1, progress=False)
     assert (result.auc() > 0.8).all(axis=None)
-
-
-def test_ours_compare_coded_text_by_equality_if_it_is_named():
-    data = datasets.load("computer-hardware")
-    method = partial(peers.OURS[peers.JOINT], text=data.X.select_dtypes(exclude="number").columns)
-    options = {"beside": [], "missing_rate": 0, "repeats": 1, "progress": False}
-    found = compare({"ours": method}, "computer-hardware", **options).rankings["scores"][0]
-    assert_allclose(found, JointOutlierFactor().fit(data.X).outlier_factor_, atol=1e-9)
 
 
 def normal_table():

@@ -40,7 +40,7 @@ def test_five_baselines_give_the_printed_digits_and_the_label_does_not(name):
 def test_no_method_overflows_on_the_largest_floats():
     X, truth = gappy(30) - 25, np.arange(30) < 3
     small, huge = (
-        irvis.compare({}, {"own": (X * unit, truth)}, beside=BUILTIN, repeats=1, progress=False)
+        irvis.compare({}, {"own": (X * unit, truth)}, beside=[*BUILTIN], repeats=1, progress=False)
         for unit in (1, 2.0**1019)
     )
     np.testing.assert_allclose(np.stack(huge.rankings.scores), np.stack(small.rankings.scores))

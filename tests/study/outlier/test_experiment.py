@@ -1,3 +1,5 @@
+import os
+import random
 import shutil
 import subprocess
 from dataclasses import replace
@@ -7,9 +9,12 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
+from sklearn.base import BaseEstimator
 from sklearn.covariance import EllipticEnvelope
 from sklearn.ensemble import IsolationForest, RandomForestClassifier
 from sklearn.impute import SimpleImputer
+from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 import irvis
 from irvis.study import datasets
 from irvis.study.download import Unavailable
-from irvis.study.outlier import baselines, methods
+from irvis.study.outlier import baselines, methods, ranking
 
 rng = np.random.default_rng(0)
 TRUTH = np.arange(120) < 4
@@ -47,6 +52,7 @@ def test_every_kind_of_method_gets_the_right_sign_and_stays_unfitted():
         "novelty": imputed(make_pipeline(StandardScaler(), LocalOutlierFactor(novelty=True))),
         "envelope": imputed(EllipticEnvelope()),
     }
+    kinds["density"] = imputed(GaussianMixture())
     first, again = compare(kinds, beside=[]), compare({"forest": forest}, beside=[])
     assert (first.auc() > 0.95).all(axis=None) and not hasattr(forest, "estimators_")
     assert forest.random_state is None
@@ -102,8 +108,9 @@ def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
     result.save(tmp_path)
     assert len(pd.read_csv(tmp_path / "auc.csv")) == 6
     assert len(pd.read_csv(tmp_path / "tests.csv")) == 2
-    given = compare(gaps, "glass", beside=[], missing_rate=0.1).rankings["scores"][0]
-    assert given.mean() == pytest.approx(0.1, abs=1e-3)
+    given = compare(gaps, sets, beside=[], missing_rate=0.1).rankings
+    assert list(given["scores"].map(np.mean)) == pytest.approx([0.1] * 6, abs=1e-3)
+    assert list(given["missing_share"]) == pytest.approx([0.1] * 6, abs=1e-3)
 
 
 def test_a_changed_method_gives_new_scores():
@@ -111,7 +118,8 @@ def test_a_changed_method_gives_new_scores():
     method = {"Mine": lambda table: sign[0] * size(table)}
     assert compare(method).auc().loc["plain", "Mine"] == 1
     sign[0] = -1
-    assert compare(method).auc().loc["plain", "Mine"] == 0
+    with pytest.warns(UserWarning, match="'Mine'.*backwards"):
+        assert compare(method).auc().loc["plain", "Mine"] == 0
 
 
 @pytest.mark.parametrize("method", [LocalOutlierFactor(), lambda t: t.to_numpy().sum(axis=1)])
@@ -130,11 +138,22 @@ def test_a_method_that_cannot_take_gaps_is_shown_an_imputer(method):
         ({"own": {"KNN": size}}, "another name"),
         ({"sets": ["glas"]}, "no data set 'glas'"),
         ({"sets": {"s": (X, np.where(TRUTH, -1, 1))}}, "is_outlier must hold"),
-        ({"sets": {"s": (X, TRUTH[1:])}}, "119 labels"),
+        ({"sets": {"s": (X, TRUTH[1:])}}, r"120 rows, but labels of shape .119"),
         ({"sets": {"s": (X[:, :2], TRUTH)}}, "3 columns"),
         ({"sets": {"s": (np.tile(X, (50, 1)), np.tile(TRUTH, 50))}}, "at most 5,000"),
         ({"sets": {"s": (pd.DataFrame(X), pd.Series(TRUTH)[::-1])}}, "different orders"),
-        ({"sets": (X, TRUTH)}, "no data set of type ndarray"),
+        ({"sets": (X, TRUTH)}, "no data set array"),
+        ({"sets": {"s": pd.DataFrame(X)}}, "must be a pair"),
+        ({"sets": {"s": (X, np.where(TRUTH, 1, np.nan))}}, "without gaps"),
+        ({"beside": {"KNN": {"K": 20}}}, r"no setting 'K'.*takes \['k'\]"),
+        ({"beside": {"KNN": {"k": -1}}}, "k must be at least 1"),
+        ({"beside": {"KNN": 20}}, "settings such as"),
+        ({"beside": {"KNN": {"k": [5, 20]}}}, "at least two"),
+        ({"own": {"Mine": []}}, "empty list"),
+        ({"gaps": "mnar"}, "MCAR or MAR or MNAR or outliers"),
+        ({"gaps": "MAR", "missing_rate": 0.8}, "keeps a column whole"),
+        ({"gaps": lambda X, rate, rng: rng.random(X.shape) < rate}, "For a mask"),
+        ({"gaps": lambda X, rate, rng: X + 1}, "values that it gets"),
         ({"own": {"Mine": size}, "sets": {"s": (pd.DataFrame(X).assign(t="a"), TRUTH)}}, "text: t"),
         ({"lam": [0.1, 2]}, "lam must"),
         ({"repeats": 0}, "repeats must"),
@@ -145,13 +164,16 @@ def test_bad_input_is_refused_with_its_cause(arguments, cause):
         compare(**arguments)
 
 
+@pytest.mark.filterwarnings("ignore:.gaps. is far worse")
 def test_an_own_table_keeps_its_text_and_loses_cells_up_to_the_rate():
-    table = pd.DataFrame(X, columns=list("abcd")).assign(kind=np.where(TRUTH, "rare", "usual"))
+    table = pd.DataFrame(X, columns=list("abcd")).assign(kind=np.where(X[:, 0] > 0, "up", "down"))
     table.iloc[10:40, 0], table.index = np.nan, table.index + 500
-    own = {"text": lambda t: t["kind"].eq("rare"), "gaps": lambda t: t.isna().sum(axis=1)}
+    own = {"text": lambda t: t["kind"].str.len().fillna(0), "gaps": lambda t: t.isna().sum(axis=1)}
     labels = pd.Series(TRUTH, table.index)
     result = compare(own, {"s": (table, labels)}, missing_rate=[0.02, 0.2])
-    assert result.at(missing_rate=0.02).auc().loc["s", "text"] == 1
+    lengths = result.at(missing_rate=0.02, method="text").rankings["scores"][0]
+    np.testing.assert_array_equal(lengths, table["kind"].str.len())
+    assert list(result.runs["missing_share"].unique()) == [0.05, 0.2]
     gaps = result.at(method="gaps", repeat=0).rankings["scores"].map(sum)
     assert gaps.tolist() == [30, 0.2 * table.size]
 
@@ -192,10 +214,10 @@ def test_runs_that_must_agree_are_computed_once(monkeypatch):
     knn = Mock(wraps=baselines.knn)
     monkeypatch.setattr(methods.EIGHT["KNN"], "function", knn)
     assert len(compare(beside="KNN", lam=[0.1, 0.2], missing_rate=[0, 0.1]).runs) == 8
-    assert knn.call_count == 3  # one without gaps, and two draws of them
+    assert knn.call_count == 4  # one to compile, one without gaps, and two draws of them
 
 
-NAMES = ["[a]_b & 5% $x^$ #{\\~", "_λ=½ é", "=SUM(A1)"]
+NAMES = ["[a]_b & 5% $x^$ #{\\~", "_λ=½ é", "=SUM(A1)", "Δ-LOF k≤5 a<b"]
 
 
 @pytest.fixture(scope="module")
@@ -208,11 +230,12 @@ def saved(tmp_path_factory):
 def test_the_saved_files_hold_numbers_with_their_parameters(saved):
     result, folder = saved
     levels = ["dataset", "method", "lam", "missing_rate", "repeat"]
-    assert list(result.runs) == [*levels, "auc", "average_precision"] and len(result.runs) == 88
+    assert list(result.runs)[:5] == levels and len(result.runs) == 96
+    words = {"dataset", "method", "against", "reading", "gaps"}
     for file in folder.glob("*.csv"):
         frame = pd.read_csv(file)
         assert set(frame["lam"]) == {0.1, 0.3} and "'=SUM(A1)" in set(frame["method"])
-        assert set(frame.select_dtypes(exclude=["number", bool])) <= {*levels[:2], "reading"}
+        assert set(frame.select_dtypes(exclude=["number", bool])) <= words
     auc = pd.read_csv(folder / "auc.csv").set_index(["lam", "dataset", "method"])["auc"]
     assert auc[0.3, "glass", "OF"] == pytest.approx(result.at(lam=0.3).auc().loc["glass", "OF"])
     for number in (3, 5, 6):
@@ -236,6 +259,189 @@ def test_the_latex_compiles(saved):
     assert (saved[1] / "tables.pdf").stat().st_size > 10_000
 
 
+@pytest.mark.parametrize(
+    "returned",
+    [
+        lambda t: t[[0]].abs().sort_values(0),
+        lambda t: t[0].abs().sort_values(),
+        lambda t: t.abs().groupby(t[1] + 100).max()[0],
+        lambda t: size(t).set_axis(t.index + 1),
+    ],
+)
+def test_scores_under_another_index_are_refused(returned):
+    with pytest.raises(ValueError, match="'Mine'.*another index than X"):
+        compare({"Mine": returned}, missing_rate=0)
+
+
+@pytest.mark.parametrize("kind", [pd.Series, pd.DataFrame])
+def test_labels_follow_the_same_rule(kind):
+    table, labels = pd.DataFrame(X, index=np.arange(120) * 2), kind(TRUTH, np.arange(120) * 2)
+    mine = {"Mine": lambda t: kind(size(t))}
+    assert compare(mine, {"s": (table, labels)}, beside=[]).auc().loc["s", "Mine"] == 1
+    for wrong in labels.sample(frac=1, random_state=0), labels.reset_index(drop=True):
+        with pytest.raises(ValueError, match="'s'.*another index than X"):
+            compare(mine, {"s": (table, wrong)})
+
+
+@pytest.mark.parametrize("scores", ["decision_function", "score_samples"])
+def test_the_sign_of_a_class_of_ones_own_is_never_guessed(scores):
+    parts = {"fit": lambda self, t: self, scores: lambda self, t: size(t)}
+    with pytest.raises(ValueError, match="known sign.*decision_scores_"):
+        compare({"Mine": type("Mine", (BaseEstimator,), parts)()})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "word"),
+    [
+        ({"own": {"Mine": lambda t: size(t) > 3}}, "predictions"),
+        ({"own": {"Mine": lambda t: np.where(size(t) > 3, -1, 1)}}, "predictions"),
+        ({"sets": {"s": (X, ~TRUTH)}}, "97% of a set's rows are outliers"),
+        ({"sets": {"s": (np.c_[X, np.where(TRUTH, 9, np.arange(120) % 3)], TRUTH)}}, "4 alone"),
+    ],
+)
+def test_a_likely_mistake_gets_a_word(arguments, word):
+    with pytest.warns(UserWarning, match=word):
+        compare(**arguments, beside="KNN")
+
+
+@pytest.mark.parametrize("values", [(1, 0), (2.0, 4.0), ("fraud", "fine"), ("fraud", None)])
+def test_the_label_among_the_columns_is_refused_by_name(values):
+    own = {"s": (pd.DataFrame(X).assign(verdict=np.where(TRUTH, *values)), TRUTH)}
+    with pytest.raises(ValueError, match="'s': column 'verdict' gives the labels away"):
+        compare({}, own)
+    assert compare({}, own, with_label=True, beside="KNN").auc().loc["s", "KNN"] > 0.9
+
+
+def test_a_rows_position_and_index_say_nothing():
+    cheats = {
+        "position": lambda t: np.arange(len(t)),
+        "index": lambda t: t.index,
+        "shuffle": Shuffler(),
+    }
+    auc = compare(cheats, "glass", beside=[], repeats=30).auc()
+    assert (abs(auc - 0.5) < 0.05).all(axis=None)
+    truth = datasets.load("glass").is_outlier
+    assert ranking.auc(np.arange(len(truth)), truth) == 1  # in the file's order
+
+
+class Shuffler(BaseEstimator):
+    def __init__(self, random_state=None):
+        self.random_state = random_state
+
+    def fit(self, table):
+        self.decision_scores_ = np.random.default_rng(self.random_state).permutation(len(table))
+
+
+class Ensemble(BaseEstimator):
+    def __init__(self, members):
+        self.members = members
+
+    def fit(self, table):
+        for member in self.members:
+            member.fit(table)
+        first, second = (member.decision_scores_ for member in self.members)
+        assert (first != second).any()
+        self.decision_scores_ = first + second
+
+
+def test_the_same_seed_gives_the_same_scores_and_leaves_the_generators_alone():
+    mine = {
+        "ensemble": Ensemble([Shuffler(), Shuffler()]),
+        "numpy": lambda t: np.random.rand(len(t)),
+        "python": lambda t: [random.random() for _ in t.index],
+    }
+    before = np.random.get_state()[1].copy(), random.getstate()
+    a, b, c = (compare(mine, "glass", beside="CBLOF", seed=s).rankings.scores for s in (0, 0, 1))
+    assert all(map(np.array_equal, a, b)) and not any(map(np.array_equal, a, c))
+    assert (np.random.get_state()[1] == before[0]).all() and random.getstate() == before[1]
+
+
+def test_settings_reach_the_papers_methods():
+    def run(beside, **options):
+        return compare({}, missing_rate=0, beside=beside, **options)
+
+    assert_allclose(run({"KNN": {"k": 20}}).rankings["scores"][0], baselines.knn(X, 20))
+    assert_allclose(run("KNN").rankings["scores"][0], baselines.knn(X, 10))
+    given = run({"OF": {"lam": 0.4}})
+    assert_allclose(given.rankings["scores"][0], irvis.outlier_factor(X, 0.4))
+    assert set(given.runs["candidate"]) == {"lam=0.4"}
+    assert "λ" not in given.figure().axes[0].get_title()
+
+
+def test_a_candidate_is_chosen_on_the_other_sets_alone():
+    def shown_by(column):
+        return rng.normal(size=(120, 4)) + 9 * np.outer(TRUTH, np.arange(4) == column), TRUTH
+
+    sets = {"a": shown_by(0), "b": shown_by(0), "c": shown_by(0), "odd": shown_by(1)}
+    result = compare({"Mine": [lambda t: t[1], lambda t: t[0]]}, sets, missing_rate=0, beside=[])
+    assert set(result.runs["candidate"]) == {"#1"} and len(result.runs) == 8
+    assert result.auc().loc["odd", "Mine"] < 0.9 and result.auc().loc["a", "Mine"] == 1
+    assert result.tried.query("dataset == 'odd' and not chosen")["auc"].eq(1).all()
+    assert result.at(dataset="odd").auc().equals(result.auc().loc[["odd"]])
+
+
+def test_a_failure_is_shown_and_loses_nothing_else(tmp_path):
+    calls = iter(range(9))
+
+    def brittle(table):
+        return size(table) if next(calls) else 1 / 0
+
+    with pytest.warns(UserWarning, match="'Brittle' failed on glass: ZeroDivisionError"):
+        result = compare({"Brittle": brittle, "Sound": size}, ["glass", PLAIN], beside="KNN")
+    assert result.runs["error"].str.contains("ZeroDiv").sum() == 1  # one repeat of two
+    assert result.auc().isna().sum().to_dict() == {"KNN": 0, "Brittle": 1, "Sound": 0}
+    summary = result.summary()
+    assert summary["auc"].isna().equals(summary["failed"] == 1)
+    assert np.isnan(result.p_values("Sound").loc["Brittle", ["mean gain", "corrected"]]).all()
+    for table in result.found("glass"), result.roc("glass"), result.confusion().loc["glass"].T:
+        assert table["Brittle"].isna().all() and table["Sound"].notna().all()
+    assert result.auc_table().cells.loc["glass", "Brittle"] == "failed (3)"
+    assert "failure" in result.figure(6).axes[0].get_title() and "failed" in repr(result)
+    result.save(tmp_path)
+    assert "nan" not in (tmp_path / "tables.tex").read_text("utf-8")
+
+
+def test_a_candidate_that_fails_elsewhere_is_not_chosen():
+    def picky(table):
+        return size(table) if len(table) == 120 else 1 / 0
+
+    with pytest.warns(UserWarning, match="failed on glass"):
+        result = compare({"Mine": [picky, size]}, ["glass", PLAIN], beside=[])
+    assert set(result.at(dataset="plain").runs["candidate"]) == {"#1"}
+
+
+def test_the_figure_of_rates_has_a_panel_for_each_kind_of_gap(tmp_path):
+    result = compare({"Mine": size}, gaps=["MAR", "MNAR"], missing_rate=[0.2, 0.1], beside="KNN")
+    panels = result.figure(4).axes
+    assert [ax.get_title() for ax in panels] == ["MAR", "MNAR"]
+    means = [result.at(gaps="MNAR", missing_rate=r).summary()["auc"]["KNN"] for r in (0.1, 0.2)]
+    assert_allclose(panels[1].lines[0].get_xydata(), np.c_[[0.1, 0.2], means])
+    assert (result.runs["seconds"] > 0).all()
+    with pytest.raises(ValueError, match="Choose one gaps"):
+        result.at(missing_rate=0.1).summary()
+    with pytest.raises(ValueError, match="several missing rates"):
+        result.at(missing_rate=0.1).figure(4)
+    result.save(tmp_path)
+    assert (tmp_path / "fig4.pdf").exists() and len(pd.read_csv(tmp_path / "p-values.csv")) == 4
+
+
+def test_many_methods_have_distinct_lines():
+    lines = compare({f"m{i}": size for i in range(20)}, repeats=1).figure(5).axes[0].lines
+    assert len({(line.get_color(), line.get_linestyle()) for line in lines}) == 28
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("config", [{"backend": "loky"}, {"n_jobs": 2}])
+def test_joblibs_settings_send_every_method_to_other_processes(config, monkeypatch):
+    monkeypatch.setitem(
+        methods.BUILTIN, "KNN", methods.Builtin(lambda X: X[:, 0] * 0 + os.getpid())
+    )
+    mine = {"Mine": lambda table: np.full(len(table), os.getpid())}
+    with joblib.parallel_config(**config):
+        scores = compare(mine, beside="KNN", missing_rate=0).rankings["scores"]
+    assert os.getpid() not in np.concatenate(scores)
+
+
 def test_one_method_on_one_set_is_saved_too(tmp_path):
     compare({"Mine": size}, beside=[], repeats=1).save(tmp_path)
     assert pd.read_csv(tmp_path / "tests.csv")["f"].isna().all()
@@ -246,11 +452,16 @@ def test_a_dask_cluster_gives_the_same_scores(monkeypatch):
     distributed = pytest.importorskip("distributed")
     mine = {"Mine": lambda table: table.abs().mean(axis=1)}
     local = compare(mine, "glass").rankings["scores"]
-    options = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options = {
+        "n_workers": 1,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
     with distributed.LocalCluster(**options) as cluster:
         with distributed.Client(cluster), joblib.parallel_config("dask"):
             remote = compare(mine, "glass", beside=[]).rankings["scores"]
-        assert all(map(np.array_equal, local[-2:], remote)) and (
+        assert all(map(np.array_equal, local[8::9], remote)) and (
             before := cluster.scheduler.n_tasks
         )
         monkeypatch.setenv("IRVIS_DASK", cluster.scheduler_address)

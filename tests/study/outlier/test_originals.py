@@ -12,7 +12,7 @@ from irvis.study.outlier.originals import cblof, db, filled, frgod, ie, knn, noo
 
 
 def using(function, **settings):
-    return lambda X, codes: Builtin(function).scores(X, codes, settings)
+    return lambda X, codes: Builtin(function).run(X, codes, settings)["scores"]
 
 
 VECTORS = sorted((Path(__file__).parent / "vectors").glob("*.csv"))

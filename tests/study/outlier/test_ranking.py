@@ -2,12 +2,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from scipy.stats import friedmanchisquare
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from irvis.study import published
 from irvis.study.outlier import ranking
-from irvis.study.outlier.friedman import friedman
 
 
 def test_a_tie_counts_as_the_mean_over_all_row_orders():
@@ -29,15 +26,6 @@ def test_auc_is_scikit_learns(seed):
     tied, distinct = rng.integers(6, size=80) + truth, rng.normal(size=80) + truth
     assert ranking.auc(tied, truth) == pytest.approx(roc_auc_score(truth, tied))
     assert ranking.auc(distinct, truth) == pytest.approx(roc_auc_score(truth, distinct))
-
-
-def test_friedman_agrees_with_scipy_and_the_print():
-    auc = published.auc()
-    test, (N, k) = friedman(auc), auc.shape
-    chi2 = friedmanchisquare(*auc.to_numpy().T).statistic
-    assert test.f == pytest.approx((N - 1) * chi2 / (N * (k - 1) - chi2))
-    assert (round(test.f, 3), round(test.critical_f, 3)) == (7.614, 1.796)
-    assert "SEQ" not in test.behind("OF") and "IE" in test.behind("OF")
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1, 1e30])

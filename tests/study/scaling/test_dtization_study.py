@@ -6,16 +6,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics as reference
 from sklearn.datasets import load_diabetes, load_wine
-from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
 
-from irvis import DTization
 from irvis.study import datasets
 from irvis.study.page import Page
-from irvis.study.scaling import comparison, data, models, tables
+from irvis.study.scaling import models, tables
 from irvis.study.scaling.metrics import class_metrics, metrics
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS, AsCoded
@@ -91,35 +87,9 @@ def test_the_authors_code_gives_an_unused_feature_the_top_weight():
     assert_allclose(scaler.transform(np.array([11, 1, 6])), [2, 2 ** (2 / 3) - 1, 2])
 
 
-def test_cross_validation_equals_a_scikit_learn_pipeline():
-    scalers = {"DTization": DTization(), "any transformer": PCA(3, whiten=True)}
-    runs = comparison.cross_validate({"wine": WINE}, scalers, folds=2, repeats=2, seed=4)
-    X, y, _ = WINE.rows(np.random.default_rng(4).permutation(len(WINE.y)))
-    folds = RepeatedStratifiedKFold(n_splits=2, n_repeats=2, random_state=4)
-    for name, scaler in scalers.items():
-        assert not hasattr(scaler, "n_features_in_")  # only copies were fitted
-        pipeline = make_pipeline(scaler, KNeighborsClassifier(3))
-        expected = cross_val_score(pipeline, X, y, cv=folds, scoring="matthews_corrcoef")
-        assert_allclose(runs.loc[runs["scaling"] == name, "score"], expected)
-
-
 def test_dtization_is_told_that_ratings_are_a_quantity():
     scalers = models.fitted(SCALERS, Problem.of(WINE.X, WINE.y, "regression"))
     assert scalers["DTization"].task_ == scalers[AUTHOR].task == "regression"
-
-
-def test_contrasts_give_students_interval_and_count_a_tie_for_neither_side():
-    table = comparison.contrasts(pd.DataFrame({"better": np.arange(1.0, 7), "same": 1e-14}))
-    margin = 2.5706 * np.sqrt(3.5 / 6)
-    assert_allclose(table.loc["better"], [3.5, 3.5 - margin, 3.5 + margin, 6, 0], rtol=1e-4)
-    assert table.loc["same", ["wins", "losses"]].tolist() == [0, 0]
-
-
-def test_the_other_sets_are_complete_and_not_the_papers():
-    others = data.other_problems()
-    assert len(others) == 8
-    assert not set(others) & {datasets.REGISTRY[n].title for n in datasets.names("dtization")}
-    assert all(np.isfinite(problem.X).all() for problem in others.values())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""What `irvis.compare` and `irvis.compare_scalers` share."""

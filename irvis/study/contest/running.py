@@ -1,0 +1,62 @@
+"""Runs that repeat from a seed, and whose failures are recorded instead of raised."""
+
+import random
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from irvis.study import runner
+
+
+def attempt(function: Callable, *job: Any) -> dict:
+    """What the function returns, or its `error`."""
+    try:
+        return function(*job)
+    except Exception as error:
+        return {"error": "".join(traceback.format_exception_only(error)).strip()}
+
+
+def run(function: Callable, jobs: Mapping, label: str) -> dict:
+    """`function(method, *rest)` for each job (method, seed, *rest), under (name, data set, …).
+
+    If all fail there is nothing to keep, and the first one's error is raised.
+    """
+    done = runner.run(partial(attempt, _seeded, function), jobs, label)
+    if done and all("error" in outcome for outcome in done.values()):
+        first, *_ = jobs
+        try:
+            _seeded(function, *jobs[first])  # once more, for the traceback
+        finally:
+            raise ValueError(f"{first[0]!r} failed on {first[1]}: {done[first]['error']}")
+    return done
+
+
+def _seeded(function: Callable, method: Any, seed: int, *rest: Any) -> dict:
+    """Call it on a fresh copy of the method, with the global generators seeded meanwhile."""
+    numpys, pythons = np.random.get_state(), random.getstate()
+    np.random.seed(seed)
+    random.seed(seed)
+    try:
+        if hasattr(method, "fit"):
+            from sklearn import clone  # slow to import
+
+            _set_seeds(method := clone(method, safe=False), count(seed))
+        return function(method, *rest)
+    finally:
+        np.random.set_state(numpys)
+        random.setstate(pythons)
+
+
+def _set_seeds(part: Any, seeds: Iterator) -> None:
+    """Give each unset `random_state` a seed of its own, in members of any depth."""
+    if getattr(part, "random_state", 0) is None:
+        part.random_state = next(seeds)
+    if hasattr(type(part), "get_params"):
+        part = [*part.get_params(deep=False).values()]
+    if isinstance(part, list | tuple):
+        for member in part:
+            _set_seeds(member, seeds)
