@@ -17,7 +17,7 @@ WRITTEN = (
     *("claims.csv", "cells.csv", "saved.json"),
 )
 LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
-FIRST = ("05", "12", "13")  # to start: later notebooks reuse 5's runs, and 12 and 13 are long
+FIRST = ("05", "12", "13", "22")  # later notebooks reuse 5's runs, and the others are long
 SET_BY_QUICK = ("repeats", "folds", "splits", "trees")
 
 
