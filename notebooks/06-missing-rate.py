@@ -17,6 +17,8 @@ seed = 0
 quick = False  # one repeat
 
 # %% tags=["hide-input"]
+import warnings
+
 import pandas as pd
 
 from irvis import compare, outlier_factor
@@ -55,6 +57,7 @@ probes = {
     FILLED: lambda X: outlier_factor(X.fillna(X.median()).fillna(0), page.parameters["lam"]),
     GAPS: lambda X: X.isna().sum(axis=1),
 }
+warnings.filterwarnings("ignore", ".*no better than guessing")  # as the count of gaps must be
 result = compare(probes, sets, **page.experiment, missing_rate=rates, beside="OF")
 page.runs(result.runs)
 

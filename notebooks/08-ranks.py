@@ -40,6 +40,7 @@ page = Page(
 # Rank the $k$ methods on each of the $N$ sets, and let $r_i$ be method $i$'s mean rank. If all were
 # equally good, the mean ranks would sit close together. Friedman's test measures how far they
 # spread, and rejects "all equal" when $F_F$ exceeds a critical value of the $F$ distribution.
+# That is an approximation, unsound on few sets, so we also get $p$ by permuting each set's ranks.
 #
 # $$
 # \chi_F^2 = \frac{12N}{k(k+1)} \left( \sum_i r_i^2 - \frac{k(k+1)^2}{4} \right) \qquad
@@ -92,7 +93,7 @@ def six_behind():
 
 
 assert the_ranks.verdict == the_statistic.verdict == "exact"
-assert "SEQ" not in paper.behind("OF")
+assert paper.p < paper.alpha and "SEQ" not in paper.behind("OF")
 
 # %% [markdown]
 # They do, but for one miscount, which does not touch OF's first place: SEQ's bar just meets the

@@ -46,9 +46,11 @@ result = irvis.compare(mine, sets, **page.experiment)
 result.auc_table()
 
 # %% [markdown]
-# That is the paper's Table 18 with two more columns. Are the differences more than luck? On four
-# sets no test can say so: even four wins of four have p = 2/2⁴. Without `sets` the call uses all
-# twelve.
+# That has the form of the paper's Table 18, but our numbers: OF follows its definition, which
+# [scores below the print](07-roc.ipynb), and CBLOF and FRGOD are stand-ins. Say so if you cite it.
+#
+# Are the differences more than luck? On four sets no test can tell: even four wins of four have
+# p = 2/2⁴. Without `sets` the call uses all twelve.
 
 # %%
 result.summary_table("LOF")

@@ -13,7 +13,7 @@
 # %% tags=["parameters"]
 datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # OF's λ
-missing_rates = [0.05, 0.15, 0.3]  # 0 is always run too
+missing_rates = [0.05, 0.15, 0.3]  # at most 0.75, as MAR keeps a column whole; 0 is run too
 repeats = 1  # draws of the gaps for each set
 seed = 0
 quick = False  # one repeat, at the highest rate
@@ -30,7 +30,8 @@ page = Page(
     seed=seed,
     quick=quick,
 )
-sets, rates = list(page.datasets()), sorted(page.parameters["missing_rates"])
+sets = list(page.datasets())
+rates = sorted(rate for rate in page.parameters["missing_rates"] if 0 < rate <= 0.75) or [0.3]
 rates = rates[-1:] if page.quick else rates
 
 # %% [markdown]
@@ -47,7 +48,8 @@ rates = rates[-1:] if page.quick else rates
 # gaps** is our control: it shows how much the gaps alone give away, and one half means nothing.
 # `OutlierFactor` is our variant of OF that takes a gap for no evidence. The other two are what
 # people usually do: fill in medians and measure the distance to the 20th neighbour, with or without
-# a column that marks each column's gaps. Nothing is tuned.
+# a column that marks each column's gaps. Nothing is tuned. By default each set's gaps are drawn
+# once, so the lines are rough: the control strays from one half even under MCAR.
 
 # %%
 from sklearn.impute import SimpleImputer
@@ -63,12 +65,12 @@ def knn(X, indicators=False):
     return NearestNeighbors(n_neighbors=20).fit(scaled).kneighbors()[0][:, -1]
 
 
-COUNT, FILLED = "count of gaps", "medians + kNN"
+COUNT, FILLED, MARKED = "count of gaps", "medians + kNN", "medians + indicators + kNN"
 rivals = {
     COUNT: lambda X: X.isna().sum(axis=1),
     "OutlierFactor": lambda X: irvis.OutlierFactor().fit(X).outlier_factor_,
     FILLED: knn,
-    "medians + indicators + kNN": lambda X: knn(X, indicators=True),
+    MARKED: lambda X: knn(X, indicators=True),
 }
 kinds = ["MCAR", "MAR", "MNAR", "outliers"]
 result = irvis.compare(
@@ -100,12 +102,17 @@ page.table(tests, "outlier-mechanisms-tests", caption=f"OF's gain in AUC at β =
 gain = tests["mean gain"].unstack()
 blind, telling = gain.loc[kinds[:3], FILLED], gain.loc["outliers"]
 page.conclude(
-    "**In our own trial of four kinds of gap, OF is worth choosing only if outliers lose more "
-    f"cells than other rows.** With {rate:.0%} missing it then leads medians + kNN by "
-    f"{telling[FILLED]:.2f} in AUC, but a mere count of gaps by {telling[COUNT]:.2f}. Under MCAR, "
-    f"MAR and MNAR it trails medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.",
+    "**Choose OF only if outliers lose more cells than other rows.** In our trial of such gaps, "
+    f"with {rate:.0%} missing, it leads medians + kNN by {telling[FILLED]:.2f} "
+    f"in AUC, but most of that is in the gaps: it leads their mere count by {telling[COUNT]:.2f}, "
+    f"and kNN with missing-value indicators by {telling[MARKED]:.2f}. Under MCAR, MAR and MNAR it "
+    f"trails medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.",
     blind.max() < 0 < telling.min() and telling[COUNT] < telling[FILLED] / 2,
     finding="6-mechanisms",
+)
+unsure = tests.loc["outliers"].query("corrected > 0.05").index
+page.say(
+    f"Where outliers lose more, not significantly apart from OF: {', '.join(unsure) or 'none'}."
 )
 
 # %% [markdown]

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn import config_context
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
@@ -52,8 +51,7 @@ def ecod(X: np.ndarray) -> np.ndarray:
 def usual(fill: Callable, detect: Callable, X: pd.DataFrame) -> np.ndarray:
     """A peer, which sees each category as its integer code, and no empty column."""
     values = np.asfortranarray(learn(X.dropna(axis=1, how="all"))[1])  # the layout settles ties
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        return detect(fill(values))
+    return detect(fill(values))
 
 
 PEERS = {

@@ -36,15 +36,13 @@ def archived(method: str) -> Sets:
 def run(sets: Sets, *methods: str) -> pd.DataFrame:
     """AUCs to three decimals, by data set and method. By default all the study's methods run."""
 
-    def auc(method: str, X: pd.DataFrame, is_outlier: np.ndarray) -> float:
-        found = ORIGINALS[f"{method} (original)"].run(
-            X.to_numpy(float), np.zeros(X.shape[1], bool), {}
-        )
-        return round(ranking.auc(found["scores"], np.asarray(is_outlier)), 3)
+    def auc(name: str, X: pd.DataFrame, is_outlier: np.ndarray) -> float:
+        method = ORIGINALS[f"{name} (original)"]
+        scores = method.function(X.to_numpy(float), **method.given(codes=False))
+        return round(ranking.auc(scores, is_outlier), 3)
 
-    return pd.DataFrame(
-        {m: [auc(m, *sets[name]) for name in sets] for m in methods or METHODS}, [*sets]
-    )
+    aucs = {m: {name: auc(m, *sets[name]) for name in sets} for m in methods or METHODS}
+    return pd.DataFrame(aucs)
 
 
 def reported() -> pd.DataFrame:

@@ -23,7 +23,7 @@ COMMANDS = r"""
 Α A Β B Γ $\Gamma$ Δ $\Delta$ Ε E Ζ Z Η H Θ $\Theta$ Ι I Κ K Λ $\Lambda$ Μ M Ν N Ξ $\Xi$ Ο O Π $\Pi$
 Ρ P Σ $\Sigma$ Τ T Υ $\Upsilon$ Φ $\Phi$ Χ X Ψ $\Psi$ Ω $\Omega$"""
 SPECIAL = dict(re.findall(r"(\S) (\S+)", COMMANDS)) | {"\n": " "}
-MOST_ROWS = 30  # of a table on a page
+MOST_ROWS = 32  # of a table on a page
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -14,12 +14,11 @@ from unittest import mock
 
 import numpy as np
 import pandas as pd
-from common import gaps_at_random, publish
+from common import forest, gaps_at_random, publish
 from joblib import Parallel, delayed
 from pyod.models.ecod import ECOD
 from scipy.stats import spearmanr
 from sklearn import clone
-from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
@@ -41,11 +40,6 @@ OURS = {
     "OutlierFactor": partial(ours, OutlierFactor()),
     "the factor as published": partial(ours, OutlierFactor(published=True)),
 }
-
-
-def forest(X):
-    """IsolationForest takes gaps as they are."""
-    return -IsolationForest(random_state=0).fit(X).score_samples(X)
 
 
 USUAL = list(peers.PEERS.items())

@@ -372,7 +372,7 @@ def test_a_sweep_with_plain_papermill_from_another_folder_with_only_bundled_data
 @pytest.mark.slow
 def test_every_experiment_runs_on_one_data_set_and_keeps_its_runs(tmp_path):
     names = [script.stem for script in plan.scripts() if "datasets" in plan.declared(script)]
-    assert [int(name[:2]) for name in names] == [2, 3, 5, 6, 7, 8, 9, 12, 13, 14, 20]
+    assert [int(name[:2]) for name in names] == [2, 3, 5, 6, 7, 8, 9, 12, 13, 14, 20, 22]
     options = ["--quick", "--out", str(tmp_path), "-p", "datasets", "bone-marrow,wine"]
     assert main(["reproduce", *names, *options]) == 0
     for name in names:

@@ -94,14 +94,14 @@ def in_rows(values: Any, X: Any, what: str) -> Any:
     if indexed and not values.index.equals(X.index):
         raise ValueError(
             f"the {what} have another index than X, or the two are in different orders. Pair them "
-            "by index with .loc[X.index], or by position with .to_numpy()."
+            "with .loc[X.index] or, if they are in X's order already, use .to_numpy()."
         )
     return values
 
 
 def labelled(X: Any, labels: Any, with_label: bool = False) -> tuple:
     """A user's table and its labels, with the rows numbered from 0. No column may be the labels."""
-    frame = as_frame(X).reset_index(drop=True)
+    frame = as_frame(X).infer_objects().reset_index(drop=True)
     y = pd.DataFrame(in_rows(labels, X, "labels")).reset_index(drop=True).squeeze(axis=1)
     if y.ndim > 1 or y.hasnans or y.nunique() < 2:
         raise ValueError("the labels must be one column, without gaps, and not all the same.")

@@ -75,7 +75,7 @@ class Comparison:
                 raise TypeError(f"There is no level {level!r}; there are {[*self.runs]}.")
             values = [round(x, 12) if isinstance(x, float) else x for x in np.ravel(wanted)]
             kept, there = kept[kept[level].isin(values)], kept[level].unique().tolist()
-            if kept.empty:
+            if not values or {*values} - {*there}:
                 raise ValueError(f"No run has {level} = {wanted!r}; they have {there}.")
         return replace(self, records=kept)
 
@@ -84,7 +84,10 @@ class Comparison:
         return means_of(self._single(), measure or self.MEASURE, "dataset", "method", statistic)
 
     def summary(self) -> pd.DataFrame:
-        """A row per method: its means over the data sets, and on how many it `failed`."""
+        """A row per method: its means over the data sets, and on how many it `failed`.
+
+        A set's seconds are the median of its runs', since a first run may include compiling.
+        """
         return (
             self._by_set()
             .groupby("method", sort=False)
@@ -106,15 +109,13 @@ class Comparison:
         """`scores()` with their ranks, each set's best in bold, and average ranks."""
         place = ranks(table := self.scores())
         cells = text(table) + text(place, " ({:g})")
-        average = place.mean().to_frame("average rank").T
-        cells = pd.concat([cells, text(average, "{:.2f}")]).rename_axis("data set")
-        return Form(
-            cells, f"{self.TITLES[self.MEASURE]} (rank)", best(pd.concat([table, -average]))
-        )
+        place.loc["average rank"] = average = place.mean()
+        cells.loc["average rank"] = text(average, "{:.2f}")
+        return Form(cells, f"{self.TITLES[self.MEASURE]} (rank): {self._title()}", best(-place))
 
     def summary_table(self, method: str, alpha: float = 0.05) -> Form:
         """`summary()` and `p_values(method)` as a table to publish."""
-        summary, tests = self.summary(), self.p_values(method)
+        summary, tests = self.summary(), self.p_values(method).dropna()
         cells = (
             text(summary[[*self.TITLES]])
             .rename(columns=self.TITLES)
@@ -126,17 +127,16 @@ class Comparison:
             )
         )
         caption = (
-            f"Means over the data sets (N = {len(self.datasets)}), and the sets that {method} won "
-            "and lost against each method. p is from Wilcoxon's two-sided signed-rank test, with "
-            f"Holm's correction; * marks p ≤ {alpha}."
+            f"Means over the data sets (N = {len(self.datasets)}; {self._title()}), and the sets "
+            f"that {method} won and lost against each method. p is from Wilcoxon's two-sided "
+            f"signed-rank test, with Holm's correction; * marks p ≤ {alpha}."
         )
         return Form(cells.fillna(""), caption)
 
     @drawn
     def figure(self) -> Figure:
         """The mean ranks, with Nemenyi's critical difference."""
-        failed = "; a failure ranks last" * self.runs.error.ne("").any().item()
-        return mean_ranks({self._setting() + failed: self.friedman()}, "Mean ranks")
+        return mean_ranks({self._title(): self.friedman()}, "Mean ranks")
 
     @drawn
     def save(self, folder: str | Path) -> None:
@@ -145,7 +145,7 @@ class Comparison:
 
         numbers, sections = {"runs": self.runs, "tried": self.tried}, {}
         for part in self._parts(*self._varied()):
-            sections[part._setting()] = part._forms()
+            sections[part._title()] = part._forms()
             for name, table in part._tidy().items():
                 table = table.reset_index().assign(**part._swept())
                 numbers[name] = pd.concat([numbers.get(name), table])
@@ -181,15 +181,22 @@ class Comparison:
         levels = self.runs.filter(CONDITIONS)
         return levels.iloc[0].where(levels.nunique() == 1)
 
-    def _setting(self) -> str:
-        return "KNN, {repeats} × {folds} folds".format(**self.settings)
+    def _failures(self) -> str:
+        failed = self.runs.query("error != ''").method.unique()
+        return "".join(map("; {} has failed runs, which rank last".format, failed))
+
+    def _title(self) -> str:
+        return (
+            "KNN, folds: {folds}, repeats: at most {repeats}".format(**self.settings)
+            + self._failures()
+        )
 
     def _by_set(self) -> pd.DataFrame:
         means = {name: self.scores(name) for name in self.TITLES}
         more = {
             "sd": self.scores("", "std"),
             "rank": ranks(self.scores()),
-            "seconds": self.scores("seconds"),
+            "seconds": self.scores("seconds", "median"),
         }
         return pd.concat(means | more, axis=1).stack()
 

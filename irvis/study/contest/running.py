@@ -3,6 +3,7 @@
 import random
 import traceback
 from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 from functools import partial
 from itertools import count
 from typing import Any
@@ -31,7 +32,10 @@ def run(function: Callable, jobs: Mapping, label: str) -> dict:
         try:
             _seeded(function, *jobs[first])  # once more, for the traceback
         finally:
-            raise ValueError(f"{first[0]!r} failed on {first[1]}: {done[first]['error']}")
+            raise ValueError(
+                f"{first[0]!r} failed on {first[1]}, which it got as a pandas DataFrame: "
+                f"{done[first]['error']}"
+            )
     return done
 
 
@@ -42,13 +46,20 @@ def _seeded(function: Callable, method: Any, seed: int, *rest: Any) -> dict:
     random.seed(seed)
     try:
         if hasattr(method, "fit"):
-            from sklearn import clone  # slow to import
-
-            _set_seeds(method := clone(method, safe=False), count(seed))
+            _set_seeds(method := _unfitted(method), count(seed))
         return function(method, *rest)
     finally:
         np.random.set_state(numpys)
         random.setstate(pythons)
+
+
+def _unfitted(method: Any) -> Any:
+    """A copy or, if it has been fitted, a clone. That alone would lose settings in `**kwargs`."""
+    from sklearn import clone  # slow to import
+
+    fresh = clone(method, safe=False)
+    learnt = any(name.endswith("_") for name in {*dir(method)} - {*dir(fresh)})
+    return fresh if learnt else deepcopy(method)
 
 
 def _set_seeds(part: Any, seeds: Iterator) -> None:

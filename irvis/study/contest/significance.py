@@ -11,7 +11,7 @@ import pandas as pd
 import scipy
 
 from irvis.study.criteria import interval
-from irvis.study.forms import Form
+from irvis.study.forms import Form, text
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Friedman:
             if self.p > 0
             else "Mean ranks. The tests need two methods and two data sets"
         )
-        cells = self.mean_ranks.map("{:.2f}".format).to_frame("mean rank")
+        cells = text(self.mean_ranks, "{:.2f}").to_frame("mean rank")
         cells["significantly ahead of"] = [", ".join(self.behind(m)) or "none" for m in cells.index]
         return Form(cells, caption)
 

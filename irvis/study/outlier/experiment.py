@@ -17,7 +17,7 @@ from irvis.study.outlier.ranking import auc, average_precision
 from irvis.study.outlier.results import Detection
 from irvis.study.parameters import checked
 
-BACKWARDS = 0.4  # a mean AUC below which the sign is more likely wrong than the method bad
+GUESSING = 0.55  # a mean AUC below which a mistake is likely
 MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
 FEWEST_ROWS, FEWEST_COLUMNS = 6, 3  # for the original KNN, and for equation 18
 
@@ -75,7 +75,7 @@ def compare(
 
     # Runs that must give the same scores share a job: those at another λ, or with no gap drawn.
     foreign, builtin, runs = {}, {}, []
-    for name, kind, rate, repeat in product(sets, dict.fromkeys(kinds), rates, range(repeats)):
+    for name, kind, rate, repeat in product(sets, kinds, rates, range(repeats)):
         trial = trials.draw(name, sets[name], rate, seed, repeat, with_label, kind)
         digest = joblib.hash([trial.values, trial.codes])
         facts = {
@@ -111,8 +111,12 @@ def compare(
         mine = result.at(method=name).rankings
         if {*np.unique(np.concatenate(mine.scores))} in ({0, 1}, {-1, 1}):
             warn(f"{name!r} gives two values only: predictions? An AUC needs scores.", stacklevel=2)
-        elif mine.auc.mean() < BACKWARDS:
-            warn(f"{name!r} is far worse than guessing. Are its scores backwards?", stacklevel=2)
+        elif mine.auc.mean() < GUESSING:
+            warn(
+                f"{name!r} is no better than guessing. Are its scores backwards, or not in the "
+                "order of the shuffled rows that it was given?",
+                stacklevel=2,
+            )
     return result
 
 

@@ -15,7 +15,7 @@ from irvis.study.outlier import baselines, originals
 from irvis.study.outlier.trials import Trial, as_floats
 
 IMPUTER = """\
-It cannot take a table with gaps.
+It cannot take a table with gaps, or perhaps a row that is all gaps.
 Cells are removed at the rate `missing_rate`, and a data set may have gaps of its own.
 Put an imputer before the method:
 
@@ -35,8 +35,7 @@ class Builtin:
         self.function, self.takes = function, [*inspect.signature(function).parameters]
 
     def set_params(self, **settings: Any) -> Self:
-        known = [name for name in self.takes[1:] if name not in ("codes", "seed")]
-        for name in settings.keys() - known:
+        for name in settings.keys() - (known := self.takes[1:]):
             raise ValueError(f"There is no setting {name!r} in the method that takes {known}.")
         self.settings = settings
         return self

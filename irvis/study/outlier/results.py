@@ -68,7 +68,7 @@ class Detection(Comparison):
             auc = {
                 k: means_of(runs, "auc", "missing_rate", "method").sort_index() for k, runs in kinds
             }
-            title = f"Mean AUC over the data sets (N = {len(self.datasets)}), by kind of gap"
+            title = f"Mean AUC over the data sets (N = {len(self.datasets)}){self._failures()}"
             return curves(auc, title, "missing rate β", "AUC", "o", height=3.2, sharey=True)
         if number == 6:
             return super().figure()
@@ -76,13 +76,16 @@ class Detection(Comparison):
             raise ValueError("There are figures 3, 5 and 6, and with several missing rates 4.")
         numbers, title, *axes = CURVES[number]
         panels = {name: numbers(self, name) for name in self.datasets}
-        return curves(panels, f"{title}: {self._setting()}", *axes)
+        return curves(panels, f"{title}: {self._title()}", *axes)
 
-    def _setting(self) -> str:
+    def _title(self) -> str:
         lam, rate, gaps = self._swept()
         beta = "each set's own β" if np.isnan(rate) else f"β = {rate:g}"
         given = self.runs.candidate.str.contains("lam").any()  # in place of `lam`
-        return f"{self.settings['reading']}, {'' if given else f'λ = {lam:g}, '}{beta}, {gaps}"
+        return (
+            f"{self.settings['reading']}, {'' if given else f'λ = {lam:g}, '}{beta}, {gaps}, "
+            f"{self.runs.missing_share.mean():.1%} missing in all{self._failures()}"
+        )
 
     def _mean(self, rows: list, columns: Any, *by: str) -> pd.DataFrame:
         """Each method's mean of a row of numbers for each run."""

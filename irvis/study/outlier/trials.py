@@ -67,10 +67,11 @@ def hazards(mechanism: str, X: np.ndarray, truth: np.ndarray, rng: Any) -> np.nd
     """
     if mechanism == "outliers":
         return FRAILTY ** truth[:, None]
-    places = pd.DataFrame(X).rank(pct=True).fillna(0.5)
+    table = pd.DataFrame(X)
+    places = table.rank(pct=True).fillna(0.5)
     if mechanism == "MNAR":
         return places.values
-    cause = np.argmax(rng.random(X.shape[1]) * (pd.DataFrame(X).nunique() > 1))
+    cause = np.argmax(rng.random(X.shape[1]) * (table.nunique() > 1))
     return np.where(places.columns == cause, np.nan, places[[cause]])
 
 

@@ -20,7 +20,7 @@ from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import K, Problem, knn, told
 from irvis.study.scaling.scalers import ORDINARY, SCALERS, Array
 
-LEVELS = ["method", "dataset", "fold", "metric", "candidate"]
+LEVELS = ["method", "dataset", "fold", "task", "candidate"]
 LARGE = 5000  # rows above which a set is cross-validated once
 
 
@@ -70,7 +70,7 @@ def compare_scalers(
             for fold, rows in enumerate(splitter.split(mixed.X, mixed.y)):
                 drawn = int(rng.integers(2**31))
                 for (title, candidate), scaler in field.items():
-                    job = title, name, fold, problem.metric, candidate
+                    job = title, name, fold, problem.task, candidate
                     jobs[job] = scaler, drawn, mixed, columns, *rows
     # Users' scalers go first, so that a fault shows at once.
     done: dict = {}
@@ -93,10 +93,8 @@ def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:
     (predicted,) = knn(train._replace(X=X / unit), new / unit, {"": SCALERS["none"]}).values()
     if not (train.has_classes or np.ptp(test.y)):
         raise ValueError("y is constant in a test fold, so R² is undefined. Use fewer folds.")
-    return {
-        "score": metrics(test.y, predicted, train.has_classes)[train.metric],
-        "seconds": seconds,
-    }
+    *_, score = metrics(test.y, predicted, train.has_classes).values()  # the last is MCC or R²
+    return {"score": score, "seconds": seconds}
 
 
 def _dense(scaled: Any, given: Any) -> Array:

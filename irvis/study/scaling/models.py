@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
-from sklearn.base import clone
 
 from irvis.dtization.scaler import DTization
 from irvis.study.scaling.scalers import Array, AsCoded, Scalers
@@ -30,10 +29,6 @@ class Problem(NamedTuple):
     def has_classes(self) -> bool:
         return self.task == "classification"
 
-    @property
-    def metric(self) -> str:
-        return "mcc" if self.has_classes else "r2"
-
     def rows(self, which: Array) -> "Problem":
         return Problem(self.X[which], self.y[which], self.task)
 
@@ -43,11 +38,6 @@ def told(scaler: Any, problem: Problem) -> Any:
     if isinstance(scaler, DTization | AsCoded) and scaler.task == "auto":
         scaler.task = problem.task
     return scaler
-
-
-def fitted(scalers: Scalers, train: Problem) -> Scalers:
-    """Copies of the scalers, learnt from the training rows."""
-    return {name: told(s, train).fit(train.X, train.y) for name, s in clone(scalers).items()}
 
 
 def nearest(train: Array, test: Array) -> Array:

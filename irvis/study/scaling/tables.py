@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from joblib import parallel_config
+from sklearn import clone
 
 from irvis.study import published, runner
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import Problem, fitted, knn, linear
+from irvis.study.scaling.models import Problem, knn, linear, told
 from irvis.study.scaling.scalers import AUTHOR, SCALERS, AsCoded
 
 PRINTED = published.read("dtization").set_index(["table", "dataset", "approach", "metric"])["value"]
@@ -38,7 +39,9 @@ def one_split(problem: Problem, seed: list[int]) -> list[tuple]:
     """Records of every scaler's metrics on a random split, with their arguments in both orders."""
     order = np.random.default_rng(seed).permutation(len(problem.y))
     test, train = map(problem.rows, np.split(order, [held_out(len(order))]))
-    scalers = fitted(SCALERS | {AUTHOR: AsCoded(quartiles_of=problem.X)}, train)
+    scalers = clone(SCALERS) | {AUTHOR: AsCoded(quartiles_of=problem.X)}
+    for scaler in scalers.values():
+        told(scaler, train).fit(train.X, train.y)
     asked = scalers if train.has_classes else {key: scalers[key] for key in REGRESSED}
     made = {"knn": knn(train, test.X, asked)}
     if not train.has_classes:

@@ -24,6 +24,7 @@ from irvis.study import datasets
 from irvis.study.download import Unavailable
 from irvis.study.outlier import baselines, methods, ranking
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*no better than guessing")  # as our probes are
 rng = np.random.default_rng(0)
 TRUTH = np.arange(120) < 4
 X = rng.normal(size=(120, 4)) + 12 * TRUTH[:, None] * rng.choice([-1, 1], (120, 4))
@@ -164,7 +165,6 @@ def test_bad_input_is_refused_with_its_cause(arguments, cause):
         compare(**arguments)
 
 
-@pytest.mark.filterwarnings("ignore:.gaps. is far worse")
 def test_an_own_table_keeps_its_text_and_loses_cells_up_to_the_rate():
     table = pd.DataFrame(X, columns=list("abcd")).assign(kind=np.where(X[:, 0] > 0, "up", "down"))
     table.iloc[10:40, 0], table.index = np.nan, table.index + 500
@@ -295,6 +295,7 @@ def test_the_sign_of_a_class_of_ones_own_is_never_guessed(scores):
     [
         ({"own": {"Mine": lambda t: size(t) > 3}}, "predictions"),
         ({"own": {"Mine": lambda t: np.where(size(t) > 3, -1, 1)}}, "predictions"),
+        ({"own": {"Mine": lambda t: size(pd.DataFrame(X))}, "repeats": 30}, "shuffled rows"),
         ({"sets": {"s": (X, ~TRUTH)}}, "97% of a set's rows are outliers"),
         ({"sets": {"s": (np.c_[X, np.where(TRUTH, 9, np.arange(120) % 3)], TRUTH)}}, "4 alone"),
     ],
@@ -396,7 +397,12 @@ def test_a_failure_is_shown_and_loses_nothing_else(tmp_path):
     for table in result.found("glass"), result.roc("glass"), result.confusion().loc["glass"].T:
         assert table["Brittle"].isna().all() and table["Sound"].notna().all()
     assert result.auc_table().cells.loc["glass", "Brittle"] == "failed (3)"
-    assert "failure" in result.figure(6).axes[0].get_title() and "failed" in repr(result)
+    assert "Brittle has failed runs" in result.figure(6).axes[0].get_title() and "failed" in repr(
+        result
+    )
+    assert set(result.summary_table("Brittle").cells["won–lost"]) == {""}
+    with pytest.raises(ValueError, match="No run has dataset"):
+        result.at(dataset=["plain", "Glass"])
     result.save(tmp_path)
     assert "nan" not in (tmp_path / "tables.tex").read_text("utf-8")
 
@@ -423,6 +429,12 @@ def test_the_figure_of_rates_has_a_panel_for_each_kind_of_gap(tmp_path):
         result.at(missing_rate=0.1).figure(4)
     result.save(tmp_path)
     assert (tmp_path / "fig4.pdf").exists() and len(pd.read_csv(tmp_path / "p-values.csv")) == 4
+
+
+def test_a_slow_first_run_does_not_count_as_the_methods_time():
+    result = compare({"Mine": size}, beside=[], repeats=3)
+    result.records["seconds"] = [50, 1, 1]
+    assert result.at(method="Mine").summary()["seconds"].item() == 1
 
 
 def test_many_methods_have_distinct_lines():

@@ -108,7 +108,32 @@ def test_the_size_of_the_output_changes_nothing(unit):
 def test_the_task_is_read_as_dtization_reads_it_unless_it_is_given():
     sets = {"words": (X, Y.map("class {}".format)), "ratings": (X, Y, "regression")}
     runs = compare({}, sets | {"diabetes": DIABETES}).runs
-    assert list(runs.groupby("dataset", sort=False)["metric"].first()) == ["mcc", "r2", "r2"]
+    tasks = runs.groupby("dataset", sort=False)["task"].first()
+    assert list(tasks) == ["classification", "regression", "regression"]
+
+
+class Loose(TransformerMixin, BaseEstimator):
+    """It hides its settings from `clone`, and keeps what it has once learnt."""
+
+    def __init__(self, **settings):
+        self.power = settings.get("power", 0)
+
+    def fit(self, rows, y=None):
+        self.spread_ = getattr(self, "spread_", rows.std())
+        return self
+
+    def transform(self, rows):
+        return rows / self.spread_**self.power
+
+
+def test_settings_are_kept_and_an_earlier_fit_is_forgotten():
+    class Once(Loose):
+        def __init__(self):
+            self.power = 1
+
+    stale = pd.DataFrame([X.iloc[0] * 0, X.iloc[0] * 0 + 1])  # would leave the table unscaled
+    own = {"kwargs": Loose(power=1), "fitted": Once().fit(stale)}
+    assert compare(own, {"s": (X, Y)}).scores().nunique(axis=1).item() == 1
 
 
 def test_settings_and_candidates():

@@ -9,12 +9,13 @@ from sklearn.datasets import load_diabetes, load_wine
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
+from irvis import DTization
 from irvis.study import datasets
 from irvis.study.page import Page
 from irvis.study.scaling import models, tables
 from irvis.study.scaling.metrics import class_metrics, metrics
 from irvis.study.scaling.models import Problem
-from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS, AsCoded
+from irvis.study.scaling.scalers import ORDINARY, SCALERS, AsCoded
 
 WINE = Problem.of(*load_wine(return_X_y=True), "classification")
 DIABETES = Problem.of(*load_diabetes(return_X_y=True, scaled=False), "regression")
@@ -88,8 +89,10 @@ def test_the_authors_code_gives_an_unused_feature_the_top_weight():
 
 
 def test_dtization_is_told_that_ratings_are_a_quantity():
-    scalers = models.fitted(SCALERS, Problem.of(WINE.X, WINE.y, "regression"))
-    assert scalers["DTization"].task_ == scalers[AUTHOR].task == "regression"
+    ratings = Problem.of(WINE.X, WINE.y, "regression")
+    assert models.told(DTization(), ratings).task == models.told(AsCoded(), ratings).task
+    assert models.told(DTization(), ratings).fit(WINE.X, WINE.y).task_ == "regression"
+    assert models.told(DTization(task="classification"), ratings).task == "classification"
 
 
 @pytest.mark.parametrize(
