@@ -3,8 +3,8 @@
 #
 # > **The paper has no such experiment.** Nothing here is a claim of its authors.
 #
-# The outlier paper is about incomplete data, yet it removes cells only at random. There OF is at
-# its worst, since it [counts gaps](06-missing-rate.ipynb), and random gaps say nothing. Real gaps
+# The outlier paper is about incomplete data, yet it removes cells only at random. There OF
+# suffers, since it [counts gaps](06-missing-rate.ipynb), and random gaps say nothing. Real gaps
 # often have causes. **Is there a kind of gap for which OF is the method to choose?**
 #
 # The experiment is one call of [`irvis.compare`](../docs/compare.md), so you can copy it for a
@@ -39,9 +39,9 @@ rates = rates[-1:] if page.quick else rates
 #
 # | `gaps` | A cell goes missing more often if | As when |
 # |---|---|---|
-# | MCAR | never: all cells are alike | a sample is dropped |
-# | MAR | another column, which stays whole, is high in its row | the old skip a question |
-# | MNAR | its own value is high | the rich withhold their income |
+# | MCAR, missing completely at random | never: all cells are alike | a sample is dropped |
+# | MAR, missing at random | another column, kept whole, is high in its row | the old skip a test |
+# | MNAR, missing not at random | its own value is high | the rich withhold their income |
 # | outliers | its row is an outlier: three times as fast | a failing machine drops its readings |
 #
 # Only the last kind is made from the label, so only there must a gap be evidence. The **count of
@@ -111,9 +111,7 @@ page.conclude(
     finding="6-mechanisms",
 )
 unsure = tests.loc["outliers"].query("corrected > 0.05").index
-page.say(
-    f"Where outliers lose more, not significantly apart from OF: {', '.join(unsure) or 'none'}."
-)
+page.say(f"Not significantly beaten even when outliers lose more: {', '.join(unsure) or 'none'}.")
 
 # %% [markdown]
 # The last kind of gap is our own invention, and we chose its strength: a weaker link would help OF

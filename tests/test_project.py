@@ -1,6 +1,7 @@
 """The committed notebooks, the ledger, the docs and the direction of imports."""
 
 import ast
+import importlib
 import json
 import re
 import subprocess
@@ -156,6 +157,12 @@ def test_no_private_name_of_another_library():
     used |= {n.arg or "" for n in nodes if isinstance(n, ast.keyword)}
     used |= {part for module in SOURCES for name in imported(module) for part in name.split(".")}
     assert {name for name in used - defined if re.match("_[^_]", name)} == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", sorted(ROOT.glob("tests/benchmarks/*.py")), ids=lambda p: p.stem)
+def test_a_benchmark_finds_what_it_imports(script):
+    assert importlib.import_module(script.stem).__doc__
 
 
 def test_help_imports_nothing_heavy():

@@ -19,6 +19,13 @@ def gaps_at_random(X, rate, rng):
     return np.where(rng.random(X.shape) < rate, np.nan, X)
 
 
+def forest(X):
+    """IsolationForest takes gaps as they are."""
+    from sklearn.ensemble import IsolationForest  # here, so that it adds to no other's memory
+
+    return -IsolationForest(random_state=0).fit(X).score_samples(X)
+
+
 def best_time(function, repeats=3):
     """The shortest of several runs, in seconds."""
     times = []

@@ -9,12 +9,11 @@ from unittest import mock
 
 import numpy as np
 import pandas as pd
-from common import best_time, gaps_at_random, peak_memory, publish
+from common import best_time, forest, gaps_at_random, peak_memory, publish
 from scipy.stats import spearmanr
 
 from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor
 from irvis.beyond.detectors import per_column as detector
-from irvis.beyond.peers import forest
 
 SIZE = ROWS, COLUMNS = 1_000_000, 10
 EXACT_ROWS = 100_000  # exact accuracies for a million rows can take many minutes
