@@ -66,7 +66,7 @@ def friedman(scores: pd.DataFrame, alpha: float = 0.1) -> Friedman:
     q = scipy.stats.studentized_range.ppf(1 - alpha, k, inf) / sqrt(2)
     critical_f = scipy.stats.f.ppf(1 - alpha, k - 1, (k - 1) * (N - 1))
     p = scipy.stats.permutation_test(
-        ranks(scores).to_numpy().T,
+        ranks(scores).values.T,
         lambda *each, axis: (np.sum(each, axis) ** 2).sum(0),  # rises with χ²
         permutation_type="samples",
         alternative="greater",

@@ -36,10 +36,11 @@ def own(X: Any, is_outlier: Any, *, with_label: bool) -> Trial:
             "is_outlier must hold True (or 1) for outliers and False (or 0) for other rows; "
             f"it holds {truth.unique()[:5].tolist()}."
         )
-    if (share := (truth := truth.astype(float)).mean()) > 0.5:
+    truth = truth.astype(float)
+    if (share := truth.mean()) > 0.5:
         warn(f"{share:.0%} of a set's rows are outliers. Is is_outlier backwards?", stacklevel=4)
     name = "is_outlier" if isinstance(frame.columns[0], str) else frame.shape[1]
-    return _labelled(frame, truth.rename(name), truth.to_numpy())
+    return _labelled(frame, truth.rename(name), truth.values)
 
 
 @lru_cache(maxsize=32)

@@ -21,6 +21,7 @@ from irvis.study.scaling.models import K, Problem, knn, told
 from irvis.study.scaling.scalers import ORDINARY, SCALERS, Array
 
 LEVELS = ["method", "dataset", "fold", "task", "candidate"]
+USUAL = ["none", *ORDINARY, "DTization"]
 LARGE = 5000  # rows above which a set is cross-validated once
 
 
@@ -52,8 +53,8 @@ def compare_scalers(
         Show a progress bar.
     """
     folds, repeats, seed = map(checked, ["folds", "repeats", "seed"], [folds, repeats, seed])
-    own, usual = scalers or {}, ["none", *ORDINARY, "DTization"]
-    field = entries.methods(own, usual if beside is None else beside, SCALERS, _check)
+    own = scalers or {}
+    field = entries.methods(own, USUAL if beside is None else beside, SCALERS, _check)
     jobs = {}
     for name, data in entries.sets(datasets, "dtization", _problem, field).items():
         problem, columns = (
@@ -83,14 +84,17 @@ def compare_scalers(
 
 def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:
     """KNN's score on the test rows, and the seconds that scaling took, as in a pipeline."""
-    train, test = parts = [*map(problem.rows, rows)]
-    X, new = frames = [pd.DataFrame(part.X, columns=columns) for part in parts]
-    start = perf_counter()
-    scaled = told(scaler, train).fit_transform(X, train.y.copy()), scaler.transform(new)
-    seconds = perf_counter() - start
-    X, new = map(_dense, scaled, frames)
+    train, test = map(problem.rows, rows)
+    X, new = (pd.DataFrame(part.X, columns=columns) for part in (train, test))
+    start, y = perf_counter(), train.y.copy()
+    if hasattr(told(scaler, train), "fit_transform"):
+        scaled = scaler.fit_transform(X, y)
+    else:
+        scaled = scaler.fit(X, y).transform(X)
+    scaled_new, seconds = scaler.transform(new), perf_counter() - start
+    X, new = _dense(scaled, X), _dense(scaled_new, new)
     unit = 2.0 ** np.frexp(abs(X).max())[1]  # exact, and keeps the squares within float32
-    (predicted,) = knn(train._replace(X=X / unit), new / unit, {"": SCALERS["none"]}).values()
+    predicted = knn(train._replace(X=X / unit), new / unit, {"none": SCALERS["none"]})["none"]
     if not (train.has_classes or np.ptp(test.y)):
         raise ValueError("y is constant in a test fold, so R² is undefined. Use fewer folds.")
     *_, score = metrics(test.y, predicted, train.has_classes).values()  # the last is MCC or R²
@@ -99,15 +103,15 @@ def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:
 
 def _dense(scaled: Any, given: Any) -> Array:
     rows = entries.in_rows(scaled.toarray() if issparse(scaled) else scaled, given, "scaled rows")
-    assert_all_finite(values := np.array(rows, float, order="C"), input_name="from the scaler")
+    assert_all_finite(values := np.array(rows, float))
     return values
 
 
 def _check(name: str, scaler: Any) -> None:
-    if not hasattr(scaler, "fit_transform"):
+    if not hasattr(scaler, "transform"):
         raise TypeError(
-            f"{name!r} must be a scikit-learn transformer, with fit_transform and transform. "
-            "Let a class inherit TransformerMixin, or wrap a function in FunctionTransformer."
+            f"{name!r} must be a scikit-learn transformer, with fit and transform. "
+            "Wrap a function in FunctionTransformer."
         )
 
 

@@ -21,9 +21,8 @@ class Problem(NamedTuple):
 
     @classmethod
     def of(cls, X: Any, y: Any, task: str) -> "Problem":
-        classes = task == "classification"
-        target = np.unique(y, return_inverse=True)[1] if classes else np.asarray(y, dtype=float)
-        return cls(np.array(X, dtype=float, order="C"), target, task)
+        y = np.unique(y, return_inverse=True)[1] if task == "classification" else np.array(y, float)
+        return cls(np.array(X, float, order="C"), y, task)
 
     @property
     def has_classes(self) -> bool:

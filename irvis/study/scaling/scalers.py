@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -17,7 +17,7 @@ def signed_log(X: Array) -> Array:
     return np.sign(X) * np.log1p(np.abs(X))
 
 
-class Robust(TransformerMixin, BaseEstimator):
+class Robust(BaseEstimator):
     """Equation 15. A column with Q1 = Q3 is only shifted."""
 
     def fit(self, X: Array, y: Any = None) -> Self:

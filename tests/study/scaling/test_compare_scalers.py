@@ -112,7 +112,7 @@ def test_the_task_is_read_as_dtization_reads_it_unless_it_is_given():
     assert list(tasks) == ["classification", "regression", "regression"]
 
 
-class Loose(TransformerMixin, BaseEstimator):
+class Loose(BaseEstimator):
     """It hides its settings from `clone`, and keeps what it has once learnt."""
 
     def __init__(self, **settings):
