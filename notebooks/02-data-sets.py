@@ -94,7 +94,7 @@ page.table(pd.DataFrame(rules, ["outliers", "rows", "note"]).T, caption="From fi
 # baselines: given the paper's table, they give its printed counts of outliers exactly. So they can
 # measure our tables. We remove cells at random, at several rates, and ask how many outliers those
 # four then miss the print by. **This fits each set's missing rate to printed numbers**, but OF
-# takes no part. Other draws can change the verdict on a set near the line, such as Climate.
+# takes no part.
 
 
 # %%
@@ -122,7 +122,8 @@ page.table(miss.rename(columns="{:.0%}".format), "outlier-rates-miss", caption=c
 # Two zeros stand out if HCV and CSM are at hand: those tables are the paper's, cell by cell.
 # Elsewhere we cannot know which cells went, so some miss is luck. A rate *fits* if the miss is at
 # most twice that of one of our own draws. A set gets the common rate, the lowest that the paper
-# names, unless it rejects it; then it gets its nearest.
+# names, unless it rejects it; then it gets its nearest. With so few draws that is rough, and
+# other draws can move a set across the line.
 
 # %%
 fits = miss <= SPREADS * luck

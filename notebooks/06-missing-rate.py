@@ -69,7 +69,7 @@ page.figure(figure, "outlier-fig4", "A surface of outliers found over missing ra
 
 # %% [markdown]
 # A surface is hard to read. Plainer is one number for each ranking, its AUC: the chance that an
-# outlier outscores an ordinary row, where one half is guessing.
+# outlier outscores an ordinary row, where one half is guessing. (A single rate makes no surface.)
 
 # %%
 auc = result.runs.pivot_table("auc", ["dataset", "missing_rate"], "method", sort=False)

@@ -64,6 +64,7 @@ page.figure(draw.mean_ranks(tests, "Fig. 6. Mean ranks"), "outlier-fig6", alt)
 page.save(
     pd.concat({k: t.frame() for k, t in tests.items()}, names=["source"]), "outlier-fig6-ranks"
 )
+page.say(" ".join(f"Friedman's p {source} is {t.p:.2g}." for source, t in tests.items()))
 
 # %% [markdown]
 # ## Do the paper's statistics follow from its table?

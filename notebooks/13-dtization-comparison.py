@@ -170,6 +170,7 @@ tasks = {
     },
 }
 fresh = {name: (*pair, task) for task in tasks for name, pair in tasks[task].items()}
+assert not fresh.keys() & problems.keys()
 variant = DTization(base="standard", weighting="forest", n_estimators=trees)
 own = {"forest weights": variant} if page.parameters["forest"] else {}
 others, other_runs = contest(fresh, own, ["standard", "DTization"], "dtization-fresh")

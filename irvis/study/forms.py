@@ -22,7 +22,7 @@ COMMANDS = r"""
 ρ $\rho$ ς $\varsigma$ σ $\sigma$ τ $\tau$ υ $\upsilon$ φ $\varphi$ χ $\chi$ ψ $\psi$ ω $\omega$
 Α A Β B Γ $\Gamma$ Δ $\Delta$ Ε E Ζ Z Η H Θ $\Theta$ Ι I Κ K Λ $\Lambda$ Μ M Ν N Ξ $\Xi$ Ο O Π $\Pi$
 Ρ P Σ $\Sigma$ Τ T Υ $\Upsilon$ Φ $\Phi$ Χ X Ψ $\Psi$ Ω $\Omega$"""
-SPECIAL = dict(re.findall(r"(\S) (\S+)", COMMANDS)) | {"\n": " "}
+SPECIAL = str.maketrans(dict(re.findall(r"(\S) (\S+)", COMMANDS)) | {"\n": " "})
 MOST_ROWS = 32  # of a table on a page
 
 
@@ -88,7 +88,7 @@ def has_index(frame: pd.DataFrame) -> bool:
 
 def tex(words: str) -> str:
     """Text for pdfLaTeX. A character that its standard fonts lack is written as its code point."""
-    quoted = unicodedata.normalize("NFC", words).translate(str.maketrans(SPECIAL))
+    quoted = unicodedata.normalize("NFC", words).translate(SPECIAL)
     return re.sub("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]", lambda at: f"[U+{ord(at[0]):04X}]", quoted)
 
 

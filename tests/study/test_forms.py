@@ -15,7 +15,7 @@ def test_names_keep_their_characters():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_character_compiles_and_a_long_table_stays_on_its_pages(tmp_path):
-    letters = "".join([*map(chr, range(0x400)), *SPECIAL])
+    letters = "".join(map(chr, [*range(0x400), *SPECIAL]))
     cells = pd.DataFrame({"letters": re.findall("(?s).{1,16}", letters)}).rename("row {}".format)
     assert len(cells) > 60
     (tmp_path / "t.tex").write_text(latex_document({"Title": [Form(cells, "All")] * 13}), "utf-8")

@@ -55,8 +55,8 @@ def methods(own: Any, beside: Any, builtin: dict, check: Callable) -> dict:
     return field
 
 
-def sets(given: Any, paper: str, read: Callable, field: dict) -> dict:
-    """A paper's sets as `Dataset`s, and a user's as `read(X, labels, …)` gives them."""
+def sets(given: Any, paper: str, read: Callable, field: dict, most: int = 2) -> dict:
+    """A paper's sets as `Dataset`s, and a user's as `read` gives them from `most` parts."""
     known = datasets.names(paper)
     found: dict = {}
     for item in known if given is None else listed(given):
@@ -65,7 +65,7 @@ def sets(given: Any, paper: str, read: Callable, field: dict) -> dict:
                 try:
                     if not isinstance(name, str) or name in [*found, *known]:
                         raise ValueError("give it a name of its own, as text.")
-                    if not isinstance(parts, tuple | list) or len(parts) < 2:
+                    if not isinstance(parts, tuple | list) or not 2 <= len(parts) <= most:
                         raise ValueError("it must be a pair (X, labels).")
                     found[name] = read(*parts)
                 except ValueError as error:

@@ -81,7 +81,7 @@ def compare(
         facts = {
             "missing_rate": trial.rate,
             "repeat": repeat,
-            "gaps": "own gaps" if callable(kind) else kind or "MCAR",
+            "gaps": "custom" if callable(kind) else kind or "MCAR",
             "missing_share": np.isnan(trial.values[:, : -with_label or None]).mean(),
             "truth": trial.truth,
             "scores": trial.truth * np.nan,  # unless the run succeeds
@@ -98,7 +98,7 @@ def compare(
             run = {"dataset": name, "method": title, "lam": each, **facts, "candidate": candidate}
             runs.append((run, job))
 
-    # Users' methods go first, so that a fault shows at once.
+    # Users' methods go first, so that if all of them fail, the rest need not run.
     done = running.run(foreign_scores, foreign, "Your methods" * progress)
     for name in paper:
         BUILTIN[name].run(np.eye(6), np.zeros(6, bool), {})  # no run's seconds include compiling

@@ -93,7 +93,7 @@ def foreign_scores(method: Any, trial: Trial) -> dict:
 
 
 def _scores(method: Any, X: pd.DataFrame) -> np.ndarray:
-    given = _fitted_scores(method, X.copy()) if hasattr(method, "fit") else method(X.copy())
+    given = _fitted_scores(method, X) if hasattr(method, "fit") else method(X.copy())
     scores = as_floats(in_rows(given, X, "scores")).squeeze()
     if scores.ndim != 1:
         raise ValueError(f"it gave scores of shape {scores.shape}, not one for each row.")

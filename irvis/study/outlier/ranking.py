@@ -1,7 +1,8 @@
 """How well a score ranks the outliers. Rows with equal scores share their places."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
 
 
 def detection_curve(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -14,12 +15,12 @@ def detection_curve(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, 
     return np.append(0, ends + 1), np.append(0, hits[ends])
 
 
-def found(scores: np.ndarray, truth: np.ndarray, top: ArrayLike) -> np.ndarray:
+def found(scores: np.ndarray, truth: np.ndarray, top: Any) -> np.ndarray:
     """The outliers among the `top` highest scores, on average over all ways to break a tie."""
-    return np.interp(np.asarray(top, dtype=float), *detection_curve(scores, truth))
+    return np.interp(top, *detection_curve(scores, truth))
 
 
-def found_in_row_order(scores: np.ndarray, truth: np.ndarray, top: ArrayLike) -> np.ndarray:
+def found_in_row_order(scores: np.ndarray, truth: np.ndarray, top: Any) -> np.ndarray:
     """The same with ties in row order, as in the paper. It flatters a table sorted by class."""
     order = np.argsort(-scores.round(10), kind="stable")
     return truth[order].cumsum()[np.asarray(top) - 1]

@@ -27,7 +27,7 @@ class Detection(Comparison):
         """The `runs`, with their `scores` and the `truth`."""
         return self.records.query("chosen").reset_index(drop=True)
 
-    def each(self, measure: Any, *arguments: Any) -> list[Any]:
+    def each(self, measure: Any, *arguments: Any) -> list:
         """`measure(scores, truth, *arguments)` for each run."""
         return [measure(*pair, *arguments) for pair in self.rankings[["scores", "truth"]].values]
 

@@ -57,7 +57,7 @@ def _labelled(X: pd.DataFrame, y: pd.Series, truth: np.ndarray) -> Trial:
 
 def as_floats(given: Any) -> np.ndarray:
     """What a user's function returns, with NaN for a masked cell."""
-    return np.ma.filled(np.ma.array(given, float, copy=True), np.nan)
+    return np.ma.filled(np.ma.array(given, float), np.nan)
 
 
 def hazards(mechanism: str, X: np.ndarray, truth: np.ndarray, rng: Any) -> np.ndarray:

@@ -56,7 +56,7 @@ def compare_scalers(
     own = scalers or {}
     field = entries.methods(own, USUAL if beside is None else beside, SCALERS, _check)
     jobs = {}
-    for name, data in entries.sets(datasets, "dtization", _problem, field).items():
+    for name, data in entries.sets(datasets, "dtization", _problem, field, most=3).items():
         problem, columns = (
             _problem(data.X, data.y, data.entry.task) if hasattr(data, "entry") else data
         )
@@ -73,7 +73,7 @@ def compare_scalers(
                 for (title, candidate), scaler in field.items():
                     job = title, name, fold, problem.task, candidate
                     jobs[job] = scaler, drawn, mixed, columns, *rows
-    # Users' scalers go first, so that a fault shows at once.
+    # Users' scalers go first, so that if all of them fail, the rest need not run.
     done: dict = {}
     for mine in True, False:
         part = {job: jobs[job] for job in jobs if (job[0] in own) == mine}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from joblib import parallel_config
 from sklearn import clone
+from threadpoolctl import threadpool_limits
 
 from irvis.study import published, runner
 from irvis.study.scaling.metrics import metrics
@@ -62,7 +63,7 @@ def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
         for name, problem in problems.items()
         for split in range(min(splits, max(FEWEST_SPLITS, splits * CHEAP_ROWS // len(problem.y))))
     }
-    with parallel_config("threading"):
+    with parallel_config("threading"), threadpool_limits(1):  # idle BLAS threads would spin
         done = runner.run(one_split, jobs)
     records = [(*job, *record) for job in done for record in done[job]]
     return pd.DataFrame(records, columns=["split", *SCORE, "value"])

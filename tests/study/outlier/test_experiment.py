@@ -144,6 +144,7 @@ def test_a_method_that_cannot_take_gaps_is_shown_an_imputer(method):
         ({"sets": {"s": (np.tile(X, (50, 1)), np.tile(TRUTH, 50))}}, "at most 5,000"),
         ({"sets": {"s": (pd.DataFrame(X), pd.Series(TRUTH)[::-1])}}, "different orders"),
         ({"sets": (X, TRUTH)}, "no data set array"),
+        ({"sets": {"s": (X, TRUTH, "more")}}, "must be a pair"),
         ({"sets": {"s": pd.DataFrame(X)}}, "must be a pair"),
         ({"sets": {"s": (X, np.where(TRUTH, 1, np.nan))}}, "without gaps"),
         ({"beside": {"KNN": {"K": 20}}}, r"no setting 'K'.*takes \['k'\]"),
