@@ -22,6 +22,11 @@ HELD_OUT = """openintro/bdims modeldata/Sacramento ggplot2/txhousing ISLR/Hitter
 palmerpenguins/penguins dslabs/olive modeldata/mlc_churn plm/RiceFarms survival/flchain
 mosaicData/Weather AER/CreditCard mosaicData/Gestation modeldata/concrete"""
 SETS = {"Design": DESIGN.split(), "Held out": HELD_OUT.split()}
+WORDY = {  # further tables with much text, for the misspellings
+    "Design": "ggplot2/mpg nycflights13/planes ISLR/Wage carData/Salaries",
+    "Held out": "AER/CPS1985 modeldata/attrition modeldata/stackoverflow openintro/resume",
+}
+RATES, PATTERNS = (0.005, 0.02, 0.05), ("scattered", "repeated", "clustered")
 ROWS, SEEDS = 3000, (0, 1)
 kept = Memory(cache_folder() / "mistakes", verbose=0).cache
 
@@ -62,6 +67,38 @@ def plant(table, seed):
         if row not in changed and pd.notna([value, cells[name]]).all() and cells[name] != value:
             dirty.loc[row, list(cells)], changed[row] = list(cells.values()), list(cells)
     return dirty, changed
+
+
+def misspelt(word, rng):
+    """With one letter left out, doubled, swapped with the next or replaced."""
+    at = rng.choice([k for k, letter in enumerate(word) if letter.isalpha()])
+    head, letter, tail = word[:at], word[at], word[at + 1 :]
+    edits = [tail, 2 * letter + tail, tail[:1] + letter + tail[1:], chr(rng.integers(97, 123)) + tail]
+    return head + edits[rng.integers(4)]
+
+
+def spoil(table, rate, pattern, seed=0):
+    """A copy with slips (× 10, ÷ 100) in its measurements, and misspellings in its words.
+
+    `rate` is the share of those cells. If repeated, a column has one kind of slip and a word one
+    misspelling. If clustered, three neighbouring columns go wrong in the same rows, and alike.
+    """
+    rng, dirty = np.random.default_rng(seed), table.copy()
+    measures = [name for name, x in table.select_dtypes(float).items() if x.nunique() > 20]
+    for place, name in enumerate([*measures, *table.select_dtypes(exclude=float)]):
+        if pattern != "clustered" or place % 3 == 0:
+            rows = rng.choice(len(table), max(round(rate * len(table)), 1), replace=False)
+            factors = rng.choice([10, 0.01], 1 if pattern == "repeated" else len(rows))
+        if name in measures:
+            dirty.loc[rows, name] *= factors
+            continue
+        typos, levels = {}, set(table[name])
+        for row, word in table.loc[rows, name].items():
+            if isinstance(word, str) and sum(map(str.isalpha, word)) >= 4:
+                if pattern != "repeated" or word not in typos:
+                    typos[word] = misspelt(word, rng)
+                dirty.at[row, name] = word if typos[word] in levels else typos[word]
+    return dirty, (dirty != table) & table.notna()
 
 
 # Each method gives the rows' scores, their flags and the columns they blame, or None.
