@@ -9,13 +9,14 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from irvis.beyond.detectors.base import BLOCK_ROWS, Detector
-from irvis.beyond.detectors.conditionals import Scale, learn_models
+from irvis.beyond.detectors.conditionals import learn_models
+from irvis.beyond.detectors.marginals import SAMPLE_ROWS, Scale
 from irvis.beyond.detectors.predictors import Rows
 from irvis.compiled import in_threads
-from irvis.encoding import Column, as_frame
+from irvis.encoding import UNSEEN, Column, as_frame
 
-FALSE_ALARMS = 0.002  # the share of clean rows that the automatic threshold may flag
-SAMPLE_ROWS = 4096  # that teach the models
+FALSE_ALARMS = 0.0002  # the share of clean rows that the automatic threshold may flag
+F2,NOMIN,Q,F3,CAP=0,1,.02,0,8
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
@@ -83,7 +84,7 @@ class CellOutlierFactor(Detector):
         return min(-np.log(UNUSUAL), self.threshold_)
 
     def _learn(self, values: np.ndarray) -> None:
-        self.scales_ = list(map(Scale, values.T, self.is_categorical_))
+        self.scales_ = list(map(Scale, values.T, [c.levels for c in self.encoding_.columns]))
         rows = self._rows(values)
         copy = pd.Series(rows.keys).groupby(rows.keys).cumcount().to_numpy() // COPIES
         rows.keys = np.where(copy, _mixed(rows.keys + copy), rows.keys)
@@ -96,13 +97,21 @@ class CellOutlierFactor(Detector):
         with threadpool_limits(1, "blas"):
             self.models_ = in_threads(learn, range(values.shape[1]))
 
+    def _encode(self, frame: pd.DataFrame) -> np.ndarray:
+        """With the codes that `Scale` keeps for new levels that are spelt nearly like old ones."""
+        values = super()._encode(frame)
+        for j in np.flatnonzero(self.is_categorical_):
+            new = values[:, j] == UNSEEN
+            values[new, j] = [-2 - self.scales_[j].speller(str(x)) for x in frame.iloc[new, j]]
+        return values
+
     def _rows(self, values: np.ndarray) -> Rows:
         """With their bins, and as keys a hash that is the same in any units."""
         keys, bins = np.zeros(len(values), np.int64), []
         for scale, cells in zip(self.scales_, values.T, strict=True):
-            keys = _mixed(keys + scale.digits(cells))
+            keys += _mixed(scale.digits(cells).astype(np.int64) + (scale.salt << 32 & 2**62 - 1))
             bins.append(scale.bins(cells))
-        return Rows(values, np.column_stack(bins), keys, self.is_categorical_)
+        return Rows(values, np.column_stack(bins), keys & 2**62 - 1, self.is_categorical_)
 
     def _surprises(self, rows: Rows) -> np.ndarray:
         scores = np.column_stack([_views(models, rows).max(axis=0) for models in self.models_])
@@ -121,10 +130,12 @@ class CellOutlierFactor(Detector):
             rivals = np.argsort(-known[at], kind="stable")[:, :RIVALS]
             each, own = at.repeat(rivals.shape[1]), known[at[:, None], rivals]
             hidden = rivals.reshape(-1, 1) == np.arange(first.shape[1])
-            after = np.minimum(self._surprises(rows[each].without(hidden)), first[each])
+            raw = self._surprises(rows[each].without(hidden))
+            after = np.minimum(raw, first[each])
             left = np.nansum(after, axis=1).reshape(own.shape) - own
             best = each.searchsorted(at) + np.where(own > -np.log(UNUSUAL), left, np.inf).argmin(1)
-            scores[at], culprits[at] = np.where(hidden[best], own[:, :1], after[best]), hidden[best]
+            if NOMIN: after = np.minimum(raw, own[:, :1].repeat(rivals.shape[1], 0) - 1e-9)
+            scores[at], culprits[at] = np.where(hidden[best], own[:, :1] + F3 * np.log1p(np.nansum(first[at] - after[best], axis=1, keepdims=True).clip(0)) + F2 * (first[at] - after[best]).clip(0, CAP).max(axis=1, where=~hidden[best] & ~np.isnan(first[at]), initial=0)[:, None], after[best]), hidden[best]
         return scores, first, culprits
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
@@ -139,6 +150,8 @@ class CellOutlierFactor(Detector):
 
     def _automatic_rule(self) -> tuple[float, str]:
         limit = float(self._limit(FALSE_ALARMS))
+        for _ in range(5):
+            limit = float(self._limit(max(FALSE_ALARMS, Q * np.mean(self.outlier_factor_ > limit))))
         return limit, f"score above {limit:.3g}, set for at most {FALSE_ALARMS:.1%} of clean rows"
 
 

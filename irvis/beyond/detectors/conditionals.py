@@ -3,109 +3,34 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 
+from irvis.beyond.detectors.marginals import FEW, MOST_LEVELS, Scale
 from irvis.beyond.detectors.predictors import GAP, Forest, Line, Rows
-from irvis.beyond.detectors.scales import (
-    centre_and_step,
-    level_counts,
-    look_up,
-    lower_quantile,
-    observed,
-)
+from irvis.beyond.detectors.scales import look_up
+from irvis.beyond.detectors.spelling import RARER
 
 PAIRS = 24  # trees that predict a cell; half as many predict the size of its error
 LEAF, SIZE_LEAF = 3, 10  # rows in their leaves, about
 PARTNERS = 12  # columns that a forest may use; the line chooses among twice as many
-MOST_LEVELS = 255  # that are told apart as targets; the rarer ones count as one
 CLASSES = 16  # of a column, at most, in the search for its partners
 EVIDENT = 3  # standard deviations by which a partner's χ² exceeds chance
 SHRINK = 0.15  # the share of its column's mean error that every cell is allowed
 SLACK = 0.1  # the share of its overall frequency that a level is allowed in any row
 TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.17), (0.3, 0.3)  # the least width and slope of a tail
-LEAP = 3  # the ratio between one error and the next that sets the larger ones apart
-FEW = 10  # cells that are too few to make a pattern
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
 SLIPS = 3  # so many wild cells of a column are tamed; more are left out
-TWINS = 0.85  # the rank correlation above which two columns may go wrong together
-
-
-class Scale:
-    """A column by itself: its bins, and its forms as a term of a line.
-
-    A number's forms are 0, standardised, and if it is never negative 1, standardised after
-    arcsinh(x / knee). A category's are the indicators of its commonest levels.
-    """
-
-    def __init__(self, cells: np.ndarray, unordered: bool) -> None:
-        known = np.sort(observed(cells))
-        distinct, counts = np.unique(known, return_counts=True)
-        self.unordered, self.varies = unordered, len(distinct) > 1
-        if unordered:
-            self.counts, self.coarseness = level_counts(known), 1.0
-            self.codes = np.argsort(-self.counts, kind="stable")
-            self.ranks = np.minimum(np.argsort(self.codes), MOST_LEVELS)
-            self.forms = range(min((counts > LEAF).sum(), PARTNERS))
-            return
-        self.edges = np.unique(np.quantile(known, np.arange(1, GAP) / GAP, method="lower"))
-        self.coarseness = min(8 / (len(self.edges) + 1), 1)  # makes eighths of the bins
-        self.ends, self.mode = known[[0, -1]], distinct[counts.argmax()]
-        self.step = (abs(self.mode) or np.ptp(known) or 1) / 100
-        if counts.max() < len(known) - 1:  # or else one cell would set its own precision
-            self.step = lower_quantile(np.diff(distinct), 0.5)
-        shapes = [known]
-        if self.varies and known[0] >= 0:
-            self.knee = np.quantile(known[known > 0], TAIL) / (10 if known[0] else 1)
-            shapes.append(np.arcsinh(known / self.knee))
-        self.forms = range(len(shapes))
-        self.standards = [(x, unit or self.step) for x, unit in map(centre_and_step, shapes)]
-
-    def form(self, cells: np.ndarray, form: int) -> np.ndarray:
-        if self.unordered:
-            return np.where(self.silent(cells), np.nan, self.rank(cells) == form)
-        middle, unit = self.standards[form]
-        x = np.arcsinh(cells / self.knee) if form else cells
-        return np.clip((x - middle) / unit, -1e30, 1e30)
-
-    def back(self, y: np.ndarray, form: int) -> np.ndarray:
-        middle, unit = self.standards[form]
-        x = y * unit + middle
-        return np.sinh(x.clip(-99, 99)) * self.knee if form else x
-
-    def rank(self, cells: np.ndarray) -> np.ndarray:
-        """0 for the commonest level. A gap ranks last, with the unseen levels."""
-        return self.ranks[np.nan_to_num(cells, nan=-1).astype(int)]
-
-    def silent(self, cells: np.ndarray) -> np.ndarray:
-        """The cells that say nothing of their row: gaps, and levels that no other row has."""
-        return ~(look_up(self.counts, cells) > 1) if self.unordered else np.isnan(cells)
-
-    def bins(self, cells: np.ndarray) -> np.ndarray:
-        places = self.rank(cells) if self.unordered else self.edges.searchsorted(cells)
-        return np.where(self.silent(cells), GAP, places.clip(0, GAP - 1)).astype(np.uint8)
-
-    def digits(self, cells: np.ndarray) -> np.ndarray:
-        """The cells as integers that do not depend on the unit."""
-        x = self.rank(cells) if self.unordered else self.form(cells, 0) + 0.0
-        return np.where(np.isnan(cells), 1, x.astype(np.float32).view(np.int32))
+SURE,KEYS,CL,SL,EXCEPTIONS,KT,KT2,T2,HM=12,2,2,.2,.06,0,3,None,1
+PW,PS=10,1.5
+TWINS = 2  # the rank correlation above which two columns may go wrong together
 
 
 def _tamed(x: np.ndarray) -> np.ndarray:
     """x with its few most extreme values on each side moved in to the next."""
     count = min(SLIPS, len(x) // FEW)
     return x.clip(*np.sort(x)[[count, -1 - count]])
-
-
-def _top(x: np.ndarray) -> np.ndarray:
-    """The largest values, in rising order."""
-    return np.sort(x)[int(len(x) * (1 - TAIL)) :]
-
-
-def _after_a_leap(sizes: np.ndarray) -> np.ndarray:
-    """Which sizes are so large that they stand apart from the rest."""
-    top = _top(sizes)
-    return sizes > top[np.append(top[1:] > LEAP * top[:-1], True).argmax()]
 
 
 class Tail:
@@ -116,10 +41,10 @@ class Tail:
         knots = np.quantile(sample, 1 - shares).clip(width * np.log1p(-ndtri(shares)))
         knots += 1e-6 * np.arange(1, 11)
         # Hill's estimate, censored so that a wild cell cannot make the tail heavy for itself.
-        top = _top(sample)
+        top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
         excess = (top - max(top[0], 0)).clip(0)
-        total = np.minimum(excess, excess[-2:][0]).sum() + FEW * 1.5 * least
-        slope = max(total / (len(top) - 1 + FEW), least)
+        total = np.minimum(excess, excess[-2:][0]).sum() + PW * PS * least
+        slope = max(HM * total / (len(top) - 1 + PW), least)
         self.knots = np.append(knots, knots[-1] + 1e4 * slope)
         self.scores = np.append(-np.log(2 * shares), 1e4 - np.log(2 * TAIL))
 
@@ -181,7 +106,7 @@ class Numbers(Conditional):
         x, scale = rows.cells[:, j], self.scale
         deviates = self.related(np.sort(x).searchsorted(x) * 8 // len(x), rows.bins)
         offered = [(k, f) for k in _best(deviates, 2 * PARTNERS, -np.inf) for f in scales[k].forms]
-        terms = np.reshape([scales[k].form(rows.cells[:, k], f) for k, f in offered], (-1, len(x)))
+        terms = np.reshape([scales[k].term(rows.cells[:, k], f) for k, f in offered], (-1, len(x)))
         fits = []
         for form in scale.forms:  # the likelier wins; the grain is the form's Jacobian
             y = scale.form(x, form)
@@ -196,27 +121,28 @@ class Numbers(Conditional):
         partners = _best(deviates)
         self.inputs = np.union1d(partners, [k for k, _ in self.terms]).astype(int)
         sound = np.ones(len(x), bool)
-        for _ in range(2):  # again without the wild cells, if they are too many to tame
+        for _ in range(2):  # again without the cells that neither the line nor the forest explains
             self.means = Forest(rows[sound], partners, _tamed(rest[sound]), PAIRS, LEAF)
-            errors = abs(rest - self.means(rows)[:, 0])
-            wild = _after_a_leap(np.minimum(errors, abs(rest)) + self.line.noise)
-            if wild.sum() <= SLIPS:
+            errors = rest - self.means(rows)[:, 0]
+            nearer = y - np.where(abs(errors) < abs(rest), errors, rest)
+            expected = scale.back(nearer.clip(*self.ends), self.form)
+            wild = scale.apart(x, scale.departure(x, expected))
+            if wild.sum() <= KT:
                 break
             sound = ~wild
-        errors = _tamed(errors[sound])
+        errors = _tamed(abs(errors[sound]))
         self.sizes = Forest(
             rows[sound], partners, errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF
         )
-
-        # Where one value fills most of a column, as no rain does, it must not set the tails.
-        other = x != scale.mode
-        if FEW <= other.sum() < len(x) / 2:
-            sound = other | (np.cumsum(~other) <= other.sum())
-        odd = self.oddness(rows[sound])
+        odd = self.oddness(rows)
+        if T2:
+            w2 = scale.apart(x, odd, *T2)
+            if w2.sum() > KT2: sound &= ~w2
+        odd = odd[sound & scale.counted(x)]
         self.tails = {side: Tail(side * odd, *NUMBER_TAIL) for side in (-1, 1)}
 
     def _linear(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        terms = [self.scales[k].form(rows.cells[:, k], form) for k, form in self.terms]
+        terms = [self.scales[k].term(rows.cells[:, k], form) for k, form in self.terms]
         guess, doubt = self.line(terms, rows.keys)
         return guess.clip(*self.ends), doubt
 
@@ -257,7 +183,10 @@ class Numbers(Conditional):
 
 
 class Levels(Conditional):
-    """A level is odd if its row makes it less likely than it is overall, or if it is new."""
+    """A level is odd if its row makes it less likely than it is overall, or if it is new.
+
+    It is taken for wrong if it is meant for another: by its spelling, or by a look-up.
+    """
 
     def __init__(self, j: int, scales: list[Scale], rows: Rows) -> None:
         super().__init__(j, scales)
@@ -266,25 +195,53 @@ class Levels(Conditional):
         self.slack = SLACK * self.shares + 1 / (len(y) + 1)
         self.inputs = _best(self.related(y.clip(0, CLASSES - 1), rows.bins))
         self.votes = Forest(rows, self.inputs, y, PAIRS, LEAF, len(self.shares))
+        self.lookups = dict(filter(None, (self._lookup(k, rows) for k in self.inputs[rows.unordered[self.inputs]][:KEYS])))
         self.tail = Tail(np.append(self.oddness(rows), 0), *LEVEL_TAIL)
-        # As for Good and Turing, rare levels foretell new ones. A few lone ones may be slips.
-        few = np.sqrt(counts.sum()) / 2
-        rare = counts[(counts > ((counts == 1).sum() <= few)) & (counts <= max(few, 1))].sum()
-        self.novelty = np.log(max(counts.sum() / (rare + 0.01), 1))
+        # As for Good and Turing, rare levels foretell new ones. A lone one is half as surprising.
+        rare = counts[counts <= np.sqrt(counts.sum()) / 2 + 1].sum()
+        self.novelty = np.log(max(counts.sum() / (rare + 0.01), 1)) * (1 - counts / 2)
+
+    def _lookup(self, k: int, rows: Rows) -> tuple[int, pd.Series] | None:
+        """The level for each value of column k, if that fixes it as a postcode does its town."""
+        cells = rows.cells[look_up(self.scale.meant, rows.cells[:, self.j]) < 0]
+        key, y = cells[:, k], pd.Series(cells[:, self.j])
+        same, size = (y.groupby(by).transform("size") for by in ([key, y], key))
+        table = y[same >= RARER * (size - same).clip(1)].groupby(pd.Series(key)).first()
+        disagree = ((size - same) / (size - 1)).mean()  # of two rows with the same key
+        return (k, table) if disagree < EXCEPTIONS * (1 - self.shares @ self.shares) else None
+
+    def _looked_up(self, rows: Rows) -> np.ndarray:
+        """The level that a look-up has in place of the cell's, or else −1."""
+        found = np.full(len(rows.keys), -1)
+        for k, table in self.lookups.items():
+            level = table.reindex(rows.cells[:, k], fill_value=-1)
+            found = np.where((found < 0) & (level != rows.cells[:, self.j]), level, found)
+        return found
+
+    def _meant(self, rows: Rows) -> np.ndarray:
+        """The level that each cell is meant for, or −1. A row may speak for an odd spelling."""
+        meant, found = look_up(self.scale.meant, rows.cells[:, self.j]), self._looked_up(rows)
+        at = np.flatnonzero(meant >= 0)
+        ranks = self.scale.rank(np.array([rows.cells[at, self.j], meant[at]]))
+        own, common = self.votes(rows[at])[np.arange(len(at)), ranks]
+        meant[at[common < CL * own + SL * self.shares[ranks[1]]]] = -1
+        return np.where(found < 0, meant, found)
 
     def oddness(self, rows: Rows) -> np.ndarray:
         y = self.scale.rank(rows.cells[:, self.j])
         votes = self.votes(rows)[np.arange(len(y)), y]
-        return np.log((self.shares + self.slack)[y] / (votes + self.slack[y])).clip(0)
+        odd = np.log((self.shares + self.slack)[y] / (votes + self.slack[y])).clip(0)
+        return np.fmax(odd, self._looked_up(rows) >= 0)
 
     def score(self, rows: Rows) -> np.ndarray:
-        new = self.scale.silent(rows.cells[:, self.j])
-        return np.maximum(self.tail(self.oddness(rows)), new * self.novelty)
+        new = look_up(self.novelty, rows.cells[:, self.j])
+        return np.maximum(self.tail(self.oddness(rows)), new) + SURE * (self._meant(rows) >= 0)
 
     def usual(self, rows: Rows, score: float) -> list[np.ndarray]:
-        """The likeliest level other than the pooled rarest, and no range."""
-        likeliest = self.votes(rows)[:, :MOST_LEVELS].argmax(axis=1)
-        return [self.scale.codes[likeliest], *np.full((2, len(likeliest)), np.nan)]
+        """The level meant, or else the likeliest other than the pooled rarest; and no range."""
+        likeliest = self.scale.codes[self.votes(rows)[:, :MOST_LEVELS].argmax(axis=1)]
+        meant = self._meant(rows)
+        return [np.where(meant < 0, likeliest, meant), *np.full((2, len(meant)), np.nan)]
 
 
 def learn_models(j: int, scales: list[Scale], rows: Rows) -> list[Levels | Numbers]:

@@ -16,7 +16,7 @@ import pandas as pd
 
 from irvis.beyond.score import values
 from irvis.beyond.score.reading import read_file
-from irvis.beyond.score.table import Table
+from irvis.beyond.score.table import Table, as_text
 from irvis.beyond.score.values import matches, with_mark
 from irvis.beyond.score.wording import brief, counted, listed, printable
 from irvis.errors import InputError
@@ -37,11 +37,12 @@ class Columns:
     """What the detector sees of a table, and an account of everything else."""
 
     table: Table
-    data: pd.DataFrame  # floats and categories, NaN in gaps; only the rows to be scored
+    data: pd.DataFrame  # floats, dates and categories, NaN in gaps; only the rows to be scored
     left_out: dict[str, str]  # with the reason
-    strays: dict[str, pd.Series]  # words found among numbers
+    strays: dict[str, pd.Series]  # words among numbers or dates, under what is said of them
     label: pd.Series | None
     decimal: str
+    moved: Sequence[str] = ()  # a sentence on each column that is unlike its reference
 
     def leave_out(self, reasons: dict[str, str]) -> None:
         """Do without some columns, and set aside the rows in which only gaps remain."""
@@ -58,6 +59,15 @@ class Columns:
             data.index.difference(self.data.index), "nothing but gaps"
         )
 
+    def identifier(self) -> str | None:
+        """The column that best names a row."""
+        first = self.table.text.iloc[:, 0].drop(list(self.table.aside))
+        left_out = self.left_out.items()
+        names = [name for name, why in left_out if why == "identifier"]
+        names += [first.name] * (first.is_unique and not matches(first, r"-?\d*[.,]\d+").any())
+        names += [name for name, why in left_out if why in ("free text", values.TIMES)]
+        return next(iter([*names, *self.data.select_dtypes("datetime")]), None)
+
     def decisions(self) -> list[str]:
         """Every decision made in reading the file."""
         aside = pd.Series(self.table.aside).sort_index()
@@ -67,10 +77,8 @@ class Columns:
 
     def account(self) -> list[str]:
         """How each column was treated, and then the decisions."""
-        groups = {
-            "Numbers": list(self.data.select_dtypes(float)),
-            "Categories": list(self.data.select_dtypes("category")),
-        }
+        kinds = {"Numbers": "float", "Dates": "datetime", "Categories": "category"}
+        groups = {what: list(self.data.select_dtypes(kind)) for what, kind in kinds.items()}
         for name, why in self.left_out.items():
             groups.setdefault(f"Left out ({why})", []).append(name)
         lines = [f"{what}: {', '.join(map(brief, x))}." for what, x in groups.items() if x]
@@ -172,10 +180,19 @@ def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Colu
     columns = _read_columns(table, options, dict(learnt.dtypes))
     table.notes += inherited
     moved = [name for name, old in learnt.items() if _moved_on(columns.data[name].dropna(), old)]
+    columns.moved = [
+        f"{brief(name)} has moved away from the reference, from about {_typical(old)} to "
+        f"{_typical(columns.data[name])}, so its cells are not scored."
+        for name, old in learnt[moved].select_dtypes(exclude="datetime").items()
+    ]
     unused = table.text.columns.drop(learnt.columns)
     whys = {name: reference.left_out.get(name, "not in the reference") for name in unused}
     columns.leave_out(whys | dict.fromkeys(moved, "moved on: most cells are outside the reference"))
     return columns, learnt.drop(columns=moved).dropna(how="all")
+
+
+def _typical(x: pd.Series) -> str:
+    return brief(as_text(x.mode()[0] if x.dtype == "category" else float(x.quantile(0.5, "lower"))))
 
 
 def _moved_on(new: pd.Series, old: pd.Series) -> bool:
@@ -208,25 +225,30 @@ def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Co
         words = words[~words.str.lower().isin(values.NUMBER_GAPS)]
         guessed = kind is None and not options.columns
         mostly = values.are_numbers(found, words) if kind is None else kind == "float64"
-        if mostly and not (guessed and values.are_codes(figures, found)):
-            data[name], numbers[name], strays[name] = found, readings, words
-            for how, odd in [
-                (f"Taken at its bound in {name}", figures[matches(figures, values.BOUND)]),
-                (f"Read without its mark in {name}", figures[matches(figures, values.FOOTNOTE)]),
-                (f"Not a number in {name}, so taken as a gap", words),
-            ]:
-                if len(odd):
-                    notes.append(f"{how}: {_places(odd)}.")
+        measured = mostly and not (guessed and values.are_codes(figures, found))
+        why, odd = not measured and values.why_not_levels(text, mostly), {}
+        dated = kind.kind == "M" if kind else why == values.TIMES
+        if measured:
+            data[name], numbers[name] = found, readings
+            odd[f"Taken at its bound in {name}"] = figures[matches(figures, values.BOUND)]
+            odd[f"Read without its mark in {name}"] = figures[matches(figures, values.FOOTNOTE)]
+            odd[f"Not a number in {name}, so taken as a gap"] = words
+            strays[f"{name} is not a number"] = words
             if guessed and values.named_as_codes(name, found):
                 notes.append(f"Took {name} for numbers; if it holds codes or dates, --ignore it.")
-        elif guessed and (why := values.why_not_levels(text, mostly)):
+        elif dated and (len(dates := values.read_dates(text)) or kind):
+            data[name], words = dates, text.drop(dates.index)
+            odd[f"Not a clear date in {name}, so taken as a gap"] = words
+            strays[f"{name} is not a clear date"] = words
+        elif guessed and why:
             left_out[name] = why
         else:
             data[name] = values.levels(text, (kind or LEVELS).categories)
-            if mostly:
-                notes.append(f"Took the numbers in {name} for codes, so for categories.")
+            if mostly or (guessed and matches(text, values.AMOUNT).mean() > 0.8):
+                notes.append(f"Took {name} for categories: it has codes, or several units.")
             if "na" in absent and (cells == "NA").any() and matches(text, "[A-Z]{2,5}").all():
                 notes.append(f"NA in {name} is taken as a gap; if it is a code, add --not-gap NA.")
+        notes += [f"{how}: {_places(some)}." for how, some in odd.items() if len(some)]
 
     # Only now that all numbers are in can the columns settle each other's decimal marks.
     evidence = Counter(mark for readings in numbers.values() for mark in values.evidence(readings))

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--report", type=Path, metavar="OUT.html", help="write a self-contained page")
     add("--reference", type=Path, metavar="FILE", help="learn what is usual from this file")
-    add("--top", type=count, default=10, metavar="N", help="rows to show (default: 10)")
+    add("--top", type=count, metavar="N", help="rows to show (default: 10 flagged ones)")
 
     add = parser.add_argument_group(
         "columns", "NAMES are separated by commas, in any letter case."
@@ -83,9 +83,9 @@ def run(args: argparse.Namespace) -> int:
         scored = scoring.score(chosen, learnt, args)
         notes = writing.write_table(chosen, scored.rows, output) if output else []
         if page:
-            page.write_text(report.as_html(scored, args.top, args.file.name), "utf-8")
+            page.write_text(report.as_html(scored, args.file.name), "utf-8")
     notes += [wording.printable(f"Wrote {path}.") for path in (args.output, args.report) if path]
-    print(report.as_text(scored, args.top), *notes, sep="\n")
+    print(report.as_text(scored), *notes, sep="\n")
     return 0
 
 

@@ -1,5 +1,6 @@
 """The outcome for people: in the terminal, and as one self-contained page."""
 
+import re
 from typing import Any
 
 import jinja2
@@ -11,21 +12,22 @@ from irvis.beyond.score.wording import brief, counted, printable
 
 BINS = 60
 STRIPS = 120  # stretches of rows in the map of gaps
+RIGHT_TO_LEFT = "[\u0590-\u08ff](?:[^,;:=()]*[\u0590-\u08ff])?"  # a phrase in Hebrew or Arabic
 
 
-def as_text(scored: Scored, top: int) -> str:
-    """The findings, the `top` strangest rows, and how the file was read."""
-    rows = _listing(scored, list(scored.cells)[:top])
+def as_text(scored: Scored) -> str:
+    """The findings, the top rows if there are any, and how the file was read."""
+    rows = _listing(scored, list(scored.cells)[: scored.top])
     rows["flag"] = np.where(rows["flag"], "*", "")
     reasons = ["reason", *rows.pop("reason")]
     aligned = rows.to_string(index=False, float_format="{:.3f}".format).splitlines()
-    lines = list(map("  ".join, zip(aligned, reasons, strict=True)))
+    lines = ["", *map("  ".join, zip(aligned, reasons, strict=True))] if scored.top else []
     if unseen := len(scored.cells) - len(rows):
         lines.append(f"And {counted(unseen, 'more flagged row')}: see all with -o or --report.")
-    return "\n".join([*scored.findings, "", *lines, "", *scored.columns.account()])
+    return "\n".join([*scored.findings, *lines, "", *scored.columns.account()])
 
 
-def as_html(scored: Scored, top: int, title: str) -> str:
+def as_html(scored: Scored, title: str) -> str:
     """The page. It has no scripts, and the template escapes everything put into it."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("irvis.beyond.score", "."),
@@ -34,28 +36,25 @@ def as_html(scored: Scored, top: int, title: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    names = sorted(map(brief, scored.columns.table.text), key=len, reverse=True)
+    foreign = [re.escape(name) for name in names if not name.isascii()]
     return environment.get_template("report.html.jinja").render(
+        vars(scored),
         title=printable(title),
-        findings=scored.findings,
-        notes=scored.columns.account(),
         histogram=_histogram(scored),
         rows=_listing(scored, list(scored.cells)).to_dict("records"),
-        top=top,
-        cells=scored.cells,
-        words=scored.wording,
         brief=brief,
+        split=re.compile(f"({'|'.join([*foreign, RIGHT_TO_LEFT])})").split,
         gaps=_gaps(scored.columns.data),
     )
 
 
 def _listing(scored: Scored, rows: list[int]) -> pd.DataFrame:
-    """Some rows, each under its row number and its first identifier, or else its date."""
+    """Some rows, each under its row number and whatever names it best."""
     found = scored.rows.loc[rows].assign(row=rows)[["rank", "row", "score", "flag", "reason"]]
-    left_out = scored.columns.left_out
-    names = [n for why in ("identifier", "dates or times") for n in left_out if left_out[n] == why]
-    for name in names[:1]:
+    if name := scored.columns.identifier():
         heading = f"{name} (file)" if name in found else brief(name)
-        found.insert(2, heading, scored.columns.table.text.loc[rows, name].map(brief))
+        found.insert(2, heading, scored.columns.table.text.loc[rows, name].apply(brief, most=60))
     return found
 
 

@@ -21,6 +21,7 @@ METHODS = {
     "joint": (JointOutlierFactor, "joint outlier factor"),
     "per-column": (OutlierFactor, "per-column outlier factor"),
 }
+TOP = 10  # flagged rows shown in full, unless the user asks for a number of rows
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Scored:
     # The top rows and the flagged ones, strangest first: all cells of a top row, and of another
     # those that its reason names.
     cells: dict[int, list[Any]]
+    top: int
     wording: Wording
     threshold: float
     findings: list[str]  # what was scored, and what was flagged by which rule
@@ -39,7 +41,7 @@ class Scored:
 
 def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
     """Judge the rows by those of `learnt`."""
-    data, top = columns.data, options.top
+    data = columns.data
     truth = _outliers_in(columns.label, data.index) if options.label else None
     kind, method = METHODS[options.method]
     detector = kind(threshold=options.threshold)
@@ -53,22 +55,26 @@ def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
         _highest(scores, options.flag) if options.flag else (detector.threshold_, detector.rule_)
     )
     ranks, flags = scores.rank(method="min", ascending=False).astype(int), scores > cut
+    top = options.top or min(flags.sum(), TOP)
     shown = ranks.sort_values(kind="stable").index[: max(top, flags.sum())]
 
-    if options.method == "cells":
-        lines = _suspects(detector, data.loc[shown], cut, top)
-    else:
-        lines = _contributions(detector, data.loc[shown], learnt)
-    lines["named"] |= ~lines["row"].duplicated()
     cells: dict[int, list[Any]] = {row: [] for row in shown}
-    for cell in lines[lines["named"] | lines["row"].isin(shown[:top])].itertuples():
-        cells[cell.row].append(cell)
+    if cells:
+        if options.method == "cells":
+            lines = _suspects(detector, data.loc[shown], cut, top)
+        else:
+            lines = _contributions(detector, data.loc[shown], learnt)
+        lines["named"] |= ~lines["row"].duplicated()
+        for cell in lines[lines["named"] | lines["row"].isin(shown[:top])].itertuples():
+            cells[cell.row].append(cell)
     wording = Wording(data, columns.table.text, learnt, columns.decimal)
     named = {row: [cell for cell in cells[row] if cell.named] for row in cells}
     reasons = {row: wording.reason(named[row], flags[row]) for row in cells}
-    rows = pd.DataFrame({"score": scores, "rank": ranks, "flag": flags, "reason": reasons})
+    reason = [reasons.get(row, "") for row in data.index]
+    rows = pd.DataFrame({"score": scores, "rank": ranks, "flag": flags, "reason": reason})
 
     findings = [
+        *columns.moved,
         f"Scored {counted(len(data), 'row')} on {counted(data.shape[1], 'column')}, "
         f"with {counted(data.size - data.count().sum(), 'gap')}, by the {method}."
     ]
@@ -85,9 +91,7 @@ def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
     blamed = Counter(cell.column for row in flags.index[flags] for cell in named[row])
     if by_column := ", ".join(f"{brief(name)}: {n:,}" for name, n in blamed.most_common()):
         findings.append(f"Flags by column: {by_column}.")
-    return Scored(
-        columns, rows.fillna({"reason": ""}), cells, wording, cut, [*map(printable, findings)]
-    )
+    return Scored(columns, rows, cells, top, wording, cut, [*map(printable, findings)])
 
 
 def _highest(scores: pd.Series, flag: int | float) -> tuple[float, str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,8 @@ import pyarrow.compute as pc
 GAPS = {"", "?", "*", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "nan", "\\n"}
 # Among words the further ones may well be a level ("None", or the "-" of +/-).
 NUMBER_GAPS = GAPS | {"none", "nil", "-", "--", "–", "—", ".", "..", "...", ":"}
-GAP_CODES = [-1, -7, -8, -9, 9, -9.9, -99.9, -99.99, -999.9, 99.9, 99.99, 999.9, 9999.9] + [
-    int(sign + first * length + last)
-    for sign in "+-"
-    for first, last in ("77", "88", "97", "98", "99")
-    for length in range(1, 9)
-]
+GAP_CODE = re.compile(r"9|-[1789]|-?(?:77+|88+|9+[789]|9+\.9+)")
+TIMES = "times, or dates in no one clear format"
 
 QUOTED = r'^"([^"]*)"$'  # a space after the delimiter leaves a cell in its quotation marks
 CURRENCY = "[$€£¥₹₩₽₺₪₫฿¢]"
@@ -29,7 +26,8 @@ SPACED = r"[+-]?\d{1,3}(?:[\pZ'’]\d{3})+(?:[.,]\d*)?"
 BOUND = r"^(?:[<>]=?|[≤≥])\pZ*(.*\d.*)$|^(.*\d)\+$"  # <0.5 from a laboratory, 4+ from a survey
 # The footnotes of official statistics: 78115 b, 12*, 40 [1]. No common unit is spelt this way.
 FOOTNOTE = r"^(.*\d)(?:\pZ\(?(?:[a-fnprsuxz]{1,3}|[EPR])\)?|\pZ?(?:[*†‡]+|\[\w\]))$"
-UNIT = re.compile(r"[-+−(]?[\d.,\s]*\d\s?(%|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?)\)?")
+UNIT = re.compile(r"[-+−(]?[\d.,\s]*\d\s?(%|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?)\.?\)?")
+AMOUNT = r"[\d.,]+ \pL[\pL. ]+"
 UNPADDED = re.compile(r"^0*(\d+)(?:\.0+)?$")
 BAND = r"\D?[\d.,]+\pL?\s?(?:-|–|to)\s?\D?\d.*"
 
@@ -40,6 +38,11 @@ DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(?:\d\d?[- ])?{MONTH}[- ](?:\d\d?,? )
 BARE_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 DATE = rf"(?i:(?:{DAY})(?:[t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{4,6}}z?|\d{{4}}-(?:0\d|1[0-2]))"
 UNIX_TIME = r"1\d{9}(?:\d{3})?"
+DATE_FORMATS = ["ISO8601"] + [
+    day + time
+    for day in "%d %m %Y,%m %d %Y,%d %m %y,%m %d %y,%d %b %Y,%d %b %y,%b %d %Y".split(",")
+    for time in ", %H:%M, %H:%M:%S, %I:%M %p, %I:%M:%S %p".split(",")
+]
 
 
 def matches(text: pd.Series, pattern: str) -> pd.Series:
@@ -65,6 +68,16 @@ def read_numbers(text: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(readings, text.index)
 
 
+def read_dates(text: pd.Series) -> pd.Series:
+    """The cells that are dates, in UTC. None are, unless one format fits most, and best."""
+    text = replace(text, r"^(\d\d?|\pL{3})\pL*[-/. ]+(\d\d?|\pL{3})\pL*[-/., ]+", r"\1 \2 ")
+    read = partial(pd.to_datetime, errors="coerce", utc=True)
+    sample = text.iloc[:: len(text) // 500 + 1]
+    fits = pd.Series({form: read(sample, format=form).count() for form in DATE_FORMATS})
+    clear = fits.max() > max(len(sample) / 2, fits.nlargest(2).min())
+    return read(text if clear else text[:0], format=fits.idxmax()).dt.tz_localize(None).dropna()
+
+
 def with_mark(readings: pd.DataFrame, mark: str) -> pd.Series:
     """One reading of each cell: with this decimal mark, unless only the other makes sense."""
     numbers = readings[mark].fillna(readings["," if mark == "." else "."])
@@ -87,12 +100,12 @@ def _bare(text: pd.Series) -> pd.Series:
     cells = replace(replace(text[dressed], "[−–]", "-"), BOUND, r"\1\2")
     sample = list(cells.iloc[:: len(cells) // 1000 + 1])
     # Only one unit and one currency come off, so that 3 lb among kg is reported and not misread.
-    units = Counter(found[1] for cell in sample if (found := UNIT.fullmatch(cell)))
+    units = Counter(found[1] for cell in sample if (found := UNIT.fullmatch(cell.lower())))
     unit, count = (units.most_common(1) or [("", 0)])[0]
     shared = count / len(sample) * len(cells) > figures.sum() / 2
     # A unit goes with different numbers. The ends of 3rd, 5th and 1Fam are parts of names.
-    if shared and unit != "th" and cells[matches(cells, rf".*{unit}\)?")].nunique() > 1:
-        cells = replace(cells, rf"\pZ?{unit}(\)?)$", r"\1")
+    if shared and unit != "th" and cells[matches(cells, rf"(?i).*{unit}\.?\)?")].nunique() > 1:
+        cells = replace(cells, rf"(?i)\pZ?{unit}\.?(\)?)$", r"\1")
     few = len(cells) < figures.sum() / 2 or cells.nunique() > len(cells) / 2  # not 1 a, 1 b, 2 a
     if few and (not shared or unit in ("b", "e", "p")):
         cells = replace(cells, FOOTNOTE, r"\1")
@@ -137,9 +150,11 @@ def are_codes(text: pd.Series, values: pd.Series) -> bool:
     if (values % 1 != 0).any():
         return False
     # A measurement ties about half as often as it lands one apart. Serial numbers do not.
+    # Nor does a meter, but that runs in order and by uneven steps.
     steps = np.diff(np.sort(values))
     ties, adjacent = (steps == 0).sum(), (steps == 1).sum()
-    if adjacent >= np.clip(len(steps), 9, 20) and ties < adjacent / 10:
+    meter = abs(np.sign(values.diff()).mean()) > 0.8 > adjacent / len(values)
+    if adjacent >= np.clip(len(steps), 9, 20) and ties < adjacent / 10 and not meter:
         return True
     # A measurement varies in width, is not padded, and is rounded if it is huge.
     width = int(text.str.len().mode().iloc[0])
@@ -154,7 +169,7 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
     if text.empty:
         return "empty"
     if matches(text, f"{DATE}|{BARE_DAY}").mean() > 0.5 or matches(text, UNIX_TIME).all():
-        return "dates or times"
+        return TIMES
     if text.nunique() > max(len(text) / 2, 2):
         prose = not codes and matches(text, r"(?s:(?:.*\pL\PL*\s){2}.*)").mean() > 0.5
         return "free text" if prose else "identifier"
@@ -170,20 +185,17 @@ def named_as_codes(name: str, values: pd.Series) -> bool:
 
 
 def gap_codes(values: pd.Series) -> pd.Series:
-    """Counts of the values, such as -9 or 999, that recur and stand apart from their column."""
+    """Counts of the values, such as -9, 999 or 0, that recur and stand apart from their column."""
     counts = values.value_counts().sort_index()
-    heaped = counts > 3 * counts.median()
-    coded = counts.index.isin(GAP_CODES)
-    ends = counts.index.isin([values.min(), values.max()])
-    found, others = [], values[~values.isin(GAP_CODES)].dropna()
-    for code in counts.index[(counts >= 3) & (coded | (ends & heaped & (counts >= 10)))]:
-        rest = others[others != code].to_numpy()
-        if len(levels := np.unique(rest)) < (2 if code in GAP_CODES[1:] else 5):
+    codes = [code for code in counts.index[counts >= 3] if GAP_CODE.fullmatch(f"{code:.15g}")]
+    found = []
+    for code in counts.index[counts.index.isin([0, *codes]) & (counts >= 3)]:
+        rest = values[~values.isin([code, *codes])].dropna()
+        if len(levels := np.unique(rest)) < (5 if abs(code) <= 1 else 2):
             continue
-        low, high = np.quantile(rest, [0.01, 0.99])
-        distance, step = np.abs(levels - code).min(), np.median(np.diff(levels))
-        near_is_enough = heaped[code] and code in GAP_CODES
-        apart = distance > max(2 * step, 0 if near_is_enough else (high - low) / 2)
+        low, high = rest.quantile([0.01, 0.99])
+        reach = (high - low) / (20 if counts[code] > 3 * counts.median() else 2)  # less for a heap
+        apart = abs(levels - code).min() > max(2 * np.median(np.diff(levels)), reach)
         if code < 0 <= levels[0] or (apart and not low <= code <= high):
             found.append(code)
     return counts.loc[found]

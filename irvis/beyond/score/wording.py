@@ -2,7 +2,6 @@
 
 import math
 import re
-import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,13 +24,10 @@ def listed(items: Iterable[Any], most: int = 5) -> str:
     return ", ".join(map(str, items[:most])) + rest
 
 
-def brief(text: str, most: int = 120) -> str:
-    """A cell or a name on one line. A long one loses its middle, and a checksum tells it apart."""
+def brief(text: str, most: int = 500) -> str:
+    """A cell or a name on one line. One that is longer than a paragraph loses its middle."""
     text = " ".join(text.split())
-    if len(text) > most:
-        checksum = zlib.crc32(text.encode(errors="replace"))
-        text = f"{text[: most // 2]}...{text[-most // 4 :]} [{checksum:08x}]"
-    return printable(text)
+    return printable(f"{text[: most // 2]}...{text[-most // 4 :]}" if text[most:] else text)
 
 
 def printable(text: str) -> str:
@@ -86,16 +82,19 @@ class Wording:
         return ", ".join(f"{brief(n)} = {self.value(cell.row, n)}" for n in cell.rests_on)
 
     def expected(self, cell: Any) -> str:
-        level = isinstance(cell.expected, str)
-        return brief(cell.expected) if level else self._rounded(cell.expected, cell)
+        return self._rounded(cell.expected, cell)
 
     def usual(self, cell: Any) -> str:
         """The usual range of a number; nothing for a level."""
         ends = [self._rounded(end, cell) for end in (cell.low, cell.high) if pd.notna(end)]
         return " to ".join(dict.fromkeys(ends))
 
-    def _rounded(self, x: float, cell: Any) -> str:
-        """To three digits of itself or of the range's width, but never onto or past the value."""
+    def _rounded(self, x: Any, cell: Any) -> str:
+        """A number to three digits of itself or of the range's width, but never past the value."""
+        if isinstance(x, pd.Timestamp):  # to the day, if the cell is a day
+            x = str(x.round("D").date() if cell.value == cell.value.normalize() else x)
+        if isinstance(x, str):
+            return brief(x)
         x, value = float(x), cell.value
         size = min(abs(x), cell.high - cell.low) or abs(x)
         if not 0 < size < math.inf:

@@ -99,8 +99,8 @@ def _added_columns(columns: Columns, rows: pd.DataFrame) -> pd.DataFrame:
     kinds = {"score": "double[pyarrow]", "rank": "int64[pyarrow]", "flag": "bool[pyarrow]"}
     added = rows.astype(kinds).reindex(table.text.index)
     added.loc[list(table.aside), "reason"] = [f"not scored: {why}" for why in table.aside.values()]
-    for name, words in columns.strays.items():
-        reasons = added.loc[words.index, "reason"] + f"; {name} is not a number"
+    for said, words in columns.strays.items():
+        reasons = added.loc[words.index, "reason"] + f"; {said}"
         added.loc[words.index, "reason"] = reasons.str.removeprefix("; ")
     names, copy = list(ADDED), 1
     while table.text.columns.str.lower().isin(names).any():
