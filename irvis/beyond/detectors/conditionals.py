@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from irvis.beyond.detectors.marginals import FEW, MOST_LEVELS, Scale
+from irvis.beyond.detectors.marginals import FEW, MOST_LEVELS, WILD, Scale
 from irvis.beyond.detectors.predictors import GAP, Forest, Line, Rows
 from irvis.beyond.detectors.scales import look_up
 from irvis.beyond.detectors.spelling import RARER
@@ -22,9 +22,10 @@ TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.17), (0.3, 0.3)  # the least width and slope of a tail
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
 SLIPS = 3  # so many wild cells of a column are tamed; more are left out
-SURE,KEYS,CL,SL,EXCEPTIONS,KT,KT2,T2,HM=12,2,2,.2,.06,0,3,None,1
-PW,PS=10,1.5
-TWINS = 2  # the rank correlation above which two columns may go wrong together
+SURE = 12  # what it adds to the score of a level that it is meant for another
+KEYS = 2  # partners that are tried as the key of a look-up
+EXCEPTIONS = 0.06  # how often, against chance, two rows of one key may disagree in a look-up
+PW,PRIOR=10,.255
 
 
 def _tamed(x: np.ndarray) -> np.ndarray:
@@ -43,8 +44,8 @@ class Tail:
         # Hill's estimate, censored so that a wild cell cannot make the tail heavy for itself.
         top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
         excess = (top - max(top[0], 0)).clip(0)
-        total = np.minimum(excess, excess[-2:][0]).sum() + PW * PS * least
-        slope = max(HM * total / (len(top) - 1 + PW), least)
+        total = np.minimum(excess, excess[-2:][0]).sum() + PW * PRIOR * (1 if width==1 else .45/.255)
+        slope = max(total / (len(top) - 1 + PW), least)
         self.knots = np.append(knots, knots[-1] + 1e4 * slope)
         self.scores = np.append(-np.log(2 * shares), 1e4 - np.log(2 * TAIL))
 
@@ -125,20 +126,14 @@ class Numbers(Conditional):
             self.means = Forest(rows[sound], partners, _tamed(rest[sound]), PAIRS, LEAF)
             errors = rest - self.means(rows)[:, 0]
             nearer = y - np.where(abs(errors) < abs(rest), errors, rest)
-            expected = scale.back(nearer.clip(*self.ends), self.form)
-            wild = scale.apart(x, scale.departure(x, expected))
-            if wild.sum() <= KT:
+            sound = ~scale.apart(x, scale.back(nearer.clip(*self.ends), self.form), WILD)
+            if sound.all():
                 break
-            sound = ~wild
         errors = _tamed(abs(errors[sound]))
         self.sizes = Forest(
             rows[sound], partners, errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF
         )
-        odd = self.oddness(rows)
-        if T2:
-            w2 = scale.apart(x, odd, *T2)
-            if w2.sum() > KT2: sound &= ~w2
-        odd = odd[sound & scale.counted(x)]
+        odd = self.oddness(rows[sound & scale.counted(x)])
         self.tails = {side: Tail(side * odd, *NUMBER_TAIL) for side in (-1, 1)}
 
     def _linear(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -190,67 +185,46 @@ class Levels(Conditional):
 
     def __init__(self, j: int, scales: list[Scale], rows: Rows) -> None:
         super().__init__(j, scales)
-        y, counts = self.scale.rank(rows.cells[:, j]), self.scale.counts
-        self.shares = np.bincount(y, minlength=self.scale.ranks.max() + 1) / max(len(y), 1)
+        x, scale = rows.cells[:, j], self.scale
+        y, counts = scale.rank(x), scale.counts
+        self.shares = np.bincount(y, minlength=scale.ranks.max() + 1) / max(len(y), 1)
         self.slack = SLACK * self.shares + 1 / (len(y) + 1)
         self.inputs = _best(self.related(y.clip(0, CLASSES - 1), rows.bins))
         self.votes = Forest(rows, self.inputs, y, PAIRS, LEAF, len(self.shares))
-        self.lookups = dict(filter(None, (self._lookup(k, rows) for k in self.inputs[rows.unordered[self.inputs]][:KEYS])))
-        self.tail = Tail(np.append(self.oddness(rows), 0), *LEVEL_TAIL)
-        # As for Good and Turing, rare levels foretell new ones. A lone one is half as surprising.
+        self.lookups: dict[int, pd.Series] = {}
+        self.tail = Tail(np.append(self._weigh(rows)[0], 0), *LEVEL_TAIL)
+        # As for Good and Turing, rare levels foretell new ones.
         rare = counts[counts <= np.sqrt(counts.sum()) / 2 + 1].sum()
         self.novelty = np.log(max(counts.sum() / (rare + 0.01), 1)) * (1 - counts / 2)
+        cells = pd.DataFrame(rows.cells[look_up(scale.meant, x) < 0])
+        for k in self.inputs[rows.unordered[self.inputs]][:KEYS]:  # does k fix it, as a postcode?
+            same, size = (cells.groupby(by)[j].transform("size") for by in ([k, j], k))
+            if ((size - same) / (size - 1)).mean() < EXCEPTIONS * (1 - self.shares @ self.shares):
+                self.lookups[k] = cells[same >= RARER * (size - same).clip(1)].groupby(k)[j].first()
 
-    def _lookup(self, k: int, rows: Rows) -> tuple[int, pd.Series] | None:
-        """The level for each value of column k, if that fixes it as a postcode does its town."""
-        cells = rows.cells[look_up(self.scale.meant, rows.cells[:, self.j]) < 0]
-        key, y = cells[:, k], pd.Series(cells[:, self.j])
-        same, size = (y.groupby(by).transform("size") for by in ([key, y], key))
-        table = y[same >= RARER * (size - same).clip(1)].groupby(pd.Series(key)).first()
-        disagree = ((size - same) / (size - 1)).mean()  # of two rows with the same key
-        return (k, table) if disagree < EXCEPTIONS * (1 - self.shares @ self.shares) else None
-
-    def _looked_up(self, rows: Rows) -> np.ndarray:
-        """The level that a look-up has in place of the cell's, or else −1."""
-        found = np.full(len(rows.keys), -1)
+    def _weigh(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+        """Each cell's oddness by the forest, and the level that it is meant for, or else −1."""
+        x = rows.cells[:, self.j]
+        meant = look_up(self.scale.meant, x)
+        y, other = ranks = self.scale.rank(np.array([x, meant]))
+        own, common = self.votes(rows)[np.arange(len(x)), ranks]
+        meant[common < 2 * (own + SLACK * self.shares[other])] = -1  # the row speaks for the cell
         for k, table in self.lookups.items():
-            level = table.reindex(rows.cells[:, k], fill_value=-1)
-            found = np.where((found < 0) & (level != rows.cells[:, self.j]), level, found)
-        return found
-
-    def _meant(self, rows: Rows) -> np.ndarray:
-        """The level that each cell is meant for, or −1. A row may speak for an odd spelling."""
-        meant, found = look_up(self.scale.meant, rows.cells[:, self.j]), self._looked_up(rows)
-        at = np.flatnonzero(meant >= 0)
-        ranks = self.scale.rank(np.array([rows.cells[at, self.j], meant[at]]))
-        own, common = self.votes(rows[at])[np.arange(len(at)), ranks]
-        meant[at[common < CL * own + SL * self.shares[ranks[1]]]] = -1
-        return np.where(found < 0, meant, found)
+            level = table.reindex(rows.cells[:, k], fill_value=-1).to_numpy()
+            meant = np.where((level < 0) | (level == x), meant, level)
+        return np.log((self.shares + self.slack)[y] / (own + self.slack[y])).clip(0), meant
 
     def oddness(self, rows: Rows) -> np.ndarray:
-        y = self.scale.rank(rows.cells[:, self.j])
-        votes = self.votes(rows)[np.arange(len(y)), y]
-        odd = np.log((self.shares + self.slack)[y] / (votes + self.slack[y])).clip(0)
-        return np.fmax(odd, self._looked_up(rows) >= 0)
+        odd, meant = self._weigh(rows)
+        return odd + SURE * (meant >= 0)
 
     def score(self, rows: Rows) -> np.ndarray:
+        odd, meant = self._weigh(rows)
         new = look_up(self.novelty, rows.cells[:, self.j])
-        return np.maximum(self.tail(self.oddness(rows)), new) + SURE * (self._meant(rows) >= 0)
+        return np.maximum(self.tail(odd), new) + SURE * (meant >= 0)
 
     def usual(self, rows: Rows, score: float) -> list[np.ndarray]:
         """The level meant, or else the likeliest other than the pooled rarest; and no range."""
         likeliest = self.scale.codes[self.votes(rows)[:, :MOST_LEVELS].argmax(axis=1)]
-        meant = self._meant(rows)
+        meant = self._weigh(rows)[1]
         return [np.where(meant < 0, likeliest, meant), *np.full((2, len(meant)), np.nan)]
-
-
-def learn_models(j: int, scales: list[Scale], rows: Rows) -> list[Levels | Numbers]:
-    """The model of column j and, lest close columns vouch for each other, one without them."""
-    if scales[j].unordered:
-        return [Levels(j, scales, rows)]
-    model = Numbers(j, scales, rows)
-    ranks = np.ma.masked_equal(rows.bins, GAP).anom(0).filled(0)
-    lengths = np.linalg.norm(ranks, axis=0)
-    twins = abs(ranks[:, j] @ ranks) > TWINS * lengths * lengths[j]
-    twins &= model.others & ~rows.unordered
-    return [model, Numbers(j, scales, rows.without(twins))] if twins.any() else [model]

@@ -13,19 +13,22 @@ MOST_LEVELS = 255  # that are told apart as targets; the rarer ones count as one
 INDICATORS = 12  # levels that a line may use
 FEW = 10  # cells that are too few to make a pattern
 MISTAKES = 0.1  # the share of a column, on either side, that may be mistakes
-VALLEY, THINNER = np.log(2), 5  # a valley's least width, and how much emptier it is than the beyond
-C,KS,KNEE,MK,LEAST=1,4,.05,2,0
+VALLEY = np.log(2)  # the least width of a valley
+# How much emptier than what lies beyond it a valley must be, for those cells to say nothing of
+# their rows, and to teach nothing about their column.
+SILENT, WILD = 2, 5
 
-def beyond_valley(logs: np.ndarray, K=None, W=None) -> np.ndarray:
-    """Which of some signed logarithms of sizes are no part of a tail, since a tail thins out.
 
-    On each side, the cut c maximises #{s ≥ c} − THINNER × #{c − width ≤ s < c}, if that is positive.
+def beyond_valley(logs: np.ndarray, thinner: int) -> np.ndarray:
+    """Which of some signed logarithms of ratios are no part of a tail, since a tail thins out.
+
+    On each side the cut c maximises #{s ≥ c} − thinner × #{c − width ≤ s < c}, if that is positive.
     """
     found, at = np.zeros(len(logs), bool), np.arange(len(logs))
-    width = max(W or VALLEY, C * lower_quantile(abs(logs), 0.5))
+    width = max(VALLEY, lower_quantile(abs(logs), 0.5))
     for side in logs, -logs:
         top = np.sort(side)
-        surplus = len(top) - at - (K or THINNER) * (at - top.searchsorted(top - width)) - LEAST
+        surplus = len(top) - at - thinner * (at - top.searchsorted(top - width))
         surplus[: int(len(top) * (1 - MISTAKES))] = 0
         if surplus.max(initial=0):
             found |= side >= top[surplus.argmax()]
@@ -44,7 +47,7 @@ class Scale:
         known = np.sort(observed(cells))
         distinct, counts = np.unique(known, return_counts=True)
         self.unordered, self.varies = levels is not None, len(distinct) > 1
-        self.salt = int(counts @ counts)  # tells columns apart, wherever they stand
+        self.salt = counts @ counts  # tells columns apart, wherever they stand
         if levels is not None:
             self.counts = np.bincount(known.astype(int), minlength=2 * len(levels) + 1)
             self.codes, self.coarseness = np.argsort(-self.counts, kind="stable"), 1.0
@@ -62,29 +65,27 @@ class Scale:
             self.step = lower_quantile(np.diff(distinct).repeat(counts[1:]), 0.5)
         shapes = [known]
         if self.varies and known[0] >= 0:
-            self.knee = np.quantile(known[known > 0], KNEE) / (10 if known[0] else 1)
-            self.knee = max(self.knee, KS * self.step)
+            # Ratios mean little among the smallest values, and within a few steps of zero.
+            small = np.quantile(known[known > 0], 0.05) / (10 if known[0] else 1)
+            self.knee = max(small, 4 * self.step)
             shapes.append(np.arcsinh(known / self.knee))
         self.forms = range(len(shapes))
         self.standards = [(x, unit or self.step) for x, unit in map(centre_and_step, shapes)]
         x, middle = evenly(known, SAMPLE_ROWS), self.standards[0][0]
-        wild = x[self.apart(x, self.departure(x, middle), MK)]
+        wild = x[self.apart(x, middle, SILENT)]
         self.tame = wild[wild < middle].max(initial=-np.inf), wild[wild > middle].min(initial=np.inf)
-
-    def departure(self, cells: np.ndarray, expected: np.ndarray | float) -> np.ndarray:
-        """The log of each cell's ratio to its expected value; in a signed column, of its distance."""
-        form = self.forms[-1]
-        units = self.form(cells, form) - self.form(expected, form)
-        return units * self.standards[1][1] if form else np.arcsinh(units)
 
     def counted(self, cells: np.ndarray) -> np.ndarray:
         """Where one value fills most of a column, as no rain does, it counts for only half."""
         other = cells != self.mode
         return other | (np.cumsum(~other) <= other.sum()) | (other.sum() < FEW)
 
-    def apart(self, cells: np.ndarray, logs: np.ndarray, K=None, W=None) -> np.ndarray:
-        found = self.counted(cells)
-        found[found] = beyond_valley(logs[found], K, W)
+    def apart(self, cells: np.ndarray, expected: np.ndarray | float, thinner: int) -> np.ndarray:
+        """Beyond a valley, by their ratios to what is expected; if signed, by their distances."""
+        form, found = self.forms[-1], self.counted(cells)
+        units = (self.form(cells, form) - self.form(expected, form))[found]
+        logs = units * self.standards[1][1] if form else np.arcsinh(units)
+        found[found] = beyond_valley(logs, thinner)
         return found
 
     def form(self, cells: np.ndarray | float, form: int) -> np.ndarray:

@@ -13,7 +13,7 @@ from irvis.compiled import jit
 GAP = 63  # predictors are bins 0 to 62, so that any split is a 64-bit set
 FOLDS = 8  # of the line
 TERMS = 8  # of the line, at most
-TRIES = 8  # random cuts from which a split is chosen
+TRIES = 20  # random cuts from which a split is chosen
 DRAWS = np.random.RandomState(0).random_sample(2**16)  # a stream that NumPy keeps fixed
 # A split sends some `bins` of a `column`, a `share` of its rows, to node `child` + 1, and the rest
 # to `child`. A leaf has no child. `start:stop` are a node's rows, and in the end a leaf's entries.
@@ -71,7 +71,6 @@ class Line:
         self.slopes = _solve(grams, present)
         variance = grams[..., -1, -1] - (self.slopes * grams[..., -1, :-1]).sum(-1)
         self.doubt = (variance - variance[:, :1]).clip(0)
-        self.noise = spread / 3  # about a standard deviation
 
     def __call__(self, terms: list[np.ndarray], keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The prediction from the chosen terms, and the variance that gaps add to it."""
