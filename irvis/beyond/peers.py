@@ -10,17 +10,13 @@ from scipy.stats import rankdata
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import scale
 
 from irvis.encoding import learn
 
 NEIGHBOURS = 20
 # Peers may run on threads, where `catch_warnings` is not safe.
 warnings.filterwarnings("ignore", r"\[IterativeImputer\] Early stopping|Duplicate values are")
-
-
-def scale(X: np.ndarray) -> np.ndarray:
-    return StandardScaler().fit_transform(X)
 
 
 def medians(X: np.ndarray) -> np.ndarray:

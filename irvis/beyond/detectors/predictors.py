@@ -17,16 +17,7 @@ TRIES = 20  # random cuts from which a split is chosen
 DRAWS = np.random.RandomState(0).random_sample(2**16)  # a stream that NumPy keeps fixed
 # A split sends some `bins` of a `column`, a `share` of its rows, to node `child` + 1, and the rest
 # to `child`. A leaf has no child. `start:stop` are a node's rows, and in the end a leaf's entries.
-NODE = np.dtype(
-    [
-        ("bins", "i8"),
-        ("share", "f4"),
-        ("column", "u4"),
-        ("child", "u4"),
-        ("start", "i2"),
-        ("stop", "i2"),
-    ]
-)
+NODE = np.rec.format_parser("i8,f4,u4,u4,i2,i2", "bins,share,column,child,start,stop", None).dtype
 ENTRY = np.dtype([("slot", "u4"), ("amount", "f4")])  # what a leaf adds to a prediction
 
 

@@ -181,8 +181,8 @@ def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Colu
     table.notes += inherited
     moved = [name for name, old in learnt.items() if _moved_on(columns.data[name].dropna(), old)]
     columns.moved = [
-        f"{brief(name)} has moved away from the reference, from about {_typical(old)} to "
-        f"{_typical(columns.data[name])}, so its cells are not scored."
+        f"{brief(name)} has moved away from the reference, from values like {_typical(old)} to "
+        f"values like {_typical(columns.data[name])}, so its cells are not scored."
         for name, old in learnt[moved].select_dtypes(exclude="datetime").items()
     ]
     unused = table.text.columns.drop(learnt.columns)
@@ -192,7 +192,7 @@ def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Colu
 
 
 def _typical(x: pd.Series) -> str:
-    return brief(as_text(x.mode()[0] if x.dtype == "category" else float(x.quantile(0.5, "lower"))))
+    return brief(as_text(x.sort_values().tolist()[x.count() // 2]))
 
 
 def _moved_on(new: pd.Series, old: pd.Series) -> bool:

@@ -12,7 +12,8 @@ from irvis.beyond.score.wording import brief, counted, printable
 
 BINS = 60
 STRIPS = 120  # stretches of rows in the map of gaps
-RIGHT_TO_LEFT = "[\u0590-\u08ff](?:[^,;:=()]*[\u0590-\u08ff])?"  # a phrase in Hebrew or Arabic
+# Words in Hebrew or Arabic. An English word or a mark of the sentence around them ends the phrase.
+RIGHT_TO_LEFT = re.compile("([\u0590-\u08ff](?:[^a-z,;:=()]*[\u0590-\u08ff])?)")
 
 
 def as_text(scored: Scored) -> str:
@@ -36,15 +37,13 @@ def as_html(scored: Scored, title: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    names = sorted(map(brief, scored.columns.table.text), key=len, reverse=True)
-    foreign = [re.escape(name) for name in names if not name.isascii()]
     return environment.get_template("report.html.jinja").render(
         vars(scored),
         title=printable(title),
         histogram=_histogram(scored),
         rows=_listing(scored, list(scored.cells)).to_dict("records"),
         brief=brief,
-        split=re.compile(f"({'|'.join([*foreign, RIGHT_TO_LEFT])})").split,
+        split=RIGHT_TO_LEFT.split,
         gaps=_gaps(scored.columns.data),
     )
 
