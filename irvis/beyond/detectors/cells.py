@@ -20,7 +20,7 @@ FALSE_FLAGS = 0.02  # and in a dirty one, the share of its flags that may be fal
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
-F3,H=.7,0
+F3=.7
 
 
 class CellOutlierFactor(Detector):
@@ -95,7 +95,7 @@ class CellOutlierFactor(Detector):
         """With their bins, and as keys a hash that is the same in any units."""
         keys, bins = np.zeros(len(values), np.int64), []
         for scale, cells in zip(self.scales_, values.T, strict=True):
-            keys += _hashed(scale.digits(cells) + scale.salt + H)
+            keys += _hashed(scale.digits(cells) + scale.salt)
             bins.append(scale.bins(cells))
         return Rows(values, np.column_stack(bins), keys, self.is_categorical_)
 

@@ -19,19 +19,11 @@ EVIDENT = 3  # standard deviations by which a partner's χ² exceeds chance
 SHRINK = 0.15  # the share of its column's mean error that every cell is allowed
 SLACK = 0.1  # the share of its overall frequency that a level is allowed in any row
 TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
-NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.17), (0.3, 0.3)  # the least width and slope of a tail
+NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.125), (0.3, 0.25)  # the least width and slope of a tail
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
-SLIPS = 3  # so many wild cells of a column are tamed; more are left out
 SURE = 12  # what it adds to the score of a level that it is meant for another
 KEYS = 2  # partners that are tried as the key of a look-up
 EXCEPTIONS = 0.06  # how often, against chance, two rows of one key may disagree in a look-up
-PW,PRIOR=10,.255
-
-
-def _tamed(x: np.ndarray) -> np.ndarray:
-    """x with its few most extreme values on each side moved in to the next."""
-    count = min(SLIPS, len(x) // FEW)
-    return x.clip(*np.sort(x)[[count, -1 - count]])
 
 
 class Tail:
@@ -41,11 +33,10 @@ class Tail:
         shares = np.linspace(0.5, TAIL, 10)
         knots = np.quantile(sample, 1 - shares).clip(width * np.log1p(-ndtri(shares)))
         knots += 1e-6 * np.arange(1, 11)
-        # Hill's estimate, censored so that a wild cell cannot make the tail heavy for itself.
         top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
-        excess = (top - max(top[0], 0)).clip(0)
-        total = np.minimum(excess, excess[-2:][0]).sum() + PW * PRIOR * (1 if width==1 else .45/.255)
-        slope = max(total / (len(top) - 1 + PW), least)
+        # Hill's estimate, as if FEW more cells had shown a tail twice as heavy as the least.
+        total = (top - max(top[0], 0)).clip(0).sum() + FEW * 2 * least
+        slope = max(total / (len(top) - 1 + FEW), least)
         self.knots = np.append(knots, knots[-1] + 1e4 * slope)
         self.scores = np.append(-np.log(2 * shares), 1e4 - np.log(2 * TAIL))
 
@@ -123,13 +114,13 @@ class Numbers(Conditional):
         self.inputs = np.union1d(partners, [k for k, _ in self.terms]).astype(int)
         sound = np.ones(len(x), bool)
         for _ in range(2):  # again without the cells that neither the line nor the forest explains
-            self.means = Forest(rows[sound], partners, _tamed(rest[sound]), PAIRS, LEAF)
+            self.means = Forest(rows[sound], partners, rest[sound], PAIRS, LEAF)
             errors = rest - self.means(rows)[:, 0]
             nearer = y - np.where(abs(errors) < abs(rest), errors, rest)
             sound = ~scale.apart(x, scale.back(nearer.clip(*self.ends), self.form), WILD)
             if sound.all():
                 break
-        errors = _tamed(abs(errors[sound]))
+        errors = abs(errors[sound])
         self.sizes = Forest(
             rows[sound], partners, errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF
         )

@@ -29,7 +29,7 @@ def beyond_valley(logs: np.ndarray, thinner: int) -> np.ndarray:
     for side in logs, -logs:
         top = np.sort(side)
         surplus = len(top) - at - thinner * (at - top.searchsorted(top - width))
-        surplus[: int(len(top) * (1 - MISTAKES))] = 0
+        surplus[: len(top) - int(len(top) * MISTAKES)] = 0
         if surplus.max(initial=0):
             found |= side >= top[surplus.argmax()]
     return found
