@@ -1,6 +1,5 @@
 """The cell outlier factor: given the rest of its row, how improbable is this value?"""
 
-import math
 from itertools import repeat
 from typing import Any
 
@@ -20,7 +19,7 @@ FALSE_FLAGS = 0.02  # and in a dirty one, the share of its flags that may be fal
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
-F3=.7
+WITNESS = 0.7  # the weight of the surprise that a culprit causes in its row's other cells
 
 
 class CellOutlierFactor(Detector):
@@ -71,8 +70,8 @@ class CellOutlierFactor(Detector):
     def _learn(self, values: np.ndarray) -> None:
         self.scales_ = list(map(Scale, values.T, [c.levels for c in self.encoding_.columns]))
         rows = self._rows(values)
-        copy = pd.Series(rows.keys).groupby(rows.keys).cumcount().to_numpy() // COPIES
-        rows.keys = np.where(copy, _hashed(rows.keys + copy), rows.keys)
+        copy = pd.Series(rows.keys).groupby(rows.keys).cumcount().to_numpy()
+        rows.keys ^= copy // COPIES * 0x2545F4914F6CDD1D  # any odd number with well-mixed bits
         shuffled = np.argsort(rows.keys)
 
         def learn(j: int) -> Levels | Numbers:
@@ -93,11 +92,9 @@ class CellOutlierFactor(Detector):
 
     def _rows(self, values: np.ndarray) -> Rows:
         """With their bins, and as keys a hash that is the same in any units."""
-        keys, bins = np.zeros(len(values), np.int64), []
-        for scale, cells in zip(self.scales_, values.T, strict=True):
-            keys += _hashed(scale.digits(cells) + scale.salt)
-            bins.append(scale.bins(cells))
-        return Rows(values, np.column_stack(bins), keys, self.is_categorical_)
+        bins = np.column_stack(list(map(Scale.bins, self.scales_, values.T)))
+        keys: Any = sum(map(Scale.hashed, self.scales_, values.T))
+        return Rows(values, bins, keys, self.is_categorical_)
 
     def _surprises(self, rows: Rows) -> np.ndarray:
         scores = np.column_stack([model.score(rows) for model in self.models_])
@@ -107,7 +104,7 @@ class CellOutlierFactor(Detector):
         """The cells' scores, and the culprits.
 
         The culprit is the cell that, made a gap, clears most surprise. It takes the row's highest,
-        plus log(1 + what it clears), and the other cells are judged without it.
+        plus WITNESS × log(1 + what it clears), and the other cells are judged without it.
         """
         scores = self._surprises(rows)
         known, culprits = np.nan_to_num(scores), np.zeros(scores.shape, bool)
@@ -120,7 +117,7 @@ class CellOutlierFactor(Detector):
         blame = (cleared.reshape(own.shape) + 2 * own) * (own > -np.log(UNUSUAL))
         best, top = each.searchsorted(at) + blame.argmax(axis=1), own[:, :1]
         culprits[at], others = hidden[best], np.minimum(after[best], top - 1e-9)
-        scores[at] = np.where(hidden[best], top + F3 * np.log1p(cleared[best]), others)
+        scores[at] = np.where(hidden[best], top + WITNESS * np.log1p(cleared[best]), others)
         return scores, culprits
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
@@ -131,19 +128,15 @@ class CellOutlierFactor(Detector):
 
     def _limit(self, rate: float) -> float:
         """Bonferroni's bound: each column that varies has an equal part of the rate."""
-        return math.log(max(sum(scale.varies for scale in self.scales_), 1) / rate)
+        return np.log(max(sum(scale.varies for scale in self.scales_), 1) / rate)
 
     def _automatic_rule(self) -> tuple[float, str]:
         """As for Benjamini and Hochberg, the more rows are flagged, the lower the threshold."""
-        limit = self._limit(FALSE_ALARMS)
-        for _ in range(5):
+        limit = np.inf
+        for _ in range(6):
             rate = max(FALSE_ALARMS, FALSE_FLAGS * np.mean(self.outlier_factor_ > limit))
             limit = self._limit(rate)
         return limit, f"score above {limit:.3g}, set for at most {rate:.2%} of clean rows"
-
-
-def _hashed(keys: np.ndarray) -> np.ndarray:
-    return pd.util.hash_array(keys).view(np.int64)
 
 
 def _decoded(values: np.ndarray, column: Column, example: Any) -> Any:

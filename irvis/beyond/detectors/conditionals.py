@@ -32,7 +32,7 @@ class Tail:
     def __init__(self, sample: np.ndarray, width: float, least: float) -> None:
         shares = np.linspace(0.5, TAIL, 10)
         knots = np.quantile(sample, 1 - shares).clip(width * np.log1p(-ndtri(shares)))
-        knots += 1e-6 * np.arange(1, 11)
+        knots += 1e-6 / shares  # so that they rise
         top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
         # Hill's estimate, as if FEW more cells had shown a tail twice as heavy as the least.
         total = (top - max(top[0], 0)).clip(0).sum() + FEW * 2 * least

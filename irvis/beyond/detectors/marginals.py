@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
+from pandas.util import hash_array
 
 from irvis.beyond.detectors.predictors import GAP
 from irvis.beyond.detectors.scales import centre_and_step, evenly, look_up, lower_quantile, observed
@@ -117,7 +118,8 @@ class Scale:
         places = self.rank(cells) if self.unordered else self.edges.searchsorted(cells)
         return np.where(self.silent(cells), GAP, places.clip(0, GAP)).astype(np.uint8)
 
-    def digits(self, cells: np.ndarray) -> np.ndarray:
-        """The cells as integers that do not depend on the unit."""
+    def hashed(self, cells: np.ndarray) -> np.ndarray:
+        """A hash of each cell that does not depend on the unit."""
         x = self.rank(cells) if self.unordered else self.form(cells, 0) + 0.0
-        return np.where(np.isnan(cells), 1, x.astype(np.float32).view(np.int32))
+        digits = np.where(np.isnan(cells), 1, x.astype(np.float32).view(np.int32))
+        return hash_array(digits + self.salt).view(np.int64)

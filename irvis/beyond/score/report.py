@@ -67,7 +67,6 @@ def _histogram(scored: Scored) -> dict[str, Any]:
         "bars": zip(edges, counts, *np.log1p([counts, flagged]) / full, strict=False),
         "ticks": edges[:: BINS // 5],
         "levels": zip(levels, np.log1p(levels) / full, strict=True),
-        "threshold": scored.threshold,
         "cut": (scored.threshold - edges[0]) / np.ptp(edges),
     }
 
