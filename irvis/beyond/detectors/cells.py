@@ -8,7 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from irvis.beyond.detectors.base import Detector, in_blocks
-from irvis.beyond.detectors.conditionals import Levels, Numbers
+from irvis.beyond.detectors.conditionals import models, surprise
 from irvis.beyond.detectors.marginals import SAMPLE_ROWS, Scale
 from irvis.beyond.detectors.predictors import Rows
 from irvis.compiled import in_threads
@@ -54,9 +54,13 @@ class CellOutlierFactor(Detector):
         listed = in_blocks(self._scores, values) > limit
         frame, rows = frame[listed], self._rows(values[listed])
         scores, culprits = self._judge(rows)
-        for j, model in enumerate(self.models_):
-            if (at := scores[:, j] > limit).any():
-                cells, seen = frame.iloc[at, j], rows[at].without(culprits[at] & model.others)
+        for j, views in enumerate(self.models_):
+            rest = rows.without(culprits & views[0].others)
+            best = surprise(views, rest).argmax(axis=0) * (scores[:, j] > -np.log(UNUSUAL))
+            for view, model in enumerate(views):
+                if not (at := (scores[:, j] > limit) & (best == view)).any():
+                    continue
+                cells, seen = frame.iloc[at, j], rest[at]
                 # Nothing is flagged inside the usual range.
                 usual = model.usual(seen, min(-np.log(UNUSUAL), self.threshold_))
                 usual = [_decoded(x, self.encoding_.columns[j], cells.iloc[0]) for x in usual]
@@ -74,10 +78,9 @@ class CellOutlierFactor(Detector):
         rows.keys ^= copy // COPIES * 0x2545F4914F6CDD1D  # any odd number with well-mixed bits
         shuffled = np.argsort(rows.keys)
 
-        def learn(j: int) -> Levels | Numbers:
+        def learn(j: int) -> list:
             known = shuffled[~np.isnan(values[shuffled, j])]
-            kind = Levels if self.is_categorical_[j] else Numbers
-            return kind(j, self.scales_, rows[known[:SAMPLE_ROWS]])
+            return models(j, self.scales_, rows[known[:SAMPLE_ROWS]])
 
         with threadpool_limits(1, "blas"):
             self.models_ = in_threads(learn, range(values.shape[1]))
@@ -97,7 +100,7 @@ class CellOutlierFactor(Detector):
         return Rows(values, bins, keys, self.is_categorical_)
 
     def _surprises(self, rows: Rows) -> np.ndarray:
-        scores = np.column_stack([model.score(rows) for model in self.models_])
+        scores = np.column_stack([surprise(views, rows).max(axis=0) for views in self.models_])
         return np.where(np.isnan(rows.cells), np.nan, scores)
 
     def _judge(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:

@@ -21,6 +21,7 @@ SLACK = 0.1  # the share of its overall frequency that a level is allowed in any
 TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.125), (0.3, 0.25)  # the least width and slope of a tail
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
+TWINS = 0.85  # the rank correlation above which two columns may go wrong together
 SURE = 12  # what it adds to the score of a level that it is meant for another
 KEYS = 2  # partners that are tried as the key of a look-up
 EXCEPTIONS = 0.06  # how often, against chance, two rows of one key may disagree in a look-up
@@ -113,11 +114,10 @@ class Numbers(Conditional):
         partners = _best(deviates)
         self.inputs = np.union1d(partners, [k for k, _ in self.terms]).astype(int)
         sound = np.ones(len(x), bool)
-        for _ in range(2):  # again without the cells that neither the line nor the forest explains
+        for _ in range(2):  # again without the cells that stand apart from what it expects
             self.means = Forest(rows[sound], partners, rest[sound], PAIRS, LEAF)
             errors = rest - self.means(rows)[:, 0]
-            nearer = y - np.where(abs(errors) < abs(rest), errors, rest)
-            sound = ~scale.apart(x, scale.back(nearer.clip(*self.ends), self.form), WILD)
+            sound = ~scale.apart(x, scale.back((y - errors).clip(*self.ends), self.form), WILD)
             if sound.all():
                 break
         errors = abs(errors[sound])
@@ -219,3 +219,18 @@ class Levels(Conditional):
         likeliest = self.scale.codes[self.votes(rows)[:, :MOST_LEVELS].argmax(axis=1)]
         meant = self._weigh(rows)[1]
         return [np.where(meant < 0, likeliest, meant), *np.full((2, len(meant)), np.nan)]
+
+
+def models(j: int, scales: list[Scale], rows: Rows) -> list:
+    """The model of column j and, lest close columns vouch for each other, one without them."""
+    if scales[j].unordered:
+        return [Levels(j, scales, rows)]
+    model = Numbers(j, scales, rows)
+    ranks = np.ma.masked_equal(rows.bins, GAP).anom(0).filled(0)
+    lengths = np.linalg.norm(ranks, axis=0)
+    twins = (abs(ranks[:, j] @ ranks) > TWINS * lengths * lengths[j]) & model.others & ~rows.unordered
+    return [model, Numbers(j, scales, rows.without(twins))] if twins.any() else [model]
+
+
+def surprise(views: list, rows: Rows) -> np.ndarray:
+    return np.array([model.score(rows) for model in views])

@@ -9,7 +9,8 @@ from rapidfuzz.process import extract
 
 RARER = 4  # times, at least, than the level that it misspells
 LETTERS = 3  # e edits of a word of 3e² letters or more leave it recognisable
-marks = re.compile(r"\d+|\b(?:[A-Z]{1,3}|\w)\b").findall  # as in A320, stage II and grade b
+# Numbers and initials, as in A320, grade b, stage II and GasW; not a word's first capital.
+marks = re.compile(r"\d+|\b\w\b|(?<![A-Z])(?!\b[A-Z][a-z])[A-Z]{1,3}(?![A-Z])").findall
 
 
 class Speller:
@@ -28,7 +29,7 @@ class Speller:
         text = name.casefold()
         for word, edits, code in extract(text, self.common, scorer=OSA.distance, score_cutoff=3):
             long = len(word) > min(len(self.common), LETTERS) and len(word) >= LETTERS * edits**2
-            alike = abs(len(word) - len(text)) < 2 and marks(name) == marks(self.names[code])
+            alike = abs(len(word) - len(text)) < 2 and marks(self.names[code]) in ([], marks(name))
             if self.counts[code] >= RARER * count and (long and alike or not edits):
                 return code
         return -1
