@@ -1,6 +1,7 @@
 """The cell outlier factor: given the rest of its row, how improbable is this value?"""
 
 from itertools import repeat
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,15 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from irvis.beyond.detectors.base import Detector, in_blocks
-from irvis.beyond.detectors.conditionals import models, surprise
+from irvis.beyond.detectors.conditionals import Levels, Numbers
 from irvis.beyond.detectors.marginals import SAMPLE_ROWS, Scale
-from irvis.beyond.detectors.predictors import Rows
+from irvis.beyond.detectors.predictors import GAP, Rows
 from irvis.compiled import in_threads
 from irvis.encoding import UNSEEN, Column, as_frame
 
 FALSE_ALARMS = 0.0002  # the share of rows that the automatic threshold may flag in a clean table
 FALSE_FLAGS = 0.02  # and in a dirty one, the share of its flags that may be false alarms
+TWINS = 0.85  # the rank correlation above which two numbers may go wrong together
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
@@ -56,14 +58,14 @@ class CellOutlierFactor(Detector):
         scores, culprits = self._judge(rows)
         for j, views in enumerate(self.models_):
             rest = rows.without(culprits & views[0].others)
-            best = surprise(views, rest).argmax(axis=0) * (scores[:, j] > -np.log(UNUSUAL))
+            best = np.argmax([m.score(rest) for m in views], 0) * (scores[:, j] > -np.log(UNUSUAL))
             for view, model in enumerate(views):
                 if not (at := (scores[:, j] > limit) & (best == view)).any():
                     continue
                 cells, seen = frame.iloc[at, j], rest[at]
                 # Nothing is flagged inside the usual range.
                 usual = model.usual(seen, min(-np.log(UNUSUAL), self.threshold_))
-                usual = [_decoded(x, self.encoding_.columns[j], cells.iloc[0]) for x in usual]
+                usual = [_decoded(x, self.encoding_.columns[j], cells, seen.cells[:, j]) for x in usual]
                 grounds = [tuple(frame.columns[columns]) for columns in model.grounds(seen)]
                 lines += zip(cells.index, repeat(cells.name), cells, *usual, grounds, scores[at, j])
         names = ["row", "column", "value", "expected", "low", "high", "rests_on", "score"]
@@ -77,10 +79,18 @@ class CellOutlierFactor(Detector):
         copy = pd.Series(rows.keys).groupby(rows.keys).cumcount().to_numpy()
         rows.keys ^= copy // COPIES * 0x2545F4914F6CDD1D  # any odd number with well-mixed bits
         shuffled = np.argsort(rows.keys)
+        ranks = pd.DataFrame(rows.bins[shuffled[:SAMPLE_ROWS]]).replace(GAP, np.nan)
+        close = (ranks.corr().abs() > TWINS).to_numpy() & ~rows.unordered
 
         def learn(j: int) -> list:
-            known = shuffled[~np.isnan(values[shuffled, j])]
-            return models(j, self.scales_, rows[known[:SAMPLE_ROWS]])
+            """Its model and, lest twin columns vouch for each other, one without them."""
+            known = rows[shuffled[~np.isnan(values[shuffled, j])][:SAMPLE_ROWS]]
+            if self.is_categorical_[j]:
+                return [Levels(j, self.scales_, known)]
+            model = Numbers(j, self.scales_, known)
+            if (twins := close[j] & model.others).any():
+                return [model, Numbers(j, self.scales_, known.without(twins))]
+            return [model]
 
         with threadpool_limits(1, "blas"):
             self.models_ = in_threads(learn, range(values.shape[1]))
@@ -100,7 +110,7 @@ class CellOutlierFactor(Detector):
         return Rows(values, bins, keys, self.is_categorical_)
 
     def _surprises(self, rows: Rows) -> np.ndarray:
-        scores = np.column_stack([surprise(views, rows).max(axis=0) for views in self.models_])
+        scores = np.column_stack([np.max([m.score(rows) for m in ms], 0) for ms in self.models_])
         return np.where(np.isnan(rows.cells), np.nan, scores)
 
     def _judge(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -142,16 +152,11 @@ class CellOutlierFactor(Detector):
         return limit, f"score above {limit:.3g}, set for at most {rate:.2%} of clean rows"
 
 
-def _decoded(values: np.ndarray, column: Column, example: Any) -> Any:
-    """Encoded values in the terms of the column, of which `example` is a cell."""
+def _decoded(values: np.ndarray, column: Column, cells: pd.Series, own: np.ndarray) -> Any:
+    """Encoded values in the terms of a column whose `cells` were encoded as `own`."""
     if column.levels is not None:
-        names = dict(enumerate(column.levels))
-        return [names.get(code, np.nan) for code in values]
-    values = values + column.origin
-    if column.kind.startswith("periods"):
-        return [pd.Period(ordinal=round(x), freq=column.kind.split()[-1]) for x in values]
+        return pd.Series(list(column.levels), dtype=object).reindex(values)
     if column.kind == "numbers":
-        return values
-    times = pd.Index(values.round().astype("m8[s]" if column.kind == "durations" else "M8[s]"))
-    zone = getattr(example, "tzinfo", None)
-    return times.tz_localize("UTC").tz_convert(zone) if zone else times
+        return values + column.origin
+    steps = (values - own).round().astype(int if "periods" in column.kind else "m8[s]")
+    return map(add, cells, steps)

@@ -21,7 +21,6 @@ SLACK = 0.1  # the share of its overall frequency that a level is allowed in any
 TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.125), (0.3, 0.25)  # the least width and slope of a tail
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
-TWINS = 0.85  # the rank correlation above which two columns may go wrong together
 SURE = 12  # what it adds to the score of a level that it is meant for another
 KEYS = 2  # partners that are tried as the key of a look-up
 EXCEPTIONS = 0.06  # how often, against chance, two rows of one key may disagree in a look-up
@@ -104,7 +103,7 @@ class Numbers(Conditional):
         for form in scale.forms:  # the likelier wins; the grain is the form's Jacobian
             y = scale.form(x, form)
             grain = scale.form(x + scale.step, form) - y + 1e-12
-            line = Line(terms.T, y, rows.keys, np.median(grain) / 2)
+            line = Line(terms.T, y, np.median(grain) / 2)
             fits.append((line.loss - np.log(grain).mean(), form, line, y))
         _, self.form, self.line, y = min(fits)
         self.terms = [offered[k] for k in self.line.chosen]
@@ -128,8 +127,7 @@ class Numbers(Conditional):
         self.tails = {side: Tail(side * odd, *NUMBER_TAIL) for side in (-1, 1)}
 
     def _linear(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        terms = [self.scales[k].term(rows.cells[:, k], form) for k, form in self.terms]
-        guess, doubt = self.line(terms, rows.keys)
+        guess, doubt = self.line([self.scales[k].term(rows.cells[:, k], f) for k, f in self.terms])
         return guess.clip(*self.ends), doubt
 
     def _expect(self, rows: Rows) -> tuple[np.ndarray, list[tuple[int, np.ndarray, np.ndarray]]]:
@@ -219,18 +217,3 @@ class Levels(Conditional):
         likeliest = self.scale.codes[self.votes(rows)[:, :MOST_LEVELS].argmax(axis=1)]
         meant = self._weigh(rows)[1]
         return [np.where(meant < 0, likeliest, meant), *np.full((2, len(meant)), np.nan)]
-
-
-def models(j: int, scales: list[Scale], rows: Rows) -> list:
-    """The model of column j and, lest close columns vouch for each other, one without them."""
-    if scales[j].unordered:
-        return [Levels(j, scales, rows)]
-    model = Numbers(j, scales, rows)
-    ranks = np.ma.masked_equal(rows.bins, GAP).anom(0).filled(0)
-    lengths = np.linalg.norm(ranks, axis=0)
-    twins = (abs(ranks[:, j] @ ranks) > TWINS * lengths * lengths[j]) & model.others & ~rows.unordered
-    return [model, Numbers(j, scales, rows.without(twins))] if twins.any() else [model]
-
-
-def surprise(views: list, rows: Rows) -> np.ndarray:
-    return np.array([model.score(rows) for model in views])

@@ -14,7 +14,7 @@ MOST_LEVELS = 255  # that are told apart as targets; the rarer ones count as one
 INDICATORS = 12  # levels that a line may use
 FEW = 10  # cells that are too few to make a pattern
 MISTAKES = 0.1  # the share of a column, on either side, that may be mistakes
-BULK = 3  # in standard units: distances count as they are up to here, and by their logs beyond
+LOOSE = 0.2  # the ratios of a column that varies by less are stretched, as if it varied by this
 VALLEY = np.log(2)  # the least width of a valley
 # How much emptier than what lies beyond it a valley must be, for those cells to say nothing of
 # their rows, and to teach nothing about their column.
@@ -83,10 +83,10 @@ class Scale:
         return other | (np.cumsum(~other) <= other.sum()) | (other.sum() < FEW)
 
     def apart(self, cells: np.ndarray, expected: np.ndarray | float, thinner: int) -> np.ndarray:
-        """Beyond a valley, in the log of the distance from what is expected plus that of the ratio."""
+        """Beyond a valley, by their ratios to what is expected; if signed, by their distances."""
         form, found = self.forms[-1], self.counted(cells)
         units = (self.form(cells, form) - self.form(expected, form))[found]
-        logs = np.arcsinh(units / BULK) + form * units * self.standards[form][1]
+        logs = units * max(self.standards[1][1], LOOSE) if form else np.arcsinh(units)
         found[found] = beyond_valley(logs, thinner)
         return found
 

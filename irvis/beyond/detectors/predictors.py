@@ -1,6 +1,6 @@
-"""A line and a forest that take gaps, and predict each row without having learnt from it.
+"""A robust line, and a forest that predicts each row without having learnt from it. Both take gaps.
 
-Every row has a key, a hash of its cells. The key says which trees and which fold the row teaches,
+Every row has a key, a hash of its cells. The key says which trees the row teaches,
 and the others predict it. So training rows and new rows are treated alike.
 """
 
@@ -11,7 +11,6 @@ import numpy as np
 from irvis.compiled import jit
 
 GAP = 63  # predictors are bins 0 to 62, so that any split is a 64-bit set
-FOLDS = 8  # of the line
 TERMS = 8  # of the line, at most
 TRIES = 20  # random cuts from which a split is chosen
 DRAWS = np.random.RandomState(0).random_sample(2**16)  # a stream that NumPy keeps fixed
@@ -40,41 +39,39 @@ class Rows:
 
 
 class Line:
-    """Robust regression on a few chosen terms, solved for every fold and pattern of gaps."""
+    """Robust regression on a few chosen terms, solved for every pattern of gaps."""
 
-    def __init__(self, terms: np.ndarray, y: np.ndarray, keys: np.ndarray, grain: float) -> None:
+    def __init__(self, terms: np.ndarray, y: np.ndarray, grain: float) -> None:
         known, cells = ~np.isnan(terms), np.c_[np.nan_to_num(terms), np.ones(len(y)), y]
         weights = np.ones(len(y))
         for table in (cells.clip(-5, 5), cells, cells):  # at first no cell has much leverage
             self.chosen = _forward((table.T * weights) @ table, known)
             whole, places = known[:, self.chosen].all(axis=1), [*self.chosen, -2, -1]
-            part, used = table[:, places], cells[:, places]
+            part = table[:, places]
             for _ in range(3):
                 gram = (part.T * weights * whole) @ part
-                errors = y - used[:, :-1] @ _solve(gram, np.ones(len(places) - 1))
+                errors = y - cells[:, places[:-1]] @ _solve(gram, np.ones(len(places) - 1))
                 spread = 4 * np.median(abs(errors[whole])) + grain
                 weights = np.where(whole, 1 / (1 + (errors / spread) ** 2), 0.5)
         self.loss = np.mean(np.log(spread / weights), where=whole)  # Cauchy's, up to a constant
-        weights, size = weights * whole, len(self.chosen)
-        others = [weights * (keys % FOLDS != fold) for fold in range(FOLDS)]
-        grams = np.array([(used.T * w) @ used / max(w.sum(), 1) for w in others])[:, None]
+        size = len(self.chosen)
         present = 1 - (np.arange(2**size)[:, None] >> np.arange(size + 1) & 1)
-        self.slopes = _solve(grams, present)
-        variance = grams[..., -1, -1] - (self.slopes * grams[..., -1, :-1]).sum(-1)
-        self.doubt = (variance - variance[:, :1]).clip(0)
+        self.slopes = _solve(gram, present)
+        explained = self.slopes @ gram[-1, :-1] / gram[-2, -2]  # per row
+        self.doubt = (explained[0] - explained).clip(0)
 
-    def __call__(self, terms: list[np.ndarray], keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(self, terms: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         """The prediction from the chosen terms, and the variance that gaps add to it."""
-        at = keys % FOLDS, sum(np.isnan(term) << k for k, term in enumerate(terms))
+        at = sum(np.isnan(term) << k for k, term in enumerate(terms))
         *slopes, intercept = self.slopes[at].T  # a gap's slope is 0
         return sum(map(np.multiply, slopes, np.nan_to_num(terms)), intercept), self.doubt[at]
 
 
 def _solve(gram: np.ndarray, present: np.ndarray) -> np.ndarray:
     """Least squares for the last column of a Gram matrix, from those of the rest present."""
-    left = gram[..., :-1, :-1] * present[..., None] * present[..., None, :]
+    left = gram[:-1, :-1] * present[..., None] * present[..., None, :]
     left += 1e-9 * (left + 1) * np.eye(left.shape[-1])
-    return np.linalg.solve(left, (gram[..., -1, :-1] * present)[..., None])[..., 0]
+    return np.linalg.solve(left, (gram[-1, :-1] * present)[..., None])[..., 0]
 
 
 def _forward(gram: np.ndarray, known: np.ndarray) -> list[int]:

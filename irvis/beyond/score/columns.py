@@ -234,8 +234,6 @@ def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Co
             odd[f"Read without its mark in {name}"] = figures[matches(figures, values.FOOTNOTE)]
             odd[f"Not a number in {name}, so taken as a gap"] = words
             strays[f"{name} is not a number"] = words
-            if guessed and values.named_as_codes(name, found):
-                notes.append(f"Took {name} for numbers; if it holds codes or dates, --ignore it.")
         elif dated and (len(dates := values.read_dates(text)) or kind):
             data[name], words = dates, text.drop(dates.index)
             odd[f"Not a clear date in {name}, so taken as a gap"] = words

@@ -176,14 +176,6 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
     return None
 
 
-def named_as_codes(name: str, values: pd.Series) -> bool:
-    """Whether a name hints at codes or dates. That earns a note, and decides nothing."""
-    words = re.sub(r"([a-z])([A-Z])", r"\1_\2", name).lower()
-    hints = "id|code|zip|zipcode|postcode|phone|sku|isbn|mrn|ean|key|ref|serial|date|dob|timestamp"
-    named = re.search(rf"(?<![a-z])(?:{hints})$|^id(?![a-z])", words)
-    return bool(named and values.nunique() > 2 and (values % 1 == 0).all())
-
-
 def gap_codes(values: pd.Series) -> pd.Series:
     """Counts of the values, such as -9, 999 or 0, that recur and stand apart from their column."""
     counts = values.value_counts().sort_index()
