@@ -73,7 +73,12 @@ def misspelt(word, rng):
     """With one letter left out, doubled, swapped with the next or replaced."""
     at = rng.choice([k for k, letter in enumerate(word) if letter.isalpha()])
     head, letter, tail = word[:at], word[at], word[at + 1 :]
-    edits = [tail, 2 * letter + tail, tail[:1] + letter + tail[1:], chr(rng.integers(97, 123)) + tail]
+    edits = [
+        tail,
+        2 * letter + tail,
+        tail[:1] + letter + tail[1:],
+        chr(rng.integers(97, 123)) + tail,
+    ]
     return head + edits[rng.integers(4)]
 
 

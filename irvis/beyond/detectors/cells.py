@@ -65,7 +65,9 @@ class CellOutlierFactor(Detector):
                 cells, seen = frame.iloc[at, j], rest[at]
                 # Nothing is flagged inside the usual range.
                 usual = model.usual(seen, min(-np.log(UNUSUAL), self.threshold_))
-                usual = [_decoded(x, self.encoding_.columns[j], cells, seen.cells[:, j]) for x in usual]
+                usual = [
+                    _decoded(x, self.encoding_.columns[j], cells, seen.cells[:, j]) for x in usual
+                ]
                 grounds = [tuple(frame.columns[columns]) for columns in model.grounds(seen)]
                 lines += zip(cells.index, repeat(cells.name), cells, *usual, grounds, scores[at, j])
         names = ["row", "column", "value", "expected", "low", "high", "rests_on", "score"]

@@ -75,7 +75,10 @@ class Scale:
         self.standards = [(x, unit or self.step) for x, unit in map(centre_and_step, shapes)]
         x, middle = evenly(known, SAMPLE_ROWS), self.standards[0][0]
         wild = x[self.apart(x, middle, SILENT)]
-        self.tame = wild[wild < middle].max(initial=-np.inf), wild[wild > middle].min(initial=np.inf)
+        self.tame = (
+            wild[wild < middle].max(initial=-np.inf),
+            wild[wild > middle].min(initial=np.inf),
+        )
 
     def counted(self, cells: np.ndarray) -> np.ndarray:
         """Where one value fills most of a column, as no rain does, it counts for only half."""

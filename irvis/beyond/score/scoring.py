@@ -76,7 +76,7 @@ def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
     findings = [
         *columns.moved,
         f"Scored {counted(len(data), 'row')} on {counted(data.shape[1], 'column')}, "
-        f"with {counted(data.size - data.count().sum(), 'gap')}, by the {method}."
+        f"with {counted(data.size - data.count().sum(), 'gap')}, by the {method}.",
     ]
     if options.reference:
         findings.append(f"Learnt from {counted(len(learnt), 'row')} of {options.reference}.")

@@ -70,6 +70,12 @@ def test_row_order_units_and_level_names_do_not_matter(orders, fitted):
     assert CellOutlierFactor().fit(other).outlier_factor_ == pytest.approx(scores, abs=0.01)
 
 
+def test_column_order_does_not_matter():
+    table = pd.read_csv(DATA / "examples" / "checkups.csv", index_col="id", na_values="refused")
+    forwards, backwards = (CellOutlierFactor().fit(x) for x in (table, table.iloc[:, ::-1]))
+    assert backwards.outlier_factor_ == pytest.approx(forwards.outlier_factor_)
+
+
 def test_gaps_are_no_evidence(orders, fitted):
     holed = orders.mask(np.random.default_rng(1).random(orders.shape) < 0.3)
     assert (fitted.predict(holed) < 0).sum() <= 1  # of 400
@@ -89,11 +95,72 @@ def test_a_wrong_cell_is_blamed_alone_and_cannot_vouch_for_itself(orders, copies
     assert set(found["rests_on"][0]) <= {"net", "total"} and found["rests_on"][0]
 
 
-def test_many_mistakes_in_one_column_do_not_hide_each_other():
+@pytest.mark.parametrize("factor", [10, 2.5, 0.01])
+@pytest.mark.parametrize("every, columns", [(300, 1), (50, 1), (20, 1), (300, 3), (20, 3)])
+def test_slips_hide_each_other_neither_in_a_column_nor_in_a_row(factor, every, columns):
     rng = np.random.default_rng(0)
-    X = rng.normal(20, size=(1000, 4)) + 2 * rng.normal(size=(1000, 1))
-    X[::50, 0] *= 10
-    assert sorted(cells(suspects(X))) == [(row, 0) for row in range(0, 1000, 50)]
+    X = rng.normal(20, size=(600, 6)) + 2 * rng.normal(size=(600, 1))
+    X[::every, :columns] *= factor
+    wrong = [(row, j) for row in range(0, 600, every) for j in range(columns)]
+    assert sorted(cells(suspects(X))) == wrong
+
+
+def test_twin_columns_do_not_vouch_for_each_other():
+    rng = np.random.default_rng(0)
+    size = rng.integers(4, size=600)
+    table = pd.DataFrame({"size": np.array(["S", "M", "L", "XL"])[size]})
+    table["kg"] = rng.normal(20 + 20 * size, 1.5)
+    table["lb"] = rng.normal(2.2 * table["kg"], 0.3)
+    table.loc[row := size.argmin(), ["kg", "lb"]] = 80, 176
+    found = suspects(table)
+    assert set(found["row"]) == {row}
+    assert {*found["column"], *found["rests_on"].sum()} >= {"size", "kg"}
+
+
+def test_spelling_and_look_ups_in_a_table_of_repeated_records():
+    rng = np.random.default_rng(0)
+
+    def words(count):
+        return np.array(["".join(rng.choice([*"abcdefghijklmnop"], 9)) for _ in range(count)])
+
+    place, measure = rng.integers(45, size=1000), rng.integers(25, size=1000)
+    table = pd.DataFrame(
+        {f"place {j}": words(45)[place] for j in range(5)}
+        | {f"measure {j}": words(25)[measure] for j in range(3)}
+    )
+    wrong = rng.random(table.shape) < 0.025
+    typed = table.mask(wrong, table.map(lambda word: word.replace(rng.choice([*word]), "x", 1)))
+    found = suspects(typed)
+    assert len(found) > 0.9 * wrong.sum()
+    assert np.mean([table.at[x.row, x.column] == x.expected for x in found.itertuples()]) > 0.98
+
+
+@pytest.mark.parametrize(
+    "common, rare, suspect",
+    [
+        ("Boston", "Bostno", True),
+        ("Boston", "BOSTON", True),
+        ("BOEING", "BOExNG", True),
+        ("Boston", "Denver", False),
+        ("married", "unmarried", False),
+        ("A320-232", "A320-233", False),
+        ("737-7BD", "737-7BX", False),
+        ("stage II", "stage III", False),
+        ("GasA", "GasW", False),
+    ],
+)
+def test_which_rare_levels_are_taken_for_misspellings(common, rare, suspect):
+    table = pd.DataFrame({"name": [common] * 200 + ["other"] * 100 + [rare] * 3})
+    assert list(suspects(table)["expected"]) == [common] * 3 * suspect
+
+
+def test_the_rest_of_the_row_clears_a_valid_near_name():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"model": ["Corolla"] * 200 + ["Civic"] * 200 + ["Corella"] * 20})
+    table["kg"] = rng.normal(
+        table["model"].map({"Corolla": 1300, "Civic": 1200, "Corella": 2400}), 9
+    )
+    assert suspects(table).empty
 
 
 def test_contradicted_misspelt_and_unseen_levels(orders, fitted):

@@ -79,7 +79,7 @@ METHODS = [
 def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, detector):
     score(SAMPLE, "-o", "out.csv", *options)
     assert [row[:-4] for row in cells("out.csv")] == cells(SAMPLE)
-    data = pd.read_csv(SAMPLE, na_values="refused").drop(columns=["id", "visit"])
+    data = pd.read_csv(SAMPLE, na_values="refused", parse_dates=["visit"]).drop(columns="id")
     detector.fit(data)
     out = pd.read_csv("out.csv")
     np.testing.assert_allclose(out["outlier_score"], detector.outlier_factor_)
@@ -168,10 +168,9 @@ def test_numbers_read_as_people_write_them(text, numbers, mark, said):
     assert [words.value(0, "x"), words.expected(cell), words.usual(cell)] == said.split("|")
 
 
-def test_text_is_never_cut_until_it_is_ambiguous():
-    one, other = ("a" * 5000 + middle + "z" * 5000 for middle in "12")
-    assert brief(one) != brief(other) and len(brief(one)) < 120
-    assert brief("x" * 100) == "x" * 100
+def test_text_is_whole_up_to_a_paragraph():
+    assert brief("x" * 500) == "x" * 500
+    assert brief("a" * 5000 + "z" * 5000) == "a" * 250 + "..." + "z" * 125
     assert printable("a\u200cb\u202e\x1b") == "a\u200cb\\u202e\\x1b"
 
 
@@ -206,7 +205,8 @@ def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, optio
     old.to_csv("old.csv", index=False)
     new.to_csv("new.csv", index=False)
     printed = score("new.csv", "--reference", "old.csv", "-o", "out.csv", *options)
-    assert re.search(r"moved on.*: month, name, meter\.", printed) and printed.count("meter") == 1
+    assert re.search(r"moved on.*: month, name, meter\.", printed)
+    assert re.match("month has moved.*\nname has moved.*\nmeter has moved", printed)
     out, kept = pd.read_csv("out.csv"), ["size", "price"]
     expected = -detector.fit(old[kept]).score_samples(new[kept])
     np.testing.assert_allclose(out["outlier_score"], expected)
@@ -367,7 +367,9 @@ def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypat
 
 
 def test_users_text_is_inert_in_the_page_and_the_terminal(score, tmp_path):
-    printed = score("awkward.csv", "--columns", "=name,<i>v</i>", "--report", "out.html")
+    printed = score(
+        "awkward.csv", "--columns", "=name,<i>v</i>", "--report", "out.html", "--top", 6
+    )
     assert "\x1b" not in printed and "\\x1b[2J" in printed
     tags, words, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])

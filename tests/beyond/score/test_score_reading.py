@@ -17,6 +17,7 @@ from irvis.beyond.score import command
 from irvis.beyond.score.columns import load as load_columns
 from irvis.beyond.score.reading import read_file
 from irvis.beyond.score.table import LIMITS
+from irvis.beyond.score.values import TIMES
 from irvis.beyond.score.writing import write_table
 from irvis.errors import InputError
 
@@ -223,19 +224,20 @@ def test_extra_gap_markers_match_numbers_by_value(load):
         ("v", ["1Fam", "1Fam", "1Fam", "Duplex", "2fmCon"] * 3, "category"),
         ("v", ["1 a", "1 b", "2 a", "2 b"] * 3, "category"),
         ("v", ["0", "0", "0", "low", "high"] * 3, "category"),
-        ("v", [20240101 + 101 * i for i in range(12)], "dates or times"),
+        ("v", [20240101 + 101 * i for i in range(12)], "datetime64[us]"),
         ("v", [f"+1 555 01{i:02} 77" for i in range(12)], "identifier"),
         ("v", ["0", "1-2", "3+"] * 4, "category"),
         ("v", ["<20k", "20-40k", "40k+"] * 4, "category"),
-        ("ts", [1_700_000_000 + i * i for i in range(12)], "dates or times"),
-        ("v", [f"2024/01/02 1:{i:02}:00 PM GMT+1" for i in range(12)], "dates or times"),
+        ("ts", [1_700_000_000 + i * i for i in range(12)], TIMES),
+        ("v", [f"2024/01/02 1:{i:02}:00 PM GMT+1" for i in range(12)], TIMES),
         ("paid", [i * i for i in range(12)], "float64"),
         ("room number", [1, 2, 4] * 4, "float64"),
         ("v", ["01067", "80331"] * 6, "category"),
         ("v", ["None", "Mild"] * 6, "category"),
         ("v", [f"seen by doctor {i} today" for i in range(12)], "free text"),
-        ("v", [f"{i + 1}.01.2024" for i in range(12)], "dates or times"),
-        ("v", ["31 Jan 2024", "2024-01-02T10:00:00Z"] * 6, "dates or times"),
+        ("v", [f"{i + 1}.01.2024" for i in range(12)], TIMES),
+        ("v", ["31 Jan 2024", "2024-01-02T10:00:00Z"] * 6, TIMES),
+        ("v", [5000 + 3 * i + i % 2 for i in range(40)], "float64"),
         ("v", ["TRUE", "true"] * 6, "one value throughout"),
         ("v", ["", "NA"] * 6, "empty"),
     ],
@@ -243,6 +245,29 @@ def test_extra_gap_markers_match_numbers_by_value(load):
 def test_what_a_column_is_taken_for(load, name, cells, kind):
     columns = load(beside_x(cells, name))
     assert (columns.left_out.get(name) or columns.data[name].dtype.name) == kind
+
+
+DAYS = pd.date_range("2024-01-05", periods=12, freq="9D")
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%Y%m%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%Y", '"%B %d, %Y"', "%m/%d/%Y %I:%M %p"],
+)
+def test_dates_as_people_write_them(load, form):
+    content = "v,x\n" + "".join(f"{day:{form}},{i % 5}\n" for i, day in enumerate(DAYS))
+    assert list(load(content).data["v"]) == list(DAYS)
+
+
+def test_an_impossible_date_is_reported(load):
+    columns = load(beside_x([*DAYS.strftime("%Y-%m-%d"), "2024-02-30"]))
+    assert columns.data["v"].count() == 12
+    assert "Not a clear date in v, so taken as a gap: '2024-02-30' in row 14." in columns.account()
+
+
+def test_amounts_in_several_units_get_a_note(load):
+    columns = load(beside_x(["2 cups", "3 tbsp", "1 pinch", "5 grams"] * 3))
+    assert columns.data["v"].dtype == "category" and "several units" in columns.decisions()[0]
 
 
 def test_columns_are_named_in_any_letter_case(load):
@@ -283,7 +308,7 @@ def test_parquet_types(load):
         }
     )
     columns = load(frame.to_parquet())
-    assert list(columns.data) == ["price", "count", "kind", "member", "took"]
+    assert list(columns.data) == ["price", "count", "kind", "member", "when", "took"]
     np.testing.assert_array_equal(columns.data["took"], [90, np.nan, 5, 7])
     np.testing.assert_array_equal(columns.data["price"], [1.234, np.nan, 5, 2])
 
