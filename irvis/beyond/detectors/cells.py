@@ -18,6 +18,7 @@ from irvis.encoding import UNSEEN, Column, as_frame
 FALSE_ALARMS = 0.0002  # the share of rows that the automatic threshold may flag in a clean table
 FALSE_FLAGS = 0.02  # and in a dirty one, the share of its flags that may be false alarms
 TWINS = 0.85  # the rank correlation above which two numbers may go wrong together
+SECOND = 1.0  # what it costs a score to come from a second look, without those twins
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
@@ -58,7 +59,7 @@ class CellOutlierFactor(Detector):
         scores, culprits = self._judge(rows)
         for j, views in enumerate(self.models_):
             rest = rows.without(culprits & views[0].others)
-            best = np.argmax([m.score(rest) for m in views], 0) * (scores[:, j] > -np.log(UNUSUAL))
+            best = _by_view(views, rest).argmax(0)
             for view, model in enumerate(views):
                 if not (at := (scores[:, j] > limit) & (best == view)).any():
                     continue
@@ -112,7 +113,7 @@ class CellOutlierFactor(Detector):
         return Rows(values, bins, keys, self.is_categorical_)
 
     def _surprises(self, rows: Rows) -> np.ndarray:
-        scores = np.column_stack([np.max([m.score(rows) for m in ms], 0) for ms in self.models_])
+        scores = np.column_stack([_by_view(views, rows).max(0) for views in self.models_])
         return np.where(np.isnan(rows.cells), np.nan, scores)
 
     def _judge(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -152,6 +153,10 @@ class CellOutlierFactor(Detector):
             rate = max(FALSE_ALARMS, FALSE_FLAGS * np.mean(self.outlier_factor_ > limit))
             limit = self._limit(rate)
         return limit, f"score above {limit:.3g}, set for at most {rate:.2%} of clean rows"
+
+
+def _by_view(views: list, rows: Rows) -> np.ndarray:
+    return np.array([model.score(rows) - SECOND * k for k, model in enumerate(views)])
 
 
 def _decoded(values: np.ndarray, column: Column, cells: pd.Series, own: np.ndarray) -> Any:

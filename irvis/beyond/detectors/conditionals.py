@@ -1,6 +1,6 @@
 """What one column should hold given the others, and how improbable a departure from that is."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,9 @@ EVIDENT = 3  # standard deviations by which a partner's χ² exceeds chance
 SHRINK = 0.15  # the share of its column's mean error that every cell is allowed
 SLACK = 0.1  # the share of its overall frequency that a level is allowed in any row
 TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
-NUMBER_TAIL, LEVEL_TAIL = (1.0, 0.125), (0.3, 0.25)  # the least width and slope of a tail
+# A tail's least width and slope, and by what factor a steeper slope's excess is stretched: true
+# values stray much further above what is expected than below it.
+NUMBER_TAILS, LEVEL_TAIL = {-1: (1, 0.12, 1), 1: (1, 0.12, 1.4)}, (0.3, 0.3, 1)
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
 SURE = 12  # what it adds to the score of a level that it is meant for another
 KEYS = 2  # partners that are tried as the key of a look-up
@@ -29,14 +31,14 @@ EXCEPTIONS = 0.06  # how often, against chance, two rows of one key may disagree
 class Tail:
     """−log 2P(S ≥ s): counted in the bulk, and beyond it exponential, so Pareto in exp(s)."""
 
-    def __init__(self, sample: np.ndarray, width: float, least: float) -> None:
+    def __init__(self, sample: np.ndarray, width: float, least: float, stretch: float) -> None:
         shares = np.linspace(0.5, TAIL, 10)
         knots = np.quantile(sample, 1 - shares).clip(width * np.log1p(-ndtri(shares)))
         knots += 1e-6 / shares  # so that they rise
         top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
-        # Hill's estimate, as if FEW more cells had shown a tail twice as heavy as the least.
-        total = (top - max(top[0], 0)).clip(0).sum() + FEW * 2 * least
-        slope = max(total / (len(top) - 1 + FEW), least)
+        # Hill's estimate, as if FEW more cells had shown a tail half again as heavy as the least.
+        total = (top - max(top[0], 0)).clip(0).sum() + FEW * 1.5 * least
+        slope = least + stretch * max(total / (len(top) - 1 + FEW) - least, 0)
         self.knots = np.append(knots, knots[-1] + 1e4 * slope)
         self.scores = np.append(-np.log(2 * shares), 1e4 - np.log(2 * TAIL))
 
@@ -44,18 +46,15 @@ class Tail:
         return np.interp(s, self.knots, self.scores)
 
 
-class Conditional(ABC):
+class Conditional:
     """The model of column j, learnt from rows that have that cell."""
 
     inputs: np.ndarray  # the columns that it uses
+    oddness: Callable  # how far each row's cell is from what is expected, as the log of a ratio
 
     def __init__(self, j: int, scales: list[Scale]) -> None:
         self.j, self.scale, self.scales = j, scales[j], scales
         self.others = np.arange(len(scales)) != j
-
-    @abstractmethod
-    def oddness(self, rows: Rows) -> np.ndarray:
-        """How far the cell is from what its row leads one to expect, as the log of a ratio."""
 
     def related(self, classes: np.ndarray, bins: np.ndarray) -> np.ndarray:
         """Pearson's χ² of the classes against each column's levels or eighths, as a deviate."""
@@ -124,7 +123,7 @@ class Numbers(Conditional):
             rows[sound], partners, errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF
         )
         odd = self.oddness(rows[sound & scale.counted(x)])
-        self.tails = {side: Tail(side * odd, *NUMBER_TAIL) for side in (-1, 1)}
+        self.tails = {side: Tail(side * odd, *shape) for side, shape in NUMBER_TAILS.items()}
 
     def _linear(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         guess, doubt = self.line([self.scales[k].term(rows.cells[:, k], f) for k, f in self.terms])

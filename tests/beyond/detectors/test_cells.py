@@ -158,7 +158,7 @@ def test_the_rest_of_the_row_clears_a_valid_near_name():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"model": ["Corolla"] * 200 + ["Civic"] * 200 + ["Corella"] * 20})
     table["kg"] = rng.normal(
-        table["model"].map({"Corolla": 1300, "Civic": 1200, "Corella": 2400}), 9
+        table["model"].map({"Corolla": 1300, "Civic": 1200, "Corella": 1450}), 9
     )
     assert suspects(table).empty
 

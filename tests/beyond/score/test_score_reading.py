@@ -371,11 +371,9 @@ def test_awkward_samples(load, file, shape, row, column, value):
 
 
 @pytest.mark.parametrize("name", ["customerID", "zip", "order code", "start date"])
-def test_a_name_earns_a_note_and_decides_nothing(load, name):
+def test_a_name_decides_nothing(load, name):
     columns = load(beside_x([45000 + i * i for i in range(12)], name))
-    assert (
-        columns.data[name].dtype == float and f"Took {name} for numbers" in columns.decisions()[0]
-    )
+    assert columns.data[name].dtype == float and f"Numbers: {name}, x." in columns.account()
 
 
 def test_a_header_may_start_with_a_hash(load):
