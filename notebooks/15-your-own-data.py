@@ -55,8 +55,8 @@ page = Page(
 # %% [markdown]
 # ## What is in the file
 #
-# `read_table` decides what each column is. Numbers are compared by distance and categories by
-# equality. Identifiers, dates and free text differ in nearly every row, so it leaves them out.
+# `read_table` decides what each column is. Numbers and dates are compared by distance, and
+# categories by equality. Identifiers and free text differ in nearly every row, so it leaves them out.
 # Gaps stay gaps: nothing is filled in. Rows keep the numbers that a spreadsheet shows.
 
 # %%

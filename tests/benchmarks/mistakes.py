@@ -5,6 +5,8 @@ The held-out tables were named before the detector was made, and must choose not
 The two slow peers' results are kept in irvis's cache.
 """
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from common import publish
@@ -177,6 +179,30 @@ def comparison():
             yield {"Tables": tables, "Method": name} | figures
 
 
+def spoilt_trial(table, rate, pattern):
+    dirty, wrong = spoil(table, rate, pattern)
+    detector = irvis.CellOutlierFactor().fit(dirty)
+    named = detector.explain(dirty) > detector.threshold_
+    rows, flags = wrong.any(axis=1), named.any(axis=1)
+    numbers = table.columns.isin(table.select_dtypes(float))
+    return {
+        "Wrong rows flagged": flags[rows].mean(),
+        "Slips named": pd.Series(named.to_numpy()[wrong & numbers]).mean(),
+        "Misspellings named": pd.Series(named.to_numpy()[wrong & ~numbers]).mean(),
+        "Flags on a wrong row": rows[flags].mean(),
+        "By chance": rows.mean(),
+    }
+
+
+def many_mistakes():
+    for tables, names in SETS.items():
+        loaded = list(map(load, names + WORDY[tables].split()))
+        for pattern, rate in product(PATTERNS, RATES):
+            means = pd.DataFrame([spoilt_trial(table, rate, pattern) for table in loaded]).mean()
+            case = {"Tables": tables, "Mistakes": f"{pattern}, {rate:.1%}"}
+            yield case | means.map("{:.0%}".format).to_dict()
+
+
 def false_alarms():
     """The share of rows flagged in made-up tables of 8 columns that hold no mistake."""
     shapes = {
@@ -204,4 +230,5 @@ def false_alarms():
 
 if __name__ == "__main__":
     publish("false-alarms", pd.DataFrame(false_alarms()), "cells.md")
+    publish("many-mistakes", pd.DataFrame(many_mistakes()), "cells.md")
     publish("mistakes", pd.DataFrame(comparison()), "cells.md")

@@ -14,7 +14,7 @@ MOST_LEVELS = 255  # that are told apart as targets; the rarer ones count as one
 INDICATORS = 12  # levels that a line may use
 FEW = 10  # cells that are too few to make a pattern
 MISTAKES = 0.1  # the share of a column, on either side, that may be mistakes
-LOOSE = 0.2  # the ratios of a column that varies by less are stretched, as if it varied by this
+LOOSE = 0.15  # the ratios of a column that varies by less are stretched, as if it varied by this
 VALLEY = np.log(2)  # the least width of a valley
 # How much emptier than what lies beyond it a valley must be, for those cells to say nothing of
 # their rows, and to teach nothing about their column.

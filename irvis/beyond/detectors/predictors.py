@@ -201,11 +201,8 @@ def _descend(
     sums: np.ndarray,
 ) -> None:
     """Add the tree's leaves to the rows that it did not learn from. All step down together."""
-    (rows, moving, places), count = np.zeros((3, len(keys)), np.uint32), 0
-    for i, key in enumerate(keys):
-        rows[count] = moving[count] = i
-        count += (key >> (8 + tree // 2) & 1) != tree % 2
-    left = count if nodes[0].child else 0
+    rows = np.flatnonzero(keys >> (8 + tree // 2) & 1 != tree % 2).astype(np.uint32)
+    moving, places, left = rows.copy(), np.zeros(len(keys), np.uint32), len(rows) * (len(nodes) > 1)
     while left:
         before, left = left, 0
         for i in moving[:before]:
@@ -217,7 +214,7 @@ def _descend(
             places[i] = place = np.uint32(node.child + side)  # unsigned, which indexes faster
             moving[left] = i
             left += nodes[place].child != 0
-    for i in rows[:count]:
+    for i in rows:
         node = nodes[places[i]]
         for k in range(node.start, node.stop):
             sums[i, entries[k].slot] += entries[k].amount

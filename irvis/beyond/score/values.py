@@ -179,9 +179,9 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
 def gap_codes(values: pd.Series) -> pd.Series:
     """Counts of the values, such as -9, 999 or 0, that recur and stand apart from their column."""
     counts = values.value_counts().sort_index()
-    codes = [code for code in counts.index[counts >= 3] if GAP_CODE.fullmatch(f"{code:.15g}")]
-    found = []
-    for code in counts.index[counts.index.isin([0, *codes]) & (counts >= 3)]:
+    recurring, found = counts.index[counts >= 3], []
+    codes = [code for code in recurring if GAP_CODE.fullmatch(f"{code:.15g}")]
+    for code in recurring.intersection([0, *codes]):
         rest = values[~values.isin([code, *codes])].dropna()
         if len(levels := np.unique(rest)) < (5 if abs(code) <= 1 else 2):
             continue
