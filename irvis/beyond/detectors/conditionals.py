@@ -11,8 +11,8 @@ from irvis.beyond.detectors.predictors import GAP, Forest, Line, Rows
 from irvis.beyond.detectors.scales import look_up
 from irvis.beyond.detectors.spelling import RARER
 
-PAIRS = 24  # trees that predict a cell; half as many predict the size of its error
-LEAF, SIZE_LEAF = 3, 10  # rows in their leaves, about
+PAIRS, SIZE_PAIRS = 18, 6  # trees that predict a cell, and the size of its error
+LEAF, SIZE_LEAF = 6, 16  # rows in their leaves, about
 PARTNERS = 12  # columns that a forest may use; the line chooses among twice as many
 CLASSES = 16  # of a column, at most, in the search for its partners
 EVIDENT = 3  # standard deviations by which a partner's χ² exceeds chance
@@ -22,6 +22,7 @@ TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 # A tail's least width and slope, and by what factor a steeper slope's excess is stretched: true
 # values stray much further above what is expected than below it.
 NUMBER_TAILS, LEVEL_TAIL = {-1: (1, 0.12, 1), 1: (1, 0.12, 1.4)}, (0.3, 0.3, 1)
+CAP = 7  # times the usual excess in a tail, plus its least slope, that one cell may add to it
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
 SURE = 12  # what it adds to the score of a level that it is meant for another
 KEYS = 2  # partners that are tried as the key of a look-up
@@ -35,9 +36,10 @@ class Tail:
         shares = np.linspace(0.5, TAIL, 10)
         knots = np.quantile(sample, 1 - shares).clip(width * np.log1p(-ndtri(shares)))
         knots += 1e-6 / shares  # so that they rise
-        top = np.sort(sample)[int(len(sample) * (1 - TAIL)) :]
+        top = np.sort(sample.clip(0))[int(len(sample) * (1 - TAIL)) :]
         # Hill's estimate, as if FEW more cells had shown a tail half again as heavy as the least.
-        total = (top - max(top[0], 0)).clip(0).sum() + FEW * 1.5 * least
+        excess = top - top[0]
+        total = excess.clip(0, CAP * (np.median(excess) + least)).sum() + FEW * 1.5 * least
         slope = least + stretch * max(total / (len(top) - 1 + FEW) - least, 0)
         self.knots = np.append(knots, knots[-1] + 1e4 * slope)
         self.scores = np.append(-np.log(2 * shares), 1e4 - np.log(2 * TAIL))
@@ -120,7 +122,7 @@ class Numbers(Conditional):
                 break
         errors = abs(errors[sound])
         self.sizes = Forest(
-            rows[sound], partners, errors + SHRINK * errors.mean(), PAIRS // 2, SIZE_LEAF
+            rows[sound], partners, errors + SHRINK * errors.mean(), SIZE_PAIRS, SIZE_LEAF
         )
         odd = self.oddness(rows[sound & scale.counted(x)])
         self.tails = {side: Tail(side * odd, *shape) for side, shape in NUMBER_TAILS.items()}

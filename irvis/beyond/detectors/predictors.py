@@ -200,21 +200,15 @@ def _descend(
     draws: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """Add the tree's leaves to the rows that it did not learn from. All step down together."""
-    rows = np.flatnonzero(keys >> (8 + tree // 2) & 1 != tree % 2).astype(np.uint32)
-    moving, places, left = rows.copy(), np.zeros(len(keys), np.uint32), len(rows) * (len(nodes) > 1)
-    while left:
-        before, left = left, 0
-        for i in moving[:before]:
-            node = nodes[places[i]]
+    """Add the tree's leaves to the rows that it did not learn from."""
+    for i in np.flatnonzero(keys >> (8 + tree // 2) & 1 != tree % 2):
+        place, node = 0, nodes[0]
+        while node.child:
             b = bins[i, node.column]
             side = node.bins >> b & 1
             if b == GAP:  # either way, as often as the rows that had the cell
-                side = draws[keys[i] + 997 * tree + places[i] & 65535] < node.share
-            places[i] = place = np.uint32(node.child + side)  # unsigned, which indexes faster
-            moving[left] = i
-            left += nodes[place].child != 0
-    for i in rows:
-        node = nodes[places[i]]
-        for k in range(node.start, node.stop):
-            sums[i, entries[k].slot] += entries[k].amount
+                side = draws[keys[i] + 997 * tree + place & 65535] < node.share
+            place = node.child + side
+            node = nodes[place]
+        for entry in entries[node.start : node.stop]:
+            sums[i, entry.slot] += entry.amount

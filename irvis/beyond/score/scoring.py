@@ -69,8 +69,7 @@ def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
             cells[cell.row].append(cell)
     wording = Wording(data, columns.table.text, learnt, columns.decimal)
     named = {row: [cell for cell in cells[row] if cell.named] for row in cells}
-    reasons = {row: wording.reason(named[row], flags[row]) for row in cells}
-    reason = [reasons.get(row, "") for row in data.index]
+    reason = [wording.reason(named[row], flags[row]) if row in named else "" for row in data.index]
     rows = pd.DataFrame({"score": scores, "rank": ranks, "flag": flags, "reason": reason})
 
     findings = [

@@ -58,7 +58,7 @@ class Wording:
 
     def _clause(self, cell: Any) -> str:
         said = f"{brief(cell.column)} is {self.value(cell.row, cell.column)}"
-        expected, usual = self.expected(cell), self.usual(cell)
+        expected, usual = self.rounded(cell.expected, cell), self.usual(cell)
         if cell.rests_on is None:
             usual = f"usual range is {usual}" if usual else f"commonest value is {expected}"
             return f"{said} (the column's {usual})"
@@ -81,15 +81,12 @@ class Wording:
         """The columns that an expectation rests on, with this row's values."""
         return ", ".join(f"{brief(n)} = {self.value(cell.row, n)}" for n in cell.rests_on)
 
-    def expected(self, cell: Any) -> str:
-        return self._rounded(cell.expected, cell)
-
     def usual(self, cell: Any) -> str:
         """The usual range of a number; nothing for a level."""
-        ends = [self._rounded(end, cell) for end in (cell.low, cell.high) if pd.notna(end)]
+        ends = [self.rounded(end, cell) for end in (cell.low, cell.high) if pd.notna(end)]
         return " to ".join(dict.fromkeys(ends))
 
-    def _rounded(self, x: Any, cell: Any) -> str:
+    def rounded(self, x: Any, cell: Any) -> str:
         """A number to three digits of itself or of the range's width, but never past the value."""
         if isinstance(x, pd.Timestamp):  # to the day, if the cell is a day
             x = str(x.round("D").date() if cell.value == cell.value.normalize() else x)
