@@ -56,7 +56,7 @@ page = Page(
 # ## What is in the file
 #
 # `read_table` decides what each column is. Numbers and dates are compared by distance, and
-# categories by equality. Identifiers and free text differ in nearly every row, so it leaves them out.
+# categories by equality. Identifiers and free text, which differ from row to row, are left out.
 # Gaps stay gaps: nothing is filled in. Rows keep the numbers that a spreadsheet shows.
 
 # %%

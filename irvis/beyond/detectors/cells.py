@@ -21,7 +21,8 @@ TWINS = 0.85  # the rank correlation above which two numbers may go wrong togeth
 SECOND = 1.0  # what it costs a score to come from a second look, without those twins
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
-UNUSUAL = 0.05  # the share of values outside the usual range, and of clean rows looked at twice
+UNUSUAL = 0.05  # the share of values outside the usual range
+DOUBTFUL = 0.01  # the share of clean rows in which the blame may be settled
 WITNESS = 0.7  # the weight of the surprise that a culprit causes in its row's other cells
 
 
@@ -83,7 +84,7 @@ class CellOutlierFactor(Detector):
         rows.keys ^= copy // COPIES * 0x2545F4914F6CDD1D  # any odd number with well-mixed bits
         shuffled = np.argsort(rows.keys)
         ranks = pd.DataFrame(rows.bins[shuffled[:SAMPLE_ROWS]]).replace(GAP, np.nan)
-        close = (ranks.corr().abs() > TWINS).to_numpy() & ~rows.unordered
+        close = (abs(ranks.corr()) > TWINS).to_numpy() & ~rows.unordered
 
         def learn(j: int) -> list:
             """Its model and, lest twin columns vouch for each other, one without them."""
@@ -108,7 +109,7 @@ class CellOutlierFactor(Detector):
 
     def _rows(self, values: np.ndarray) -> Rows:
         """With their bins, and as keys a hash that is the same in any units."""
-        bins = np.column_stack(list(map(Scale.bins, self.scales_, values.T)))
+        bins = np.column_stack([*map(Scale.bins, self.scales_, values.T)])
         keys: Any = sum(map(Scale.hashed, self.scales_, values.T))
         return Rows(values, bins, keys, self.is_categorical_)
 
@@ -124,7 +125,7 @@ class CellOutlierFactor(Detector):
         """
         scores = self._surprises(rows)
         known, culprits = np.nan_to_num(scores), np.zeros(scores.shape, bool)
-        at = np.flatnonzero(known.max(axis=1) > self._limit(UNUSUAL))
+        at = np.flatnonzero(known.max(axis=1) > self._limit(DOUBTFUL))
         rivals = np.argsort(-known[at], kind="stable")[:, :RIVALS]
         each, own = at.repeat(rivals.shape[1]), known[at[:, None], rivals]
         hidden = rivals.reshape(-1, 1) == np.arange(scores.shape[1])

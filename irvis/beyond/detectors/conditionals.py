@@ -11,8 +11,8 @@ from irvis.beyond.detectors.predictors import GAP, Forest, Line, Rows
 from irvis.beyond.detectors.scales import look_up
 from irvis.beyond.detectors.spelling import RARER
 
-PAIRS, SIZE_PAIRS = 18, 6  # trees that predict a cell, and the size of its error
-LEAF, SIZE_LEAF = 6, 16  # rows in their leaves, about
+PAIRS, SIZE_PAIRS = 16, 6  # trees that predict a cell, and the size of its error
+LEAF, SIZE_LEAF = 6, 12  # rows in their leaves, about
 PARTNERS = 12  # columns that a forest may use; the line chooses among twice as many
 CLASSES = 16  # of a column, at most, in the search for its partners
 EVIDENT = 3  # standard deviations by which a partner's χ² exceeds chance
@@ -22,7 +22,7 @@ TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 # A tail's least width and slope, and by what factor a steeper slope's excess is stretched: true
 # values stray much further above what is expected than below it.
 NUMBER_TAILS, LEVEL_TAIL = {-1: (1, 0.12, 1), 1: (1, 0.12, 1.4)}, (0.3, 0.3, 1)
-CAP = 7  # times the usual excess in a tail, plus its least slope, that one cell may add to it
+CAP = 8  # times the usual excess in a tail, plus its least slope, that one cell may add to it
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
 SURE = 12  # what it adds to the score of a level that it is meant for another
 KEYS = 2  # partners that are tried as the key of a look-up
@@ -157,14 +157,14 @@ class Numbers(Conditional):
         odd = self.oddness(rows)
         return np.where(odd < 0, self.tails[-1](-odd), self.tails[1](odd))
 
-    def usual(self, rows: Rows, score: float) -> list[np.ndarray]:
+    def usual(self, rows: Rows, score: float) -> np.ndarray:
         """The expected value, and the values below and above it that would get this score."""
         expected, sides = self._expect(rows)
         found = [expected]
         for (side, tail), (form, middle, size) in zip(self.tails.items(), sides, strict=True):
             reach = np.expm1(np.interp(score, tail.scores, tail.knots))
             found.append(self.scale.back(middle + side * reach * size, form))
-        return [x.clip(*self.scale.ends) for x in found]
+        return np.clip(found, *self.scale.ends)
 
 
 class Levels(Conditional):
@@ -181,7 +181,7 @@ class Levels(Conditional):
         self.slack = SLACK * self.shares + 1 / (len(y) + 1)
         self.inputs = _best(self.related(y.clip(0, CLASSES - 1), rows.bins))
         self.votes = Forest(rows, self.inputs, y, PAIRS, LEAF, len(self.shares))
-        self.lookups: dict[int, pd.Series] = {}
+        self.lookups = dict[int, pd.Series]()
         self.tail = Tail(np.append(self._weigh(rows)[0], 0), *LEVEL_TAIL)
         # As for Good and Turing, rare levels foretell new ones.
         rare = counts[counts <= np.sqrt(counts.sum()) / 2 + 1].sum()

@@ -55,7 +55,7 @@ class Line:
                 weights = np.where(whole, 1 / (1 + (errors / spread) ** 2), 0.5)
         self.loss = np.mean(np.log(spread / weights), where=whole)  # Cauchy's, up to a constant
         size = len(self.chosen)
-        present = 1 - (np.arange(2**size)[:, None] >> np.arange(size + 1) & 1)
+        present = ~np.arange(2**size)[:, None] >> np.arange(size + 1) & 1
         self.slopes = _solve(gram, present)
         explained = self.slopes @ gram[-1, :-1] / gram[-2, -2]  # per row
         self.doubt = (explained[0] - explained).clip(0)
@@ -201,7 +201,7 @@ def _descend(
     sums: np.ndarray,
 ) -> None:
     """Add the tree's leaves to the rows that it did not learn from."""
-    for i in np.flatnonzero(keys >> (8 + tree // 2) & 1 != tree % 2):
+    for i in np.flatnonzero((keys >> (8 + tree // 2) & 1) != tree % 2):
         place, node = 0, nodes[0]
         while node.child:
             b = bins[i, node.column]
@@ -210,5 +210,5 @@ def _descend(
                 side = draws[keys[i] + 997 * tree + place & 65535] < node.share
             place = node.child + side
             node = nodes[place]
-        for entry in entries[node.start : node.stop]:
-            sums[i, entry.slot] += entry.amount
+        for k in range(node.start, node.stop):
+            sums[i, entries[k].slot] += entries[k].amount

@@ -117,8 +117,8 @@ def read_table(
 
 def _for_python(advice: str) -> str:
     """Advice that names an option, followed by how to write one in Python."""
-    hint = ' (In Python or a notebook, --not-gap NA is not_gap="NA", and so on.)'
-    return advice + hint if re.search(r"--\w", advice) else advice
+    hint = r'\g<0> (In Python or a notebook, --not-gap NA is not_gap="NA", and so on.)'
+    return re.sub(r"(?s)--\w.*", hint, advice)
 
 
 def load(options: Namespace) -> tuple[Columns, pd.DataFrame]:

@@ -71,11 +71,11 @@ def _histogram(scored: Scored) -> dict[str, Any]:
     }
 
 
-def _gaps(data: pd.DataFrame) -> list[tuple[str, int, float, list[float]]]:
+def _gaps(data: pd.DataFrame) -> list[tuple[str, int, float, pd.Series]]:
     """For each column with gaps: their count, their share, and their share along the file."""
     strips = np.arange(len(data)) * STRIPS // len(data)
     return [
-        (brief(name), gaps.sum(), gaps.mean(), list(gaps.groupby(strips).mean()))
+        (brief(name), gaps.sum(), gaps.mean(), gaps.groupby(strips).mean())
         for name, gaps in data.isna().items()
         if gaps.any()
     ]

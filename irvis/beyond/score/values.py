@@ -40,8 +40,8 @@ DATE = rf"(?i:(?:{DAY})(?:[t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{4,6}}z?|\d{{4}}-(?:0
 UNIX_TIME = r"1\d{9}(?:\d{3})?"
 DATE_FORMATS = ["ISO8601"] + [
     day + time
-    for day in "%d %m %Y,%m %d %Y,%d %m %y,%m %d %y,%d %b %Y,%d %b %y,%b %d %Y".split(",")
-    for time in ", %H:%M, %H:%M:%S, %I:%M %p, %I:%M:%S %p".split(",")
+    for day in ["%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %b %y", "%b %d %Y"]
+    for time in ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 ]
 
 
@@ -178,7 +178,7 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
 
 def gap_codes(values: pd.Series) -> pd.Series:
     """Counts of the values, such as -9, 999 or 0, that recur and stand apart from their column."""
-    counts = values.value_counts().sort_index()
+    counts = values.value_counts()
     recurring, found = counts.index[counts >= 3], []
     codes = [code for code in recurring if GAP_CODE.fullmatch(f"{code:.15g}")]
     for code in recurring.intersection([0, *codes]):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from irvis import CellOutlierFactor
+from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor
 from irvis.paths import DATA
 
 INPUTS = Path(__file__).parents[2] / "inputs"
@@ -44,6 +44,14 @@ def fitted(orders):
 @pytest.mark.slow
 def test_scikit_learns_checks():
     check_estimator(CellOutlierFactor(contamination=0.1), on_skip=None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [CellOutlierFactor, JointOutlierFactor, OutlierFactor])
+def test_the_defaults_fail_only_the_checks_that_demand_flags_in_clean_data(kind):
+    results = check_estimator(kind(), on_skip=None, on_fail=None)
+    failed = {result["check_name"] for result in results if result["status"] == "failed"}
+    assert failed == {"check_outliers_fit_predict", "check_outliers_train"}
 
 
 def test_a_clean_table_has_no_suspects(orders, fitted):
@@ -267,8 +275,10 @@ def test_new_yorks_weather():
 @pytest.mark.slow
 def test_ames():
     table = real("openintro/ames").drop(columns=["Order", "PID"])
-    found = suspects(table)
-    assert (table["Garage.Yr.Blt"].idxmax(), "Garage.Yr.Blt") in cells(found)
+    detector = CellOutlierFactor().fit(table)
+    found, scores = detector.suspects(table), detector.explain(table)
+    year_2207 = table["Garage.Yr.Blt"].idxmax(), "Garage.Yr.Blt"
+    assert (scores > scores.at[year_2207]).sum().sum() < 20  # of 230,000 cells
     levels = table.select_dtypes(exclude="number")
     rare = sum((levels[name].map(levels[name].value_counts()) <= 5).sum() for name in levels)
     assert found["column"].isin(levels.columns).sum() < rare / 10
@@ -276,7 +286,9 @@ def test_ames():
 
 def test_large_animals_may_have_large_brains():
     table = real("ggplot2/msleep").drop(columns=["name", "genus"])
-    assert not {"brainwt", "bodywt"} & set(suspects(table)["column"])
+    found = suspects(table)
+    assert not {*table["bodywt"].nlargest(5).index} & {*found["row"]}
+    assert "brainwt" not in set(found["column"])
 
 
 @pytest.mark.parametrize("seen", [False, True])

@@ -165,7 +165,11 @@ def test_numbers_read_as_people_write_them(text, numbers, mark, said):
     cell = SimpleNamespace(row=0, column="x", **fields)
     data = pd.DataFrame({"x": [cell.value, 1 if mark == "." else 1e-5]})
     words = Wording(data, pd.DataFrame({"x": [text]}), data, mark)
-    assert [words.value(0, "x"), words.rounded(cell.expected, cell), words.usual(cell)] == said.split("|")
+    assert [
+        words.value(0, "x"),
+        words.rounded(cell.expected, cell),
+        words.usual(cell),
+    ] == said.split("|")
 
 
 def test_text_is_whole_up_to_a_paragraph():
