@@ -373,7 +373,7 @@ def test_awkward_samples(load, file, shape, row, column, value):
 @pytest.mark.parametrize("name", ["customerID", "zip", "order code", "start date"])
 def test_a_name_decides_nothing(load, name):
     columns = load(beside_x([45000 + i * i for i in range(12)], name))
-    assert columns.data[name].dtype == float and f"Numbers: {name}, x." in columns.account()
+    assert columns.data[name].dtype == float and f"Numbers: x, {name}." in columns.account()
 
 
 def test_a_header_may_start_with_a_hash(load):
