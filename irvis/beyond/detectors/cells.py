@@ -18,7 +18,7 @@ from irvis.encoding import UNSEEN, Column, as_frame
 FALSE_ALARMS = 0.0002  # the share of rows that the automatic threshold may flag in a clean table
 FALSE_FLAGS = 0.02  # and in a dirty one, the share of its flags that may be false alarms
 TWINS = 0.85  # the rank correlation above which two numbers may go wrong together
-SECOND = 1.0  # what it costs a score to come from a second look, without those twins
+SECOND = 0.5  # what it costs a score to come from a second look, without those twins
 COPIES = 3  # so many equal rows may be slips; more are a pattern
 RIVALS = 3  # cells of a row among which the blame is settled
 UNUSUAL = 0.05  # the share of values outside the usual range

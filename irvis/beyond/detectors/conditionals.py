@@ -24,7 +24,7 @@ TAIL = 0.05  # the share of each side to which a Pareto tail is fitted
 NUMBER_TAILS, LEVEL_TAIL = {-1: (1, 0.12, 1), 1: (1, 0.12, 1.4)}, (0.3, 0.3, 1)
 CAP = 8  # times the usual excess in a tail, plus its least slope, that one cell may add to it
 MATERIAL = 0.4  # the rise in oddness, a factor of 1.5, that counts as a reason
-SURE = 12  # what it adds to the score of a level that it is meant for another
+SURE = 16  # added to the score of a level meant for another: above the threshold of 1,000 columns
 KEYS = 2  # partners that are tried as the key of a look-up
 EXCEPTIONS = 0.06  # how often, against chance, two rows of one key may disagree in a look-up
 
@@ -217,4 +217,4 @@ class Levels(Conditional):
         """The level meant, or else the likeliest other than the pooled rarest; and no range."""
         likeliest = self.scale.codes[self.votes(rows)[:, :MOST_LEVELS].argmax(axis=1)]
         meant = self._weigh(rows)[1]
-        return [np.where(meant < 0, likeliest, meant), *np.full((2, len(meant)), np.nan)]
+        return [np.where(meant < 0, likeliest, meant), *[meant * np.nan] * 2]

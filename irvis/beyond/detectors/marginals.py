@@ -61,7 +61,9 @@ class Scale:
             return
         self.edges = np.unique(np.quantile(known, np.arange(1, GAP) / GAP, method="lower"))
         self.coarseness = min(8 / (len(self.edges) + 1), 1)  # makes eighths of the bins
-        self.ends, self.mode = known[[0, -1]], distinct[counts.argmax()]
+        # Nothing is expected outside these. A signed column, as of dates, has room to run on.
+        self.ends = known[[0, -1]] + min(known[0], 0) * np.array([2, -2])
+        self.mode = distinct[counts.argmax()]
         self.step = (abs(self.mode) or np.ptp(known) or 1) / 100
         if counts.max() < len(known) - 1:  # or else one cell would set its own precision
             self.step = lower_quantile(np.diff(distinct).repeat(counts[1:]), 0.5)
@@ -125,5 +127,5 @@ class Scale:
     def hashed(self, cells: np.ndarray) -> np.ndarray:
         """A hash of each cell that does not depend on the unit."""
         x = self.rank(cells) if self.unordered else self.form(cells, 0) + 0.0
-        digits = np.where(np.isnan(cells), 1, x.astype(np.float32).view(np.int32))
-        return hash_array(digits + self.salt).view(np.int64)
+        digits = x.astype(np.float32).view(np.int32)
+        return hash_array(np.where(np.isnan(cells), 1, digits) + self.salt).view(np.int64)

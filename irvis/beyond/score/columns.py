@@ -117,8 +117,11 @@ def read_table(
 
 def _for_python(advice: str) -> str:
     """Advice that names an option, followed by how to write one in Python."""
-    hint = r'\g<0> (In Python or a notebook, --not-gap NA is not_gap="NA", and so on.)'
-    return re.sub(r"(?s)--\w.*", hint, advice)
+    return re.sub(
+        r"(?s)--\w.*",
+        r'\g<0> (In Python or a notebook, --not-gap NA is not_gap="NA", and so on.)',
+        advice,
+    )
 
 
 def load(options: Namespace) -> tuple[Columns, pd.DataFrame]:

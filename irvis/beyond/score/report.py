@@ -12,8 +12,10 @@ from irvis.beyond.score.wording import brief, counted, printable
 
 BINS = 60
 STRIPS = 120  # stretches of rows in the map of gaps
-# Words in Hebrew or Arabic. An English word or a mark of the sentence around them ends the phrase.
-RIGHT_TO_LEFT = re.compile("([\u0590-\u08ff](?:[^a-z,;:=()]*[\u0590-\u08ff])?)")
+# Words in Hebrew or Arabic, with any number or bracket after them. An English word ends the phrase.
+RIGHT_TO_LEFT = re.compile(
+    r"([\u0590-\u08ff](?:[^a-z,;:=()]*[\u0590-\u08ff])?(?: ?\d+| \([^a-z()]+\))*)"
+)
 
 
 def as_text(scored: Scored) -> str:
@@ -33,7 +35,6 @@ def as_html(scored: Scored, title: str) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("irvis.beyond.score", "."),
         autoescape=True,
-        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -157,11 +157,12 @@ def are_codes(text: pd.Series, values: pd.Series) -> bool:
     if adjacent >= np.clip(len(steps), 9, 20) and ties < adjacent / 10 and not meter:
         return True
     # A measurement varies in width, is not padded, and is rounded if it is huge.
-    width = int(text.str.len().mode().iloc[0])
+    text = text.str.removesuffix(".0")  # as pandas writes a column that has gaps
+    width = text.str.len().mode()[0]
     fixed = matches(text, rf"\d{{{min(width, 99)}}}")
     padded = matches(text, r"0\d+").sum() > max(1, len(text) / 20)
     long = width >= 9 and (values % 1000 == 0).mean() < 0.5
-    return bool(fixed.mean() > 0.8 and (padded or long or matches(text, BARE_DAY).mean() > 0.8))
+    return fixed.mean() > 0.8 and (padded or long or matches(text, BARE_DAY).mean() > 0.8)
 
 
 def why_not_levels(text: pd.Series, codes: bool) -> str | None:

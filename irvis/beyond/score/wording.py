@@ -46,7 +46,7 @@ class Wording:
     ) -> None:
         self.data, self.text = data, text
         self.marks = str.maketrans(".,", ",." if decimal == "," else ".,")
-        self.places = learnt.select_dtypes(float).apply(_decimal_places).to_dict()
+        self.places = learnt.select_dtypes(float).apply(_decimal_places)
 
     def reason(self, cells: list[Any], flagged: bool) -> str:
         """One row's reason, from its cells, strangest first."""

@@ -164,6 +164,21 @@ def test_which_rare_levels_are_taken_for_misspellings(common, rare, suspect):
     assert list(suspects(table)["expected"]) == [common] * 3 * suspect
 
 
+def test_a_repeated_misspelling_is_flagged_in_a_wide_table():
+    table = pd.DataFrame(np.random.default_rng(0).random((300, 80))).add_prefix("x")
+    table["sector"] = ["retil"] * 8 + ["retail", "health"] * 146
+    assert sorted(cells(suspects(table))) == [(row, "sector") for row in range(8)]
+
+
+def test_new_dates_may_run_past_the_old():
+    rng = np.random.default_rng(0)
+    sent = pd.Series(pd.date_range("2024-01-01", periods=400))
+    table = pd.DataFrame(
+        {"sent": sent, "paid": sent + pd.to_timedelta(rng.integers(5, size=400), "D")}
+    )
+    assert CellOutlierFactor().fit(table[:300]).suspects(table[300:]).empty
+
+
 def test_the_rest_of_the_row_clears_a_valid_near_name():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"model": ["Corolla"] * 200 + ["Civic"] * 200 + ["Corella"] * 20})

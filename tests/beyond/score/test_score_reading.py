@@ -215,6 +215,7 @@ def test_extra_gap_markers_match_numbers_by_value(load):
         ("v", [*range(100, 130), 129, *range(140, 160), 9999], "identifier"),
         ("v", [526301100 + 7010 * i * i for i in range(11)] + [1007100110], "identifier"),
         ("v", [526301100, 903427090] * 6, "category"),
+        ("v", [f"{9781138477858 + 7919 * i * i}.0" for i in range(12)], "identifier"),
         ("v", [120_000 + 4137 * i * i for i in range(12)], "float64"),
         ("v", [120_000_000 + 5000 * i * i for i in range(12)], "float64"),
         ("v", ["05", *(20 + 3 * i for i in range(11))], "float64"),
