@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-RARER = 4  # times, at least, than the level that it misspells
+RARER = 5  # times, at least, than the level that it misspells
 LETTERS = 3  # e edits of a word of 3e² letters or more leave it recognisable
 # Numbers and initials, as in A320, grade b, stage II and GasW; not a word's first capital.
 marks = re.compile(r"\d+|\b\w\b|(?<![A-Z])(?!\b[A-Z][a-z])[A-Z]{1,3}(?![A-Z])").findall

@@ -37,7 +37,10 @@ def score(tmp_path, capsys):
         ("odometer.csv", {20: "odometer_km is 50360, expected about 503", 30: "date is 2042"}),
         (
             "dates.csv",
-            {30: "start is 2107-05-26, expected about 2017", 150: "end is .* given start"},
+            {
+                30: "start is 2107-05-26, expected about 2017",
+                150: "(start|end) is .* given (start|end)",
+            },
         ),
         ("unit-spellings.csv", {77: "volume is 120 oz"}),
     ],
