@@ -145,7 +145,7 @@ class CellOutlierFactor(Detector):
 
     def _limit(self, rate: float) -> float:
         """Bonferroni's bound: each column that varies has an equal part of the rate."""
-        return np.log(max(sum(scale.varies for scale in self.scales_), 1) / rate)
+        return np.log((sum(scale.varies for scale in self.scales_) or 1) / rate)
 
     def _automatic_rule(self) -> tuple[float, str]:
         """As for Benjamini and Hochberg, the more rows are flagged, the lower the threshold."""

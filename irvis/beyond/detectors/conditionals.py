@@ -112,7 +112,7 @@ class Numbers(Conditional):
 
         rest = y - self._linear(rows)[0]
         partners = _best(deviates)
-        self.inputs = np.union1d(partners, [k for k, _ in self.terms]).astype(int)
+        self.inputs = np.unique([*partners, *dict(self.terms)]).astype(int)
         sound = np.ones(len(x), bool)
         for _ in range(2):  # again without the cells that stand apart from what it expects
             self.means = Forest(rows[sound], partners, rest[sound], PAIRS, LEAF)

@@ -30,8 +30,9 @@ def beyond_valley(logs: np.ndarray, thinner: int) -> np.ndarray:
     width = max(VALLEY, lower_quantile(abs(logs), 0.5))
     for side in logs, -logs:
         top = np.sort(side)
-        surplus = len(top) - at - thinner * (at - top.searchsorted(top - width))
-        surplus[: len(top) - int(len(top) * MISTAKES)] = 0
+        beyond = len(top) - at
+        surplus = beyond - thinner * (at - top.searchsorted(top - width))
+        surplus[beyond > len(top) * MISTAKES] = 0
         if surplus.max(initial=0):
             found |= side >= top[surplus.argmax()]
     return found
@@ -127,5 +128,6 @@ class Scale:
     def hashed(self, cells: np.ndarray) -> np.ndarray:
         """A hash of each cell that does not depend on the unit."""
         x = self.rank(cells) if self.unordered else self.form(cells, 0) + 0.0
-        digits = x.astype(np.float32).view(np.int32)
-        return hash_array(np.where(np.isnan(cells), 1, digits) + self.salt).view(np.int64)
+        return hash_array(np.where(np.isnan(cells), 1, x.astype("f4").view("i4")) + self.salt).view(
+            "i8"
+        )

@@ -116,7 +116,7 @@ class Forest:
             levels,
             leaf,
         )
-        for tree in range(2 * pairs):
+        for tree in range(2 * pairs if len(columns) else 4):  # without columns, all are a mean
             teachers = np.flatnonzero((rows.keys >> (8 + tree // 2) & 1) == tree % 2)
             nodes, entries = _grow(*table, teachers, DRAWS, 997 * tree)
             self.trees.append((nodes.copy(), entries.copy()))

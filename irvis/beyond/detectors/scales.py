@@ -20,7 +20,7 @@ RARE = 20  # how many times rarer than the commonest a lone level must be to sur
 
 def lower_quantile(values: np.ndarray, share: float) -> float:
     """A quantile that is one of the values, so that a wild neighbour cannot leak into it."""
-    return np.quantile(values, share, method="lower") if len(values) else 0.0
+    return np.sort(values)[int(share * (len(values) - 1))] if len(values) else 0.0
 
 
 def observed(column: np.ndarray) -> np.ndarray:

@@ -343,7 +343,7 @@ def _find_all(given: Texts, table: Table) -> list[str]:
 
 def _as_list(given: Texts) -> Sequence[str]:
     items = given if pd.api.types.is_list_like(given) else [] if given == "" else [given]
-    return list(map(str, items))
+    return [*map(str, items)]
 
 
 def _key(name: str) -> str:

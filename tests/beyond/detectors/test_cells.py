@@ -292,10 +292,8 @@ def test_new_yorks_weather():
 @pytest.mark.slow
 def test_ames():
     table = real("openintro/ames").drop(columns=["Order", "PID"])
-    detector = CellOutlierFactor().fit(table)
-    found, scores = detector.suspects(table), detector.explain(table)
-    year_2207 = table["Garage.Yr.Blt"].idxmax(), "Garage.Yr.Blt"
-    assert (scores > scores.at[year_2207]).sum().sum() < 50  # of 230,000 cells, though not flagged
+    found = suspects(table)
+    assert (table["Garage.Yr.Blt"].idxmax(), "Garage.Yr.Blt") in cells(found)
     levels = table.select_dtypes(exclude="number")
     rare = sum((levels[name].map(levels[name].value_counts()) <= 5).sum() for name in levels)
     assert found["column"].isin(levels.columns).sum() < rare / 10
