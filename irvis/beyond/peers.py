@@ -16,7 +16,9 @@ from irvis.encoding import learn
 
 NEIGHBOURS = 20
 # Peers may run on threads, where `catch_warnings` is not safe.
-warnings.filterwarnings("ignore", r"\[IterativeImputer\] Early stopping|Duplicate values are")
+warnings.filterwarnings(
+    "ignore", r"\[IterativeImputer\] Early stopping|Duplicate values are|Numerical issues were"
+)
 
 
 def medians(X: np.ndarray) -> np.ndarray:
