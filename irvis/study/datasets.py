@@ -1,21 +1,20 @@
 """The papers' data sets, as data/datasets.toml declares them."""
 
-import io
 import json
 import os
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pooch import file_hash
 
 from irvis.errors import InputError
 from irvis.paths import DATA, cache_folder
+from irvis.study import data_files
 from irvis.study.download import Unavailable, fetch
 
 BUNDLED = DATA / "bundled"
@@ -34,6 +33,7 @@ class Entry:
     sha256: str
     urls: list[str]
     target: str
+    values_sha256: str = ""
     paper: str = ""
     bundled: str = ""
     read: dict[str, Any] = field(default_factory=dict)
@@ -78,22 +78,26 @@ class Dataset:
         """The decision column."""
         return self.table[self.entry.target]
 
-    @cached_property
+    @property
     def is_outlier(self) -> np.ndarray:
         return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
 
 
 def names(paper: str, wanted: str | list[str] | None = None) -> list[str]:
-    """A paper's sets, or those that the parameter `datasets` names: a list, or a paper's name."""
+    """A paper's sets, or those of them that the parameter `datasets` names.
+
+    That parameter is a list, or the paper's name for all. A set of another paper is refused.
+    """
     own = [name for name, entry in REGISTRY.items() if entry.paper == paper]
     if wanted is None or wanted == paper:
         return own
-    if found := [name for name in own if name in wanted]:
-        return found
-    raise InputError(
-        f"datasets names no set of {PAPERS[paper]}, which has {', '.join(own)}; "
-        "add one, or leave that paper's notebooks out"
-    )
+    given = [wanted] if isinstance(wanted, str) else wanted
+    if foreign := [name for name in given if name not in own]:
+        raise InputError(
+            f"datasets names {', '.join(foreign)}, but the sets of {PAPERS[paper]} are "
+            f"{', '.join(own)}"
+        )
+    return [name for name in own if name in given]
 
 
 def locate(name: str) -> Path:
@@ -103,27 +107,45 @@ def locate(name: str) -> Path:
         if not Path(folder).is_dir():
             raise InputError(f"IRVIS_DATA names {folder}, which is not a folder")
         if (own := Path(folder) / name / entry.file).is_file():
-            if file_hash(own) != entry.sha256:
-                raise InputError(f"{own} is not the registered file: its checksum differs")
+            if not is_copy_of(entry, own):
+                raise InputError(f"{own} does not hold the registered values of {name}")
             return own
     if entry.bundled:
         return BUNDLED / f"{name}.csv"
     if reason := json.loads(os.environ.get(ABSENT, "{}")).get(name):
         raise Unavailable(reason)
-    return fetch(entry.urls, entry.sha256, cache_folder() / "data" / name / entry.file)
+    target = cache_folder() / "data" / name / entry.file
+    return fetch(entry.urls, partial(is_copy_of, entry), target)
+
+
+def is_copy_of(entry: Entry, path: Path) -> bool:
+    """Whether a file has the registered bytes or, saved in another way, the registered values."""
+    if data_files.checksum_of_bytes(path) == entry.sha256:
+        return True
+    try:
+        return values_checksum(entry, path) == entry.values_sha256
+    except Exception:  # what cannot be parsed, such as a proxy's sign-in page, is no copy
+        return False
+
+
+def values_checksum(entry: Entry, path: Path) -> str:
+    """The checksum of a file's values, but for those columns that the study never uses."""
+    return data_files.checksum_of_values(read(path, entry).drop(columns=entry.drop))
 
 
 def load_all(names: Iterable[str]) -> dict[str, Dataset]:
-    """Those of the sets that can be had. `absent` says why the others cannot."""
+    """A fresh copy of each of the sets that can be had. `absent` says why the others cannot."""
     sets = {}
     for name in names:
         try:
             path = locate(name)
         except Unavailable as reason:
-            used[name], absent[name] = None, str(reason)
+            used[name] = None
+            absent[name] = str(reason)
         else:
-            used[name], sets[name] = file_hash(path), _cut(path, REGISTRY[name])
+            used[name] = data_files.checksum_of_bytes(path)
             absent.pop(name, None)
+            sets[name] = _cut(path, REGISTRY[name])
     return sets
 
 
@@ -134,7 +156,6 @@ def load(name: str) -> Dataset:
     raise Unavailable(absent[name])
 
 
-@cache
 def _cut(path: Path, entry: Entry) -> Dataset:
     raw = read(path, entry)
     table = raw.drop(columns=entry.drop)
@@ -151,11 +172,4 @@ def read(path: Path, entry: Entry) -> pd.DataFrame:
     """Parse an original file or its bundled copy, which give the same frame."""
     if path.parent == BUNDLED:
         return pd.read_csv(path, na_values="?")
-    if path.suffix == ".xlsx":
-        return pd.read_excel(path, engine="calamine")
-    if path.suffix == ".arff":
-        # scipy's reader refuses the bone-marrow file, whose header has a stray line.
-        header, rows = path.read_text("utf-8").split("@data")
-        columns = [line.split()[1] for line in header.splitlines() if line.startswith("@attribute")]
-        return pd.read_csv(io.StringIO(rows), names=columns, na_values="?")
-    return pd.read_csv(path, na_values="?", **entry.read).reset_index(drop=True)
+    return data_files.parse(path, Path(entry.file).suffix, entry.read)

@@ -29,16 +29,19 @@ def auc() -> pd.DataFrame:
     return table.loc[sets().index].rename_axis(columns=None)
 
 
-@cache
 def found() -> dict[str, pd.DataFrame]:
     """The outlier paper's Tables 5 to 16: for each set, a row per depth and a column per method."""
+    return {name: table.copy() for name, table in _found().items()}
+
+
+@cache
+def _found() -> dict[str, pd.DataFrame]:
     return {
         str(name): cells.pivot_table("found", "top_k", "method", sort=False)
         for name, cells in numbers("detection").groupby("dataset", sort=False)
     }
 
 
-@cache
 def sets() -> pd.DataFrame:
     """Table 3's numbers, with each set's μ, `has_gaps`, outliers, table number and panel."""
     table = numbers("datasets").set_index("dataset")

@@ -3,12 +3,14 @@ import io
 import json
 import os
 import threading
+import traceback
 import zipfile
 from collections import Counter
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -18,6 +20,10 @@ from irvis.study.download import Unavailable, fetch
 CONTENT = b"a,b\n1,2\n" * 500
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
 BUNDLED = [name for name, entry in datasets.REGISTRY.items() if entry.bundled]
+
+
+def is_right(file):
+    return file.read_bytes() == CONTENT
 
 
 def zipped(name, content=CONTENT):
@@ -84,7 +90,7 @@ def server(monkeypatch):
 @pytest.mark.parametrize("path", ["/good", "/good.zip"])
 def test_a_file_is_downloaded_once(server, tmp_path, path):
     for _ in range(2):
-        assert fetch([server.url + path], CHECKSUM, tmp_path / "table.csv").read_bytes() == CONTENT
+        assert fetch([server.url + path], is_right, tmp_path / "table.csv").read_bytes() == CONTENT
     assert server.asked == [path]
 
 
@@ -92,14 +98,14 @@ def test_a_file_is_downloaded_once(server, tmp_path, path):
     ("path", "cause"),
     [
         ("/cut", "cut short"),
-        ("/wrong", "wrong checksum"),
+        ("/wrong", "not hold the right values"),
         ("/slow", "timeout"),
         ("/stalled", "no connection, or it stalled"),
-        ("/gone", "404 Client Error: Not Found"),
-        ("/other.zip", "wrong checksum"),
-        ("/broken.zip", "File is not a zip file"),
-        ("/locked.zip", "encrypted"),
-        ("/astray", "Invalid IPv6 URL"),
+        ("/gone", "HTTP status 404"),
+        ("/other.zip", "not hold the right values"),
+        ("/broken.zip", "not a zip archive"),
+        ("/locked.zip", "an unexpected RuntimeError"),
+        ("/astray", "a redirect is not valid"),
     ],
 )
 def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, path, cause):
@@ -107,7 +113,7 @@ def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, 
         monkeypatch.setenv(variable, str(tmp_path))
     target = tmp_path / "set" / "table.csv"
     with pytest.raises(Unavailable) as failure:
-        fetch([server.url + path], CHECKSUM, target)
+        fetch([server.url + path], is_right, target)
     advice, address = str(failure.value).splitlines()
     assert advice.endswith(os.path.join("as ~", "set", "table.csv"))
     assert address.strip().startswith(f"{server.url}{path} (") and cause in address
@@ -119,19 +125,123 @@ def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, 
 )
 def test_a_second_try_or_a_later_address_succeeds(server, tmp_path, paths):
     urls = [server.url + path for path in paths]
-    assert fetch(urls, CHECKSUM, tmp_path / "table.csv").read_bytes() == CONTENT
+    assert fetch(urls, is_right, tmp_path / "table.csv").read_bytes() == CONTENT
 
 
 def test_a_failure_of_tls_names_the_remedy(server, tmp_path, monkeypatch):
     monkeypatch.setattr(Handler, "handle", lambda self: self.wfile.write(self.rfile.read1()[::-1]))
     with pytest.raises(Unavailable, match="TLS failed.*REQUESTS_CA_BUNDLE"):
-        fetch([server.url.replace("http", "https") + "/good"], CHECKSUM, tmp_path / "table.csv")
+        fetch([server.url.replace("http", "https") + "/good"], is_right, tmp_path / "table.csv")
+
+
+@pytest.mark.parametrize("sign", "#/?@")
+def test_a_proxys_password_is_never_in_the_message(server, tmp_path, monkeypatch, sign):
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    # Wherever a parser cuts this address, its host is this machine.
+    monkeypatch.setenv(
+        "http_proxy", f"http://localhost:hunter2{sign}x@127.0.0.1:{server.server_port}"
+    )
+    with pytest.raises(Unavailable) as failure:
+        fetch([server.url + "/good"], is_right, tmp_path / "table.csv")
+    shown = "".join(traceback.format_exception(failure.value, limit=0))
+    assert "hunter2" not in shown
+    assert "localhost" not in shown
+
+
+def saved_again(workbook, change=None):
+    """A workbook as another program saves it, which ends in an empty row."""
+    book = openpyxl.load_workbook(io.BytesIO(workbook))
+    book.active.append([" "] * book.active.max_column)
+    if change:
+        book.active["B2"] = change
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+@pytest.fixture(params=["made up", "original"])
+def csm(request, tmp_path, monkeypatch):
+    """The bytes of a workbook that is registered as CSM but not at hand, and its table."""
+    entry = datasets.REGISTRY["csm"]
+    if request.param == "original":
+        file = Path(os.environ.get("IRVIS_DATA", tmp_path), "csm", entry.file)
+        if not file.exists():
+            pytest.skip("needs the original in IRVIS_DATA")
+    else:
+        films = {"Movie": ["Up", 300, "It"], "Ratings": [6.3, 4.1, 8.7], "Year": [2014, 2015, 2014]}
+        pd.DataFrame(films).to_excel(file := tmp_path / "films.xlsx", index=False)
+        entry = replace(entry, values_sha256=datasets.values_checksum(entry, file))
+        monkeypatch.setitem(datasets.REGISTRY, "csm", entry)
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path / "cache"))
+    return file.read_bytes(), datasets.read(file, entry).drop(columns="Movie")
+
+
+@pytest.mark.parametrize("path", ["/csm.xlsx", "/csm.zip"])
+def test_a_download_is_verified_by_its_values(server, csm, monkeypatch, path):
+    def serve(content):
+        monkeypatch.setitem(FILES, path, zipped("a.xlsx", content) if "zip" in path else content)
+
+    workbook, table = csm
+    entry = replace(datasets.REGISTRY["csm"], urls=[server.url + path])
+    monkeypatch.setitem(datasets.REGISTRY, "csm", entry)
+    serve(saved_again(workbook, change=6.4))
+    with pytest.raises(Unavailable, match="not hold the right values"):
+        datasets.load("csm")
+    serve(saved_again(workbook))
+    for _ in range(2):
+        pd.testing.assert_frame_equal(datasets.load("csm").table, table)
+    assert len(server.asked) == 3
+
+
+@pytest.mark.parametrize(
+    ("change", "accepted"),
+    [
+        (lambda text: text.replace("\n", "\r\n"), True),
+        (lambda text: "\ufeff" + text + "\n,,,,,,\n", True),
+        (lambda text: text.replace("27.9,", "27.900,"), True),
+        (lambda text: text.replace("27.9,", "27.901,", 1), False),
+        (lambda text: text.replace("27.9,", ",", 1), False),
+        (lambda text: text.replace("bmi", "weight"), False),
+        (lambda text: text.rsplit("\n", 2)[0], False),
+        (lambda text: "<html>Sign in</html>", False),
+    ],
+)
+def test_only_a_faithful_copy_of_a_text_file_is_accepted(tmp_path, change, accepted):
+    text = (datasets.BUNDLED / "medical-cost.csv").read_text("utf-8")
+    (tmp_path / "copy.csv").write_bytes(change(text).encode())
+    assert datasets.is_copy_of(datasets.REGISTRY["medical-cost"], tmp_path / "copy.csv") == accepted
+
+
+@pytest.mark.parametrize("name", datasets.names("outlier") + datasets.names("dtization"))
+def test_the_registered_checksum_is_that_of_the_values(name):
+    try:
+        file = datasets.locate(name)
+    except Unavailable:
+        pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
+    entry = datasets.REGISTRY[name]
+    assert datasets.values_checksum(entry, file) == entry.values_sha256
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        lambda: datasets.load("wine").table,
+        lambda: datasets.load("wine").raw,
+        published.sets,
+        lambda: published.found()["glass"],
+    ],
+)
+def test_each_load_gives_a_fresh_copy(load):
+    load().iloc[0, 1] = -1
+    assert load().iloc[0, 1] != -1
 
 
 def test_a_silent_host_is_not_waited_for_by_every_file(server, tmp_path):
     for _ in range(10):
         with pytest.raises(Unavailable, match="timeout"):
-            fetch([server.url + "/slow"], CHECKSUM, tmp_path / "table.csv")
+            fetch([server.url + "/slow"], is_right, tmp_path / "table.csv")
     assert len(server.asked) == download.PATIENCE
 
 
@@ -153,16 +263,16 @@ def test_a_run_does_not_ask_again_and_a_file_put_by_hand_is_taken(server, tmp_pa
 
 def test_a_damaged_copy_in_the_cache_is_fetched_again(server, tmp_path):
     (tmp_path / "table.csv").write_bytes(CONTENT[:9])
-    assert fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv").read_bytes() == CONTENT
+    assert fetch([server.url + "/good"], is_right, tmp_path / "table.csv").read_bytes() == CONTENT
 
 
 def test_offline_asks_nobody(server, tmp_path, monkeypatch):
     monkeypatch.setenv("IRVIS_OFFLINE", "1")
     with pytest.raises(Unavailable, match="offline"):
-        fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv")
+        fetch([server.url + "/good"], is_right, tmp_path / "table.csv")
     (tmp_path / "table.csv").write_bytes(b"edited")
-    with pytest.raises(Unavailable, match="table.csv has the wrong checksum"):
-        fetch([server.url + "/good"], CHECKSUM, tmp_path / "table.csv")
+    with pytest.raises(Unavailable, match="table.csv does not hold the right values"):
+        fetch([server.url + "/good"], is_right, tmp_path / "table.csv")
     assert server.asked == []
 
 
@@ -180,7 +290,7 @@ def test_the_data_folder_is_read_first_checked_and_never_written(server, tmp_pat
     own.write_bytes(CONTENT)
     assert datasets.locate("hcv") == own
     own.write_bytes(b"edited")
-    with pytest.raises(ValueError, match="checksum"):
+    with pytest.raises(ValueError, match="registered values"):
         datasets.locate("hcv")
 
 
