@@ -11,10 +11,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from irvis.beyond.score import values
+from irvis.beyond.score import apart, dates, values
+from irvis.beyond.score.conventions import Evidence, decimal_mark, settled_dates
 from irvis.beyond.score.reading import read_file
 from irvis.beyond.score.table import Table, as_text
 from irvis.beyond.score.values import matches, with_mark
@@ -27,7 +27,10 @@ ADDED = ("outlier_score", "outlier_rank", "outlier_flag", "outlier_reason")
 MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 LEVELS = pd.CategoricalDtype([])  # the type of categories of which none is known yet
 CONSTANT = "one value throughout"
+MOVED = "moved on: most cells are outside the reference"
+NEW = "not in the reference"
 MIN_ROWS = 3
+GLANCE = 5000  # rows of a column that is not scored, in which to see how the file is written
 FEWEST = 5  # so many new cells must be outside the reference before a column has moved on
 CYCLE = 31  # a column of so few numbers may be a month or a day, which start again
 
@@ -42,6 +45,7 @@ class Columns:
     strays: dict[str, pd.Series]  # words among numbers or dates, under what is said of them
     label: pd.Series | None
     decimal: str
+    evidence: Evidence
     moved: Sequence[str] = ()  # a sentence on each column that is unlike its reference
 
     def leave_out(self, reasons: dict[str, str]) -> None:
@@ -67,6 +71,13 @@ class Columns:
         names += [first.name] * (first.is_unique and not matches(first, r"-?\d*[.,]\d+").any())
         names += [name for name, why in left_out if why in ("free text", values.TIMES)]
         return next(iter([*names, *self.data.select_dtypes("datetime")]), None)
+
+    def unchecked(self) -> tuple[dict[str, str], dict[str, str]]:
+        """The columns left out, with the reason: those with values worth checking, and the rest."""
+        worth = {
+            name: why for name, why in self.left_out.items() if why in (MOVED, NEW, values.TIMES)
+        }
+        return worth, {name: why for name, why in self.left_out.items() if name not in worth}
 
     def decisions(self) -> list[str]:
         """Every decision made in reading the file."""
@@ -111,7 +122,8 @@ def read_table(
     except InputError as error:
         raise InputError(_for_python(str(error))) from None
     frame = data.rename_axis("row")
-    frame.attrs["notes"] = list(map(_for_python, chosen.account()))
+    standing_apart = [apart.note(*group, chosen.table.text) for group in apart.groups(data)]
+    frame.attrs["notes"] = [*map(_for_python, chosen.account()), *standing_apart]
     return frame
 
 
@@ -152,12 +164,16 @@ def _choose(table: Table, options: Namespace) -> Columns:
     asked, ignored, categories = (
         _find_all(given, table) for given in (options.columns, options.ignore, options.categories)
     )
+    if both := [name for name in asked if name in ignored]:
+        raise InputError(f"--columns and --ignore both name {listed(both)}")
     if (rows := len(table.text) - len(table.aside)) < MIN_ROWS:
         raise InputError(f"the table has {counted(rows, 'row')}, and scoring needs {MIN_ROWS}")
     left_out, types = {}, {}
     for name in table.text:
         if name in ignored or (asked and name not in asked):
             left_out[name] = "as asked"
+        elif not asked and name == table.row_names:
+            left_out[name] = "identifier"
         elif not asked and re.sub(r"_\d+$", "", name.lower()) in ADDED:
             left_out[name] = "from an earlier scoring"
         else:
@@ -179,8 +195,10 @@ def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Colu
     inherited = [f"In the reference: {note}" for note in reference.decisions()]
     # A value that never varied in the reference is worth comparing too, as a category.
     constant = {name: LEVELS for name in table.text if reference.left_out.get(name) == CONSTANT}
-    learnt = reference.data.join(_read_columns(reference.table, options, constant).data)
-    columns = _read_columns(table, options, dict(learnt.dtypes))
+    learnt = reference.data
+    if constant:
+        learnt = learnt.join(_read_columns(reference.table, options, constant).data)
+    columns = _read_columns(table, options, dict(learnt.dtypes), reference)
     table.notes += inherited
     moved = [name for name, old in learnt.items() if _moved_on(columns.data[name].dropna(), old)]
     columns.moved = [
@@ -189,8 +207,8 @@ def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Colu
         for name, old in learnt[moved].select_dtypes(exclude="datetime").items()
     ]
     unused = table.text.columns.drop(learnt.columns)
-    whys = {name: reference.left_out.get(name, "not in the reference") for name in unused}
-    columns.leave_out(whys | dict.fromkeys(moved, "moved on: most cells are outside the reference"))
+    whys = {name: reference.left_out.get(name, NEW) for name in unused}
+    columns.leave_out(whys | dict.fromkeys(moved, MOVED))
     return columns, learnt.drop(columns=moved).dropna(how="all")
 
 
@@ -206,13 +224,17 @@ def _moved_on(new: pd.Series, old: pd.Series) -> bool:
     return outside.mean() > 0.5 and (outside.sum() >= FEWEST or old.nunique() == 1)
 
 
-def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Columns:
+def _read_columns(
+    table: Table, options: Namespace, types: dict[str, Any], reference: Columns | None = None
+) -> Columns:
     """The label, and the columns in `types`. Where that has None, their cells decide."""
     rows = table.text.index.drop(list(table.aside))
     absent = values.GAPS - {text.lower() for text in _as_list(options.not_gap)}
     blanked = {gap: Counter[str]() for gap in _as_list(options.gap)}
     labels = _matching(options.label or "", table)
-    data, numbers, left_out, strays, label, notes = {}, {}, {}, {}, None, table.notes
+    data: dict[str, pd.Series] = {}
+    left_out, strays, label, notes = {}, {}, None, table.notes
+    numbers, dated = {}, {}  # each column read in both ways, until the whole file can settle it
     for name, kind in (types | dict.fromkeys(labels)).items():
         text = cells = values.replace(table.text[name].loc[rows].str.strip(), values.QUOTED, r"\1")
         text = text[~text.str.lower().isin(absent)]
@@ -230,17 +252,14 @@ def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Co
         mostly = values.are_numbers(found, words) if kind is None else kind == "float64"
         measured = mostly and not (guessed and values.are_codes(figures, found))
         why, odd = not measured and values.why_not_levels(text, mostly), {}
-        dated = kind.kind == "M" if kind else why == values.TIMES
         if measured:
-            data[name], numbers[name] = found, readings
+            numbers[name] = readings
             odd[f"Taken at its bound in {name}"] = figures[matches(figures, values.BOUND)]
             odd[f"Read without its mark in {name}"] = figures[matches(figures, values.FOOTNOTE)]
             odd[f"Not a number in {name}, so taken as a gap"] = words
             strays[f"{name} is not a number"] = words
-        elif dated and (len(dates := values.read_dates(text)) or kind):
-            data[name], words = dates, text.drop(dates.index)
-            odd[f"Not a clear date in {name}, so taken as a gap"] = words
-            strays[f"{name} is not a clear date"] = words
+        elif kind.kind == "M" if kind else why == values.TIMES:
+            dated[name] = text, dates.read_dates(text)
         elif guessed and why:
             left_out[name] = why
         else:
@@ -251,12 +270,37 @@ def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Co
                 notes.append(f"NA in {name} is taken as a gap; if it is a code, add --not-gap NA.")
         notes += [f"{how}: {_places(some)}." for how, some in odd.items() if len(some)]
 
-    # Only now that all numbers are in can the columns settle each other's decimal marks.
-    evidence = Counter(mark for readings in numbers.values() for mark in values.evidence(readings))
+    in_file = _evidence_in(table, table.text.loc[rows[:GLANCE]].drop(columns=list(types)))
+    for readings in numbers.values():
+        in_file.marks += values.evidence(readings)
+    for _, readings in dated.values():
+        in_file.orders += values.evidence(readings)
+    in_reference = reference.evidence if reference else Evidence()
+
+    for name, (text, readings) in dated.items():
+        days = settled_dates(table, name, readings, in_file.orders, in_reference.orders)
+        if (days is None or days.empty) and not types[name]:
+            if options.columns:
+                data[name] = values.levels(text)
+                notes.append(f"Took {name} for categories: it has {values.TIMES}.")
+            else:
+                left_out[name] = values.TIMES
+            continue
+        if days is None:
+            days = readings.iloc[:0, 0]
+        data[name] = _with_centuries(days.rename(name), text, notes, reference)
+        words = strays[f"{name} is not a clear date"] = text.drop(days.index)
+        if len(words):
+            notes.append(f"Not a clear date in {name}, so taken as a gap: {_places(words)}.")
+
     given = MARKS.get(options.decimal)
-    decimal = given or max(".,", key=evidence.__getitem__)
+    decimal = given or max(".,", key=(in_file.marks or in_reference.marks).__getitem__)
     for name, readings in numbers.items():
-        found = with_mark(readings, given or _decimal_mark(table, name, readings, evidence))
+        if given and (others := readings[given].isna() & readings.notna().any(axis=1)).any():
+            places = _places(table.text[name][others.index[others]])
+            notes.append(f"Read with the other decimal mark than asked in {name}: {places}.")
+        mark = given or decimal_mark(table, name, readings, in_file.marks, in_reference.marks)
+        found = with_mark(readings, mark)
         for gap, counts in blanked.items():
             marked = found == pd.to_numeric(_marker(gap, name).replace(decimal, "."), "coerce")
             counts[name], found = counts[name] + marked.sum(), found.mask(marked)
@@ -268,38 +312,37 @@ def _read_columns(table: Table, options: Namespace, types: dict[str, Any]) -> Co
     for gap, counts in blanked.items():
         where = ", ".join(f"{counted(n, 'cell')} in {name}" for name, n in counts.items() if n)
         notes.append(f"--gap {shlex.quote(gap)} matches {where or 'nothing'}.")
-    return Columns(table, pd.DataFrame(data, rows), left_out, strays, label, decimal)
+    frame = pd.DataFrame({name: data[name] for name in types if name in data}, rows)
+    return Columns(table, frame, left_out, strays, label, decimal, in_file)
 
 
-def _decimal_mark(table: Table, name: str, readings: pd.DataFrame, evidence: Counter[str]) -> str:
-    """What 1,234 or 1.234 means in a column: settled by its other cells, or by the file's."""
-    own = values.evidence(readings)
-    usual = max(".,", key=evidence.__getitem__) if table.delimiter else "."
-    for mark in own.keys() - {usual}:
-        table.notes.append(
-            f"Read {mark!r} in {name} as a decimal mark, unlike elsewhere in the file; "
-            f"if those cells are lists or codes, name the column in --categories."
-        )
-    point, comma = readings["."], readings[","]
-    ambiguous = (point - comma).abs() > 0
-    if not ambiguous.any() or (len(own) == 1 and own.total() > ambiguous.sum() / 20):
-        return next(iter(own), ".")
-    row, ratios = ambiguous.idxmax(), (point / comma).dropna()
-    cell = table.text.at[row, name].strip()
-    if not own and np.allclose(ratios, ratios.iloc[0]):
-        return "."  # the readings differ by one factor throughout, which changes no score
-    if own or len(evidence) == 1:
-        mark = (own or evidence).most_common(1)[0][0]
-    elif table.delimiter == "," and "." in cell:
-        mark = "."
-    else:
-        raise InputError(
-            f"{cell!r} in row {row} of {name} can be read two ways: "
-            f"add --decimal point for {point[row]:g}, or --decimal comma for {comma[row]:g}"
-        )
-    value = readings.at[row, mark]
-    table.notes.append(f"Read {cell!r} in {name} as {value:g}; --decimal changes that.")
-    return mark
+def _evidence_in(table: Table, unscored: pd.DataFrame) -> Evidence:
+    """What columns that are not scored show of how the file writes numbers and dates."""
+    found = Evidence()
+    for name, cells in unscored.items():
+        text = cells.str.strip()
+        text = text[~text.str.lower().isin(values.NUMBER_GAPS)]
+        if matches(text, values.DATE).mean() > 0.5:
+            found.orders += values.evidence(dates.read_dates(text))
+        elif matches(text, r".*\d[.,]\d.*").any():
+            readings = table.numbers(str(name), text)
+            if readings.notna().any(axis=1).mean() > 0.5:
+                found.marks += values.evidence(readings)
+    return found
+
+
+def _with_centuries(
+    days: pd.Series, text: pd.Series, notes: list[str], reference: Columns | None
+) -> pd.Series:
+    """A column's dates, with a century for years of two digits, which gets a note."""
+    if not dates.have_short_years(text[days.index]):
+        return days
+    days = dates.in_likely_century(days, reference.data[days.name] if reference else None)
+    first, last = (
+        f"{text[row]!r} as {days[row]:%Y-%m-%d}" for row in (days.idxmin(), days.idxmax())
+    )
+    notes.append(f"The years in {days.name} have two digits; read from {first} to {last}.")
+    return days
 
 
 def _marker(gap: str, name: str) -> str:

@@ -46,10 +46,13 @@ def read_file(path: Path, options: Namespace) -> Table:
 def _read_text(content: bytes, options: Namespace) -> Table:
     text, encoding = _decoded(content, options.encoding)
     delimiter, content = _delimiter(text[:SNIFFED], options.delimiter), text.encode()
-    csv.field_size_limit(LIMITS["bytes"])
     lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ", strict=True)
-    table = tabulate(_records(reader), _count_rows(content), options.header, delimiter)
+    users_limit = csv.field_size_limit(LIMITS["bytes"])  # the setting is the whole process's
+    try:
+        table = tabulate(_records(reader), _count_rows(content), options.header, delimiter)
+    finally:
+        csv.field_size_limit(users_limit)
     table.encoding = encoding
     if not options.encoding and not encoding.startswith("utf"):
         table.notes.append(f"Read as {encoding} text; if letters look wrong, name the --encoding.")

@@ -12,8 +12,9 @@ from sklearn.metrics import roc_auc_score
 from irvis.beyond.detectors.cells import CellOutlierFactor
 from irvis.beyond.detectors.joint import JointOutlierFactor
 from irvis.beyond.detectors.per_column import OutlierFactor
+from irvis.beyond.score import apart
 from irvis.beyond.score.columns import Columns
-from irvis.beyond.score.wording import MOST, Wording, brief, counted, listed, printable
+from irvis.beyond.score.wording import MOST, Wording, brief, counted, listed, printable, with_remark
 from irvis.errors import InputError
 
 METHODS = {
@@ -90,6 +91,13 @@ def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
     blamed = Counter(cell.column for row in flags.index[flags] for cell in named[row])
     if by_column := ", ".join(f"{brief(name)}: {n:,}" for name, n in blamed.most_common()):
         findings.append(f"Flags by column: {by_column}.")
+    explained = {(row, cell.column) for row in flags.index[flags] for cell in named[row]}
+    for group, rest in apart.groups(data):
+        passed = group[[(row, group.name) not in explained for row in group.index]]
+        if len(passed):
+            findings.append(f"{apart.note(passed, rest, columns.table.text)} Not flagged for that.")
+            remark = f"{brief(str(group.name))} stands apart from its column"
+            rows["reason"] = with_remark(rows["reason"], passed.index, remark)
     return Scored(columns, rows, cells, top, wording, cut, [*map(printable, findings)])
 
 

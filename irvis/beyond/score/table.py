@@ -36,6 +36,7 @@ class Table:
     parquet: pa.Table | None = None  # a Parquet file's own table
     delimiter: str | None = None  # a text file's
     encoding: str = "utf-8"
+    row_names: str | None = None  # the first column, if the header had no cell for it
     aside: dict[int, str] = field(default_factory=dict)  # rows that are not data, and what they are
     notes: list[str] = field(default_factory=list)
 
@@ -91,9 +92,17 @@ def tabulate(
         raise InputError(f"row {header} is empty, so it cannot be the header")
     named = named and header != 0
     written = words[first] if named else distinct_names([""] * len(head[first]))
+    has_row_names = bool(named and delimiter) and _lacks_a_first_name(written, words[first + 1 :])
+    if has_row_names:
+        written = ["", *written]
     names, start = distinct_names(written), first + named
     check_size(total - first - 1, len(names))
     table = Table(written, pd.DataFrame(), pd.DataFrame(), delimiter=delimiter)
+    if has_row_names:
+        table.row_names = names[0]
+        table.notes.append(
+            "The header is one cell short, so the first column is taken for row names."
+        )
     if above := [brief(" ".join(row)) for row in words[:first] if "".join(row).strip()]:
         table.notes.append(f"Skipped above the table: {listed(map(repr, above), 3)}.")
     if not named and header is None:
@@ -156,6 +165,15 @@ def _likeness_to_data(rows: dict[int, list[str]]) -> dict[int, int]:
             else:
                 likeness[i] += counts[cell] > max(2, len(cells) / 50)
     return likeness
+
+
+def _lacks_a_first_name(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether each row starts with a name of its own, which has no heading, as R writes tables."""
+    rows = [row for row in rows if row]
+    if len(header) < 2 or not all(len(row) == len(header) + 1 for row in rows):
+        return False  # under one name, two cells are more likely a number with a decimal comma
+    ends_in_delimiter = not any(row[-1].strip() for row in rows)
+    return not ends_in_delimiter and len({row[0] for row in rows}) == len(rows)
 
 
 def _names_in_series(row: list[str]) -> bool:

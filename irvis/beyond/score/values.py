@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -38,11 +37,6 @@ DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(?:\d\d?[- ])?{MONTH}[- ](?:\d\d?,? )
 BARE_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 DATE = rf"(?i:(?:{DAY})(?:[t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{4,6}}z?|\d{{4}}-(?:0\d|1[0-2]))"
 UNIX_TIME = r"1\d{9}(?:\d{3})?"
-DATE_FORMATS = ["ISO8601"] + [
-    day + time
-    for day in ["%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %b %y", "%b %d %Y"]
-    for time in ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
-]
 
 
 def matches(text: pd.Series, pattern: str) -> pd.Series:
@@ -68,16 +62,6 @@ def read_numbers(text: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(readings, text.index)
 
 
-def read_dates(text: pd.Series) -> pd.Series:
-    """The cells that are dates, in UTC. None are, unless one format fits most, and best."""
-    text = replace(text, r"^(\d\d?|\pL{3})\pL*[-/. ]+(\d\d?|\pL{3})\pL*[-/., ]+", r"\1 \2 ")
-    read = partial(pd.to_datetime, errors="coerce", utc=True)
-    sample = text.iloc[:: len(text) // 500 + 1]
-    fits = pd.Series({form: read(sample, format=form).count() for form in DATE_FORMATS})
-    clear = fits.max() > max(len(sample) / 2, fits.nlargest(2).min())
-    return read(text if clear else text[:0], format=fits.idxmax()).dt.tz_localize(None).dropna()
-
-
 def with_mark(readings: pd.DataFrame, mark: str) -> pd.Series:
     """One reading of each cell: with this decimal mark, unless only the other makes sense."""
     numbers = readings[mark].fillna(readings["," if mark == "." else "."])
@@ -85,7 +69,7 @@ def with_mark(readings: pd.DataFrame, mark: str) -> pd.Series:
 
 
 def evidence(readings: pd.DataFrame) -> Counter[str]:
-    """For each decimal mark, how many cells make sense with it alone."""
+    """For each of two ways to read a column, how many cells make sense in that way alone."""
     return +Counter(dict(readings.count() - len(readings.dropna())))
 
 

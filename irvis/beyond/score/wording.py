@@ -35,6 +35,12 @@ def printable(text: str) -> str:
     return ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def with_remark(reasons: pd.Series, rows: pd.Index, remark: str) -> pd.Series:
+    """The rows' reasons, some of which may be empty, with a remark added to those of `rows`."""
+    extended = (reasons.loc[rows] + f"; {remark}").str.removeprefix("; ")
+    return reasons.mask(reasons.index.isin(rows), extended)
+
+
 class Wording:
     """Words for the lines of `CellOutlierFactor.suspects`, or of a table like it.
 

@@ -18,7 +18,7 @@ import xlsxwriter
 from irvis.beyond.score.columns import ADDED, Columns
 from irvis.beyond.score.table import Table
 from irvis.beyond.score.values import CURRENCY, GAPS, evidence, matches, read_numbers
-from irvis.beyond.score.wording import counted
+from irvis.beyond.score.wording import brief, counted, listed, with_remark
 from irvis.errors import InputError
 
 EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767
@@ -99,14 +99,35 @@ def _added_columns(columns: Columns, rows: pd.DataFrame) -> pd.DataFrame:
     kinds = {"score": "double[pyarrow]", "rank": "int64[pyarrow]", "flag": "bool[pyarrow]"}
     added = rows.astype(kinds).reindex(table.text.index)
     added.loc[list(table.aside), "reason"] = [f"not scored: {why}" for why in table.aside.values()]
-    for said, words in columns.strays.items():
-        reasons = added.loc[words.index, "reason"] + f"; {said}"
-        added.loc[words.index, "reason"] = reasons.str.removeprefix("; ")
+    for remark, where in _not_checked(columns):
+        added["reason"] = with_remark(added["reason"], where, remark)
     names, copy = list(ADDED), 1
     while table.text.columns.str.lower().isin(names).any():
         copy += 1
         names = [f"{name}_{copy}" for name in ADDED]
     return added.set_axis(names, axis=1)
+
+
+def _not_checked(columns: Columns) -> Iterator[tuple[str, pd.Index]]:
+    """Remarks on what the scores leave out, each with the rows that it belongs in.
+
+    A column that was worth checking is named in every scored row. Identifiers and the like are
+    named once, in the first.
+    """
+    rows = columns.data.index
+    worth_checking, others = columns.unchecked()
+    if others:
+        yield f"not scored in any row: {_with_reasons(others)}", rows[:1]
+    if worth_checking:
+        yield f"not scored: {_with_reasons(worth_checking)}", rows
+    for remark, words in columns.strays.items():
+        if len(words):
+            yield remark, words.index
+
+
+def _with_reasons(left_out: dict[str, str]) -> str:
+    """Columns in a few words, since a cell of a workbook is limited."""
+    return listed((f"{brief(name, 60)} ({why})" for name, why in left_out.items()), 100)
 
 
 def _write_text(columns: Columns, added: pd.DataFrame, path: Path) -> int:

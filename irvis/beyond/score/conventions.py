@@ -1,0 +1,140 @@
+"""How a file writes its numbers and dates, where a cell such as 1.234 or 04/05/24 does not tell.
+
+A column comes here read in both ways, as a table with a column for each convention and NaN where
+that makes no sense. A cell that only one convention can read is evidence for it. The column's own
+evidence decides if there is enough, then that of the whole file, and then that of the reference.
+Whatever the column does not settle by itself is reported.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from irvis.beyond.score.dates import DAY_FIRST, MONTH_FIRST
+from irvis.beyond.score.table import Table
+from irvis.beyond.score.values import evidence
+from irvis.beyond.score.wording import counted
+from irvis.errors import InputError
+
+SLIPS = 0.05  # up to this share of cells may be slips, and so prove nothing
+
+
+@dataclass
+class Evidence:
+    """For each decimal mark and each order of day and month, the cells that it alone can read."""
+
+    marks: Counter[str] = field(default_factory=Counter)
+    orders: Counter[str] = field(default_factory=Counter)
+
+
+def decimal_mark(
+    table: Table,
+    name: str,
+    readings: pd.DataFrame,
+    in_file: Counter[str],
+    in_reference: Counter[str],
+) -> str:
+    """A column's decimal mark, "." or ",". Doubts go into the table's notes.
+
+    If nothing settles the mark and it changes the scores, the file is refused.
+    """
+    own = evidence(readings)
+    usual = max(".,", key=in_file.__getitem__) if table.delimiter else "."
+    for mark in own.keys() - {usual}:
+        table.notes.append(
+            f"Read {mark!r} in {name} as a decimal mark, unlike elsewhere in the file; "
+            f"if those cells are lists or codes, name the column in --categories."
+        )
+    ambiguous = _ambiguous(readings)
+    if not ambiguous.any() or (len(own) == 1 and _is_enough(own, ambiguous)):
+        return next(iter(own), ".")
+
+    row = ambiguous.idxmax()
+    cell = table.text.at[row, name].strip()
+    ratios = (readings["."] / readings[","]).dropna()
+    one_factor = np.allclose(ratios, ratios.iloc[0])  # then the choice changes no score
+    plain_csv = table.delimiter == "," and "." in cell
+    mark = _agreed(in_file) or _commonest(own) or _agreed(in_reference)
+    if not mark and plain_csv:
+        mark = "."
+    if not mark and one_factor:
+        # Spreadsheets separate cells by semicolons where the comma is the decimal mark.
+        mark = _commonest(in_file) or ("," if table.delimiter == ";" else ".")
+    if not mark:
+        point, comma = readings.loc[row, [".", ","]]
+        raise InputError(
+            f"{cell!r} in row {row} of {name} can be read two ways: "
+            f"add --decimal point for {point:g}, or --decimal comma for {comma:g}"
+        )
+    if not (plain_csv and one_factor and "," not in in_file and mark == "."):
+        value = readings.at[row, mark]
+        table.notes.append(f"Read {cell!r} in {name} as {value:g}; --decimal changes that.")
+    return mark
+
+
+def settled_dates(
+    table: Table,
+    name: str,
+    readings: pd.DataFrame,
+    in_file: Counter[str],
+    in_reference: Counter[str],
+) -> pd.Series | None:
+    """A column's dates, without those that stay in doubt. Doubts go into the table's notes.
+
+    Returns None if nothing tells whether the day or the month comes first.
+    """
+    own = evidence(readings)
+    ambiguous = _ambiguous(readings)
+    order = _agreed(own)
+    if len(own) > 1:
+        table.notes.append(_both_orders(table, name, readings, order))
+        if not order:
+            return readings[DAY_FIRST].fillna(readings[MONTH_FIRST])[~ambiguous].dropna()
+    elif ambiguous.any() and not _is_enough(own, ambiguous):
+        order = _agreed(in_file) or order or _agreed(in_reference)
+        if not order:
+            return None
+        row = ambiguous.idxmax()
+        table.notes.append(
+            f"Read {table.text.at[row, name].strip()!r} in {name} {order}, like the dates "
+            "that leave no doubt."
+        )
+    return readings[order or DAY_FIRST].dropna()
+
+
+def _both_orders(table: Table, name: str, readings: pd.DataFrame, order: str) -> str:
+    """The note on a column that has both orders, of which `order` is the usual one, if any is."""
+    clear = readings[readings.isna().sum(axis=1) == 1]
+    examples = []
+    for each, dates in clear.items():
+        row = dates.first_valid_index()
+        cell = table.text.at[row, name].strip()
+        examples.append(f"{dates.count():,} {each}, such as {cell!r} in row {row}")
+    either = counted(_ambiguous(readings).sum(), "date")
+    outcome = f"Read {order}" if order else "Taken as gaps"
+    return (
+        f"Both orders of day and month occur in {name}: {', and '.join(examples)}. "
+        f"{outcome}: {either} that could be either."
+    )
+
+
+def _ambiguous(readings: pd.DataFrame) -> pd.Series:
+    """Which cells both conventions can read, with different results."""
+    one, other = (reading for _, reading in readings.items())
+    return one.notna() & other.notna() & (one != other)
+
+
+def _is_enough(own: Counter[str], ambiguous: pd.Series) -> bool:
+    return own.total() > SLIPS * ambiguous.sum()
+
+
+def _commonest(counts: Counter[str]) -> str:
+    return counts.most_common(1)[0][0] if counts else ""
+
+
+def _agreed(counts: Counter[str]) -> str:
+    """The convention that all the evidence but some slips speaks for, or "" if there is none."""
+    commonest = _commonest(counts)
+    return commonest if counts[commonest] >= (1 - SLIPS) * counts.total() else ""
