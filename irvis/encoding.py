@@ -62,32 +62,44 @@ class Column:
 class Encoding:
     """Reads new rows as the training table was read."""
 
-    names: pd.Index
+    names: pd.Index | None  # None if the training table had none
     columns: list[Column]
 
     @property
     def is_categorical(self) -> np.ndarray:
         return np.array([column.levels is not None for column in self.columns])
 
+    def check_order(self, X: Any) -> None:
+        """Refuse a DataFrame with the training table's column names in another order.
+
+        scikit-learn checks only names that are text. An array has no names, and goes by position.
+        """
+        if self.names is None or not isinstance(X, pd.DataFrame):
+            return
+        if not X.columns.equals(self.names) and set(X.columns) == set(self.names):
+            raise InputError(f"The columns must be in the order of fit: {list(self.names)}.")
+
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         """The cells as floats, not to be written to."""
-        if not frame.columns.equals(self.names) and set(frame.columns) == set(self.names):
-            raise InputError(f"The columns must be in the order of fit: {list(self.names)}.")
         return _cleaned(floats(frame, self.columns), self.columns)
 
 
-def learn(frame: pd.DataFrame, numbers_only: bool = False) -> tuple[Encoding, np.ndarray]:
+def learn(
+    frame: pd.DataFrame, numbers_only: bool = False, *, named: bool = True
+) -> tuple[Encoding, np.ndarray]:
     """The meaning of each column, and the cells as floats, not to be written to.
 
     Text, categories and booleans are levels, and times are seconds. With `numbers_only`,
-    booleans are 0 and 1, and a column of anything else but numbers is refused.
+    booleans are 0 and 1, and a column of anything else but numbers is refused. `named` is false
+    if the frame was made from an array, so that its column labels are only positions.
     """
     columns = [_meaning(column, numbers_only) for _, column in frame.items()]
     values = floats(frame, columns)
     for column, cells in zip(columns, values.T, strict=True):
         if column.kind == "numbers":
             column.rounding = Rounding(cells)
-    return Encoding(frame.columns, columns), _cleaned(values, columns)
+    names = frame.columns if named else None
+    return Encoding(names, columns), _cleaned(values, columns)
 
 
 def _cleaned(values: np.ndarray, columns: list[Column]) -> np.ndarray:

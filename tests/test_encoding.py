@@ -186,6 +186,14 @@ def test_swapped_or_renamed_columns_are_refused(method, wrap):
         method(pd.DataFrame(TENTHS), pd.DataFrame(TENTHS)[[1, 0, 2]])
 
 
+@every_estimator
+def test_an_array_goes_by_position_beside_whole_numbers_as_names(method):
+    frame = pd.DataFrame(TENTHS, columns=[2, 1, 0])
+    expected = method(frame, frame)
+    np.testing.assert_array_equal(method(frame, frame.to_numpy()), expected)
+    np.testing.assert_array_equal(method(frame.to_numpy(), frame), expected)
+
+
 MEANINGS = {
     "numbers": STEPS[:, 0],
     "text": STEPS[:, 0].astype(str),

@@ -7,6 +7,7 @@ author's code. docs/dtization.md lists the interpretations.
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
@@ -145,7 +146,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 raise ValueError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
         task, target = read_target(y, self.task)
         frame = as_frame(X)
-        encoding, values = learn(frame, numbers_only=True)
+        encoding, values = learn(frame, numbers_only=True, named=isinstance(X, pd.DataFrame))
         check_consistent_length(values, target)
         validate_data(self, frame, skip_check_array=True)
         self.weights_ = self._weights(ranks(values), target, task == "classification")
@@ -161,6 +162,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self, "weights_")
         frame = as_frame(X)
         validate_data(self, frame, reset=False, skip_check_array=True)
+        self.encoding_.check_order(X)
         scaled = self.encoding_(frame) - self._centre
         scaled /= self.scale_
         scaled *= self.weights_

@@ -9,7 +9,10 @@ import pandas as pd
 from irvis.encoding import learn
 from irvis.rounding import Rounding
 
-FEW = 20  # distinct values that pass for classes without comment
+FEW = 20  # distinct values that may be classes however they are numbered
+USUAL_CLASSES = 10  # as of digits; more are taken for classes only with a warning
+LEAST_PRESENT = 0.8  # the share of their range that numbered classes fill; a sample may lack some
+THINNER = 5  # how many times rarer than its commonest value a count's largest is, at least
 MOST_CODES = 100  # numbered classes that are ever assumed
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 SAY_WHICH = "Pass task='classification' or task='regression' to say which it is."
@@ -30,7 +33,10 @@ def read_target(y: Any, task: str) -> tuple[str, np.ndarray]:
 
 
 def holds_classes(y: pd.Series) -> bool:
-    """Labels are classes and fractions a quantity. Whole numbers are judged by how they recur."""
+    """Labels are classes and fractions a quantity. Whole numbers may be either.
+
+    They are judged by how they recur, with a warning if the other reading is plausible too.
+    """
     if pd.api.types.infer_dtype(y) not in NUMBERS:
         if y.nunique() > max(FEW, len(y) / 2):
             raise ValueError(
@@ -44,20 +50,44 @@ def holds_classes(y: pd.Series) -> bool:
     values = np.rint(values)
     if len(values) <= 2:
         return True
-    numbered = values[0] in (0, 1) and (np.diff(values) == 1).all()
-    if len(values) <= FEW:
-        # −1 is a common label; anything lower is a signed quantity such as a goal difference.
-        return bool(counts.max() > 1 if numbered else counts.mean() >= 5 and values[0] >= -1)
-    if not numbered or counts.mean() < 2:
-        return False
-    # Either many encoded labels or a count. A count thins out towards its largest values.
-    classes = bool(len(values) <= MOST_CODES and counts.min() >= 3)
-    warnings.warn(
-        f"y holds every whole number from {values[0]:.0f} to {values[-1]:.0f}, and is taken for "
-        f"{'classes' if classes else 'a quantity'}. {SAY_WHICH}",
-        stacklevel=2,
-    )
+    classes = _look_like_classes(values, counts)
+    doubtful = _may_be_a_count(counts) if classes else _may_be_classes(values, counts)
+    if doubtful:
+        warnings.warn(
+            f"y holds {len(values)} different whole numbers from {values[0]:.0f} to "
+            f"{values[-1]:.0f}, and is taken for {'classes' if classes else 'a quantity'}. "
+            f"{SAY_WHICH}",
+            stacklevel=2,
+        )
     return classes
+
+
+def _are_numbered(values: np.ndarray) -> bool:
+    """Whether sorted whole numbers run from 0 or 1, with few of them absent."""
+    return values[0] in (0, 1) and len(values) >= LEAST_PRESENT * (values[-1] - values[0] + 1)
+
+
+def _look_like_classes(values: np.ndarray, counts: np.ndarray) -> bool:
+    """The better guess for sorted whole numbers, which occur `counts` times."""
+    if len(values) > FEW:
+        # A count thins out towards its largest values, while every class has some rows.
+        return bool(_are_numbered(values) and len(values) <= MOST_CODES and counts.min() >= 3)
+    if _are_numbered(values):
+        return bool(counts.max() > 1)
+    # −1 is a common label; anything lower is a signed quantity such as a goal difference.
+    return bool(counts.mean() >= 5 and values[0] >= -1)
+
+
+def _may_be_a_count(counts: np.ndarray) -> bool:
+    """Whether supposed classes are unusually many, or thin out at the top as a count does."""
+    thins_out = len(counts) > 3 and counts[-1] < counts.max() / THINNER
+    return len(counts) > USUAL_CLASSES or thins_out
+
+
+def _may_be_classes(values: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether a supposed quantity recurs as classes do, and is either few values or numbered."""
+    few = len(values) <= FEW and values[0] >= -1
+    return counts.mean() >= 2 and (few or _are_numbered(values))
 
 
 def on_exact_grid(y: np.ndarray) -> np.ndarray:

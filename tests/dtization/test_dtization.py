@@ -246,6 +246,10 @@ def test_the_task_is_recognised(name):
     [
         (list(range(26)) * 8, "classification", "taken for classes"),
         (np.repeat(range(26), range(26, 0, -1)), "regression", "taken for a quantity"),
+        (list(range(13)) * 8, "classification", "13 different whole numbers"),
+        (np.repeat(range(5), [40, 30, 12, 4, 2]), "classification", "taken for classes"),
+        ([n for n in range(26) if n != 7] * 8, "classification", "taken for classes"),
+        ([10, 20, 30, 40] * 3, "regression", "taken for a quantity"),
         (list(range(300)) * 4, "regression", "taken for a quantity"),
     ],
 )

@@ -66,7 +66,7 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
             raise InputError(
                 f"{type(self).__name__} takes at most {self._MAX_COLUMNS} columns, not {m}."
             )
-        encoding, values = learn(frame)
+        encoding, values = learn(frame, named=isinstance(X, pd.DataFrame))
         validate_data(self, frame, skip_check_array=True)
         self.encoding_, self.is_categorical_ = encoding, encoding.is_categorical
         self._learn(np.asfortranarray(values))
@@ -77,7 +77,7 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
 
     def score_samples(self, X: Any) -> np.ndarray:
         """Minus the outlier factor: as everywhere in scikit-learn, lower means stranger."""
-        return -in_blocks(self._scores, self._encode(as_frame(X)))
+        return -in_blocks(self._scores, self._encode(self._checked_frame(X)))
 
     def decision_function(self, X: Any) -> np.ndarray:
         """`threshold_` minus the outlier factor, so negative for a flagged row."""
@@ -97,17 +97,23 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
         A row's score is the sum of its contributions, or for `CellOutlierFactor` the largest. In a
         sum, a cell that is more ordinary than most of its column may contribute less than nothing.
         """
-        frame = as_frame(X)
+        frame = self._checked_frame(X)
         contributions = in_blocks(self._contributions, self._encode(frame))
         return pd.DataFrame(contributions, frame.index, frame.columns)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return row_sums(self._contributions(values))
 
-    def _encode(self, frame: pd.DataFrame) -> np.ndarray:
+    def _checked_frame(self, X: Any) -> pd.DataFrame:
+        """X as a DataFrame, if it has the columns of the training table."""
         check_is_fitted(self, "outlier_factor_")
+        frame = as_frame(X)
         validate_data(self, frame, skip_check_array=True, reset=False)
+        self.encoding_.check_order(X)
         check_kinds(frame, self.encoding_.columns)
+        return frame
+
+    def _encode(self, frame: pd.DataFrame) -> np.ndarray:
         return self.encoding_(frame)
 
     def _check_rule(self) -> None:

@@ -13,7 +13,7 @@ from irvis.beyond.detectors.conditionals import Levels, Numbers
 from irvis.beyond.detectors.marginals import SAMPLE_ROWS, Scale
 from irvis.beyond.detectors.predictors import GAP, Rows
 from irvis.compiled import in_threads
-from irvis.encoding import UNSEEN, Column, as_frame
+from irvis.encoding import UNSEEN, Column
 
 FALSE_ALARMS = 0.0002  # the share of rows that the automatic threshold may flag in a clean table
 FALSE_FLAGS = 0.02  # and in a dirty one, the share of its flags that may be false alarms
@@ -53,7 +53,7 @@ class CellOutlierFactor(Detector):
         The columns are row, column, value, expected, low and high (the usual range for such a
         row; NaN for levels), rests_on (the columns that set the expectation) and score.
         """
-        frame, lines = as_frame(X), list[tuple]()
+        frame, lines = self._checked_frame(X), list[tuple]()
         values, limit = self._encode(frame), self.threshold_ if threshold is None else threshold
         listed = in_blocks(self._scores, values) > limit
         frame, rows = frame[listed], self._rows(values[listed])
