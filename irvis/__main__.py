@@ -1,5 +1,5 @@
 """`python -m irvis`."""
 
-from irvis.cli import main
+from irvis.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

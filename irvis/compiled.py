@@ -2,9 +2,11 @@
 
 import inspect
 import tempfile
+import threading
 import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ import numba
 from irvis.paths import cache_folder
 
 settings: Any = numba.config
+_settings_lock = threading.Lock()
 MAX_THREADS = 8  # each holds working arrays as long as the table
 
 
@@ -21,24 +24,40 @@ def jit(**options: Any) -> Callable[[Callable], Any]:
 
     numba does not notice a change to a function that another calls from a different file, and a
     failed write can revive old machine code. So each version of a folder's code has its own cache.
+
+    numba creates a cache's folder as soon as caching is turned on. An import must write nothing,
+    so caching is turned on only when the function is about to be compiled.
     """
 
     def decorate(function: Callable) -> Any:
         sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
         version = zlib.crc32(b"".join(map(Path.read_bytes, sources)))
-        chosen = settings.CACHE_DIR
-        folder = Path(chosen or cache_folder() / "numba", str(version))
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()  # or numba would write beside the source
-            settings.CACHE_DIR = str(folder)
-            return numba.njit(cache=True, nogil=True, **options)(function)
-        except OSError:
-            return numba.njit(nogil=True, **options)(function)
-        finally:
-            settings.CACHE_DIR = chosen
+        dispatcher: Any = numba.njit(nogil=True, **options)(function)
+
+        def compile_with_cache(signature: Any) -> Any:
+            _turn_on_caching(dispatcher, version)
+            return type(dispatcher).compile(dispatcher, signature)
+
+        dispatcher.compile = compile_with_cache
+        return dispatcher
 
     return decorate
+
+
+def _turn_on_caching(dispatcher: Any, version: int) -> None:
+    """Give a function its folder in the cache, unless it has one or none can be written."""
+    with _settings_lock, suppress(OSError):
+        if dispatcher.stats.cache_path:
+            return
+        users_folder = settings.CACHE_DIR
+        folder = Path(users_folder or cache_folder() / "numba", str(version))
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()  # or numba would write beside the source
+        settings.CACHE_DIR = str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            settings.CACHE_DIR = users_folder
 
 
 def in_threads(function: Callable, items: Iterable, most: int = MAX_THREADS) -> list:

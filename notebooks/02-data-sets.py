@@ -47,7 +47,7 @@ def pairs(column):
 @page.claim("Table 3", "outlier-table03")
 def rows():
     """The data sets have the printed numbers of rows."""
-    return exact(pairs("objects"))
+    return exact(pairs("objects")).checked_on(sets, paper.index)
 
 
 @page.claim("Table 3", "outlier-table03")
@@ -56,7 +56,7 @@ def outliers():
 
     We chose some of the rules to give them.
     """
-    return exact(pairs("outlier_pct"))
+    return exact(pairs("outlier_pct")).checked_on(sets, paper.index)
 
 
 @page.claim("Table 3", "outlier-table03")
@@ -66,7 +66,8 @@ def columns():
     All count the decision column but glass, whose nine attributes the text names.
     """
     glass = sets["glass"].X.shape[1] if "glass" in sets else None
-    return exact(pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], glass)})
+    counts = pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], glass)}
+    return exact(counts).checked_on(sets, paper.index)
 
 
 @page.claim("Section 5.2", "outlier-table03", run=len(sets) == len(paper))

@@ -124,7 +124,8 @@ page.source(baselines.outlier_degree)
 # Table 18 gives its AUC. If this cell runs on both sets, all those numbers reproduce.
 
 # %%
-sets = page.datasets()
+timed = "glass" if page.quick else "airfoil"  # for the table of times, further down
+sets = page.datasets(["hcv", "csm", timed])
 tables = {name: trials.whole(sets[name]) for name in ("hcv", "csm") if name in sets}
 d = {name: distances(table.values[:, :-1]) for name, table in tables.items()}  # without the label
 ours = {"KNN": knn, "DB": db, "NOOF": noof, "SEQ": seq, "IE": ie}
@@ -157,13 +158,14 @@ if len(tables) < 2:
 in_print = published.auc().loc[list(counts), list(ours)].stack().map("{:.4f}".format)
 aucs = {cell: (text, rows[cell][1] if cell in rows else None) for cell, text in in_print.items()}
 five = "KNN, DB, NOOF, SEQ and IE"
-for item, claim, pairs in [
-    ("Table 10", f"On HCV, {five} find the printed numbers of outliers", counts["hcv"]),
-    ("Table 11", f"On CSM, {five} find the printed numbers of outliers", counts["csm"]),
-    ("Table 18", f"On HCV and CSM, {five} have the printed AUCs", aucs),
+for item, claim, pairs, claimed in [
+    ("Table 10", f"On HCV, {five} find the printed numbers of outliers", counts["hcv"], ["hcv"]),
+    ("Table 11", f"On CSM, {five} find the printed numbers of outliers", counts["csm"], ["csm"]),
+    ("Table 18", f"On HCV and CSM, {five} have the printed AUCs", aucs, ["hcv", "csm"]),
 ]:
     control = "another radius, the label, or the original methods: see notebook 4"
-    page.judge(item, claim, criteria.exact(pairs), "outlier-exact", control=control)
+    evidence = criteria.exact(pairs).checked_on(tables, claimed)
+    page.judge(item, claim, evidence, "outlier-exact", control=control)
 
 # %% [markdown]
 # The last assertion ties these lines to the package, which computes the same scores in less memory
@@ -291,13 +293,13 @@ def second():
 # no claim.
 
 # %%
-name = "glass" if page.quick else "airfoil"
-table = trials.draw(name, sets[name], page.parameters["missing_rate"], page.parameters["seed"], 0)
+rate, seed = page.parameters["missing_rate"], page.parameters["seed"]
+table = trials.draw(timed, sets[timed], rate, seed, 0)
 times = {}
 for title, method in methods.EIGHT.items():
     job = partial(method.run, table.values, table.codes, method.given(**page.parameters))
     times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
-page.table(pd.DataFrame(times, [name]), caption="Milliseconds to score a table", digits=0)
+page.table(pd.DataFrame(times, [timed]), caption="Milliseconds to score a table", digits=0)
 page.judge("Table 4", "OF, KNN and FRGOD are costly in time", criteria.DESCRIBED, "outlier-table04")
 
 # %% [markdown]

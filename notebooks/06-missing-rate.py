@@ -9,7 +9,7 @@
 # by the gaps and not by luck.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all of that paper's sets, or a list of names
+datasets = "outlier"  # that paper's six complete sets, or a list of any of its sets
 lam = 0.18  # λ
 missing_rates = [0.02, 0.04, 0.06, 0.08, 0.10, 0.12, 0.14, 0.16]
 repeats = 10
@@ -49,16 +49,17 @@ page = Page(
 
 # %%
 paper = published.sets()
-named = list(page.datasets())
-sets = [name for name in named if not paper["has_gaps"][name]] or named
+complete_sets = list(paper.index[~paper["has_gaps"]])
+sets = list(page.datasets(complete_sets))
 rates = sorted(set(page.parameters["missing_rates"]))
 FILLED, GAPS = "OF, gaps filled first", "number of gaps"
 probes = {
     FILLED: lambda X: outlier_factor(X.fillna(X.median()).fillna(0), page.parameters["lam"]),
     GAPS: lambda X: X.isna().sum(axis=1),
 }
-warnings.filterwarnings("ignore", ".*no better than guessing")  # as the count of gaps must be
-result = compare(probes, sets, **page.experiment, missing_rate=rates, beside="OF")
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", ".*no better than guessing")  # as the count of gaps must be
+    result = compare(probes, sets, **page.experiment, missing_rate=rates, beside="OF")
 page.runs(result.runs)
 
 at = {rate: result.at(missing_rate=rate, method="OF") for rate in rates}
@@ -79,7 +80,7 @@ page.figure(figure, "outlier-fig4-auc", "OF's AUC by missing rate, with gaps kep
 
 lowest, highest = (auc.xs(rate, level="missing_rate") for rate in (rates[0], rates[-1]))
 fall = lowest["OF"] - highest["OF"]
-complete = set(sets) == set(paper.index[~paper["has_gaps"]])
+complete = set(sets) == set(complete_sets)
 testable = complete and len(rates) > 1
 
 
@@ -150,7 +151,7 @@ page.save(auc, "outlier-fig4-change")
 page.conclude(
     f"**With {rates[-1]:.0%} of the cells removed at random, OF largely counts a row's gaps.** "
     f"Filling them with medians first does better on {(highest[FILLED] > highest['OF']).sum()} "
-    f"of {len(sets)} sets.",
+    f"of {len(sets)} sets.{page.scope(sets)}",
     follows["OF"].mean() > 0.5,
     finding="6-gaps",
 )

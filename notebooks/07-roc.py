@@ -160,7 +160,8 @@ with_label = compare({}, sets, with_label=True, **once).auc()  # the control
 @page.claim("Table 18", "outlier-table18")
 def factor_on_known_tables():
     """On HCV and CSM, OF has the printed AUCs."""
-    return exact({name: (printed["OF"][name], ours["OF"].get(name)) for name in both})
+    pairs = {name: (printed["OF"][name], ours["OF"].get(name)) for name in both}
+    return exact(pairs).checked_on(sets, both)
 
 
 @page.claim("Table 18", "outlier-table18", run=complete)
@@ -259,7 +260,7 @@ page.conclude(
     "**Does not reproduce: the results of OF itself.** "
     f"On {len(above)} of the sets, its printed AUC is on average {above['OF'].mean():.2f} above "
     f"what its definition gives at λ = {page.parameters['lam']:g}."
-    f"{''.join(cases)}",
+    f"{''.join(cases)}{page.scope(sets)}",
     above["OF"].mean() > 2 * above[IDENTIFIED].mean().abs().max(),
     finding="3-factor",
 )

@@ -171,14 +171,15 @@ page.table(standing, "outlier-contests", caption="OF's lead in AUC over the mean
 @page.claim("Section 7", "outlier-contests")
 def beats_the_papers():
     """OF detects outliers better than the baselines as the paper ran them."""
-    return gain(leads["as the paper ran them", "at the defaults"], "AUC", ("in print", in_print))
+    lead = leads["as the paper ran them", "at the defaults"]
+    return gain(lead, "AUC", ("in print", in_print)).checked_on(sets, printed.index)
 
 
 @page.claim("Section 7", "outlier-contests")
 def beats_the_originals():
     """OF detects outliers better than the baselines as their own authors define them."""
     lead = leads["as their authors define them", "at the defaults"]
-    return gain(lead, "AUC", ("in print", in_print))
+    return gain(lead, "AUC", ("in print", in_print)).checked_on(sets, printed.index)
 
 
 # %% [markdown]
@@ -189,7 +190,7 @@ usual = standing.xs("at the defaults", level="contest")["lead"]
 page.conclude(
     "**In a fair contest OF is not measurably better than the baselines.** Its lead in AUC is "
     f"{usual.iloc[0]:+.3f} over them as the paper ran them, and {usual.iloc[1]:+.3f} as their own "
-    f"authors define them. In print it is {in_print.mean():+.3f}.",
+    f"authors define them. In print it is {in_print.mean():+.3f}.{page.scope(sets)}",
     len(sets) > 2 and "consistent" not in (beats_the_papers.verdict, beats_the_originals.verdict),
     finding="5-contest",
 )

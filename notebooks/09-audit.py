@@ -16,7 +16,7 @@ missing_rate = None  # β, the share of cells removed; None is our estimate for 
 lams = [k / 100 for k in range(5, 50)]  # the values of t to try
 repeats = 3  # simulated papers of each origin
 seed = 0
-quick = False  # a fifth of the values, and one simulated paper of each origin
+quick = False  # one simulated paper of each origin
 
 # %% tags=["hide-input"]
 from itertools import product
@@ -35,7 +35,7 @@ from irvis.study.page import Page
 settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
 page = Page("09-audit", **settings, lams=lams, quick=quick, datasets=datasets)
 lam, missing_rate, repeats, seed = (page.parameters[name] for name in settings)
-lams = sorted(set(page.parameters["lams"]))[:: 5 if page.quick else 1]
+lams = sorted(set(page.parameters["lams"]))
 
 # %% [markdown]
 # ## Three explanations, and a fourth
@@ -248,7 +248,8 @@ page.conclude(
 )
 page.conclude(
     "**We do not know why OF's printed results are higher.** We tried three explanations. None "
-    f"fits every set, and on {(~alive.any(axis=1)).sum()} of {len(held)} none fits.",
+    f"fits every set, and on {(~alive.any(axis=1)).sum()} of {len(held)} none fits."
+    + page.scope(sets),
     works and held[0] in HELD and not alive.any(axis=1).all(),
     finding="4-audit",
 )

@@ -63,7 +63,7 @@ def compare(item, name, caption):
     page.save(cells, name)
     page.cells(item, cells)
     page.form(Form(pd.DataFrame(shown), f"{item}. {caption}"), name)
-    return exact(pairs)
+    return exact(pairs).checked_on(sets, cells["dataset"].unique())
 
 
 # %%
@@ -153,7 +153,8 @@ def all_positive():
     every value of every feature is positive
     """
     unfit = f"{sum(lowest <= 0)} of the {len(lowest)} sets that we hold have values of 0 or less"
-    return holds(lowest.min() > 0)._replace(ours=unfit)
+    evidence = holds(lowest.min() > 0)._replace(ours=unfit)
+    return evidence.checked_on(sets, printed["dataset"].unique())
 
 
 # %% [markdown]

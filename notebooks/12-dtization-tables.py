@@ -13,13 +13,14 @@
 datasets = "dtization"  # all of that paper's sets, or a list of names
 splits = 100  # random splits of a small data set; larger ones get fewer
 full_credit_card = False  # fetch the whole credit-card file (151 MB) and run its cells; slow
-quick = False  # a few splits, and only the smaller data sets
+quick = False  # five splits, and by default only the smaller data sets
 seed = 0  # for the splits
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 
+from irvis.errors import InputError
 from irvis.plots import dtization as draw
 from irvis.study import published
 from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, holds, near, rounds_to
@@ -41,11 +42,16 @@ page = Page(
     quick=quick,
     seed=seed,
 )
-# The credit-card sample cannot stand in for the paper's file.
-sets = {name: d for name, d in page.datasets().items() if d.entry.name != "credit-card"}
+usual = list(PRINTED.index.unique("dataset"))
+asked = page.parameters.get("datasets", [])
+if not page.parameters["full_credit_card"]:  # the sample cannot stand in for the paper's file
+    usual.remove("credit-card")
+    if "credit-card" in asked:
+        raise InputError("datasets names credit-card, which here needs full_credit_card")
+sets = page.datasets(usual)
 splits = page.parameters["splits"]
-if page.quick:
-    splits, sets = min(splits, 5), {name: d for name, d in sets.items() if len(d.y) < 1000}
+if page.quick and not asked:
+    sets = {name: data for name, data in sets.items() if len(data.y) < 1000}
     page.say("This quick run leaves out sets of 1,000 rows or more, and its spreads are rough.")
 
 # %% [markdown]
@@ -126,6 +132,7 @@ TABLES = {
     "III": ("dtization-table3", "Classification by KNN", "classification"),
     "IV": ("dtization-table4", "Regression errors", "regression"),
 }
+SETS = {table: PRINTED[table].index.unique("dataset") for table in TABLES}
 for table, (name, caption, _) in TABLES.items():
     shown = {"printed": PRINTED[table]}
     for how, suffix in {"as described": "described", "inferred": "recipe"}.items():
@@ -166,16 +173,17 @@ for table, (name, _, task) in TABLES.items():
         distances = map(distance, [misses.mean(axis=1), *wrong])
         fits[f"Table {table}", how] = [len(misses), *distances, found[how].verdict]
     own, other = found.values()
-    absent = [TITLES[key] for key in printed[table].index.unique("dataset") if key not in sets]
+    if own.is_result:
+        own = own._replace(ours=f"{own.ours} (by our inferred recipe, {other.ours})")
+    absent = [TITLES[key] for key in SETS[table] if key not in sets]
     not_run = f"; not run: {', '.join(absent)}" if absent else ""
     page.judge(
         f"Table {table}",
         f"DTization and the ordinary scalers give the printed {task} scores",
-        own,
+        own.checked_on(sets, SETS[table]),
         name,
         "as described",
         published=f"{len(printed[table])} values{not_run}",
-        ours=f"{own.ours} (by our inferred recipe, {other.ours})" if own.ours else "",
     )
 
 columns = ["cells run", "distance", *controls(inferred), "verdict"]
@@ -215,7 +223,7 @@ def all_alike():
 
     their MCC is the same in a split
     """
-    return mcc[ORDINARY].nunique(axis=1) == 1
+    return holds(mcc[ORDINARY].nunique(axis=1) == 1).checked_on(sets, SETS["III"])
 
 
 @page.claim("Section IV-E", "dtization-ordinary-scalers", run=not mcc.empty)
@@ -227,7 +235,7 @@ def none_helps():
         ours=f"the best raises it by {gain.max():.2f} on {gain.idxmax()}",
     )
     untried = found.verdict == "consistent" and len(gain) < 5
-    return found.doubted("not all five sets ran" if untried else "")
+    return found.doubted("not all five sets ran" if untried else "").checked_on(sets, SETS["III"])
 
 
 # %% [markdown]
@@ -253,7 +261,8 @@ def linear_unchanged():
     for each of the four scalers, MAE changes by under one part in 10⁸ in every split
     """
     evidence = f"the logarithm changes MAE by up to {change['log'].max():.0%}"
-    return holds(change[ORDINARY].max(axis=None) < 1e-8)._replace(ours=evidence)
+    unchanged = holds(change[ORDINARY].max(axis=None) < 1e-8)
+    return unchanged._replace(ours=evidence).checked_on(sets, SETS["IV"])
 
 
 # %% [markdown]
@@ -459,7 +468,7 @@ scope = "" if "credit-card" in sets else " (its largest gain, on credit cards, i
 neither_fits = (fits["verdict"][:, "as described"] == "differs").all()
 page.conclude(
     f"**Does not reproduce: DTization's two tables of results**{scope}. They do fit a recipe in "
-    "which its rivals leave the data unscaled. That is our inference.",
+    f"which its rivals leave the data unscaled. That is our inference.{page.scope(sets)}",
     not page.quick and neither_fits and distance(miss(inferred)) <= SPREADS,
     finding="7-dtization-tables",
 )

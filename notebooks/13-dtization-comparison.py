@@ -23,7 +23,7 @@ from irvis import DTization, compare_scalers
 from irvis.plots import dtization as draw
 from irvis.study.contest.significance import contrasts
 from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain
-from irvis.study.datasets import load
+from irvis.study.datasets import load, names
 from irvis.study.page import Page
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS
 
@@ -39,8 +39,8 @@ page = Page(
     quick=quick,
     seed=seed,
 )
-design = page.experiment | {"folds": 2 if page.quick else page.parameters["folds"]}
-trees = 4 if page.quick else page.parameters["trees"]
+design = page.experiment | {"folds": page.parameters["folds"]}
+trees = page.parameters["trees"]
 if page.quick:
     page.say("This quick run only shows the method: it uses too few rows to answer the question.")
 
@@ -78,7 +78,8 @@ def contest(problems, own, beside, name):
     return result.scores(), runs
 
 
-problems = {d.entry.title: (d.X, d.y, d.entry.task) for d in page.datasets().values()}
+sets = page.datasets()
+problems = {d.entry.title: (d.X, d.y, d.entry.task) for d in sets.values()}
 means, runs = contest(problems, {}, list(SCALERS), "dtization-comparison")
 
 # %% [markdown]
@@ -118,6 +119,7 @@ verdicts = {}
 for rival in ORDINARY:
     lead = [] if page.quick else gains[f"DTization − {rival}"]
     found = gain(lead, unit, ("standard scaling over none", control))
+    found = found.checked_on(sets, names("dtization"))
     claim = f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)"
     verdicts[rival] = page.judge("Abstract", claim, found, "dtization-comparison").verdict
 
@@ -188,7 +190,7 @@ if sampled and checks["from"].iloc[-1] <= 0:
     caveat += " Without it our positive control fails, so this is not firm."
 page.conclude(
     "**DTization shows no measurable gain over standard scaling**: its mean gain in MCC or R² is "
-    f"{gains['DTization − standard'].mean():+.3f}.{caveat}",
+    f"{gains['DTization − standard'].mean():+.3f}.{caveat}{page.scope(sets)}",
     verdicts["standard"] == "differs",
     finding="8-dtization-comparison",
 )

@@ -12,15 +12,17 @@
 datasets = "outlier"  # all of that paper's sets, or a list of names
 repeats = 1  # draws of the gaps for each set and condition
 seed = 0
-quick = False  # one repeat, on the two smallest sets
+quick = False  # one repeat, and by default only the two smallest sets
 
 # %% tags=["hide-input"]
+import warnings
+
 import numpy as np
 import pandas as pd
 
 from irvis import JointOutlierFactor, compare
 from irvis.beyond import plots as draw
-from irvis.beyond.peers import PEERS
+from irvis.beyond.peers import HARMLESS_WARNINGS, PEERS
 from irvis.study.criteria import interval
 from irvis.study.page import Page
 
@@ -104,7 +106,9 @@ page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing=
 
 # %%
 sets = page.datasets()
-names = sorted(sets, key=lambda name: sets[name].X.size)[:2] if page.quick else list(sets)
+names = list(sets)
+if page.quick and "datasets" not in page.parameters:
+    names = sorted(sets, key=lambda name: sets[name].X.size)[:2]
 JOINT = "JointOutlierFactor"
 conditions = {
     "as they come": {"missing_rate": 0},
@@ -125,7 +129,9 @@ def measure(condition):
     return result.runs.assign(condition=condition)
 
 
-runs = pd.concat(map(measure, conditions))
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", HARMLESS_WARNINGS)
+    runs = pd.concat(map(measure, conditions))
 page.runs(runs)
 
 # %% [markdown]
@@ -172,7 +178,8 @@ page.table(summary.rename_axis("condition"), "joint-leads", caption=caption)
 distance = lead.mean().abs().max()
 page.conclude(
     "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
-    f"best usual detector: on the paper's sets their mean AUCs are {distance:.3f} apart at most.",
+    f"best usual detector: on the paper's sets their mean AUCs are {distance:.3f} apart at most."
+    + page.scope(names),
     distance < 0.05 and len(lead) > 2,
     finding="9-joint",
 )

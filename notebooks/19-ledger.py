@@ -32,8 +32,7 @@ for name, overridden in sorted({*zip(claims["notebook"], claims["overridden"], s
 
 # %% tags=["hide-input"]
 page.say(criteria.RULE)
-tested = claims[claims["verdict"] != "described"]
-if older := sorted(set(tested.loc[tested["criterion"] == "", "notebook"])):
+if older := ledger.of_first_release(page.notebook):
     page.say(
         f"The claims of {', '.join(older)} come from an earlier release, which judged each cell "
         "alone and had no controls. Run those notebooks again to apply these criteria."

@@ -11,13 +11,14 @@ datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # "
 lams = [0.1, 0.3]  # for the sweep at the end
 repeats = 5
 seed = 0
-quick = False  # one repeat, and one λ
+quick = False  # one repeat
 
 # %%
 from irvis.study.page import Page
 
 page = Page("20-your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets)
 sets = list(page.datasets())
+page.experiment["errors"] = "warn"  # if a method of yours fails on one set, the others go on
 
 # %% [markdown]
 # ## A detector
@@ -56,13 +57,14 @@ result.auc_table()
 result.summary_table("LOF")
 
 # %% [markdown]
-# `result.runs` holds every run's numbers, and `result.save("out")` writes all the tables and
-# figures as CSV, LaTeX and PDF.
+# `result.runs` holds every run's numbers, and `result.save("detectors")` writes all the tables and
+# figures into that folder as CSV, LaTeX and PDF.
 #
 # ## A scaler
 #
 # Any scikit-learn transformer will do. It learns from each fold's training rows, and KNN is scored
-# on the rest. The result has the same summary and the same `save`. Here are three of the ten sets.
+# on the rest. The result has the same summary, and is saved in the same way into a folder of its
+# own: `scaled.save("scalers")`. Here are three of the ten sets.
 
 # %%
 from sklearn.preprocessing import QuantileTransformer
@@ -80,7 +82,7 @@ scaled.summary_table("Quantiles")
 # study made so.
 
 # %%
-lams = page.parameters["lams"][: 1 if page.quick else None]
+lams = page.parameters["lams"]
 sweep = irvis.compare({}, sets, **page.experiment, lam=lams, beside=["OF", "KNN"])
 page.runs(sweep.runs)
 page.table(sweep.runs.pivot_table("auc", "lam", "method"), caption="Mean AUC; only OF has a λ")
@@ -104,9 +106,11 @@ page.table(sweep.runs.pivot_table("auc", "lam", "method"), caption="Mean AUC; on
 # %%
 test = result.friedman()
 best = test.mean_ranks.index[test.mean_ranks == test.mean_ranks.min()]
+significance = f"Significantly behind that: {', '.join(test.behind(best[0])) or 'none'}"
+if test.untested:
+    significance = f"There is no test of significance, as {test.untested}"
 page.say(
-    f"Data sets: {len(result.datasets)}. Best mean rank: {' and '.join(best)}. "
-    f"Significantly behind that: {', '.join(test.behind(best[0])) or 'none'}."
+    f"Data sets: {len(result.datasets)}. Best mean rank: {' and '.join(best)}. {significance}."
 )
 page.finish()
 

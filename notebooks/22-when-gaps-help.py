@@ -13,12 +13,14 @@
 # %% tags=["parameters"]
 datasets = "outlier"  # all of that paper's sets, or a list of names
 lam = 0.18  # OF's λ
-missing_rates = [0.05, 0.15, 0.3]  # at most 0.75, as MAR keeps a column whole; 0 is run too
+missing_rates = [0.05, 0.15, 0.3]  # 0 is run too; on all sets, MAR allows at most 0.75
 repeats = 1  # draws of the gaps for each set
 seed = 0
-quick = False  # one repeat, at the highest rate
+quick = False  # one repeat
 
 # %% tags=["hide-input"]
+
+from irvis.errors import InputError
 from irvis.study.page import Page
 
 page = Page(
@@ -31,8 +33,9 @@ page = Page(
     quick=quick,
 )
 sets = list(page.datasets())
-rates = sorted(rate for rate in page.parameters["missing_rates"] if 0 < rate <= 0.75) or [0.3]
-rates = rates[-1:] if page.quick else rates
+rates = sorted(set(page.parameters["missing_rates"]) - {0})
+if not rates:
+    raise InputError("missing_rates must hold a rate above 0")
 
 # %% [markdown]
 # ## Four kinds of gap, and four rivals
@@ -106,7 +109,7 @@ page.conclude(
     f"with {rate:.0%} missing, it leads medians + kNN by {telling[FILLED]:.2f} "
     f"in AUC, but most of that is in the gaps: it leads their mere count by {telling[COUNT]:.2f}, "
     f"and kNN with missing-value indicators by {telling[MARKED]:.2f}. Under MCAR, MAR and MNAR it "
-    f"trails medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.",
+    f"trails medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.{page.scope(sets)}",
     blind.max() < 0 < telling.min() and telling[COUNT] < telling[FILLED] / 2,
     finding="6-mechanisms",
 )

@@ -1,6 +1,5 @@
 """The usual ways to score an incomplete table, as methods of `irvis.compare`."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 
@@ -15,9 +14,9 @@ from sklearn.preprocessing import scale
 from irvis.encoding import learn
 
 NEIGHBOURS = 20
-# Peers may run on threads, where `catch_warnings` is not safe.
-warnings.filterwarnings(
-    "ignore", r"\[IterativeImputer\] Early stopping|Duplicate values are|Numerical issues were"
+# What scikit-learn says of the peers on ordinary tables. A caller may choose to silence it.
+HARMLESS_WARNINGS = (
+    r"\[IterativeImputer\] Early stopping|Duplicate values are|Numerical issues were"
 )
 
 

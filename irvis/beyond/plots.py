@@ -4,9 +4,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from irvis.plots.style import BLUE, GREY, PALE, VERMILION, grid
+from irvis.plots.style import BLUE, GREY, PALE, VERMILION, grid, styled
 
 
+@styled
 def granules(table: pd.DataFrame, row: int, granules: dict[str, pd.Index]) -> Figure:
     """A table of two columns, with a panel for each named granule of one row."""
     x, y = table.columns
@@ -20,6 +21,7 @@ def granules(table: pd.DataFrame, row: int, granules: dict[str, pd.Index]) -> Fi
     return grid(titled, draw, "Granules of one column, and of two", x, y, height=2.9, sharey=True)
 
 
+@styled
 def leads(lead: pd.DataFrame) -> Figure:
     """A panel for each condition of a table of peers' leads, by condition and data set."""
 

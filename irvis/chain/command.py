@@ -1,9 +1,10 @@
 """The options of `irvis reproduce`."""
 
 import argparse
-import gc
 import os
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from irvis.errors import InputError
@@ -32,32 +33,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    gc.set_threshold(100_000)  # imports and Sphinx make objects that stay, and need no sweeping
     from irvis.chain import plan
+    from irvis.study import parameters
 
     steps = plan.steps(args.notebooks, args.parameter, args.quick)
     if args.list:
         for step in steps:
-            values = plan.declared(step.script) | {k: repr(v) for k, v in step.overrides.items()}
+            overrides = {name: repr(value) for name, value in step.overrides.items()}
+            values = parameters.declared(step.script) | overrides
             print(step.name, *(f"{name}={value}" for name, value in values.items()))
         return 0
-    if args.offline:
-        os.environ["IRVIS_OFFLINE"] = "1"
-    if args.dask:
-        from irvis.study import runner
+    offline = "1" if args.offline else None
+    with _variable("IRVIS_OFFLINE", offline), _variable("IRVIS_DASK", args.dask):
+        _reproduce(steps, args)
+    return 0
 
-        os.environ["IRVIS_DASK"] = args.dask
+
+def _reproduce(steps: list, args: argparse.Namespace) -> None:
+    from irvis.chain import committed, plan
+    from irvis.chain.book import build, site
+    from irvis.chain.run import run_chain
+    from irvis.study import datasets, folder, runner
+
+    if args.dask:
         with runner.workers():  # refuse a cluster that cannot serve before anything runs
             pass
-
-    from irvis.chain import committed
-    from irvis.chain.run import run_chain
-    from irvis.study import datasets, folder
-
-    out, whole = plan.output_folder(args.out), len(steps) == len(plan.scripts())
+    out = plan.output_folder(args.out, steps)
+    whole = {step.script for step in steps} >= set(plan.scripts())
+    if whole:
+        site.refuse_if_taken(out / "site")
     if args.update or args.check:
         committed.require_full_run(steps, args.update)
-    folder.read(out)  # refuse someone else's run.json before anything is written
     datasets.absent.clear()
     datasets.load_all(sorted({name for step in steps for name in step.datasets}))
     if datasets.absent and (args.update or args.check):
@@ -69,12 +75,23 @@ def run(args: argparse.Namespace) -> int:
         if args.update:
             committed.update(out)
         if whole:
-            from irvis.chain.book import build
-
             build.write(out, out / "site")
         else:
             book = shlex.join(["irvis", "book", str(out), "--out", str(out / "site")])
             print(f"To read them as a book: {book}")
     if args.check:
         committed.check(out)
-    return 0
+
+
+@contextmanager
+def _variable(name: str, value: str | None) -> Iterator[None]:
+    """Set an environment variable for the length of the run, if there is a value for it."""
+    before = os.environ.get(name)
+    if value:
+        os.environ[name] = value
+    try:
+        yield
+    finally:
+        os.environ.pop(name, None)
+        if before is not None:
+            os.environ[name] = before

@@ -1,4 +1,8 @@
-"""The committed notebooks, figures and results: refresh them, or compare them with a run."""
+"""The committed notebooks, figures and results: refresh them, or compare them with a run.
+
+Only the files that data/results/run.json lists are irvis's. Any other is the user's, and is
+neither read nor changed.
+"""
 
 import math
 import re
@@ -13,9 +17,12 @@ from irvis import docs
 from irvis.chain import plan
 from irvis.errors import InputError
 from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
-from irvis.study import datasets, folder
+from irvis.study import datasets, folder, owned
 
-MADE = {"figures": "*.p[nd][gf]", "tables": "*.csv", "findings": "*.md"}
+# Tables are saved with eight digits. Another processor may round the last of them differently,
+# and may leave another residue where the true value is 0.
+RELATIVE_NOISE = 2e-7
+ABSOLUTE_NOISE = 1e-9
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
 
@@ -24,7 +31,7 @@ def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
     if update and INSTALLED:
         raise InputError("--update needs a checkout; this irvis is an installed package")
     overridden = sorted({name for step in steps for name in step.overrides})
-    if overridden or len(steps) < len(plan.scripts()):
+    if overridden or [step.script for step in steps] != plan.scripts():
         how = f"overrides {', '.join(overridden)}" if overridden else "selects some notebooks"
         raise InputError(f"--update and --check need the whole default run, but this one {how}")
     records = folder.read(RESULTS)
@@ -38,42 +45,46 @@ def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
             )
 
 
-def _places() -> dict[str, Path]:
-    """Where the folders of a run are committed."""
-    return {"figures": FIGURES, "tables": RESULTS, "findings": RESULTS / "findings"}
+def _places(out: Path) -> dict[str, Path]:
+    """Where each figure, table, finding and summary that a folder has recorded is committed."""
+    homes = {".": RESULTS, "figures": FIGURES, "tables": RESULTS, "findings": RESULTS / "findings"}
+    places = {}
+    for name in sorted({*folder.files(folder.read(out)), *folder.SUMMARIES}):
+        if home := homes.get(str(Path(name).parent)):
+            places[name] = home / Path(name).name
+    return places
 
 
 def as_run(out: Path) -> Path:
     """Lay the committed files out as the output folder that they came from."""
-    for name, place in (_places() | {".": RESULTS, "notebooks": plan.NOTEBOOKS}).items():
-        shutil.copytree(place, out / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    places = _places(RESULTS) | {folder.RUN: RESULTS / folder.RUN}
+    for name in folder.read(RESULTS):
+        places[f"notebooks/{name}.ipynb"] = plan.NOTEBOOKS / f"{name}.ipynb"
+    for name, committed in places.items():
+        folder.put(out / name, committed.read_bytes())
     return out
 
 
-def _counterparts(out: Path) -> dict[Path, Path]:
-    """Each committed figure or result, with the run's file, which may not exist."""
-    pairs = {}
-    for name, place in _places().items():
-        for file in [*place.glob(MADE[name]), *out.glob(f"{name}/{MADE[name]}")]:
-            pairs[place / file.name] = out / name / file.name
-    return pairs | {RESULTS / name: out / name for name in ("claims.csv", "cells.csv", folder.RUN)}
-
-
 def update(out: Path) -> None:
+    """Put a run's results in the place of the committed ones, and refresh the prose on them."""
+    old, new = _places(RESULTS), _places(out)
+    for name in new.keys() - old:
+        owned.refuse_to_overwrite(new[name].parent, [new[name].name], own=())
     for script in plan.scripts():
         shutil.copyfile(out / "notebooks" / f"{script.stem}.ipynb", script.with_suffix(".ipynb"))
-    for committed, fresh in _counterparts(out).items():
-        if fresh.exists():
-            folder.put(committed, fresh.read_bytes())
-        else:
-            committed.unlink()
+    for name in old.keys() - new:
+        old[name].unlink(missing_ok=True)
+    folder.put(RESULTS / folder.RUN, (out / folder.RUN).read_bytes())
+    for name, committed in new.items():
+        folder.put(committed, (out / name).read_bytes())
     for (page, name), text in passages().items():
         docs.fill(page, name, text)
 
 
 def passages() -> dict[tuple[Path, str], str]:
     """The README's findings, the report and the table of credits, from the committed results."""
-    findings = (f"- {file.read_text('utf-8')}" for file in sorted(RESULTS.glob("findings/*.md")))
+    files = [file for name, file in _places(RESULTS).items() if name.startswith("findings/")]
+    findings = (f"- {file.read_text('utf-8')}" for file in files)
     credits = pd.DataFrame(
         [(e.name, e.credit, e.licence, e.bundled) for e in datasets.REGISTRY.values()],
         columns=["Data set", "Credit", "Licence", "Bundled from"],
@@ -82,31 +93,38 @@ def passages() -> dict[tuple[Path, str], str]:
         (ROOT / "README.md", "findings"): "".join(findings),
         (ROOT / "docs" / "data.md", "data-sets"): docs.markdown_table(credits),
     }
-    for template in ROOT.glob("docs/*.jinja"):
-        texts[template.with_suffix(".md"), template.stem] = docs.render(template, RESULTS)
+    if (template := ROOT / "docs" / "report.jinja").exists():
+        texts[template.with_suffix(".md"), "report"] = docs.render(template, RESULTS)
     return texts
 
 
 def check(out: Path) -> None:
+    """Raise an `InputError` that names each committed result that differs from a run's."""
+    old, new = _places(RESULTS), _places(out)
     faults = []
-    for committed, fresh in _counterparts(out).items():
-        if not (committed.exists() and fresh.exists()):
-            faults.append(f"{fresh.name} is {'not committed' if fresh.exists() else 'not made'}")
-        elif fresh.suffix in (".csv", ".md") and (line := first_difference(committed, fresh)):
-            faults.append(f"{fresh.name} differs at line {line}")
+    for name, committed in (old | new).items():
+        if name not in new:
+            faults.append(f"{committed.name} is not made")
+        elif name not in old or not committed.exists():
+            faults.append(f"{committed.name} is not committed")
+        elif name.endswith((".csv", ".md")) and (line := first_difference(committed, out / name)):
+            faults.append(f"{committed.name} differs at line {line}")
     if faults:
         raise InputError("the committed results differ from this run: " + "; ".join(faults))
     print("The committed results agree with this run.")
 
 
 def first_difference(one: Path, other: Path) -> int | None:
-    """The first line where two text files differ by more than rounding in the fourth digit."""
+    """The first line where two text files differ by more than the noise of floating point."""
     lines = (file.read_text("utf-8").splitlines() for file in (one, other))
     for number, pair in enumerate(zip_longest(*lines, fillvalue=""), 1):
-        a, b = map(NUMBER.split, pair)
-        if a[::2] != b[::2] or not all(
-            math.isclose(float(x), float(y), rel_tol=1e-4, abs_tol=1.1e-4)
-            for x, y in zip(a[1::2], b[1::2], strict=True)
-        ):
+        a, b = map(NUMBER.split, pair)  # words and numbers, in turn
+        if a[::2] != b[::2] or not all(map(_same_number, a[1::2], b[1::2])):
             return number
     return None
+
+
+def _same_number(one: str, other: str) -> bool:
+    if one.isdigit() and other.isdigit():
+        return one == other
+    return math.isclose(float(one), float(other), rel_tol=RELATIVE_NOISE, abs_tol=ABSOLUTE_NOISE)

@@ -12,6 +12,7 @@ import papermill
 from ipykernel.kernelspec import write_kernel_spec
 from traitlets.config import Config
 
+from irvis.chain.failed import NotebookError
 from irvis.chain.plan import Step
 from irvis.study import folder
 
@@ -44,11 +45,11 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
 
 
-def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str, str]) -> str:
+def execute(step: Step, home: Path, cwd: Path, environment: dict[str, str]) -> str:
     """Run a script with `home` as Jupyter's and IPython's folder. Returns a line of progress.
 
     This replaces the environment of its process, and so belongs in a worker. The notebook goes to
-    the draft that IRVIS_OUT names or, if it fails, to `failed/` in `out`.
+    the draft that IRVIS_OUT names or, if it fails, into a `NotebookError`.
     """
     start, file = time.perf_counter(), home / "out.ipynb"
     write_kernel_spec(home / "kernels" / "python3", extra_arguments=OPTIONS)
@@ -59,7 +60,7 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
     notebook.metadata = {"kernelspec": KERNEL}
     nbformat.write(notebook, file)
     kernel = {"transport": TRANSPORT, "connection_file": str(home / "kernel.json")}
-    draft, failed = Path(environment["IRVIS_OUT"]), out / "failed" / f"{step.name}.ipynb"
+    draft = Path(environment["IRVIS_OUT"])
     try:
         notebook = papermill.execute_notebook(
             notebook,
@@ -72,17 +73,15 @@ def execute(step: Step, out: Path, home: Path, cwd: Path, environment: dict[str,
             config=Config(KernelManager=kernel),
         )
     except (papermill.PapermillExecutionError, RuntimeError) as error:
-        folder.put(failed, file.read_bytes())
         cause = str(error)  # the kernel died
         if isinstance(error, papermill.PapermillExecutionError):
             cause = (
                 f"in cell {error.exec_count}:\n\n{error.source}\n\n{error.ename}: {error.evalue}"
             )
-        raise ChildProcessError(f"{step.name} failed: {cause}\nSee {failed}") from None
+        raise NotebookError(step.name, cause, file.read_bytes()) from None
     if not (draft / "claims" / f"{step.name}.csv").exists():
         raise ChildProcessError(f'{step.name} must end in `Page("{step.name}").finish()`')
     folder.put(draft / step.notebook, nbformat.writes(_tidy(notebook)) + "\n")
-    failed.unlink(missing_ok=True)
     return f"{step.name} done in {time.perf_counter() - start:.0f} s"
 
 

@@ -1,24 +1,19 @@
 """Which notebooks run, with which parameters. Everything is checked before anything runs."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jupytext
-from papermill.translators import PythonTranslator
 
 from irvis.errors import InputError
-from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, ROOT
-from irvis.study import datasets, parameters
+from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, RESULTS, ROOT
+from irvis.study import datasets, folder, owned, parameters
 
-WRITTEN = (
-    *("notebooks", "claims", "cells", "findings", "figures", "tables", "runs", "site"),
-    *("claims.csv", "cells.csv", "saved.json"),
-)
 LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
 FIRST = ("05", "12", "13", "22")  # later notebooks reuse 5's runs, and the others are long
-SET_BY_QUICK = ("repeats", "folds", "splits", "trees")
 
 
 class Step(NamedTuple):
@@ -36,34 +31,69 @@ class Step(NamedTuple):
         return f"notebooks/{self.name}.ipynb"
 
 
-def declared(script: Path) -> dict[str, str]:
-    """The parameters that papermill finds in a script, each with its default as text."""
-    cells = [c for c in jupytext.read(script).cells if "parameters" in c.metadata.get("tags", [])]
-    return {each.name: each.default for cell in cells for each in PythonTranslator.inspect(cell)}
-
-
 def scripts() -> list[Path]:
-    return sorted(NOTEBOOKS.glob("[0-9][0-9]-*.py"))
+    """The notebooks of the chain: those that save their results under their own file's name.
+
+    A user's copy or scratch file in the same folder does not, and so is left alone.
+    """
+    return [script for script in _numbered_scripts() if _saves_under_its_name(script)]
+
+
+def _numbered_scripts() -> list[Path]:
+    return sorted(filter(Path.is_file, NOTEBOOKS.glob("[0-9][0-9]-*.py")))
+
+
+def _saves_under_its_name(script: Path) -> bool:
+    call = rf"""Page\(\s*(notebook=)?["']{re.escape(script.stem)}["']"""
+    return bool(re.search(call, script.read_text("utf-8", "replace")))
 
 
 def steps(selection: Sequence[str], overrides: Sequence[Any], quick: bool) -> list[Step]:
+    """The selected notebooks, or all, each with those of the (name, text) pairs that it takes."""
     chosen = sorted({find(word) for word in selection}) or scripts()
-    names = {script: declared(script) for script in chosen}
-    known = sorted({name for own in names.values() for name in own})
-    for name, _ in overrides:
-        if name not in known:
-            raise InputError(f"no selected notebook has a parameter {name!r}; they have {known}")
-        if quick and name in SET_BY_QUICK:
-            raise InputError(f"--quick sets {name} itself; leave out one of the two")
-    texts = ({"quick": "true"} if quick else {}) | dict(overrides)
-    given = {name: parameters.checked(name, text) for name, text in texts.items()}
-    found = []
-    for script, own in names.items():
-        # An experiment's `datasets` defaults to its paper's name.
-        paper, wanted = own.get("datasets", "").strip("'\""), given.get("datasets")
-        sets = datasets.names(paper, wanted) if paper in datasets.PAPERS else []
-        found.append(Step(script, {name: given[name] for name in own if name in given}, sets))
+    defaults = {script: parameters.declared(script) for script in chosen}
+    given = _checked(overrides, known={name for own in defaults.values() for name in own})
+    if quick and not given.setdefault("quick", True):
+        raise InputError("--quick contradicts -p quick false; leave out one of the two")
+    if given.get("quick") and (both := sorted(given.keys() & parameters.QUICK)):
+        raise InputError(f"--quick sets {both[0]} itself; leave out one of the two")
+    found = [_step(script, own, given) for script, own in defaults.items()]
+    if isinstance(wanted := given.get("datasets"), list):
+        used = {name for step in found for name in step.datasets}
+        if unused := [name for name in wanted if name not in used]:
+            raise InputError(f"no selected notebook runs on {', '.join(unused)}")
     return found
+
+
+def _checked(overrides: Sequence[Any], known: set[str]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for name, text in overrides:
+        if name not in known:
+            raise InputError(
+                f"no selected notebook has a parameter {name!r}; they have {sorted(known)}"
+            )
+        value = parameters.checked(name, text)
+        if given.setdefault(name, value) != value:
+            raise InputError(f"-p {name} is given twice; for several values, run once with each")
+    return given
+
+
+def _step(script: Path, defaults: dict[str, str], given: dict[str, Any]) -> Step:
+    """One notebook's step. Of a list of data sets, it gets those of its own paper."""
+    overrides = {name: given[name] for name in defaults if name in given}
+    try:
+        default = parameters.checked("datasets", defaults["datasets"])  # a paper, or some sets
+    except (KeyError, InputError):  # it has no such parameter, or computes its default
+        return Step(script, overrides)
+    paper = default if isinstance(default, str) else datasets.REGISTRY[default[0]].paper
+    if isinstance(wanted := overrides.get("datasets"), list):
+        overrides["datasets"] = [name for name in wanted if name in datasets.names(paper)]
+        if not overrides["datasets"]:
+            raise InputError(
+                f"datasets names no set of {datasets.PAPERS[paper]}, which has "
+                f"{', '.join(datasets.names(paper))}; add one, or leave that paper's notebooks out"
+            )
+    return Step(script, overrides, datasets.names(paper, overrides.get("datasets", default)))
 
 
 def digest(file: Path) -> str:
@@ -75,30 +105,37 @@ def digest(file: Path) -> str:
 def find(word: str) -> Path:
     """The script meant by 3, 03, outlier-factors, 03-outlier-factors or either file of the pair."""
     wanted = Path(word).stem.lower().zfill(2)
-    for script in scripts():
-        if wanted in (script.stem, *script.stem.split("-", 1)):
+    for script in [*scripts(), *_numbered_scripts()]:
+        if wanted in (script.stem.lower(), *script.stem.lower().split("-", 1)):
             return script
     raise InputError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
 
 
-def outside_irvis(folder: Path) -> Path:
+def outside_irvis(given: Path) -> Path:
     """The folder as an absolute path, unless it is a file or among irvis's own files."""
-    out = folder.resolve()
+    out = given.resolve()
     own = (PACKAGE, NOTEBOOKS, DATA, FIGURES, ROOT / "docs")
     if out == ROOT or any(out.is_relative_to(place) for place in own):
-        raise InputError(f"--out {folder} would write among irvis's own files; name another folder")
+        raise InputError(f"--out {given} would write among irvis's own files; name another folder")
     if out.exists() and not out.is_dir():
-        raise InputError(f"--out {folder} is a file, not a folder")
+        raise InputError(f"--out {given} is a file, not a folder")
     return out
 
 
-def output_folder(folder: Path) -> Path:
-    """The folder as an absolute path, unless writing there would overwrite someone's files."""
-    out = outside_irvis(folder)
-    taken = [name for name in WRITTEN if (out / name).exists()]
-    if taken and not (out / "run.json").exists():
+def output_folder(given: Path, steps: Sequence[Step]) -> Path:
+    """The folder as an absolute path, unless the steps would overwrite someone's files there.
+
+    The committed run tells which files they will write, so that the refusal comes before the work.
+    """
+    out = outside_irvis(given)
+    if (out / folder.SAVED).exists() and not (out / folder.RUN).exists():
         raise InputError(
-            f"--out {folder} already holds {', '.join(taken)}, which no run of the chain made; "
+            f"--out {given} holds {folder.SAVED}, which no run of the chain made; "
             "name another folder"
         )
+    committed = folder.read(RESULTS)
+    expected = {*folder.SUMMARIES}
+    for step in steps:
+        expected |= {step.notebook, *committed.get(step.name, {}).get("files", [])}
+    owned.refuse_to_overwrite(out, expected, folder.own_files(out))
     return out

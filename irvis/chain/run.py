@@ -2,18 +2,17 @@
 
 import json
 import os
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from joblib import Parallel, cpu_count, delayed
 
-from irvis.chain import plan
+from irvis.chain import failed, plan
+from irvis.chain.book import site
 from irvis.chain.execute import end_with_parent, execute
 from irvis.errors import InputError
-from irvis.study import datasets, folder, ledger, runner
+from irvis.study import datasets, folder, ledger, owned, runner
 
 
 def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
@@ -36,13 +35,13 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
     threads = {"LOKY_MAX_CPU_COUNT": cores, "NUMBA_NUM_THREADS": cores}
     parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
     new: folder.Records = {}
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, failed.kept_in(out):
         environment = threads | os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
         environment[datasets.ABSENT] = json.dumps(datasets.absent)
         for batch in others, last:
             folder.write(draft / folder.SAVED, records | new)
             for line in parallel(
-                delayed(execute)(step, out, Path(scratch, str(i)), Path.cwd(), environment)
+                delayed(execute)(step, Path(scratch, str(i)), Path.cwd(), environment)
                 for i, step in enumerate(batch, len(new))
             ):
                 print(line, flush=True)
@@ -56,13 +55,13 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
                 }
 
     (draft / folder.SAVED).unlink()
-    (draft / ".lock").unlink(missing_ok=True)
+    (draft / folder.LOCK).unlink(missing_ok=True)
     folder.put(draft / "claims.csv", ledger.csv(ledger.claims(draft, records | new)))
     folder.put(draft / "cells.csv", ledger.csv(ledger.cells(draft, records | new)))
-    shutil.rmtree(out / "site", ignore_errors=True)  # the book of the earlier results
+    owned.refuse_to_overwrite(out, folder.files(new), folder.own_files(out))
+    site.clear(out / "site")  # the book of the earlier results
     folder.enter(draft, out / folder.RUN, new)
-    with suppress(OSError):
-        (out / "failed").rmdir()
+    failed.forget(out, new)
     absent = {name: why for record in new.values() for name, why in record["absent"].items()}
     for why in dict.fromkeys(absent.values()):
         print(f"Not run: {', '.join(name for name in absent if absent[name] == why)}: {why}.")

@@ -8,9 +8,10 @@ from matplotlib.figure import Figure
 from sklearn.tree import plot_tree
 
 from irvis.plots import style
-from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION
+from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION, styled
 
 
+@styled
 def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Figure:
     """A classification tree, with each feature's weight at its shallowest split."""
     figure, (ax,) = style.panels(height=4.6)
@@ -26,6 +27,7 @@ def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Fig
     return figure
 
 
+@styled
 def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     """Printed cells in sd from our mean, on the line that the index names; a panel per column."""
     lines, names = places.index.factorize()
@@ -52,6 +54,7 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     )
 
 
+@styled
 def gains(gains: pd.DataFrame, tests: pd.DataFrame) -> Figure:
     """A line per column: its gain on each data set (row), and its mean and interval in `tests`."""
     figure, (ax,) = style.panels(height=3.2, width=8)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from irvis.factor import definitions as rough
 from irvis.factor.definitions import IRVIS
-from irvis.plots.style import BLUE, GREY, ORANGE, PALE, VERMILION, grid, panels
+from irvis.plots.style import BLUE, GREY, ORANGE, PALE, VERMILION, grid, panels, styled
 
 
 def braces(items: Iterable[Hashable]) -> str:
@@ -17,6 +17,7 @@ def braces(items: Iterable[Hashable]) -> str:
     return "{" + ", ".join(names) + "}" if names else "∅"
 
 
+@styled
 def workflow(stages: Mapping[str, str]) -> Figure:
     """Arrows in a row, each with a name and a caption."""
     figure, (ax,) = panels(height=0.9)
@@ -30,6 +31,7 @@ def workflow(stages: Mapping[str, str]) -> Figure:
     return figure
 
 
+@styled
 def tolerance_classes(table: pd.DataFrame, o: Hashable, lam: float) -> Figure:
     """Each object at its value of each attribute, with the window around o. Gaps stand aside."""
     classes = {a: rough.tolerance_class(IRVIS(table), {a}, o, lam) for a in table}

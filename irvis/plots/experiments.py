@@ -9,7 +9,19 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from irvis.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, PALE, PINK, SKY, VERMILION, grid
+from irvis.plots.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PALE,
+    PINK,
+    SKY,
+    VERMILION,
+    grid,
+    styled,
+)
 
 Tables = Mapping[str, pd.DataFrame]
 LINES = {
@@ -39,6 +51,7 @@ def _looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
     return looks
 
 
+@styled
 def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
     """Each row's factor, from a run's `scores` and `truth`, with our `mu` and the `printed` one."""
 
@@ -52,6 +65,7 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
     return grid(results, draw, title, "row", "outlier factor", height=2.2)
 
 
+@styled
 def curves(results: Tables, title: str, x: str, y: str, mark: str = "", **options: Any) -> Figure:
     """A line for each method, which is a column, against the index. The print has dots."""
 
@@ -62,6 +76,7 @@ def curves(results: Tables, title: str, x: str, y: str, mark: str = "", **option
     return grid(results, draw, title, x, y, **options)
 
 
+@styled
 def surfaces(results: Tables, title: str) -> Figure:
     """Outliers found, over missing rate (the columns) and rows examined (the index)."""
 
@@ -75,6 +90,7 @@ def surfaces(results: Tables, title: str) -> Figure:
     return grid(results, draw, title, columns=3, height=3.3, subplot_kw={"projection": "3d"})
 
 
+@styled
 def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
     """Friedman tests' mean ranks, with bars one critical difference long."""
 
@@ -96,6 +112,6 @@ def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
     rule = "two methods differ significantly if their bars do not overlap"
     if len(tests) == 1 and last.p > last.alpha:
         rule = f"no difference is significant (Friedman's p = {last.p:.2g})"
-    if np.isnan(last.p):
-        rule = "no test, which takes two sets and two methods"
+    if last.untested:
+        rule = f"no test, as {last.untested}"
     return grid(tests, draw, f"{title}: {rule}", height=0.9 + 0.23 * len(last.mean_ranks))

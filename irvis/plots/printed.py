@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import Tables
-from irvis.plots.style import BLACK, BLUE, GREEN, GREY, VERMILION, grid, panels
+from irvis.plots.style import BLACK, BLUE, GREEN, GREY, VERMILION, grid, panels, styled
 
 
+@styled
 def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins: list) -> Figure:
     """Each printed AUC against ours, a panel per method. `match` is each set's."""
     ours, known = ours.reindex_like(printed), match == "exact"
@@ -36,6 +37,7 @@ def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins:
     return grid(methods, draw, title, "our AUC", "printed AUC", sharex=True, sharey=True)
 
 
+@styled
 def by_method(
     ours: Tables, printed: Mapping[str, Mapping[str, pd.Series]], title: str, x: str, y: str
 ) -> Figure:

@@ -5,9 +5,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import matplotlib.style
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 VERMILION, BLUE, GREEN, ORANGE = "#D55E00", "#0072B2", "#009E73", "#E69F00"
@@ -29,8 +31,11 @@ LOOK: Any = [
         "pdf.fonttype": 42,
     },
 ]
+# A decorator: the look holds while a function runs, and the user's settings return after it.
+styled = matplotlib.style.context(LOOK)
 
 
+@styled
 def panels(
     count: int = 1, columns: int = 4, height: float = 2.4, width: float = WIDTH, **options: Any
 ) -> tuple[Figure, list[Any]]:
@@ -65,6 +70,13 @@ def grid(
     return figure
 
 
+def literally(figure: Figure) -> Figure:
+    """The figure with its text set as it is written, since a user's name may hold dollar signs."""
+    for text in figure.findobj(Text):
+        text.set_parse_math(False)
+    return figure
+
+
 def legend(figure: Figure) -> None:
     """One legend below the panels, with each label once."""
     entries = {
@@ -79,6 +91,7 @@ def legend(figure: Figure) -> None:
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=fitting)
 
 
+@styled
 def picture(figure: Figure) -> Image.Image:
     """The figure at 200 dpi, which is twice a screen's resolution."""
     figure.set_dpi(200)
@@ -92,6 +105,7 @@ def png(picture: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
+@styled
 def pdf(figure: Figure) -> bytes:
     """A figure that has been drawn, in that layout, and without a date: its bytes repeat."""
     figure.set_layout_engine(None)

@@ -1,16 +1,18 @@
 """The tests that give every verdict: `exact`, `near`, `holds` and `gain`. Each returns `Evidence`.
 
-Our side is empty, or in `exact` None, where it was not run.
+Our side is empty, or in `exact` None, where it was not run. It holds NaN where a run failed, and
+then there is no verdict.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-VERDICTS = ["exact", "consistent", "inconclusive", "differs", "not run", "described"]
+VERDICTS = ["exact", "consistent", "inconclusive", "differs", "not run", "no verdict", "described"]
 TOLERANCE = 0.05  # of a share, an AUC or an outlier factor, all of which run from 0 to 1
 SPREADS = 2
 LEVEL = 0.05
@@ -37,8 +39,9 @@ distance of one of our own repeats. A control is a wrong answer: another method,
 doing nothing. Of {FEW} or more we take the median, and of fewer the nearest.
 
 Values that a paper determines fully are *exact* if all round to the printed digits, and otherwise
-they differ. *Not run* means that the data could not be had, and *described* that there is nothing
-to test.
+they differ. *Not run* means that this run lacked the data sets or the parameters that the test
+needs, *no verdict* that a computation failed, and *described* that there is nothing to test. A
+claim that was checked on only some of its data sets says on how many.
 """
 
 
@@ -55,17 +58,37 @@ class Evidence(NamedTuple):
 
     def doubted(self, reason: str) -> "Evidence":
         """The same numbers, which for a `reason` (if there is one) decide nothing."""
-        if not reason or self.verdict == "not run":
+        if not reason or not self.is_result:
             return self
         return self._replace(verdict="inconclusive", ours=f"{self.ours}, but {reason}")
 
+    def checked_on(self, at_hand: Collection[str], claimed: Collection[str]) -> "Evidence":
+        """The same, saying how many of the data sets `claimed` were `at_hand`, unless all were."""
+        checked = sum(name in at_hand for name in claimed)
+        if checked == len(claimed) or not self.is_result:
+            return self
+        return self._replace(ours=f"{checked} of {len(claimed)} sets checked: {self.ours}")
+
+    @property
+    def is_result(self) -> bool:
+        """Whether the test ran, and gave numbers."""
+        return self.verdict not in ("not run", FAILED.verdict)
+
 
 DESCRIBED = Evidence("described")
+FAILED = Evidence("no verdict", ours="a run failed")
+
+
+def any_failed(*results: Any) -> bool:
+    """Whether any of these numbers, truth values or arrays of them holds NaN."""
+    return any(pd.isna(np.asarray(result)).any() for result in results)
 
 
 def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
     """Values that a paper determines fully: {name: (printed, as text; ours, a number or text)}."""
     ran = {name: (str(a), b) for name, (a, b) in pairs.items() if b is not None}
+    if any_failed(*(ours for _, ours in ran.values())):
+        return FAILED
     wrong = []
     for name, (printed, ours) in ran.items():
         if not isinstance(ours, str):
@@ -74,8 +97,14 @@ def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
             wrong.append(f"{name}: {ours}, not {printed}")
     absent = f"{len(pairs) - len(ran)} not run" if len(ran) < len(pairs) else ""
     found = Evidence("not run", f"{len(pairs)} values", "", absent, "all give the printed digits")
-    ours = "; ".join([f"{len(ran) - len(wrong)} of {len(ran)} match", *wrong[:3]])
-    return found._replace(verdict="differs" if wrong else "exact", ours=ours) if ran else found
+    if not ran:
+        return found
+    tally = f"{len(ran) - len(wrong)} of {len(ran)} match"
+    if absent:
+        tally += f", with {len(pairs) - len(ran)} of the {len(pairs)} values not run"
+    return found._replace(
+        verdict="differs" if wrong else "exact", ours="; ".join([tally, *wrong[:3]])
+    )
 
 
 def near(
@@ -88,6 +117,9 @@ def near(
     found = Evidence(published=f"{np.size(printed)} values", criterion=f"rms distance in {unit}")
     if not np.size(runs):
         return found
+    controls = list(controls)
+    if any_failed(printed, runs, *controls):
+        return FAILED
     repeats = np.asarray(runs, float).reshape(-1, *np.shape(printed))
     ours = distance(printed, repeats.mean(axis=0))
     noise = distance(repeats.std(axis=0, ddof=min(len(repeats) - 1, 1)), 0)
@@ -109,9 +141,11 @@ def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
 
     `of_others` is the control: whether it would be, with each other method in its subject's place.
     """
-    own, others = np.ravel(truth).astype(bool), np.ravel(of_others)
-    if not own.size:
+    if not np.size(truth):
         return Evidence(published="stated")
+    if any_failed(truth, of_others):
+        return FAILED
+    own, others = np.ravel(truth).astype(bool), np.ravel(of_others)
     true = own.mean() >= MOSTLY and not (others.size and others.mean() >= MOSTLY)
     return Evidence(
         "consistent" if true else "differs" if (~own).mean() >= MOSTLY else "inconclusive",
@@ -137,6 +171,8 @@ def gain(gains: Any, unit: str, control: tuple[str, Any] | None = None) -> Evide
     rule = f"interval of the mean gain in {unit} above 0; it differs if below {WORTHWHILE}"
     if not len(gains):
         return Evidence(published="stated", criterion=rule)
+    if any_failed(gains, control[1] if control else ()):
+        return FAILED
     low, high = interval(gains)
     able = control is None or interval(control[1])[0] > 0
     return Evidence(

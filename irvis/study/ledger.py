@@ -52,6 +52,15 @@ def latest(reader: str) -> tuple[pd.DataFrame, str]:
     return read([RESULTS / "claims.csv"]), "the committed run"
 
 
+def of_first_release(reader: str) -> list[str]:
+    """The output folder's other notebooks whose claims are of release 0.1.0, with no criteria."""
+    if not (out := output_folder()):
+        return []
+    files = {name: out / "claims" / f"{name}.csv" for name in folder.read(out) if name != reader}
+    tables = {name: pd.read_csv(file) for name, file in sorted(files.items())}
+    return [name for name, table in tables.items() if len(table) and "criterion" not in table]
+
+
 def form(claims: pd.DataFrame, caption: str) -> Form:
     """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
     shown = claims[["claim", "verdict", "item", "reading", "ours", "control", "criterion"]]

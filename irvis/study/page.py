@@ -3,22 +3,22 @@
 import hashlib
 import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from html import escape
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
-from irvis.paths import output_folder
+from irvis.paths import NOTEBOOKS, output_folder
 from irvis.plots import style
 from irvis.study import criteria, datasets, folder, ledger
+from irvis.study.contest.running import without_error_texts
 from irvis.study.download import Unavailable
 from irvis.study.forms import NOT_RUN, Form, has_index
-from irvis.study.parameters import checked
+from irvis.study.parameters import checked, made_quick
 
 UNSUPPORTED = "With this run's data and parameters, the notebook does not reach its conclusion."
 
@@ -35,31 +35,43 @@ class Page:
         if self.parameters.get("datasets") == paper:  # all its sets, which narrows nothing
             del self.parameters["datasets"]
         self.quick: bool = self.parameters.get("quick", False)
-        if self.quick and "repeats" in parameters:
-            self.parameters["repeats"] = 1
+        if self.quick:
+            self.parameters = made_quick(self.parameters, NOTEBOOKS / f"{notebook}.py")
         self._claims: list[dict[str, str]] = []
         self._cells: list[pd.DataFrame] = []
         self._exhibits: dict[str, dict[str, str]] = {}  # each one's anchor and caption, by name
         self._products: dict[str, bytes | str] = {}
         shared = {"lam", "missing_rate", "repeats", "seed"}  # what `irvis.compare` takes
         self.experiment = {k: v for k, v in self.parameters.items() if k in shared}
-        self.experiment["progress"] = False
+        # A failed run stops the notebook, or its NaN would make some comparison false.
+        self.experiment |= {"progress": False, "errors": "raise"}
+        self._usual_sets = datasets.names(paper)
         datasets.used.clear()
         datasets.absent.clear()
-        matplotlib.style.use(style.LOOK)
 
-    def datasets(self) -> dict[str, datasets.Dataset]:
-        """The paper's data sets that are asked for and can be had. The page names the absent."""
-        names = datasets.names(self.paper, self.parameters.get("datasets"))
+    def datasets(self, usual: Sequence[str] | None = None) -> dict[str, datasets.Dataset]:
+        """The data sets that are asked for and can be had, by name. The page names the absent.
+
+        Unless the parameter `datasets` names some, they are the `usual` ones, or all the paper's.
+        """
+        self._usual_sets = datasets.names(self.paper, None if usual is None else list(usual))
+        names = datasets.names(self.paper, self.parameters.get("datasets", self._usual_sets))
+        files = {name: name for name in names}
         if self.parameters.get("full_credit_card") and "credit-card" in names:
-            names.append("credit-card-full")
-        if not (sets := datasets.load_all(names)):
+            files["credit-card"] = "credit-card-full"
+        loaded = datasets.load_all(files.values())
+        if not loaded:
             raise Unavailable(f"None of the data sets could be had: {datasets.absent}")
-        if whole := sets.pop("credit-card-full", None):  # it takes its sample's place
-            sets["credit-card"] = whole
         if absent := ", ".join(datasets.absent):
             self.say(f"**Not run**, because the data could not be had: {absent}.")
-        return sets
+        return {name: loaded[file] for name, file in files.items() if file in loaded}
+
+    def scope(self, sets: Collection[str]) -> str:
+        """A sentence to end a conclusion that rests on `sets`, if they are not the usual ones."""
+        checked = sum(name in sets for name in self._usual_sets)
+        if checked == len(self._usual_sets):
+            return ""
+        return f" This run had {checked} of the {len(self._usual_sets)} data sets of a full run."
 
     def say(self, markdown: str) -> None:
         """Show prose that holds computed numbers."""
@@ -71,7 +83,9 @@ class Page:
 
     def conclude(self, markdown: str, holds: Any = True, finding: str = "") -> None:
         """Show a sentence if this run bears it out. A `finding` heads the README and book."""
-        self.say(text := markdown.strip() if holds else UNSUPPORTED)
+        borne_out = not criteria.any_failed(holds) and holds
+        text = markdown.strip() if borne_out else UNSUPPORTED
+        self.say(text)
         if finding:
             self._products[f"findings/{finding}.md"] = text + "\n"
 
@@ -137,7 +151,8 @@ class Page:
         A match stands once, with a tick, in the rows that are `fixed`, where nothing is random.
         """
         stack = pd.concat([run.reindex_like(printed) for run in runs or [printed * np.nan]])
-        ours, spread = (stack.groupby(level=0, sort=False).agg(how) for how in ("mean", "std"))
+        by_row = stack.groupby(level=0, sort=False)
+        ours, spread = by_row.mean(skipna=False), by_row.std(skipna=False)
         left = printed.map(np.format_float_positional, precision=digits, trim="-")
         right = ours.map(np.format_float_positional, precision=digits or 1, trim="-")
         same = (left == right).to_numpy() & np.reshape(fixed, (-1, 1))
@@ -197,6 +212,7 @@ class Page:
         readable = re.sub(r"[^\w.=,-]", "", choice, flags=re.ASCII)[:60]
         digest = hashlib.sha256(choice.encode()).hexdigest()[:8]
         frame = frame.drop(columns="seconds", errors="ignore")  # so that the file repeats
+        frame = without_error_texts(frame)
         self._products[f"runs/{self.notebook}/{readable}-{digest}.csv"] = self._csv(frame, None)
 
     def figure(self, figure: Figure, name: str | None = None, alt: str = "") -> None:

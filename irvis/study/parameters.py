@@ -3,6 +3,7 @@
 import ast
 import math
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from pandas.api.types import is_list_like
@@ -32,10 +33,34 @@ CHOICES = {
     "dataset": [name for name, entry in datasets.REGISTRY.items() if entry.paper],
     "method": ("cells", "joint", "per-column"),
     "task": ("auto", "classification", "regression"),
+    "errors": ("warn", "raise"),
     "mechanism": ("MCAR", "MAR", "MNAR", "outliers"),
 }
 LISTS = ("lams", "missing_rates", "papers", "datasets", "mechanisms")  # items as the singular
 SWITCHES = ("quick", "full_credit_card", "forest")
+QUICK = {"repeats": 1, "folds": 2, "splits": 5, "trees": 4}  # what a quick run sets
+
+
+def declared(script: Path) -> dict[str, str]:
+    """The parameters that papermill finds in a notebook's script, each with its default as text."""
+    import jupytext  # slow to import, like papermill
+    from papermill.translators import PythonTranslator
+
+    cells = [c for c in jupytext.read(script).cells if "parameters" in c.metadata.get("tags", [])]
+    return {each.name: each.default for cell in cells for each in PythonTranslator.inspect(cell)}
+
+
+def made_quick(values: dict[str, Any], script: Path) -> dict[str, Any]:
+    """A notebook's parameters as a quick run has them.
+
+    A value that is not the default in its `script` was asked for, so it is refused, not replaced.
+    """
+    replaced = {name: QUICK[name] for name in values if name in QUICK}
+    defaults = declared(script) if replaced and script.exists() else {}
+    for name in replaced.keys() & defaults:
+        if values[name] not in (QUICK[name], checked(name, defaults[name])):
+            raise InputError(f"quick sets {name} itself; leave out one of the two")
+    return values | replaced
 
 
 def checked(name: str, given: Any) -> Any:

@@ -7,6 +7,7 @@
 
 import argparse
 import itertools
+import warnings
 import zlib
 from functools import partial
 from pathlib import Path
@@ -42,6 +43,7 @@ OURS = {
 }
 
 
+warnings.filterwarnings("ignore", peers.HARMLESS_WARNINGS)
 USUAL = list(peers.PEERS.items())
 PEERS = dict(
     [*USUAL[:2], ("IsolationForest", partial(peers.usual, np.asarray, forest)), *USUAL[2:]]

@@ -15,7 +15,7 @@ from PIL import Image
 from irvis.chain.book import build
 from irvis.cli import main
 from irvis.plots import style
-from irvis.study import folder, ledger
+from irvis.study import folder, ledger, owned
 from irvis.study.forms import Form
 from irvis.study.page import Page
 
@@ -174,21 +174,22 @@ def test_the_book_does_not_overwrite_the_users_files(tmp_path, capsys):
     assert main(["book", "--out", str(tmp_path)]) == 1
     assert main(["book", str(tmp_path), "--out", str(tmp_path / "new")]) == 1
     first, second = capsys.readouterr().err.splitlines()
-    assert "not our book" in first and "no run.json" in second
+    assert "index.html would be overwritten" in first and "no run.json" in second
     assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["mine"] * 2
+
+
+@pytest.mark.slow
+def test_a_rebuilt_book_keeps_no_page_of_an_earlier_run_and_all_of_the_users(tmp_path):
+    earlier = ["notebooks/77-private.html", "figures/private.png"]
+    owned.write(tmp_path, dict.fromkeys(earlier, b"private"), "irvis book")
+    mine = ["CNAME", "notebooks/mine.html", "figures/mine.png"]
+    for name in mine:
+        folder.put(tmp_path / name, "mine")
+    assert main(["book", "--out", str(tmp_path)]) == 0
+    assert [name for name in earlier + mine if (tmp_path / name).exists()] == mine
 
 
 if __name__ == "__main__":
     page = Page("01-one")
     page.figure(style.panels()[0], "f", "Empty axes")
     page.finish()
-
-
-@pytest.mark.slow
-def test_a_rebuilt_book_keeps_no_page_of_an_earlier_run(site, tmp_path):
-    shutil.copytree(site, book := tmp_path / "book")
-    stale = [book / "notebooks" / "77-private.html", book / "figures" / "private.png"]
-    for file in [*stale, book / "CNAME"]:
-        file.write_text("mine", "utf-8")
-    assert main(["book", "--out", str(book)]) == 0
-    assert not any(map(Path.exists, stale)) and (book / "CNAME").exists()

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -11,15 +12,14 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
-import pooch
 import psutil
 import pytest
 
 from irvis.chain import committed, plan
-from irvis.chain.book import build
+from irvis.chain.book import build, site
 from irvis.cli import main
 from irvis.paths import NOTEBOOKS
-from irvis.study import datasets, folder, ledger
+from irvis.study import data_files, datasets, folder, ledger, owned, parameters
 
 SCRIPT = """\
 # %% [markdown]
@@ -65,14 +65,15 @@ def add_ledger():
 @pytest.fixture
 def book(monkeypatch):
     """Books are built, with one page of the docs. Without this fixture none is."""
-    monkeypatch.setattr(build, "MANUAL", ("docs/report.md", "figures/*.*"))
+    monkeypatch.setattr(build, "MANUAL", ("docs/report.md",))
 
 
 @pytest.fixture
 def out(tmp_path, monkeypatch, request):
     """The output folder of a chain of two tiny notebooks."""
     if "book" not in request.fixturenames:
-        monkeypatch.setattr(build, "write", lambda out, site: folder.put(site / "index.html", ""))
+        page = {"index.html": b""}
+        monkeypatch.setattr(build, "write", lambda out, to: owned.write(to, page, site.MAKER))
     monkeypatch.setattr(plan, "NOTEBOOKS", tmp_path / "notebooks")
     plan.NOTEBOOKS.mkdir()
     script("01-one")
@@ -117,7 +118,7 @@ def test_a_partial_run_its_record_and_its_book(
     assert main(["reproduce", "1", "-p", "lam", "1e-1"]) == 0
     run = strict_json(out / "run.json")["notebooks"]["01-one"]
     assert run["parameters"] == {"lam": 0.1} and "numpy" in run["versions"]
-    assert run["data"] == {"glass": pooch.file_hash(datasets.locate("glass"))}
+    assert run["data"] == {"glass": data_files.checksum_of_bytes(datasets.locate("glass"))}
     assert set(run["files"]) == {f for f in contents(out) if "/" in f}  # and so no book
     assert "papermill" not in strict_json(out / "notebooks" / "01-one.ipynb")["metadata"]
     claims = ledger.read([out / "claims.csv"])
@@ -200,7 +201,7 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
     code = (
         "import sys, signal, pathlib, irvis.cli, irvis.chain.plan as plan;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "plan.NOTEBOOKS = pathlib.Path(sys.argv[1]); sys.exit(irvis.cli.main(sys.argv[2:]))"
+        "plan.NOTEBOOKS = pathlib.Path(sys.argv.pop(1)); sys.exit(irvis.cli.program())"
     )
     command = [sys.executable, "-c", code, plan.NOTEBOOKS, "reproduce", "1", "-p", "lam", "0.9"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as other:
@@ -219,7 +220,7 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
     assert contents(out) == before
     assert main(["reproduce", "2"]) == 0
     assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.2"]
-    assert not list(out.glob(".irvis-*"))
+    assert not list(out.glob(".irvis-draft-*"))
 
 
 @pytest.mark.slow
@@ -247,6 +248,7 @@ def test_a_folder_of_format_1_opens_whole(out, book, dead_links, capsys):
     assert all(folder.read(out)[name] == records[name] for name in records)
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
     assert "There are 9 claims" in html(out, "19-ledger")
+    assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, "19-ledger")
     assert "worked example reproduces" in html(out, "index") and html(out, "02-data-sets")
     assert html(out, "claims").count("<li><span") == 9
     assert dead_links(out / "site") == [] and not stale.exists()
@@ -262,11 +264,20 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
         monkeypatch.setattr(committed, name, path)
     monkeypatch.setattr(datasets, "REGISTRY", {"glass": datasets.REGISTRY["glass"]})
     folder.put(results / "stale.csv", b"")
+    folder.write(results / folder.RUN, {"01-one": {"files": ["tables/stale.csv"]}})
+    mine = [results / "mine.csv", results / "findings" / "mine.md", tmp_path / "f" / "mine.png"]
+    for file in [*mine, tmp_path / "docs" / "mine.jinja", results / "02-two.csv"]:
+        folder.put(file, "mine")
+    assert main(["reproduce", "--update"]) == 1
+    assert "02-two.csv would be overwritten" in capsys.readouterr().err
+    (results / "02-two.csv").unlink()
 
     assert main(["reproduce", "--update"]) == 0
     made = ["01-one.csv", "02-two.csv", "cells.csv", "claims.csv"]
-    made += ["findings/01-one.md", "findings/02-two.md", "run.json"]
+    made += ["findings/01-one.md", "findings/02-two.md", "findings/mine.md", "mine.csv", "run.json"]
     assert sorted(contents(results)) == made
+    assert [file.read_text("utf-8") for file in mine] == ["mine"] * 3
+    assert "- mine" not in (tmp_path / "README.md").read_text("utf-8")
     assert "- λ is 0.2." in (tmp_path / "README.md").read_text("utf-8")
     assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]
     committed.check(out)
@@ -286,6 +297,12 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     assert notebook.read_text("utf-8") == edited
     notebook.unlink()
     assert main(["reproduce", "--update"]) == 0  # the edit to the other's script is no obstacle
+
+
+def test_an_option_that_is_given_twice_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        main(["score", "in.csv", "--lam", "0.1", "--lam", "0.3"])
+    assert "--lam: given twice" in capsys.readouterr().err
 
 
 def test_a_parameters_cell_may_hold_anything(out, capsys):
@@ -313,6 +330,10 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
         (["-p", "papers", '["x"]'], "outlier or dtization"),
         (["-p", "datasets", "glas"], "dataset must be bone-marrow or"),
         (["7", "12", "-p", "datasets", "glass"], "no set of the DTization paper"),
+        (["7", "-p", "datasets", "glass,wine"], "no selected notebook runs on wine"),
+        (["-p", "lam", "0.1", "-p", "lam", "0.3"], "-p lam is given twice"),
+        (["-p", "quick", "true", "-p", "folds", "4"], "--quick sets folds"),
+        (["--quick", "-p", "quick", "false"], "contradicts"),
         (["99"], "no notebook is called"),
         (["--quick", "--update"], "overrides quick"),
         (["-p", "seed", "1", "--update"], "overrides seed"),
@@ -330,25 +351,148 @@ def test_refused_before_anything_runs(arguments, message, tmp_path, monkeypatch,
     assert not (tmp_path / "build").exists()
 
 
-@pytest.mark.parametrize("name", ["claims.csv", "site/index.html", "claims/2025.csv", "run.json"])
-def test_the_users_own_files_are_not_overwritten(name, tmp_path, capsys):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
-    (tmp_path / name).write_text("mine", "utf-8")
-    assert main(["reproduce", "18", "--out", str(tmp_path)]) == 1
-    assert "name another" in capsys.readouterr().err
-    assert [file.read_text("utf-8") for file in tmp_path.rglob("*.*")] == ["mine"]
+@pytest.mark.parametrize(
+    "name", ["claims.csv", "site/index.html", "figures/outlier-fig2.png", "tables", "run.json"]
+)
+def test_a_file_of_the_users_that_is_in_the_way_is_refused_at_once(name, tmp_path, capsys):
+    folder.put(tmp_path / name, "mine")
+    assert main(["reproduce", "--out", str(tmp_path)]) == 1
+    printed, error = capsys.readouterr()
+    assert name in error and "name another" in error
+    assert printed == ""
+    assert [file.read_text("utf-8") for file in tmp_path.rglob("*") if file.is_file()] == ["mine"]
 
 
-def test_committed_results_may_differ_by_rounding_only(tmp_path):
-    def difference(text):
-        (tmp_path / "a").write_text("x,0.70001\ny,exact\n", "utf-8")
-        (tmp_path / "b").write_text(text, "utf-8")
-        return committed.first_difference(tmp_path / "a", tmp_path / "b")
+@pytest.mark.slow
+def test_the_users_files_in_an_output_folder_stay_and_disturb_nothing(out, book):
+    mine = ["site/.git/HEAD", "site/about.html", "site/notebooks/mine.html", "figures/mine.png"]
+    mine += ["claims/2025.csv", "failed/01-one.ipynb", ".lock"]
+    for name in mine:
+        folder.put(out / name, "mine")
+    assert main(["reproduce"]) == 0
+    assert (out / "site" / "index.html").exists()
+    script("01-one", "1 / 0")
+    assert main(["reproduce", "1"]) == 1
+    script("01-one")
+    assert main(["reproduce", "1"]) == 0
+    assert all((out / name).read_text("utf-8") == "mine" for name in mine)
+    left = [f for name in ("site", "failed") for f in (out / name).rglob("*") if f.is_file()]
+    assert all(file.read_text("utf-8") == "mine" for file in left)
 
-    assert difference("x,0.70002\ny,exact\n") is None
-    assert difference("x,0.701\ny,exact\n") == 1
-    assert difference("x,0.70001\ny,differs\n") == 2
-    assert difference("x,0.70001\n") == 2
+
+@pytest.mark.slow
+def test_a_file_in_the_way_that_could_not_be_foreseen_is_not_overwritten(out, capsys):
+    assert main(["reproduce"]) == 0
+    folder.put(out / "tables" / "new.csv", "mine")
+    before = contents(out)
+    script("01-one", 'page.save(pd.DataFrame(dict(x=[2])), "new")')
+    assert main(["reproduce", "1"]) == 1
+    assert "new.csv would be overwritten" in capsys.readouterr().err
+    assert contents(out) == before
+
+
+@pytest.mark.slow
+def test_a_book_that_kept_no_record_of_its_files_is_replaced(out, book):
+    assert main(["reproduce"]) == 0
+    (out / "site" / owned.RECORD).unlink()
+    mine = ["_static/mine.css", "about.html", "docs/mine.html", "figures/mine.png"]
+    for name in mine:
+        folder.put(out / "site" / name, "mine")
+    shutil.copytree(out, copy := out.with_name("copy"))
+    assert main(["reproduce", "--out", str(copy)]) == 0
+    assert main(["reproduce", "1"]) == 0
+    assert sorted(contents(out / "site")) == mine
+    assert {*mine, "index.html"} <= contents(copy / "site").keys()
+
+
+def test_the_users_scripts_are_no_part_of_the_chain(out):
+    shutil.copy(plan.NOTEBOOKS / "01-one.py", plan.NOTEBOOKS / "01-one-Copy1.py")
+    (plan.NOTEBOOKS / "00-scratch.py").write_bytes(b"\xff 1 / 0")
+    assert [step.name for step in plan.steps([], [], False)] == ["01-one", "02-two"]
+    assert plan.find("1").stem == "01-one"
+
+
+def test_every_committed_notebook_and_page_is_in_the_book():
+    assert [script.stem for script in plan.scripts()] == list(folder.read(committed.RESULTS))
+    readme = (committed.ROOT / "README.md").read_text("utf-8")
+    assert set(re.findall(r"\(docs/([\w-]+)\.md", readme)) == set(build.DOCS)
+
+
+@pytest.mark.slow
+def test_the_book_publishes_no_file_of_the_users_and_no_stored_error(tmp_path, monkeypatch):
+    root, out = tmp_path / "root", tmp_path / "out"
+    shutil.copytree(committed.ROOT / "docs", root / "docs")
+    for name in ("docs/diary.md", "figures/scan.png", "data/examples/patients.csv"):
+        folder.put(root / name, "# hunter2")
+    monkeypatch.setattr(build, "ROOT", root)
+    why = "download failed.\n    https://host/file (Failed to parse: http://me:hunter2#@proxy)"
+    warning = nbformat.v4.new_output("stream", name="stderr", text="hunter2")
+    cells = [nbformat.v4.new_markdown_cell("# One"), nbformat.v4.new_code_cell(outputs=[warning])]
+    nbformat_text = nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+    folder.put(out / "notebooks" / "01-one.ipynb", nbformat_text)
+    folder.put(out / "claims.csv", ledger.csv(ledger.read([])))
+    record = {"files": [], "data": {"hcv": None}, "absent": {"hcv": why}}
+    folder.write(out / folder.RUN, {"01-one": record})
+    build.write(out, out / "site")
+    published = contents(out / "site")
+    assert "run.json" in published
+    assert [name for name, content in published.items() if b"hunter2" in content] == []
+
+
+@pytest.mark.parametrize(
+    ("committed_text", "fresh", "same"),
+    [
+        ("0.70000001", "0.70000002", True),
+        ("1.2345678e+10", "1.2345679e+10", True),
+        ("2.2e-14", "0", True),
+        ("0.9811", "0.9810", False),
+        ("25,002", "25,000", False),
+        ("25002", "25000", False),
+        ("25000002", "25000001", False),
+        ("0.0001", "0.0002", False),
+        ("exact", "differs", False),
+        ("1\n2", "1", False),
+    ],
+)
+def test_committed_results_may_differ_by_noise_only(tmp_path, committed_text, fresh, same):
+    (tmp_path / "a").write_text(f"x,{committed_text}\n", "utf-8")
+    (tmp_path / "b").write_text(f"x,{fresh}\n", "utf-8")
+    assert (committed.first_difference(tmp_path / "a", tmp_path / "b") is None) == same
+
+
+def test_each_notebook_gets_the_named_sets_of_its_own_paper():
+    steps = plan.steps(["7", "13", "20"], [("datasets", "glass,wine")], False)
+    assert [step.overrides["datasets"] for step in steps] == [["glass"], ["wine"], ["glass"]]
+
+
+@pytest.mark.slow
+def test_a_notebook_runs_the_values_that_it_is_given_or_refuses(tmp_path, capsys):
+    def run(*arguments):
+        return main(["reproduce", *arguments, "--quick", "--out", str(tmp_path)])
+
+    assert run("22", "-p", "missing_rates", "[0.9]", "-p", "datasets", "glass") == 1
+    assert "cannot lose 90%" in capsys.readouterr().err
+    both = ["-p", "datasets", "glass,bone-marrow", "-p", "missing_rates", "[0.1, 0.8]"]
+    assert run("6", "22", *both) == 0
+    for name in ("06-missing-rate", "22-when-gaps-help"):
+        (file,) = tmp_path.glob(f"runs/{name}/*.csv")
+        runs = pd.read_csv(file)
+        assert set(runs["dataset"]) == {"glass", "bone-marrow"}
+        assert set(runs["missing_rate"]) - {0} == {0.1, 0.8}
+
+
+@pytest.mark.slow
+def test_an_offline_run_says_what_it_checked_and_gives_no_false_reason(tmp_path, monkeypatch):
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path / "cache"))
+    assert main(["reproduce", "2", "7", "11", "19", "--quick", "--out", str(tmp_path)]) == 0
+    claims = ledger.read([tmp_path / "claims.csv"]).drop_duplicates("item").set_index("item")
+    assert claims.loc["Table I", "ours"].startswith("2 of 5 sets checked")
+    assert claims.loc["Table 3", "ours"].startswith("7 of 12 sets checked")
+    page = nbformat.read(tmp_path / "notebooks" / "19-ledger.ipynb", 4)
+    shown = str([cell.get("outputs") for cell in page.cells])
+    assert "not run" in shown
+    assert "earlier release" not in shown
 
 
 @pytest.mark.slow
@@ -371,7 +515,7 @@ def test_a_sweep_with_plain_papermill_from_another_folder_with_only_bundled_data
 
 @pytest.mark.slow
 def test_every_experiment_runs_on_one_data_set_and_keeps_its_runs(tmp_path):
-    names = [script.stem for script in plan.scripts() if "datasets" in plan.declared(script)]
+    names = [script.stem for script in plan.scripts() if "datasets" in parameters.declared(script)]
     assert [int(name[:2]) for name in names] == [2, 3, 5, 6, 7, 8, 9, 12, 13, 14, 20, 22]
     options = ["--quick", "--out", str(tmp_path), "-p", "datasets", "bone-marrow,wine"]
     assert main(["reproduce", *names, *options]) == 0

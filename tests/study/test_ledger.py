@@ -81,6 +81,31 @@ def test_agreement_needs_a_control_that_fails():
     assert claim.verdict == "inconclusive"
 
 
+@pytest.mark.parametrize(
+    "judge",
+    [
+        lambda: near([0.9] * 3, [[0.1, 0.1, np.nan]], [[0.5] * 3], "c", "AUC"),
+        lambda: near([0.9] * 3, [[0.9] * 3], [[0.5, 0.5, np.nan]], "c", "AUC"),
+        lambda: holds([np.nan] * 3),
+        lambda: holds([True, pd.NA]),
+        lambda: holds(True, [np.nan]),
+        lambda: gain([0.1, 0.11, np.nan], "AUC"),
+        lambda: gain([0, 0.001, 0], "AUC", ("c", [0.1, np.nan, 0.1])),
+        lambda: exact({"x": ("0.5", np.nan), "y": ("1", 1)}),
+    ],
+)
+def test_a_failed_run_gives_no_verdict(judge):
+    found = judge().doubted("why").checked_on(["a"], ["a", "b"])
+    assert (found.verdict, found.ours) == ("no verdict", "a run failed")
+
+
+def test_a_claim_says_on_how_many_sets_it_was_checked():
+    found = exact({"a": ("1", 1), "b": ("2", None)})
+    assert found.ours == "1 of 1 match, with 1 of the 2 values not run"
+    assert found.checked_on(["a", "z"], ["a", "b"]).ours.startswith("1 of 2 sets checked: ")
+    assert found.checked_on(["a", "b"], ["a", "b"]) == found
+
+
 def test_a_heading_takes_the_items_caption_or_else_its_only_claim():
     rows = {"item": ["Table 4", "Table 4", "Fig. 1"], "claim": [*"abc"], "verdict": "exact"}
     rows = pd.DataFrame(rows).assign(paper="outlier", caption="Table 4. Errors")

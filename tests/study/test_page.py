@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from irvis.errors import InputError
 from irvis.plots import style
-from irvis.study import folder
+from irvis.study import datasets, folder
 from irvis.study.forms import Form
 from irvis.study.page import Page
 
@@ -100,15 +100,54 @@ def test_the_users_matplotlib_settings_change_no_figure(out):
     assert saved(**theirs) == saved() != []
 
 
-@pytest.mark.parametrize("given", ["glass, wine", "['wine', 'glass']", "glass", ("glass",)])
-def test_datasets_narrows_to_the_papers_own(given):
-    assert list(Page("07-roc", datasets=given).datasets()) == ["glass"]
+@pytest.mark.parametrize("given", ["['glass']", "glass", ("glass",)])
+def test_datasets_narrows_to_the_named_sets(given):
+    page = Page("07-roc", datasets=given)
+    assert list(page.datasets()) == ["glass"]
+    assert page.scope(["glass"]) == " This run had 1 of the 12 data sets of a full run."
 
 
-def test_all_of_a_papers_sets_is_no_narrowing_and_none_is_refused():
-    assert Page("07-roc", datasets="outlier").parameters == {}
-    with pytest.raises(InputError, match="names no set of the outlier paper"):
-        Page("07-roc", datasets="wine").datasets()
+def test_all_of_a_papers_sets_is_no_narrowing():
+    page = Page("07-roc", datasets="outlier")
+    assert page.parameters == {}
+    assert list(page.datasets(["glass"])) == ["glass"]
+    assert page.scope(["glass"]) == ""
+
+
+@pytest.mark.parametrize("given", ["wine", "glass,wine"])
+def test_another_papers_set_is_refused_and_not_dropped(given):
+    with pytest.raises(InputError, match="names wine, but the sets of the outlier paper"):
+        Page("07-roc", datasets=given).datasets()
+
+
+def test_the_sample_never_stands_in_for_the_whole_credit_card_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    page = Page("13-x", "dtization", datasets="wine,credit-card", full_credit_card=True)
+    assert list(page.datasets()) == ["wine"]
+    assert list(datasets.used) == ["wine", "credit-card-full"]
+
+
+def test_a_quick_run_records_what_it_sets_and_refuses_to_replace_a_choice():
+    page = Page("13-dtization-comparison", repeats=3, folds=5, trees=100, quick=True)
+    assert page.parameters == {"repeats": 1, "folds": 2, "trees": 4, "quick": True}
+    with pytest.raises(InputError, match="quick sets folds itself"):
+        Page("13-dtization-comparison", folds=4, quick=True)
+
+
+def test_saving_never_overwrites_a_file_of_the_users(out):
+    folder.put(out / "tables" / "auc.csv", "mine")
+    with pytest.raises(InputError, match="auc.csv would be overwritten"):
+        notebook(0.2).finish()
+    notebook(0.2, "other").finish()
+    assert (out / "tables" / "auc.csv").read_text("utf-8") == "mine"
+
+
+def test_saved_runs_hold_no_text_of_an_error(out):
+    page = Page("07-roc")
+    page.runs(pd.DataFrame({"error": ["", "OSError: no route to u:hunter2@proxy"]}))
+    page.finish()
+    (file,) = out.glob("runs/07-roc/*.csv")
+    assert pd.read_csv(file)["error"].dropna().tolist() == ["the method raised OSError"]
 
 
 def test_each_heading_stands_over_its_own_column():

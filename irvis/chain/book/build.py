@@ -1,9 +1,11 @@
 """Lay out an output folder and docs/ as Sphinx's sources, and build them."""
 
 import base64
+import copy
 import json
 import re
-import shutil
+import subprocess
+import sys
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,44 +13,52 @@ from typing import Any
 
 import jinja2
 import nbformat
-from sphinx.cmd.build import main as sphinx_build
 
 from irvis.chain import plan
+from irvis.chain.book import site
 from irvis.errors import InputError
-from irvis.paths import ROOT
+from irvis.paths import RESULTS, ROOT
 from irvis.study import criteria, datasets, folder, ledger
 
 HERE = Path(__file__).parent
 PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE), autoescape=True, trim_blocks=True)
 LINK = re.compile(r'<a href="([\w-]+)\.ipynb#?([^"]*)"')  # to a notebook, in an output
-MANUAL = ("docs/*.md", "figures/*.*", "data/*.toml", "data/examples/*.*")
+# Named one by one, so that a file of the user's in these folders is never published.
+DOCS = (
+    *("report", "outlier-factor", "dtization", "teaching", "install", "reproduce", "compare"),
+    *("own-data", "files", "api", "cells", "detectors", "data", "benchmarks", "architecture"),
+)
+MANUAL = (*(f"docs/{name}.md" for name in DOCS), "data/datasets.toml", "data/examples/README.md")
 
 
-def write(out: Path, site: Path) -> None:
-    """Write the book of an output folder into `site`."""
+def write(out: Path, target: Path) -> None:
+    """Write the book of an output folder into the folder `target`."""
     if not (out / folder.RUN).exists():
         raise InputError(f"{out} is no output folder of `irvis reproduce`: it has no run.json")
     with TemporaryDirectory() as scratch:
         source, built, trees = (Path(scratch, name) for name in ("source", "html", "trees"))
         _lay_out(out, source)
-        if sphinx_build([*map(str, ["-q", "-c", HERE, "-d", trees, source, built])]):
+        # In a process of its own, since Sphinx changes loggers and docutils for good.
+        sphinx = [sys.executable, "-P", "-m", "sphinx", "-q", "-c", str(HERE), "-d", str(trees)]
+        if subprocess.run([*sphinx, source, built]).returncode:
             raise ChildProcessError(f"the book of {out} could not be built")
         for page in built.rglob("*.html"):  # for search excerpts: a file may load only scripts
             text = json.dumps(page.read_text("utf-8"))
             folder.put(Path(f"{page}.js"), f"document.currentScript.dataset.page = {text}")
-        for name in ("notebooks", "figures"):  # an earlier book's may show someone's own data
-            shutil.rmtree(site / name, ignore_errors=True)
-        shutil.copytree(built, site, dirs_exist_ok=True)
-    print(f"Open in a browser: {site / 'index.html'}")
+        site.replace(target, built)
+    print(f"Open in a browser: {target / 'index.html'}")
 
 
 def _lay_out(out: Path, source: Path) -> None:
     runs, files = folder.read(out), source / "_files"
     made = {file: name for name in runs for file in runs[name]["files"]}
-    for file in (file for pattern in MANUAL for file in ROOT.glob(pattern)):
-        folder.put(source / file.relative_to(ROOT), file.read_bytes())
+    figures = [name for name in folder.own_files(RESULTS) if name.startswith("figures/")]
+    for name in [*MANUAL, *figures]:
+        if (ROOT / name).is_file():
+            folder.put(source / name, (ROOT / name).read_bytes())
+    folder.write(files / folder.RUN, _without_download_errors(runs))
     folder.put(files / "cells.csv", ledger.csv(ledger.read([], ledger.CELLS)))  # 0.1.0 wrote none
-    for name in [folder.RUN, "claims.csv", "cells.csv", *made]:
+    for name in [*folder.SUMMARIES, *made]:
         if ("/" not in name or name.startswith("figures/")) and (out / name).exists():
             folder.put(files / name, (out / name).read_bytes())
 
@@ -89,6 +99,18 @@ def _lay_out(out: Path, source: Path) -> None:
         for cell in [cell for cell in notebook.cells if cell.cell_type == "markdown"][:1]:
             cell.source = _below_title(cell.source, render("notice", notebook=name))
         folder.put(source / "notebooks" / f"{name}.ipynb", nbformat.writes(notebook))
+
+
+def _without_download_errors(runs: folder.Records) -> folder.Records:
+    """The records, with only the first line of why a data set is absent.
+
+    In a folder of an earlier release, the other lines may hold a library's text, with a password.
+    """
+    public = copy.deepcopy(runs)
+    for record in public.values():
+        for name, why in record.get("absent", {}).items():
+            record["absent"][name] = why.partition("\n")[0]
+    return public
 
 
 def _below_title(markdown: str, notice: str) -> str:

@@ -4,8 +4,6 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from irvis.errors import InputError
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -15,13 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from irvis.chain import committed, plan
-    from irvis.chain.book import build
+    from irvis.chain.book import build, site
 
-    site = plan.outside_irvis(args.out)
-    earlier = (site / "ledger" / "claims.html").exists() and (site / "run.json").exists()
-    own = args.folder and site == args.folder.resolve() / "site"
-    if any(site.glob("*")) and not (earlier or own):
-        raise InputError(f"--out {args.out} holds files that are not our book; name another")
+    target = plan.outside_irvis(args.out)
+    site.refuse_if_taken(target)
     with TemporaryDirectory() as scratch:
-        build.write(args.folder or committed.as_run(Path(scratch)), site)
+        build.write(args.folder or committed.as_run(Path(scratch)), target)
     return 0

@@ -16,6 +16,7 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 4
 myst_update_mathjax = False
 nb_execution_mode = "off"
+nb_output_stderr = "remove"  # a library's warning may quote a path or a password
 nb_render_markdown_format = "myst"
 nb_code_prompt_show, nb_code_prompt_hide = "Show code", "Hide code"
 smartquotes = False

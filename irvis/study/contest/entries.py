@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from itertools import product
 from typing import Any
-from warnings import warn
+from warnings import catch_warnings, warn
 
 import numpy as np
 import pandas as pd
@@ -67,9 +67,12 @@ def sets(given: Any, paper: str, read: Callable, field: dict, most: int = 2) -> 
                         raise ValueError("give it a name of its own, as text.")
                     if not isinstance(parts, tuple | list) or not 2 <= len(parts) <= most:
                         raise ValueError("it must be a pair (X, labels).")
-                    found[name] = read(*parts)
+                    with catch_warnings(record=True, action="always") as doubts:
+                        found[name] = read(*parts)
                 except ValueError as error:
                     raise ValueError(f"Data set {name!r}: {error}") from None
+                for doubt in doubts:
+                    warn(f"Data set {name!r}: {doubt.message}", doubt.category, stacklevel=3)
         elif not isinstance(item, str) or item not in known:
             raise ValueError(
                 f"There is no data set {item!r:.40}. The paper's are {known}; "

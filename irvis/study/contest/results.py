@@ -1,27 +1,29 @@
 """The result of a comparison: its runs, their summary and tests, and the files that hold them."""
 
+import io
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 from warnings import warn
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.style import context
 
-from irvis.plots import style
 from irvis.plots.experiments import mean_ranks
+from irvis.plots.style import literally, styled
+from irvis.study import owned
+from irvis.study.contest.running import without_error_texts
 from irvis.study.contest.significance import Friedman, friedman, p_values, ranks
 from irvis.study.forms import Form, latex_document, text
 
 CONDITIONS = ["lam", "missing_rate", "gaps"]  # those that may be swept, and are never averaged over
-drawn = context([*style.LOOK, {"text.parse_math": False}])  # a name may hold dollar signs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(ABC):
     """`records` has a row for each run of each candidate. `own` names the user's methods.
 
     Tables and figures are means over a data set's runs, under one condition: see `at`. A mean with
@@ -31,18 +33,26 @@ class Comparison:
     records: pd.DataFrame
     settings: dict
     own: list
-    MEASURE, TITLES = "score", {"score": "MCC or R²"}  # what ranks the methods; all measures
+    MAKER: ClassVar[str]  # the public function that gives this kind of result
+    MEASURE: ClassVar[str]  # the column that ranks the methods
+    TITLES: ClassVar[dict[str, str]]  # the heading of each measure
 
     @classmethod
-    def of(cls, runs: list, own: Any, **settings: Any) -> Self:
-        """Warn of failures, and give each data set the candidate that does best on the others."""
+    def of(cls, runs: list, own: Any, errors: str, **settings: Any) -> Self:
+        """The result, in which each data set has the candidate that does best on the others.
+
+        A failed run gives a warning or, if `errors` is "raise", a ValueError.
+        """
         records = pd.DataFrame(runs).assign(
             error=[run.get("error", "") for run in runs], chosen=True
         )
         result = cls(records, settings, [*own])
         for name, failed in records.query("error != ''").groupby("method"):
             where = ", ".join(failed.dataset.unique())
-            warn(f"{name!r} failed on {where}: {failed.error.iloc[0]}", stacklevel=3)
+            message = f"{name!r} failed on {where}: {failed.error.iloc[0]}"
+            if errors == "raise":
+                raise ValueError(message)
+            warn(message, stacklevel=3)
         for _, tried in records.groupby(["method", *result._varied()]):
             means = means_of(tried, cls.MEASURE, "dataset", "candidate").fillna(-1e6)  # the worst
             best = (means.sum() - means).round(8).idxmax(axis=1)
@@ -133,32 +143,30 @@ class Comparison:
         )
         return Form(cells.fillna(""), caption)
 
-    @drawn
+    @styled
     def figure(self) -> Figure:
         """The mean ranks, with Nemenyi's critical difference."""
-        return mean_ranks({self._title(): self.friedman()}, "Mean ranks")
+        return literally(mean_ranks({self._title(): self.friedman()}, "Mean ranks"))
 
-    @drawn
     def save(self, folder: str | Path) -> None:
-        """Write CSV files, tables.tex and a PDF per figure, for each condition."""
-        from matplotlib.backends.backend_pdf import PdfPages  # slow to import
+        """Write CSV files, tables.tex and a PDF per figure, for each condition.
 
-        numbers, sections = {"runs": self.runs, "tried": self.tried}, {}
+        They replace an earlier `save` of the same kind of comparison. Any other file in the folder
+        stays, and one that is in the way is refused before anything is written.
+        """
+        numbers = {"runs": without_error_texts(self.runs), "tried": without_error_texts(self.tried)}
+        sections = {}
         for part in self._parts(*self._varied()):
             sections[part._title()] = part._forms()
             for name, table in part._tidy().items():
                 table = table.reset_index().assign(**part._swept())
                 numbers[name] = pd.concat([numbers.get(name), table])
-        (out := Path(folder)).mkdir(parents=True, exist_ok=True)
+        files = {"tables.tex": latex_document(sections).encode()}
         for name, table in numbers.items():
-            # A spreadsheet would run a name that begins like a formula.
-            table = table.replace(r"^([=+@-])", r"'\1", regex=True).assign(**self.settings)
-            table.to_csv(out / f"{name}.csv", index=False)
-        (out / "tables.tex").write_text(latex_document(sections), "utf-8")
+            files[f"{name}.csv"] = _as_csv(table.assign(**self.settings))
         for name, figures in self._figures().items():
-            with PdfPages(out / f"{name}.pdf") as pages:
-                for figure in figures:
-                    pages.savefig(figure)
+            files[f"{name}.pdf"] = _as_pdf(figures)
+        owned.write(Path(folder), files, self.MAKER)
 
     def _varied(self) -> list:
         """The conditions that have several values on one data set."""
@@ -166,7 +174,7 @@ class Comparison:
         return [*most.index[most > 1]]
 
     def _parts(self, *levels: str) -> list[Self]:
-        groups = self.records.query("chosen").groupby(["chosen", *levels], sort=False)
+        groups = self.records.query("chosen").groupby(["chosen", *levels], sort=False, dropna=False)
         return [replace(self, records=records) for _, records in groups]
 
     def _single(self, *but: str) -> pd.DataFrame:
@@ -185,11 +193,9 @@ class Comparison:
         failed = self.runs.query("error != ''").method.unique()
         return "".join(map("; {} has failed runs, which rank last".format, failed))
 
+    @abstractmethod
     def _title(self) -> str:
-        return (
-            "KNN, folds: {folds}, repeats: at most {repeats}".format(**self.settings)
-            + self._failures()
-        )
+        """The settings of the runs, for a caption."""
 
     def _by_set(self) -> pd.DataFrame:
         means = {name: self.scores(name) for name in self.TITLES}
@@ -222,8 +228,25 @@ class Comparison:
             self.friedman().form(),
         ]
 
+    @abstractmethod
     def _figures(self) -> dict:
-        return {"ranks": [self.figure()]}
+        """What `save` writes as PDF: the pages of each file, by name."""
+
+
+def _as_csv(table: pd.DataFrame) -> bytes:
+    # A spreadsheet would run a name that begins like a formula.
+    return table.replace(r"^([=+@-])", r"'\1", regex=True).to_csv(index=False).encode()
+
+
+@styled
+def _as_pdf(figures: list[Figure]) -> bytes:
+    from matplotlib.backends.backend_pdf import PdfPages  # slow to import
+
+    buffer = io.BytesIO()
+    with PdfPages(buffer) as pages:
+        for figure in figures:
+            pages.savefig(figure)
+    return buffer.getvalue()
 
 
 def means_of(runs: Any, measure: str, rows: str, columns: str, statistic: str = "mean") -> Any:

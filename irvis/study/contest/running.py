@@ -9,6 +9,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from irvis.study import runner
 
@@ -21,6 +22,18 @@ def attempt(function: Callable, *job: Any) -> dict:
         return {"error": "".join(traceback.format_exception_only(error)).strip()}
 
 
+def without_error_texts(runs: pd.DataFrame) -> pd.DataFrame:
+    """Runs fit to be published: of each `error`, only the name of the exception remains.
+
+    Its text comes from other people's code, and may quote a password, a path or private data.
+    """
+    if "error" not in runs:
+        return runs
+    kind = runs["error"].astype(str).str.extract(r"^([\w.]+)(?::|$)", expand=False)
+    described = "the method raised " + kind.fillna("an error")
+    return runs.assign(error=described.where(runs["error"].fillna("") != "", ""))
+
+
 def run(function: Callable, jobs: Mapping, label: str) -> dict:
     """`function(method, *rest)` for each job (method, seed, *rest), under (name, data set, …).
 
@@ -28,14 +41,17 @@ def run(function: Callable, jobs: Mapping, label: str) -> dict:
     """
     done = runner.run(partial(attempt, _seeded, function), jobs, label)
     if done and all("error" in outcome for outcome in done.values()):
-        first, *_ = jobs
+        first = next(iter(jobs))
+        name, dataset = first[:2]
+        failure = ValueError(
+            f"{name!r} failed on {dataset}, which it got as a pandas DataFrame: "
+            f"{done[first]['error']}"
+        )
         try:
             _seeded(function, *jobs[first])  # once more, for the traceback
-        finally:
-            raise ValueError(
-                f"{first[0]!r} failed on {first[1]}, which it got as a pandas DataFrame: "
-                f"{done[first]['error']}"
-            )
+        except Exception as cause:
+            raise failure from cause
+        raise failure
     return done
 
 

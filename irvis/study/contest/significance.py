@@ -23,6 +23,7 @@ class Friedman:
     critical_difference: float
     p: float  # Friedman's, by permuting each set's ranks: the paper's F is unsound on few sets
     alpha: float
+    untested: str = ""  # why there is no test, if there is none
 
     def behind(self, method: str) -> list[str]:
         """The methods that the two tests together place significantly behind this one."""
@@ -31,19 +32,20 @@ class Friedman:
 
     def frame(self) -> pd.DataFrame:
         """A row per method: its mean rank, how many methods are behind it, and the statistics."""
-        table = pd.DataFrame(vars(self)).rename(columns={"mean_ranks": "mean_rank"})
-        return table.assign(ahead_of=table.index.map(self.behind).map(len)).rename_axis("method")
+        table = pd.DataFrame(vars(self)).drop(columns="untested")
+        table["ahead_of"] = nan if self.untested else table.index.map(self.behind).map(len)
+        return table.rename(columns={"mean_ranks": "mean_rank"}).rename_axis("method")
 
     def form(self) -> Form:
         """The same as a table to read."""
+        cells = text(self.mean_ranks, "{:.2f}").to_frame("mean rank")
+        if self.untested:
+            return Form(cells, f"Mean ranks. There is no test, as {self.untested}")
         caption = (
             f"Mean ranks. Friedman's test has p = {self.p:.2g} by permutation (F = {self.f:.3f}, "
             f"critical value {self.critical_f:.3f}), and Nemenyi's critical difference is "
             f"{self.critical_difference:.3f}, at α = {self.alpha}"
-            if self.p > 0
-            else "Mean ranks. The tests need two methods and two data sets"
         )
-        cells = text(self.mean_ranks, "{:.2f}").to_frame("mean rank")
         cells["significantly ahead of"] = [", ".join(self.behind(m)) or "none" for m in cells.index]
         return Form(cells, caption)
 
@@ -57,10 +59,12 @@ def ranks(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def friedman(scores: pd.DataFrame, alpha: float = 0.1) -> Friedman:
-    """Compare methods (columns) over data sets (rows). It takes two of each to test anything."""
+    """Compare methods (columns) over data sets (rows). It takes two of each, and no NaN."""
     (N, k), r = scores.shape, ranks(scores).mean()
     if N < 2 or k < 2:
-        return Friedman(r, N, nan, nan, nan, nan, alpha)
+        return Friedman(r, N, nan, nan, nan, nan, alpha, "it takes two sets and two methods")
+    if scores.isna().any(axis=None):
+        return Friedman(r, N, nan, nan, nan, nan, alpha, "a run failed")
     chi2 = 12 * N / (k * (k + 1)) * ((r**2).sum() - k * (k + 1) ** 2 / 4)
     f = (N - 1) * chi2 / (N * (k - 1) - chi2) if chi2 < N * (k - 1) else inf
     q = scipy.stats.studentized_range.ppf(1 - alpha, k, inf) / sqrt(2)

@@ -33,6 +33,7 @@ def compare(
     beside: Iterable[str] | None = None,
     with_label: bool = False,
     gaps: Iterable[str] | Callable | None = None,
+    errors: str = "warn",
     progress: bool = True,
 ) -> Detection:
     """Score data sets with your methods beside the paper's, all on the same rows and gaps.
@@ -58,17 +59,24 @@ def compare(
         Leave the decision column among the attributes, which gives the answer away.
     gaps : "MCAR", "MAR", "MNAR", "outliers", or a list of those
         How cells go missing; by default MCAR. Or your own function (values, rate, rng) -> values.
+    errors : "warn" or "raise"
+        What a failed run does: give a warning and NaN, or stop the call with a ValueError.
     progress : bool
         Show a progress bar.
     """
     lams = _sweep("lams", lam)
     rates = [None] if missing_rate is None else _sweep("missing_rates", missing_rate)
     repeats, seed = checked("repeats", repeats), checked("seed", seed)
+    errors = checked("errors", errors)
     kinds = entries.listed(gaps)
     if gaps is not None and not callable(gaps):
         checked("mechanisms", kinds)
     own = methods or {}
     field = entries.methods(own, [*EIGHT] if beside is None else beside, BUILTIN, check)
+    if any("lam" in field[key].settings for key in field if key[0] not in own):
+        if len(lams) > 1:
+            raise ValueError("Give several values of lam either as `lam` or in `beside`, not both.")
+        lams = [np.nan]  # OF's own λ takes the argument's place, and stands under `candidate`
     sets = entries.sets(datasets, "outlier", partial(trials.own, with_label=with_label), field)
     paper = {name for name, _ in field} - {*own}
     _check_shapes(sets, paper)
@@ -100,13 +108,13 @@ def compare(
 
     # Users' methods go first, so that if all of them fail, the rest need not run.
     done = running.run(foreign_scores, foreign, "Your methods" * progress)
-    for name in paper:
-        BUILTIN[name].run(np.eye(6), np.zeros(6, bool), {})  # no run's seconds include compiling
     each = partial(running.attempt, Builtin.run)
+    for name in paper:
+        each(BUILTIN[name], np.eye(6), np.zeros(6, bool), {})  # no run's seconds include compiling
     done |= runner.run_once(each, builtin, "The paper's methods" * progress, [*builtin])
     records = [_measured(run | {"seconds": np.nan} | done[job]) for run, job in runs]
     reading = "with label" if with_label else "label-free"
-    result = Detection.of(records, own, repeats=repeats, seed=seed, reading=reading)
+    result = Detection.of(records, own, errors, repeats=repeats, seed=seed, reading=reading)
     for name in own:
         mine = result.at(method=name).rankings
         if {*np.unique(np.concatenate(mine.scores))} in ({0, 1}, {-1, 1}):

@@ -49,6 +49,7 @@ class Builtin:
         seen, start = ~np.isnan(X).all(axis=0), perf_counter()
         # No method depends on the unit. Dividing by 16 is exact, and lets no range overflow.
         scores = self.function(X[:, seen] / 16, **self.given(codes=codes[seen]) | settings)
+        _refuse_missing_scores(scores)
         return {"scores": scores, "seconds": perf_counter() - start}
 
 
@@ -97,9 +98,13 @@ def _scores(method: Any, X: pd.DataFrame) -> np.ndarray:
     scores = as_floats(in_rows(given, X, "scores")).squeeze()
     if scores.ndim != 1:
         raise ValueError(f"it gave scores of shape {scores.shape}, not one for each row.")
+    _refuse_missing_scores(scores)
+    return scores
+
+
+def _refuse_missing_scores(scores: np.ndarray) -> None:
     if np.isnan(scores).any():
         raise ValueError(f"it gave no score (NaN) for {np.isnan(scores).sum()} rows.")
-    return scores
 
 
 def _fitted_scores(detector: Any, X: pd.DataFrame) -> Any:

@@ -22,6 +22,8 @@ def found(scores: np.ndarray, truth: np.ndarray, top: Any) -> np.ndarray:
 
 def found_in_row_order(scores: np.ndarray, truth: np.ndarray, top: Any) -> np.ndarray:
     """The same with ties in row order, as in the paper. It flatters a table sorted by class."""
+    if np.isnan(scores).any():  # a failed run has no ranking
+        return np.full(np.shape(top), np.nan)
     order = np.argsort(-scores.round(10), kind="stable")
     return truth[order].cumsum()[np.asarray(top) - 1]
 
@@ -52,4 +54,6 @@ def confusion(scores: np.ndarray, truth: np.ndarray) -> dict[str, float]:
 
 def threshold(scores: np.ndarray, truth: np.ndarray) -> float:
     """The paper's μ: the k-th highest score, where k is the number of outliers."""
+    if np.isnan(scores).any():
+        return np.nan
     return float(np.sort(scores)[-truth.sum()])

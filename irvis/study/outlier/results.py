@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import curves
+from irvis.plots.style import literally, styled
 from irvis.study import published
-from irvis.study.contest.results import Comparison, best, drawn, means_of
+from irvis.study.contest.results import Comparison, best, means_of
 from irvis.study.forms import Form, text
 from irvis.study.outlier import ranking
 
@@ -19,7 +20,9 @@ FALSE_RATES = pd.Index(np.linspace(0, 1, 201), name="false_positive_rate")
 class Detection(Comparison):
     """A comparison of detectors. Its `records` also hold each run's `scores` and the `truth`."""
 
-    MEASURE, TITLES = "auc", {"auc": "AUC", "average_precision": "average precision"}
+    MAKER = "irvis.compare"
+    MEASURE = "auc"
+    TITLES = {"auc": "AUC", "average_precision": "average precision"}
     auc, auc_table = Comparison.scores, Comparison.score_table  # Table 18
 
     @cached_property
@@ -60,7 +63,7 @@ class Detection(Comparison):
         caption = f"{dataset}: outliers found (coverage)"
         return Form(cells.rename_axis("top ratio (rows)"), caption, best(found.round(1)))
 
-    @drawn
+    @styled
     def figure(self, number: int = 6) -> Figure:
         """Fig. 3 (outliers found), 4 (AUC by missing rate), 5 (ROC curves) or 6 (mean ranks)."""
         if number == 4 and "missing_rate" in self._varied():
@@ -69,21 +72,22 @@ class Detection(Comparison):
                 k: means_of(runs, "auc", "missing_rate", "method").sort_index() for k, runs in kinds
             }
             title = f"Mean AUC over the data sets (N = {len(self.datasets)}){self._failures()}"
-            return curves(auc, title, "missing rate β", "AUC", "o", height=3.2, sharey=True)
+            figure = curves(auc, title, "missing rate β", "AUC", "o", height=3.2, sharey=True)
+            return literally(figure)
         if number == 6:
             return super().figure()
         if number not in CURVES:
             raise ValueError("There are figures 3, 5 and 6, and with several missing rates 4.")
         numbers, title, *axes = CURVES[number]
         panels = {name: numbers(self, name) for name in self.datasets}
-        return curves(panels, f"{title}: {self._title()}", *axes)
+        return literally(curves(panels, f"{title}: {self._title()}", *axes))
 
     def _title(self) -> str:
         lam, rate, gaps = self._swept()
         beta = "each set's own β" if np.isnan(rate) else f"β = {rate:g}"
-        given = self.runs.candidate.str.contains("lam").any()  # in place of `lam`
+        tolerance = "" if np.isnan(lam) else f"λ = {lam:g}, "  # NaN if OF was given its own
         return (
-            f"{self.settings['reading']}, {'' if given else f'λ = {lam:g}, '}{beta}, {gaps}, "
+            f"{self.settings['reading']}, {tolerance}{beta}, {gaps}, "
             f"{self.runs.missing_share.mean():.1%} missing in all{self._failures()}"
         )
 

@@ -14,10 +14,10 @@ from sklearn.utils import assert_all_finite
 from irvis.dtization.target import read_target
 from irvis.encoding import learn
 from irvis.study.contest import entries, running
-from irvis.study.contest.results import Comparison
 from irvis.study.parameters import checked
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import K, Problem, knn, told
+from irvis.study.scaling.results import Scaling
 from irvis.study.scaling.scalers import ORDINARY, SCALERS, Array
 
 LEVELS = ["method", "dataset", "fold", "task", "candidate"]
@@ -33,8 +33,9 @@ def compare_scalers(
     repeats: int = 3,
     seed: int = 0,
     beside: Iterable[str] | None = None,
+    errors: str = "warn",
     progress: bool = True,
-) -> Comparison:
+) -> Scaling:
     """Score KNN (k = 3) after your scalers and the DTization paper's, all on the same folds.
 
     The score is MCC for classes and R² for a quantity. A scaler learns from training rows alone.
@@ -49,10 +50,13 @@ def compare_scalers(
         The cross-validation. A set of more than 5,000 rows gets one round.
     beside : names, or {name: settings}
         By default "none", "min-max", "standard", "log", "robust" and "DTization".
+    errors : "warn" or "raise"
+        What a failed run does: give a warning and NaN, or stop the call with a ValueError.
     progress : bool
         Show a progress bar.
     """
     folds, repeats, seed = map(checked, ["folds", "repeats", "seed"], [folds, repeats, seed])
+    errors = checked("errors", errors)
     own = scalers or {}
     field = entries.methods(own, USUAL if beside is None else beside, SCALERS, _check)
     jobs = {}
@@ -79,7 +83,7 @@ def compare_scalers(
         part = {job: jobs[job] for job in jobs if (job[0] in own) == mine}
         done |= running.run(one_fold, part, "Folds" * progress)
     runs = [dict(zip(LEVELS, job, strict=True)) | done[job] for job in jobs]
-    return Comparison.of(runs, own, folds=folds, repeats=repeats, seed=seed)
+    return Scaling.of(runs, own, errors, folds=folds, repeats=repeats, seed=seed)
 
 
 def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:

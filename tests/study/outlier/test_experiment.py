@@ -22,7 +22,8 @@ from sklearn.preprocessing import StandardScaler
 import irvis
 from irvis.study import datasets
 from irvis.study.download import Unavailable
-from irvis.study.outlier import baselines, methods, ranking
+from irvis.study.outlier import baselines, methods, printed, ranking
+from irvis.study.page import Page
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no better than guessing")  # as our probes are
 rng = np.random.default_rng(0)
@@ -406,6 +407,74 @@ def test_a_failure_is_shown_and_loses_nothing_else(tmp_path):
         result.at(dataset=["plain", "Glass"])
     result.save(tmp_path)
     assert "nan" not in (tmp_path / "tables.tex").read_text("utf-8")
+
+
+def failing_on_glass(table):
+    if len(table) != 120:
+        raise OSError("no route to http://me:hunter2@proxy")
+    return size(table)
+
+
+def test_a_failed_run_gives_no_test_and_no_counts_and_its_text_is_not_saved(tmp_path):
+    with pytest.warns(UserWarning, match="hunter2"):
+        result = compare({"Mine": failing_on_glass}, ["glass", PLAIN], beside="KNN")
+    assert np.isnan(result.friedman().p)
+    assert "no test, as a run failed" in repr(result.friedman())
+    for table in printed.counts(result, "glass"):
+        assert table["Mine"].isna().all()
+        assert table["KNN"].notna().all()
+    assert np.isnan(result.at(dataset="glass", method="Mine").each(ranking.threshold)).all()
+    result.save(tmp_path)
+    assert [file.name for file in tmp_path.iterdir() if b"hunter2" in file.read_bytes()] == []
+    assert set(pd.read_csv(tmp_path / "runs.csv")["error"].dropna()) == {
+        "the method raised OSError"
+    }
+
+
+def test_a_failed_run_stops_a_notebook(monkeypatch):
+    monkeypatch.setitem(methods.BUILTIN, "KNN", methods.Builtin(lambda X: X[:, 0] * np.nan))
+    with pytest.raises(ValueError, match="'KNN' failed on glass"):
+        irvis.compare({}, "glass", beside=["OF", "KNN"], **Page("07-roc", repeats=1).experiment)
+
+
+def test_ctrl_c_stops_the_repetition_of_a_failure():
+    errors = iter([ZeroDivisionError, KeyboardInterrupt])
+
+    def method(table):
+        raise next(errors)
+
+    with pytest.raises(KeyboardInterrupt):
+        compare({"Mine": method}, repeats=1, missing_rate=0, beside=[])
+
+
+def test_a_lam_that_of_did_not_use_is_not_recorded(tmp_path):
+    result = compare({}, beside={"OF": {"lam": 0.4}}, missing_rate=[0, 0.1])
+    assert result.runs["lam"].isna().all()
+    result.save(tmp_path)
+    assert (tmp_path / "fig4.pdf").stat().st_size > 1000
+    with pytest.raises(ValueError, match="not both"):
+        compare({}, beside={"OF": {"lam": 0.4}}, lam=[0.1, 0.2])
+
+
+def test_save_replaces_its_own_files_and_no_others(tmp_path):
+    def contents():
+        return {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+
+    (tmp_path / "notes.csv").write_text("mine", "utf-8")
+    compare(beside="KNN", missing_rate=[0, 0.1]).save(tmp_path)
+    result = compare(beside="KNN")
+    result.save(tmp_path)
+    before = contents()
+    assert before["notes.csv"] == b"mine"
+    assert "fig4.pdf" not in before
+
+    scaled = irvis.compare_scalers({}, "wine", repeats=1, beside="none", progress=False)
+    with pytest.raises(ValueError, match="holds the results of irvis.compare;"):
+        scaled.save(tmp_path)
+    (tmp_path / "tables.tex").write_text("edited", "utf-8")
+    with pytest.raises(ValueError, match="tables.tex would be overwritten"):
+        result.save(tmp_path)
+    assert contents() == before | {"tables.tex": b"edited"}
 
 
 def test_a_candidate_that_fails_elsewhere_is_not_chosen():

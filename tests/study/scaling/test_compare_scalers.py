@@ -112,6 +112,27 @@ def test_the_task_is_read_as_dtization_reads_it_unless_it_is_given():
     assert list(tasks) == ["classification", "regression", "regression"]
 
 
+def test_a_doubtful_task_gets_a_warning_and_the_tables_name_each_task(tmp_path):
+    table = np.random.default_rng(0).normal(size=(260, 3))
+    sets = {
+        "visits": (table, np.arange(260) % 13),
+        "letters": (table, np.resize(np.delete(np.arange(26), 7), 260)),
+        "diabetes": DIABETES,
+    }
+    with pytest.warns(UserWarning) as warned:
+        result = compare({}, sets)
+    assert [str(each.message).split(":")[0] for each in warned] == [
+        "Data set 'visits'",
+        "Data set 'letters'",
+    ]
+    named = result.score_table().cells["task (metric)"]
+    assert list(named) == ["classification (MCC)"] * 2 + ["regression (R²)", ""]
+    assert "by R²: diabetes" in result.summary_table(result.runs["method"][0]).caption
+    result.save(tmp_path)
+    saved = pd.read_csv(tmp_path / "score.csv").groupby("dataset")["metric"].first()
+    assert saved.to_dict() == {"visits": "MCC", "letters": "MCC", "diabetes": "R²"}
+
+
 class Loose(BaseEstimator):
     """It hides its settings from `clone`, and keeps what it has once learnt."""
 
