@@ -44,7 +44,12 @@ def run(args: argparse.Namespace) -> int:
             print(step.name, *(f"{name}={value}" for name, value in values.items()))
         return 0
     offline = "1" if args.offline else None
-    with _variable("IRVIS_OFFLINE", offline), _variable("IRVIS_DASK", args.dask):
+    with (
+        _variable("IRVIS_OFFLINE", offline),
+        _variable("IRVIS_DASK", args.dask),
+        # In the workers and their kernels, a file in the current folder must not hide a library.
+        _variable("PYTHONSAFEPATH", "1"),
+    ):
         _reproduce(steps, args)
     return 0
 

@@ -25,7 +25,6 @@ OPTIONS = [
 IGNORED = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
 SETTINGS = {
     "MATPLOTLIBRC": os.devnull,
-    "PYTHONSAFEPATH": "1",  # a file in the current folder must not hide a library
     # The notebooks and their jobs already fill the cores.
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
 }

@@ -405,6 +405,14 @@ def test_a_book_that_kept_no_record_of_its_files_is_replaced(out, book):
     assert {*mine, "index.html"} <= contents(copy / "site").keys()
 
 
+@pytest.mark.slow
+def test_a_users_module_in_the_current_folder_hides_no_library(tmp_path):
+    for name in ("random", "joblib", "pandas"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit(1)", "utf-8")
+    command = [Path(sys.executable).with_name("irvis"), "reproduce", "18"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
 def test_the_users_scripts_are_no_part_of_the_chain(out):
     shutil.copy(plan.NOTEBOOKS / "01-one.py", plan.NOTEBOOKS / "01-one-Copy1.py")
     (plan.NOTEBOOKS / "00-scratch.py").write_bytes(b"\xff 1 / 0")
