@@ -35,6 +35,7 @@ page = Page("01-worked-example", lam=lam, mu=mu)
 
 # %%
 LAM, MU = 0.5, 0.35
+page.fixed = {"lam": LAM, "mu": MU}  # the saved tables are labelled with these
 compared = []
 
 

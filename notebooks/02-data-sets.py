@@ -148,7 +148,8 @@ page.conclude(
     f"Of these {len(sets)} tables, those that we hold cell by cell: {named['exact']}. Those that "
     f"we have not found: {named['none']}; a mismatch there says nothing against the paper. The "
     "rest are the paper's as nearly as random gaps allow. Both breast cancer sets seem to have "
-    "lost cells too, though they have gaps of their own. The next notebooks use these rates.",
+    "lost cells too, though they have gaps of their own. The next notebooks use these rates."
+    + page.scope(sets),
     in_use == list(zip(rate, match, strict=True)),
 )
 

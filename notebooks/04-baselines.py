@@ -129,7 +129,10 @@ sets = page.datasets(["hcv", "csm", timed])
 tables = {name: trials.whole(sets[name]) for name in ("hcv", "csm") if name in sets}
 d = {name: distances(table.values[:, :-1]) for name, table in tables.items()}  # without the label
 ours = {"KNN": knn, "DB": db, "NOOF": noof, "SEQ": seq, "IE": ie}
-counts, rows = {"hcv": {}, "csm": {}}, {}
+counts, rows = {}, {}
+for name in "hcv", "csm":  # each printed count, and ours once it is known
+    cells = published.found()[name][list(ours)].unstack()
+    counts[name] = {cell: [count, None] for cell, count in cells.items()}
 
 for name, table in tables.items():
     for method, formula in ours.items():
@@ -168,8 +171,8 @@ for item, claim, pairs, claimed in [
     page.judge(item, claim, evidence, "outlier-exact", control=control)
 
 # %% [markdown]
-# The last assertion ties these lines to the package, which computes the same scores in less memory
-# for `irvis.compare` and the rest of the study.
+# Where the data are at hand, the last assertion ties these lines to the package, which computes
+# the same scores in less memory for `irvis.compare` and the rest of the study.
 #
 # ## Could that be luck?
 #
@@ -221,9 +224,12 @@ if "hcv" in tables:
         left[method] = len(grid), ", ".join(map("{:g}".format, fitting))
     left = pd.DataFrame(left, ["settings tried", "those that give HCV's counts"])
     page.table(left, "outlier-settings", caption="One table fixes each setting")
+else:
+    page.say("**Not run**: the search needs the HCV data.")
 
 # %% [markdown]
-# We call a form *identified* only if it matches numbers that took no part in the search.
+# We call a form *identified* only if it matches numbers that took no part in the search. The
+# committed run, which has both sets, supports the following.
 #
 # - **KNN and DB** are identified. They were found on HCV, and then held on CSM.
 # - **NOOF and SEQ** are identified. They are their authors' formulas on tolerance classes, and the

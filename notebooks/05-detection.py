@@ -41,8 +41,9 @@ page = Page(
 # ## Fig. 3
 #
 # The paper draws eight lines in each panel. We give each method a column, so **read downwards**.
-# Under DB, KNN, SEQ, NOOF and IE, the line threads the dots on most sets. Under OF the dots float
-# above it. Our CBLOF and FRGOD are [stand-ins](04-baselines.ipynb), so their misses mean little.
+# Where a method reproduces, its line threads the dots. In the committed run that is so on most sets
+# for DB, KNN, SEQ, NOOF and IE, while OF's dots mostly float above its line.
+# Our CBLOF and FRGOD are [stand-ins](04-baselines.ipynb), so their misses mean little.
 
 # %%
 sets, paper, printed = list(page.datasets()), published.sets(), published.found()
@@ -58,8 +59,9 @@ page.figure(figure, "outlier-fig3", "Our counts as lines and the printed ones as
 # %% [markdown]
 # ## Tables 5 to 16
 #
-# Each cell is the printed count and then our mean. On HCV and CSM nothing is random, and a tick
-# marks each exact match. (The paper also gives each count as a percentage of the outliers, and
+# Each cell is the printed count and then our mean. On HCV and CSM nothing is random, so if they
+# ran, a tick marks each exact match.
+# (The paper also gives each count as a percentage of the outliers, and
 # each depth as a "top ratio (%)", which is a fraction.)
 
 
@@ -214,7 +216,7 @@ page.conclude(
     "The identified baselines follow the print, and OF does not. On the tables that we hold, the "
     f"mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for them, and {off['OF']:.3f} "
     f"for OF. The paper's comments are true of its tables. Of {len(verdicts)} that put OF in "
-    f"the lead, ours bear out {verdicts.eq('consistent').sum()}.",
+    f"the lead, ours bear out {verdicts.eq('consistent').sum()}.{page.scope(sets)}",
     off["OF"] > 2 * off[IDENTIFIED].max(),
 )
 

@@ -99,8 +99,8 @@ def falls():
 
 
 # %% [markdown]
-# That verdict is on the counts, which are the paper's measure. The AUC drifts towards one half, so
-# on a set where OF starts below guessing, it rises.
+# That claim is about the counts, which are the paper's measure. The AUC drifts towards one half, so
+# it can rise on a set where OF starts below guessing.
 #
 # ## Why it falls
 #

@@ -147,8 +147,8 @@ def within_bounds():
 
 
 # %% [markdown]
-# [Notebook 4](04-baselines.ipynb) has asserted the ticks, and [notebook 8](08-ranks.ipynb) checks
-# the table's ranks. That leaves OF, and the sets whose gaps we had to draw.
+# The baselines on HCV and CSM are [notebook 4's](04-baselines.ipynb) to check, and the table's
+# ranks [notebook 8's](08-ranks.ipynb). That leaves OF, and the sets whose gaps we had to draw.
 
 # %%
 drawn, both = MATCH.index[MATCH == "near"], MATCH.index[known]

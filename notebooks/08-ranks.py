@@ -64,7 +64,8 @@ page.figure(draw.mean_ranks(tests, "Fig. 6. Mean ranks"), "outlier-fig6", alt)
 page.save(
     pd.concat({k: t.frame() for k, t in tests.items()}, names=["source"]), "outlier-fig6-ranks"
 )
-page.say(" ".join(f"Friedman's p {source} is {t.p:.2g}." for source, t in tests.items()))
+for source, test in tests.items():
+    page.say(f"Friedman's p {source}, on {test.data_sets} data sets, is {test.p:.2g}.")
 
 # %% [markdown]
 # ## Do the paper's statistics follow from its table?

@@ -185,10 +185,16 @@ page.judge("Table V", claim, DESCRIBED, "dtization-table5")
 # table leaves out.
 #
 # ## Conclusion
-#
-# Of the printed counts and ranges that we can check, only Possum's and Medical cost's differ. So we
-# very likely hold the paper's files, and the one real doubt is Possum's target.
-# [docs/data.md](../docs/data.md) gives their credits and licences. Next come
+
+# %%
+page.say(
+    "Of the printed counts and ranges that we can check, only Possum's and Medical cost's differ. "
+    "So the files that we checked are very likely the paper's, and the one real doubt is Possum's "
+    f"target.{page.scope(sets)}"
+)
+
+# %% [markdown]
+# [docs/data.md](../docs/data.md) gives the files' credits and licences. Next come
 # [the paper's results](12-dtization-tables.ipynb).
 
 # %% tags=["hide-input"]

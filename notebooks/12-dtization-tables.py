@@ -474,8 +474,9 @@ page.conclude(
 )
 
 # %% [markdown]
-# A recipe matches spreads, not digits, and no reading explains why Fetal health's two printed rows
-# agree in all five metrics. A row copied by mistake would; we cannot tell.
+# A recipe matches spreads, not digits, and in the committed run no reading explains why Fetal
+# health's two printed rows agree in all five metrics.
+# A row copied by mistake would; we cannot tell.
 #
 # If the recipe is right, each departure would be an easy slip. The author's scaler changes its
 # input in place, for instance, and scikit-learn's scalers, called the same way, would return a

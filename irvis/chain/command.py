@@ -68,7 +68,7 @@ def _reproduce(steps: list, args: argparse.Namespace) -> None:
     if whole:
         site.refuse_if_taken(out / "site")
     if args.update or args.check:
-        committed.require_full_run(steps, args.update)
+        committed.require_full_run(steps, out, args.update)
     datasets.absent.clear()
     datasets.load_all(sorted({name for step in steps for name in step.datasets}))
     if datasets.absent and (args.update or args.check):

@@ -26,7 +26,7 @@ ABSOLUTE_NOISE = 1e-9
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
 
-def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
+def require_full_run(steps: Sequence[plan.Step], out: Path, update: bool) -> None:
     """Refuse a run that is not the default one, and an update that would lose an edit."""
     if update and INSTALLED:
         raise InputError("--update needs a checkout; this irvis is an installed package")
@@ -34,10 +34,20 @@ def require_full_run(steps: Sequence[plan.Step], update: bool) -> None:
     if overridden or [step.script for step in steps] != plan.scripts():
         how = f"overrides {', '.join(overridden)}" if overridden else "selects some notebooks"
         raise InputError(f"--update and --check need the whole default run, but this one {how}")
+    if others := sorted(folder.read(out).keys() - {step.name for step in steps}):
+        raise InputError(
+            f"{out} also holds results of {', '.join(others)}, which the chain does not have; "
+            "for --update and --check, name another folder with --out"
+        )
+    if update:
+        _refuse_to_lose_an_edit()
+
+
+def _refuse_to_lose_an_edit() -> None:
     records = folder.read(RESULTS)
-    for step in steps if update else ():
-        notebook, built = step.script.with_suffix(".ipynb"), records.get(step.name, {})
-        known = plan.digest(step.script), built.get("source")
+    for script in plan.scripts():
+        notebook = script.with_suffix(".ipynb")
+        known = plan.digest(script), records.get(script.stem, {}).get("source")
         if notebook.exists() and plan.digest(notebook) not in known:
             raise InputError(
                 f"{notebook.name} has an edit that its script lacks, and --update would lose it. "
@@ -67,6 +77,7 @@ def as_run(out: Path) -> Path:
 
 def update(out: Path) -> None:
     """Put a run's results in the place of the committed ones, and refresh the prose on them."""
+    _refuse_to_lose_an_edit()  # again, since the run took minutes
     old, new = _places(RESULTS), _places(out)
     for name in new.keys() - old:
         owned.refuse_to_overwrite(new[name].parent, [new[name].name], own=())

@@ -105,10 +105,19 @@ def digest(file: Path) -> str:
 def find(word: str) -> Path:
     """The script meant by 3, 03, outlier-factors, 03-outlier-factors or either file of the pair."""
     wanted = Path(word).stem.lower().zfill(2)
-    for script in [*scripts(), *_numbered_scripts()]:
-        if wanted in (script.stem.lower(), *script.stem.lower().split("-", 1)):
-            return script
+    for candidates in scripts(), _numbered_scripts():
+        found = [script for script in candidates if wanted in _names_for(script)]
+        if len(found) > 1:
+            either = " or ".join(script.stem for script in found)
+            raise InputError(f"{word!r} could be {either}; give the whole name")
+        if found:
+            return found[0]
     raise InputError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
+
+
+def _names_for(script: Path) -> list[str]:
+    whole = script.stem.lower()
+    return [whole, *whole.split("-", 1)]
 
 
 def outside_irvis(given: Path) -> Path:

@@ -15,7 +15,7 @@ LEAST_PRESENT = 0.8  # the share of their range that numbered classes fill; a sa
 THINNER = 5  # how many times rarer than its commonest value a count's largest is, at least
 MOST_CODES = 100  # numbered classes that are ever assumed
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
-SAY_WHICH = "Pass task='classification' or task='regression' to say which it is."
+SAY_WHICH = "To say which it is, give the task: 'classification' or 'regression'."
 
 
 def read_target(y: Any, task: str) -> tuple[str, np.ndarray]:
@@ -43,6 +43,10 @@ def holds_classes(y: pd.Series) -> bool:
                 f"y is not numeric, yet its {len(y)} rows hold {y.nunique()} different values: "
                 f"too many for classes. {SAY_WHICH}"
             )
+        is_text = pd.api.types.infer_dtype(y) == "string"
+        if is_text and y.nunique() > USUAL_CLASSES and pd.to_numeric(y, "coerce").notna().all():
+            message = f"y holds numbers as text, and is taken for classes. {SAY_WHICH}"
+            warnings.warn(message, stacklevel=2)
         return True
     values, counts = np.unique(y.to_numpy(dtype=float), return_counts=True)
     if not np.allclose(values, np.rint(values), rtol=0, atol=Rounding(values).noise):

@@ -29,8 +29,8 @@ def refuse_to_overwrite(folder: Path, names: Collection[str], own: Collection[st
         first, *others = sorted(taken)
         more = f" (and {len(others)} more)" if others else ""
         raise InputError(
-            f"{first}{more} would be overwritten, but irvis has no record of writing it as it "
-            "is now. Move it away, or name another folder."
+            f"{first}{more} would be overwritten, but irvis does not know it as its own. "
+            "Move it away, or name another folder."
         )
 
 

@@ -37,6 +37,7 @@ class Page:
         self.quick: bool = self.parameters.get("quick", False)
         if self.quick:
             self.parameters = made_quick(self.parameters, NOTEBOOKS / f"{notebook}.py")
+        self.fixed: dict[str, Any] = {}  # values at which the tables stay, whatever is asked
         self._claims: list[dict[str, str]] = []
         self._cells: list[pd.DataFrame] = []
         self._exhibits: dict[str, dict[str, str]] = {}  # each one's anchor and caption, by name
@@ -264,7 +265,8 @@ class Page:
 
     def _csv(self, frame: pd.DataFrame, float_format: str | None) -> str:
         present = {*frame.columns.get_level_values(0), *frame.index.names}
-        added = {k: [v] * len(frame) for k, v in self.parameters.items() if k not in present}
+        values = self.parameters | self.fixed
+        added = {k: [v] * len(frame) for k, v in values.items() if k not in present}
         return frame.assign(**added).to_csv(
             index=has_index(frame), float_format=float_format, lineterminator="\n"
         )

@@ -294,6 +294,8 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     )
     assert main(["reproduce", "--update"]) == 1
     assert "01-one.ipynb has an edit" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="has an edit"):  # as if it were made during the run
+        committed.update(out)
     assert notebook.read_text("utf-8") == edited
     notebook.unlink()
     assert main(["reproduce", "--update"]) == 0  # the edit to the other's script is no obstacle
@@ -418,6 +420,21 @@ def test_the_users_scripts_are_no_part_of_the_chain(out):
     (plan.NOTEBOOKS / "00-scratch.py").write_bytes(b"\xff 1 / 0")
     assert [step.name for step in plan.steps([], [], False)] == ["01-one", "02-two"]
     assert plan.find("1").stem == "01-one"
+    script("01-mine")
+    with pytest.raises(ValueError, match="could be 01-mine or 01-one"):
+        plan.find("1")
+
+
+def test_a_withdrawn_notebook_is_not_committed(out, capsys):
+    folder.write(out / folder.RUN, {"23-mine": {"files": []}})
+    assert main(["reproduce", "--check"]) == 1
+    assert "also holds results of 23-mine" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_the_worked_examples_tables_name_the_values_that_made_them(tmp_path):
+    assert main(["reproduce", "1", "-p", "lam", "0.3", "--out", str(tmp_path)]) == 0
+    assert set(pd.read_csv(tmp_path / "tables" / "outlier-table02.csv")["lam"]) == {0.5}
 
 
 def test_every_committed_notebook_and_page_is_in_the_book():
@@ -493,10 +510,11 @@ def test_a_notebook_runs_the_values_that_it_is_given_or_refuses(tmp_path, capsys
 def test_an_offline_run_says_what_it_checked_and_gives_no_false_reason(tmp_path, monkeypatch):
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path / "cache"))
-    assert main(["reproduce", "2", "7", "11", "19", "--quick", "--out", str(tmp_path)]) == 0
+    assert main(["reproduce", "2", "4", "7", "11", "19", "--quick", "--out", str(tmp_path)]) == 0
     claims = ledger.read([tmp_path / "claims.csv"]).drop_duplicates("item").set_index("item")
     assert claims.loc["Table I", "ours"].startswith("2 of 5 sets checked")
     assert claims.loc["Table 3", "ours"].startswith("7 of 12 sets checked")
+    assert claims.loc["Table 10", "published"] == "50 values"
     page = nbformat.read(tmp_path / "notebooks" / "19-ledger.ipynb", 4)
     shown = str([cell.get("outputs") for cell in page.cells])
     assert "not run" in shown

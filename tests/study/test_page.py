@@ -147,7 +147,7 @@ def test_saved_runs_hold_no_text_of_an_error(out):
     page.runs(pd.DataFrame({"error": ["", "OSError: no route to u:hunter2@proxy"]}))
     page.finish()
     (file,) = out.glob("runs/07-roc/*.csv")
-    assert pd.read_csv(file)["error"].dropna().tolist() == ["the method raised OSError"]
+    assert pd.read_csv(file)["error"].dropna().tolist() == ["the run failed with OSError"]
 
 
 def test_each_heading_stands_over_its_own_column():

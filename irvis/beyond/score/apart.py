@@ -22,6 +22,7 @@ from irvis.beyond.score.wording import brief, counted, listed
 GOOD_PART = 0.5  # of the values before a break, divided by the number of cells just beyond it
 CLUSTER = 10  # cells just beyond a break, after which more make no difference
 FEWEST = 40  # distinct values beside a break, on both sides together, unless that is all there are
+LEAST_FACTOR = 10  # that makes a break beside one or two distinct values, which have no spacing
 WIDER = 10  # a break is at least so many times the spacing of the values before it
 RARER = 10  # the drop in the number of rows that makes a break between levels
 
@@ -33,12 +34,9 @@ def groups(data: pd.DataFrame) -> Iterator[tuple[pd.Series, pd.Series]]:
     """
     for _, column in data.items():
         cells = column.dropna()
-        if cells.dtype == "category":
-            sides = [_rare_levels(cells)]
-        else:
-            sides = _below_and_above(_positions(cells))
+        sides = [_rare_levels(cells)] if cells.dtype == "category" else _below_and_above(cells)
         rest = cells[~np.any(sides, axis=0)]
-        if cells.dtype == float and (cells >= 0).all():
+        if _are_ratios(cells):
             rest = rest[rest > 0]  # 0 has no ratio, and belongs to neither
         for group in (cells[side] for side in sides if side.any()):
             if cells.dtype != float or not group.isin(gap_codes(cells).index).all():
@@ -63,26 +61,32 @@ def _span(cells: pd.Series, text: pd.Series) -> str:
     return " to ".join(brief(text[row], 60) for row in ends)
 
 
-def _positions(cells: pd.Series) -> np.ndarray:
-    """Where the cells lie on the scale on which breaks are sought. NaN for a 0 among ratios."""
+def _are_ratios(cells: pd.Series) -> bool:
+    return cells.dtype == float and (cells >= 0).all()
+
+
+def _below_and_above(cells: pd.Series) -> list[np.ndarray]:
+    """Which numbers or dates lie beyond the first break on each side of their median."""
+    always_far = np.inf
     if cells.dtype.kind == "M":
-        return (cells - cells.min()).dt.total_seconds().to_numpy()
-    if (cells >= 0).all():
-        return np.log(cells.mask(cells == 0)).to_numpy()
-    return cells.to_numpy()
-
-
-def _below_and_above(positions: np.ndarray) -> list[np.ndarray]:
-    """Which positions lie beyond the first break on each side of the median."""
-    return [side >= _start_beyond_break(side) for side in (-positions, positions)]
+        positions = (cells - cells.min()).dt.total_seconds().to_numpy()
+    elif _are_ratios(cells):
+        positions = np.log(cells.mask(cells == 0)).to_numpy()
+        always_far = np.log(LEAST_FACTOR) - 1e-9  # the logarithms are rounded
+    else:
+        positions = cells.to_numpy()
+    known = np.sort(positions[~np.isnan(positions)])
+    if not len(known):
+        return [np.zeros(len(cells), bool)]
+    median = known[len(known) // 2]
+    upper_group_from = _start_beyond_break(known, median, always_far)
+    lower_group_to = -_start_beyond_break(-known[::-1], -median, always_far)
+    return [positions <= lower_group_to, positions >= upper_group_from]
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _start_beyond_break(positions: np.ndarray) -> float:
-    """The first position after the first break above the median, or infinity if there is none."""
-    known = np.sort(positions[~np.isnan(positions)])
-    if not len(known):
-        return np.inf
+def _start_beyond_break(known: np.ndarray, median: float, always_far: float) -> float:
+    """Of sorted positions, the first after the first break above the median, or else infinity."""
     distinct = np.unique(known)
     # An empty stretch lies between each two neighbours. We lay it down again on either side.
     starts, ends, widths = distinct[:-1], distinct[1:], np.diff(distinct)
@@ -93,10 +97,10 @@ def _start_beyond_break(positions: np.ndarray) -> float:
     cells_beyond = known.searchsorted(ends + widths, "right") - known.searchsorted(ends)
     spacing = (starts - distinct[first_before]) / np.maximum(just_before - 1, 1)
 
-    above_median = starts >= known[(len(known) - 1) // 2]
+    above_median = starts >= median
     wide = just_before / all_before >= GOOD_PART / cells_beyond.clip(1, CLUSTER)
     no_chance = (just_before + just_beyond >= FEWEST) | (just_before == all_before)
-    no_mere_step = (just_before >= 3) & (widths >= WIDER * spacing)
+    no_mere_step = np.where(just_before >= 3, widths >= WIDER * spacing, widths >= always_far)
     return ends[above_median & wide & no_chance & no_mere_step].min(initial=np.inf)
 
 

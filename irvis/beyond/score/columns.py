@@ -29,6 +29,7 @@ LEVELS = pd.CategoricalDtype([])  # the type of categories of which none is know
 CONSTANT = "one value throughout"
 MOVED = "moved on: most cells are outside the reference"
 NEW = "not in the reference"
+WORTH_CHECKING = (MOVED, NEW, values.TIMES, values.UNITS)  # reasons to leave out a column of data
 MIN_ROWS = 3
 GLANCE = 5000  # rows of a column that is not scored, in which to see how the file is written
 FEWEST = 5  # so many new cells must be outside the reference before a column has moved on
@@ -74,9 +75,7 @@ class Columns:
 
     def unchecked(self) -> tuple[dict[str, str], dict[str, str]]:
         """The columns left out, with the reason: those with values worth checking, and the rest."""
-        worth = {
-            name: why for name, why in self.left_out.items() if why in (MOVED, NEW, values.TIMES)
-        }
+        worth = {name: why for name, why in self.left_out.items() if why in WORTH_CHECKING}
         return worth, {name: why for name, why in self.left_out.items() if name not in worth}
 
     def decisions(self) -> list[str]:
@@ -183,6 +182,9 @@ def _choose(table: Table, options: Namespace) -> Columns:
         if distinct < 2:
             left_out[name] = CONSTANT if distinct else "empty"
     columns.leave_out(left_out)
+    first = table.text.columns[0]
+    if not asked and not table.header[0].strip() and first in columns.data.select_dtypes(float):
+        table.notes.append(f"If {first}, which has no name, holds row names, name it in --ignore.")
     return columns
 
 
@@ -199,6 +201,9 @@ def _compare(table: Table, reference: Columns, options: Namespace) -> tuple[Colu
     if constant:
         learnt = learnt.join(_read_columns(reference.table, options, constant).data)
     columns = _read_columns(table, options, dict(learnt.dtypes), reference)
+    for name in columns.data.columns[columns.data.isna().all()]:
+        table.notes.append(f"{name} has no value that could be scored.")
+        columns.strays[f"{name} has no value in any row"] = table.text.loc[columns.data.index, name]
     table.notes += inherited
     moved = [name for name, old in learnt.items() if _moved_on(columns.data[name].dropna(), old)]
     columns.moved = [
@@ -256,6 +261,11 @@ def _read_columns(
             numbers[name] = readings
             odd[f"Taken at its bound in {name}"] = figures[matches(figures, values.BOUND)]
             odd[f"Read without its mark in {name}"] = figures[matches(figures, values.FOOTNOTE)]
+            if (has_unit := matches(figures, values.WITH_UNIT)).mean() > 0.5:
+                example = figures[has_unit].iloc[0]
+                odd[f"Read on the scale of {example!r} in {name}, though without its unit"] = (
+                    figures[~has_unit]
+                )
             odd[f"Not a number in {name}, so taken as a gap"] = words
             strays[f"{name} is not a number"] = words
         elif kind.kind == "M" if kind else why == values.TIMES:
@@ -299,7 +309,8 @@ def _read_columns(
         if given and (others := readings[given].isna() & readings.notna().any(axis=1)).any():
             places = _places(table.text[name][others.index[others]])
             notes.append(f"Read with the other decimal mark than asked in {name}: {places}.")
-        mark = given or decimal_mark(table, name, readings, in_file.marks, in_reference.marks)
+        usual = reference.data[name] if reference else None
+        mark = given or decimal_mark(table, name, readings, in_file.marks, usual)
         found = with_mark(readings, mark)
         for gap, counts in blanked.items():
             marked = found == pd.to_numeric(_marker(gap, name).replace(decimal, "."), "coerce")

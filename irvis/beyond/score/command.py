@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the workbook's sheet (default: the largest)")
     add("--header", type=int, metavar="ROW", help="the row of column names; 0 for none")
     add("--decimal", choices=["point", "comma"], help="the decimal mark in numbers like 1,234")
-    add("--delimiter", metavar="CHAR", help="between cells; may be 'tab'")
+    add("--delimiter", metavar="CHAR", help="between cells; may be 'tab' or 'space'")
     add("--encoding", metavar="NAME", help="such as cp1251 or shift_jis")
 
 

@@ -34,11 +34,12 @@ def decimal_mark(
     name: str,
     readings: pd.DataFrame,
     in_file: Counter[str],
-    in_reference: Counter[str],
+    reference: pd.Series | None,
 ) -> str:
     """A column's decimal mark, "." or ",". Doubts go into the table's notes.
 
-    If nothing settles the mark and it changes the scores, the file is refused.
+    `reference` holds the column's values in the reference, whose range one reading may fit. If
+    nothing settles the mark and it changes the scores, the file is refused.
     """
     own = evidence(readings)
     usual = max(".,", key=in_file.__getitem__) if table.delimiter else "."
@@ -56,9 +57,12 @@ def decimal_mark(
     ratios = (readings["."] / readings[","]).dropna()
     one_factor = np.allclose(ratios, ratios.iloc[0])  # then the choice changes no score
     plain_csv = table.delimiter == "," and "." in cell
-    mark = _agreed(in_file) or _commonest(own) or _agreed(in_reference)
+    mark = _agreed(in_file) or _commonest(own)
     if not mark and plain_csv:
         mark = "."
+    if not mark and reference is not None:
+        plausible = (readings >= reference.min()) & (readings <= reference.max())
+        mark = _agreed(evidence(readings.where(plausible)))
     if not mark and one_factor:
         # Spreadsheets separate cells by semicolons where the comma is the decimal mark.
         mark = _commonest(in_file) or ("," if table.delimiter == ";" else ".")

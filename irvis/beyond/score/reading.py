@@ -25,6 +25,7 @@ from irvis.errors import InputError
 SNIFFED = 50_000  # characters by which a text is judged
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 WITH_MARK = {"utf-8": "utf-8-sig"} | {f"utf-{n}{e}e": f"utf-{n}" for n in (16, 32) for e in "bl"}
+NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
 NOT_ROWS = ("```", "\x1a")  # a Markdown fence, and the end-of-file mark of old Windows programs
 
 
@@ -73,11 +74,11 @@ def _decoded(content: bytes, given: str | None) -> tuple[str, str]:
 
 
 def _delimiter(start: str, given: str | None) -> str:
-    if given in ("tab", "\\t"):
-        return "\t"
+    if given in NAMED_DELIMITERS:
+        return NAMED_DELIMITERS[given]
     if given:
         if len(given) > 1 or given in '"\r\n':
-            raise InputError(f"--delimiter must be one character or 'tab', not {given!r}")
+            raise InputError(f"--delimiter must be one character, 'tab' or 'space', not {given!r}")
         return given
     start = re.sub(r"\A(?:#[ #].*\n)+(?=.)|\0", "", start)  # comments have no say
     dialect = clevercsv.Detector().detect(start, delimiters=list(",;\t|"))
@@ -100,7 +101,10 @@ def _records(reader: Iterator[list[str]]) -> Iterator[list[str]]:
             row += 1
             yield [] if len(record) == 1 and record[0].startswith(NOT_ROWS) else record
     except csv.Error as error:
-        raise InputError(f"row {row + 1} has a quotation mark out of place ({error})") from None
+        raise InputError(
+            f"row {row + 1} has a quotation mark out of place ({error}); mend the row or, if "
+            "spaces separate the cells, add --delimiter space"
+        ) from None
 
 
 def _read_workbook(content: bytes, name: str | None, header: int | None) -> Table:

@@ -95,7 +95,9 @@ def score(columns: Columns, learnt: pd.DataFrame, options: Namespace) -> Scored:
     for group, rest in apart.groups(data):
         passed = group[[(row, group.name) not in explained for row in group.index]]
         if len(passed):
-            findings.append(f"{apart.note(passed, rest, columns.table.text)} Not flagged for that.")
+            findings.append(
+                f"{apart.note(passed, rest, columns.table.text)} No flag names these cells."
+            )
             remark = f"{brief(str(group.name))} stands apart from its column"
             rows["reason"] = with_remark(rows["reason"], passed.index, remark)
     return Scored(columns, rows, cells, top, wording, cut, [*map(printable, findings)])

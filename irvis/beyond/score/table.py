@@ -92,7 +92,9 @@ def tabulate(
         raise InputError(f"row {header} is empty, so it cannot be the header")
     named = named and header != 0
     written = words[first] if named else distinct_names([""] * len(head[first]))
-    has_row_names = bool(named and delimiter) and _lacks_a_first_name(written, words[first + 1 :])
+    data_rows = [row for row in words[first + 1 :] if row]
+    one_short = bool(named and delimiter) and _may_lack_a_first_name(written, data_rows)
+    has_row_names = one_short and any(row[-1].strip() for row in data_rows)
     if has_row_names:
         written = ["", *written]
     names, start = distinct_names(written), first + named
@@ -102,6 +104,11 @@ def tabulate(
         table.row_names = names[0]
         table.notes.append(
             "The header is one cell short, so the first column is taken for row names."
+        )
+    elif one_short:
+        table.notes.append(
+            "The header is one cell short, and each row's last cell is empty and was dropped. "
+            "If the first column holds row names instead, give it a heading."
         )
     if above := [brief(" ".join(row)) for row in words[:first] if "".join(row).strip()]:
         table.notes.append(f"Skipped above the table: {listed(map(repr, above), 3)}.")
@@ -167,13 +174,12 @@ def _likeness_to_data(rows: dict[int, list[str]]) -> dict[int, int]:
     return likeness
 
 
-def _lacks_a_first_name(header: list[str], rows: list[list[str]]) -> bool:
-    """Whether each row starts with a name of its own, which has no heading, as R writes tables."""
-    rows = [row for row in rows if row]
-    if len(header) < 2 or not all(len(row) == len(header) + 1 for row in rows):
+def _may_lack_a_first_name(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether each row has one more cell and starts with a name of its own, as R writes tables."""
+    if len(header) < 2:
         return False  # under one name, two cells are more likely a number with a decimal comma
-    ends_in_delimiter = not any(row[-1].strip() for row in rows)
-    return not ends_in_delimiter and len({row[0] for row in rows}) == len(rows)
+    one_more = all(len(row) == len(header) + 1 for row in rows)
+    return one_more and len({row[0] for row in rows}) == len(rows)
 
 
 def _names_in_series(row: list[str]) -> bool:

@@ -14,6 +14,7 @@ GAPS = {"", "?", "*", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "nan", "\\n"}
 # Among words the further ones may well be a level ("None", or the "-" of +/-).
 NUMBER_GAPS = GAPS | {"none", "nil", "-", "--", "–", "—", ".", "..", "...", ":"}
 GAP_CODE = re.compile(r"9|-[1789]|-?(?:77+|88+|9+[789]|9+\.9+)")
+UNITS = "amounts in several units"
 TIMES = "times, or dates in no one clear format"
 
 QUOTED = r'^"([^"]*)"$'  # a space after the delimiter leaves a cell in its quotation marks
@@ -27,6 +28,7 @@ BOUND = r"^(?:[<>]=?|[≤≥])\pZ*(.*\d.*)$|^(.*\d)\+$"  # <0.5 from a laborator
 FOOTNOTE = r"^(.*\d)(?:\pZ\(?(?:[a-fnprsuxz]{1,3}|[EPR])\)?|\pZ?(?:[*†‡]+|\[\w\]))$"
 UNIT = re.compile(r"[-+−(]?[\d.,\s]*\d\s?(%|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?)\.?\)?")
 AMOUNT = r"[\d.,]+ \pL[\pL. ]+"
+WITH_UNIT = r".*\d\pZ?\pL{1,4}\.?"
 UNPADDED = re.compile(r"^0*(\d+)(?:\.0+)?$")
 BAND = r"\D?[\d.,]+\pL?\s?(?:-|–|to)\s?\D?\d.*"
 
@@ -95,6 +97,7 @@ def _bare(text: pd.Series) -> pd.Series:
         cells = replace(cells, FOOTNOTE, r"\1")
     for symbol, _ in Counter(re.findall(CURRENCY, "".join(sample))).most_common(1):
         cells = replace(cells, rf"^([-+(]?)[{symbol}]\pZ*|\pZ*[{symbol}](\)?)$", r"\1\2")
+    cells = replace(cells, r"(\d)[.,]-+$", r"\1")  # 1.550,- is a whole amount, not a debt
     cells = replace(cells, r"^\((.+)\)$|^(.+)-$", r"-\1\2")
     return text.mask(dressed, cells.mask(matches(cells, SPACED), replace(cells, r"[\pZ'’]", "")))
 
@@ -156,6 +159,8 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
     if matches(text, f"{DATE}|{BARE_DAY}").mean() > 0.5 or matches(text, UNIX_TIME).all():
         return TIMES
     if text.nunique() > max(len(text) / 2, 2):
+        if matches(text, AMOUNT).mean() > 0.8:
+            return UNITS
         prose = not codes and matches(text, r"(?s:(?:.*\pL\PL*\s){2}.*)").mean() > 0.5
         return "free text" if prose else "identifier"
     return None

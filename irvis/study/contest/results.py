@@ -191,7 +191,7 @@ class Comparison(ABC):
 
     def _failures(self) -> str:
         failed = self.runs.query("error != ''").method.unique()
-        return "".join(map("; {} has failed runs, which rank last".format, failed))
+        return "".join(map("; {} has failed runs, which rank last on their sets".format, failed))
 
     @abstractmethod
     def _title(self) -> str:

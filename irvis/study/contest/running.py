@@ -30,7 +30,7 @@ def without_error_texts(runs: pd.DataFrame) -> pd.DataFrame:
     if "error" not in runs:
         return runs
     kind = runs["error"].astype(str).str.extract(r"^([\w.]+)(?::|$)", expand=False)
-    described = "the method raised " + kind.fillna("an error")
+    described = "the run failed with " + kind.fillna("an error")
     return runs.assign(error=described.where(runs["error"].fillna("") != "", ""))
 
 

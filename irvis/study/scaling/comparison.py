@@ -66,6 +66,11 @@ def compare_scalers(
         )
         if (n := len(problem.y)) < K * folds:
             raise ValueError(f"Data set {name!r} has {n} rows; {folds} folds need {K * folds}.")
+        if problem.has_classes and np.bincount(problem.y).max() < folds:
+            raise ValueError(
+                f"Data set {name!r} has no class with {folds} rows, one for each fold. "
+                'If y is a quantity, pass (X, y, "regression").'
+            )
         # Shuffled, so that a file's order breaks no tie between neighbours, and tells no label.
         mixed = problem.rows((rng := np.random.default_rng(seed)).permutation(n))
         kind = RepeatedStratifiedKFold if problem.has_classes else RepeatedKFold

@@ -51,7 +51,7 @@ def test_a_file_and_its_reference_are_read_alike(score):
 
 
 def test_the_reference_settles_what_the_file_cannot(score, file):
-    old = file("old.tsv", "\t", rent=["1.947", "1.200", "980,5", "1.530"] * 3, n=[1, 5, 2] * 4)
+    old = file("old.tsv", "\t", rent=[1947, 1200, 980, 1530] * 3, n=[1, 5, 2] * 4)
     new = file("new.tsv", "\t", rent=["1.530", "1.210", "1.900"], n=[1, 5, 2])
     printed, _ = score(new, "--reference", old, "--method", "per-column")
     assert "Read '1.530' in rent as 1530" in printed
@@ -169,6 +169,39 @@ def test_any_number_of_values_may_stand_apart(share, factor, rows):
 )
 def test_little_stands_apart_in_a_clean_column(draw):
     assert sum(bool(named_rows(draw(np.random.default_rng(seed)))) for seed in range(40)) <= 4
+
+
+@pytest.mark.parametrize(
+    ("column", "rows"),
+    [
+        ([1.70, 1.72, 1.68, 1.75, 1.81, 1.65, 170, 172, 168, 175, 181, 165], range(6)),
+        ([23000.0] * 30 + [230] * 245 + [231] * 25, range(30)),
+        ([0.19] * 30 + [19] * 270, range(30)),
+        ([0.0] * 9, []),
+        ([1.0, 2] * 9, []),
+    ],
+)
+def test_half_a_column_or_all_beside_a_constant_may_stand_apart(file, column, rows):
+    assert named_rows(column) == set(rows)
+    table = read_table(file(v=column, n=np.arange(len(column)) % 3))
+    assert ("Far from" in notes(table)) == bool(rows)
+
+
+def test_a_dash_for_no_cents_is_no_minus(file):
+    table = read_table(file(separator=";", v=["1.550,-", "694,--", "12,50", "7,00-"], n=[1, 5] * 2))
+    assert list(table["v"]) == [1550, 694, 12.5, -7]
+
+
+def test_cells_without_their_columns_unit_are_reported(file):
+    table = read_table(file(views=["1.6K", "2.1K", "694", "3.0K"], n=[1, 5] * 2))
+    assert "'1.6K' in views, though without its unit: '694' in row 4" in notes(table)
+
+
+def test_a_column_that_is_empty_beside_its_reference_is_named(score, file):
+    old = file("old.csv", pulse=[60, 72, 81] * 4, n=[1, 5] * 6)
+    printed, out = score(file(pulse=[""] * 4, n=[1, 5] * 2), "--reference", old, "--lam", 0.2)
+    assert "pulse has no value" in printed
+    assert out["outlier_reason"].str.contains("pulse has no value").all()
 
 
 def test_row_names_without_a_heading(score):

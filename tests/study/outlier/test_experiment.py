@@ -427,7 +427,7 @@ def test_a_failed_run_gives_no_test_and_no_counts_and_its_text_is_not_saved(tmp_
     result.save(tmp_path)
     assert [file.name for file in tmp_path.iterdir() if b"hunter2" in file.read_bytes()] == []
     assert set(pd.read_csv(tmp_path / "runs.csv")["error"].dropna()) == {
-        "the method raised OSError"
+        "the run failed with OSError"
     }
 
 
