@@ -35,7 +35,10 @@ def groups(data: pd.DataFrame) -> Iterator[tuple[pd.Series, pd.Series]]:
     for _, column in data.items():
         cells = column.dropna()
         sides = [_rare_levels(cells)] if cells.dtype == "category" else _below_and_above(cells)
-        rest = cells[~np.any(sides, axis=0)]
+        is_apart = np.any(sides, axis=0)
+        if not is_apart.any():
+            continue
+        rest = cells[~is_apart]
         if _are_ratios(cells):
             rest = rest[rest > 0]  # 0 has no ratio, and belongs to neither
         for group in (cells[side] for side in sides if side.any()):

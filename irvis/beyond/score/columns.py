@@ -14,7 +14,13 @@ from typing import Any
 import pandas as pd
 
 from irvis.beyond.score import apart, dates, values
-from irvis.beyond.score.conventions import Evidence, decimal_mark, settled_dates
+from irvis.beyond.score.conventions import (
+    Evidence,
+    decimal_mark,
+    evidence_in,
+    settled_dates,
+    with_centuries,
+)
 from irvis.beyond.score.reading import read_file
 from irvis.beyond.score.table import Table, as_text
 from irvis.beyond.score.values import matches, with_mark
@@ -280,46 +286,34 @@ def _read_columns(
                 notes.append(f"NA in {name} is taken as a gap; if it is a code, add --not-gap NA.")
         notes += [f"{how}: {_places(some)}." for how, some in odd.items() if len(some)]
 
-    in_file = _evidence_in(table, table.text.loc[rows[:GLANCE]].drop(columns=list(types)))
+    in_file = evidence_in(table, table.text.loc[rows[:GLANCE]].drop(columns=list(types)))
     for readings in numbers.values():
         in_file.marks += values.evidence(readings)
     for _, readings in dated.values():
         in_file.orders += values.evidence(readings)
     in_reference = reference.evidence if reference else Evidence()
+    usual = dict(reference.data.items()) if reference else {}
 
     for name, (text, readings) in dated.items():
         days = settled_dates(table, name, readings, in_file.orders, in_reference.orders)
-        if (days is None or days.empty) and not types[name]:
-            if options.columns:
-                data[name] = values.levels(text)
-                notes.append(f"Took {name} for categories: it has {values.TIMES}.")
-            else:
-                left_out[name] = values.TIMES
-            continue
-        if days is None:
-            days = readings.iloc[:0, 0]
-        data[name] = _with_centuries(days.rename(name), text, notes, reference)
-        words = strays[f"{name} is not a clear date"] = text.drop(days.index)
-        if len(words):
-            notes.append(f"Not a clear date in {name}, so taken as a gap: {_places(words)}.")
+        if len(days) or types[name]:
+            data[name] = with_centuries(table, name, days, text, usual.get(name))
+            words = strays[f"{name} is not a clear date"] = text.drop(days.index)
+            if len(words):
+                notes.append(f"Not a clear date in {name}, so taken as a gap: {_places(words)}.")
+        elif options.columns:
+            data[name] = values.levels(text)
+            notes.append(f"Took {name} for categories: it has {values.TIMES}.")
+        else:
+            left_out[name] = values.TIMES
 
     given = MARKS.get(options.decimal)
     decimal = given or max(".,", key=(in_file.marks or in_reference.marks).__getitem__)
     for name, readings in numbers.items():
-        if given and (others := readings[given].isna() & readings.notna().any(axis=1)).any():
-            places = _places(table.text[name][others.index[others]])
-            notes.append(f"Read with the other decimal mark than asked in {name}: {places}.")
-        usual = reference.data[name] if reference else None
-        mark = given or decimal_mark(table, name, readings, in_file.marks, usual)
-        found = with_mark(readings, mark)
-        for gap, counts in blanked.items():
-            marked = found == pd.to_numeric(_marker(gap, name).replace(decimal, "."), "coerce")
-            counts[name], found = counts[name] + marked.sum(), found.mask(marked)
-        for code, count in values.gap_codes(found).items():
-            shown = f"{code:.15g}".replace(".", decimal)
-            advice = f"if it means no value, add --gap {shlex.quote(f'{name}={shown}')}"
-            notes.append(f"{shown} stands apart in {name}, {count:,} times; {advice}.")
-        data[name] = found
+        if given:
+            _report_other_mark(table, name, readings, given)
+        mark = given or decimal_mark(table, name, readings, in_file.marks, usual.get(name))
+        data[name] = _without_gap_markers(table, name, with_mark(readings, mark), blanked, decimal)
     for gap, counts in blanked.items():
         where = ", ".join(f"{counted(n, 'cell')} in {name}" for name, n in counts.items() if n)
         notes.append(f"--gap {shlex.quote(gap)} matches {where or 'nothing'}.")
@@ -327,33 +321,30 @@ def _read_columns(
     return Columns(table, frame, left_out, strays, label, decimal, in_file)
 
 
-def _evidence_in(table: Table, unscored: pd.DataFrame) -> Evidence:
-    """What columns that are not scored show of how the file writes numbers and dates."""
-    found = Evidence()
-    for name, cells in unscored.items():
-        text = cells.str.strip()
-        text = text[~text.str.lower().isin(values.NUMBER_GAPS)]
-        if matches(text, values.DATE).mean() > 0.5:
-            found.orders += values.evidence(dates.read_dates(text))
-        elif matches(text, r".*\d[.,]\d.*").any():
-            readings = table.numbers(str(name), text)
-            if readings.notna().any(axis=1).mean() > 0.5:
-                found.marks += values.evidence(readings)
-    return found
+def _report_other_mark(table: Table, name: str, readings: pd.DataFrame, given: str) -> None:
+    """Note the cells that make sense only with the other decimal mark than the one `given`."""
+    rows = readings.index[readings[given].isna() & readings.notna().any(axis=1)]
+    if len(rows):
+        places = _places(table.text.loc[rows, name])
+        table.notes.append(f"Read with the other decimal mark than asked in {name}: {places}.")
 
 
-def _with_centuries(
-    days: pd.Series, text: pd.Series, notes: list[str], reference: Columns | None
+def _without_gap_markers(
+    table: Table, name: str, numbers: pd.Series, blanked: dict[str, Counter[str]], decimal: str
 ) -> pd.Series:
-    """A column's dates, with a century for years of two digits, which gets a note."""
-    if not dates.have_short_years(text[days.index]):
-        return days
-    days = dates.in_likely_century(days, reference.data[days.name] if reference else None)
-    first, last = (
-        f"{text[row]!r} as {days[row]:%Y-%m-%d}" for row in (days.idxmin(), days.idxmax())
-    )
-    notes.append(f"The years in {days.name} have two digits; read from {first} to {last}.")
-    return days
+    """A column without the numbers that --gap names, which are counted in `blanked`.
+
+    Any other number that looks like a code for a gap gets a note.
+    """
+    for gap, counts in blanked.items():
+        marked = numbers == pd.to_numeric(_marker(gap, name).replace(decimal, "."), "coerce")
+        counts[name] += marked.sum()
+        numbers = numbers.mask(marked)
+    for code, count in values.gap_codes(numbers).items():
+        shown = f"{code:.15g}".replace(".", decimal)
+        advice = f"if it means no value, add --gap {shlex.quote(f'{name}={shown}')}"
+        table.notes.append(f"{shown} stands apart in {name}, {count:,} times; {advice}.")
+    return numbers
 
 
 def _marker(gap: str, name: str) -> str:

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from irvis.beyond.score import dates
 from irvis.beyond.score.dates import DAY_FIRST, MONTH_FIRST
 from irvis.beyond.score.table import Table
-from irvis.beyond.score.values import evidence
+from irvis.beyond.score.values import DATE, NUMBER_GAPS, evidence, matches
 from irvis.beyond.score.wording import counted
 from irvis.errors import InputError
 
@@ -27,6 +28,21 @@ class Evidence:
 
     marks: Counter[str] = field(default_factory=Counter)
     orders: Counter[str] = field(default_factory=Counter)
+
+
+def evidence_in(table: Table, unscored: pd.DataFrame) -> Evidence:
+    """What columns that are not scored show of how the file writes numbers and dates."""
+    found = Evidence()
+    for name, cells in unscored.items():
+        text = cells.str.strip()
+        text = text[~text.str.lower().isin(NUMBER_GAPS)]
+        if matches(text, DATE).mean() > 0.5:
+            found.orders += evidence(dates.read_dates(text))
+        elif matches(text, r".*\d[.,]\d.*").any():
+            readings = table.numbers(str(name), text)
+            if readings.notna().any(axis=1).mean() > 0.5:
+                found.marks += evidence(readings)
+    return found
 
 
 def decimal_mark(
@@ -84,10 +100,10 @@ def settled_dates(
     readings: pd.DataFrame,
     in_file: Counter[str],
     in_reference: Counter[str],
-) -> pd.Series | None:
+) -> pd.Series:
     """A column's dates, without those that stay in doubt. Doubts go into the table's notes.
 
-    Returns None if nothing tells whether the day or the month comes first.
+    There are none if nothing tells whether the day or the month comes first.
     """
     own = evidence(readings)
     ambiguous = _ambiguous(readings)
@@ -99,7 +115,7 @@ def settled_dates(
     elif ambiguous.any() and not _is_enough(own, ambiguous):
         order = _agreed(in_file) or order or _agreed(in_reference)
         if not order:
-            return None
+            return readings[DAY_FIRST].iloc[:0]
         row = ambiguous.idxmax()
         table.notes.append(
             f"Read {table.text.at[row, name].strip()!r} in {name} {order}, like the dates "
@@ -108,14 +124,26 @@ def settled_dates(
     return readings[order or DAY_FIRST].dropna()
 
 
+def with_centuries(
+    table: Table, name: str, days: pd.Series, text: pd.Series, reference: pd.Series | None
+) -> pd.Series:
+    """A column's dates. If its `text` has years of two digits, they get a century and a note."""
+    if not dates.have_short_years(text[days.index]):
+        return days
+    days = dates.in_likely_century(days, reference)
+    ends = [f"{text[row]!r} as {days[row]:%Y-%m-%d}" for row in (days.idxmin(), days.idxmax())]
+    table.notes.append(f"The years in {name} have two digits; read from {' to '.join(ends)}.")
+    return days
+
+
 def _both_orders(table: Table, name: str, readings: pd.DataFrame, order: str) -> str:
     """The note on a column that has both orders, of which `order` is the usual one, if any is."""
     clear = readings[readings.isna().sum(axis=1) == 1]
     examples = []
-    for each, dates in clear.items():
-        row = dates.first_valid_index()
+    for each, days in clear.items():
+        row = days.first_valid_index()
         cell = table.text.at[row, name].strip()
-        examples.append(f"{dates.count():,} {each}, such as {cell!r} in row {row}")
+        examples.append(f"{days.count():,} {each}, such as {cell!r} in row {row}")
     either = counted(_ambiguous(readings).sum(), "date")
     outcome = f"Read {order}" if order else "Taken as gaps"
     return (
