@@ -97,7 +97,7 @@ def _bare(text: pd.Series) -> pd.Series:
         cells = replace(cells, FOOTNOTE, r"\1")
     for symbol, _ in Counter(re.findall(CURRENCY, "".join(sample))).most_common(1):
         cells = replace(cells, rf"^([-+(]?)[{symbol}]\pZ*|\pZ*[{symbol}](\)?)$", r"\1\2")
-    cells = replace(cells, r"(\d)[.,]-+$", r"\1")  # 1.550,- is a whole amount, not a debt
+    cells = replace(cells, r"(\d[.,])-+$", r"\1")  # 1.550,- is a whole amount, not a debt
     cells = replace(cells, r"^\((.+)\)$|^(.+)-$", r"-\1\2")
     return text.mask(dressed, cells.mask(matches(cells, SPACED), replace(cells, r"[\pZ'’]", "")))
 

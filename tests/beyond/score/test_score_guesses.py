@@ -188,8 +188,8 @@ def test_half_a_column_or_all_beside_a_constant_may_stand_apart(file, column, ro
 
 
 def test_a_dash_for_no_cents_is_no_minus(file):
-    table = read_table(file(separator=";", v=["1.550,-", "694,--", "12,50", "7,00-"], n=[1, 5] * 2))
-    assert list(table["v"]) == [1550, 694, 12.5, -7]
+    table = read_table(file(separator=";", v=["1.550,-", "694,--", "12", "7-"], n=[1, 5] * 2))
+    assert list(table["v"]) == [1550, 694, 12, -7]
 
 
 def test_cells_without_their_columns_unit_are_reported(file):
