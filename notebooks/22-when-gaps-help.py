@@ -19,7 +19,6 @@ seed = 0
 quick = False  # one repeat
 
 # %% tags=["hide-input"]
-
 from irvis.errors import InputError
 from irvis.study.page import Page
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from irvis.errors import InputError
+from irvis.study.data_files import checksum_of_bytes
 
 RECORD = ".irvis-files.json"
 DRAFT_PREFIX = ".irvis-draft-"
@@ -42,12 +43,12 @@ def is_inside(name: str) -> bool:
 def own_files(folder: Path) -> set[str]:
     """The names of the files that irvis has written into a folder, and nobody has changed."""
     _, entries = _read(folder)
-    return {name for name, checksum in entries if _checksum_of(folder / name) == checksum}
+    return {name for name, _ in _unchanged(folder, entries)}
 
 
 def adopt(folder: Path, names: Iterable[str], maker: str) -> None:
     """Record files as irvis's own, which a release wrote that kept no such record."""
-    _record(folder, maker, {(name, _checksum_of(folder / name)) for name in names})
+    _record(folder, maker, {(name, checksum_of_bytes(folder / name)) for name in names})
 
 
 def write(folder: Path, files: Mapping[str, bytes], maker: str, keep: Collection[str] = ()) -> None:
@@ -56,12 +57,12 @@ def write(folder: Path, files: Mapping[str, bytes], maker: str, keep: Collection
     `maker` names the command or function that writes. It cannot replace another's files, which
     would leave a mixture or lose a result. A refusal comes before anything is changed.
     """
-    earlier_maker, _ = _read(folder)
-    own = own_files(folder)
+    earlier_maker, recorded = _read(folder)
+    old = _unchanged(folder, recorded)
+    own = {name for name, _ in old}
     if own and earlier_maker != maker:
         raise InputError(f"{folder} holds the results of {earlier_maker}; name another folder.")
     refuse_to_overwrite(folder, files, own)
-    old = {(name, _checksum_of(folder / name)) for name in own}
     new = {(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()}
     folder.mkdir(parents=True, exist_ok=True)
     _record(folder, maker, old | new)  # so that a write that is cut short can be done again
@@ -89,8 +90,13 @@ def remove(folder: Path, names: Iterable[str]) -> None:
                 (folder / parent).rmdir()
 
 
-def _checksum_of(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
+def _unchanged(folder: Path, entries: set[Entry]) -> set[Entry]:
+    """The entries whose files are still there, as they were written."""
+    return {
+        (name, checksum)
+        for name, checksum in entries
+        if (folder / name).is_file() and checksum_of_bytes(folder / name) == checksum
+    }
 
 
 def _put_whole(file: Path, content: bytes) -> None:

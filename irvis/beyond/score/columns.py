@@ -15,7 +15,7 @@ import pandas as pd
 
 from irvis.beyond.score import apart, dates, values
 from irvis.beyond.score.conventions import (
-    Evidence,
+    FileEvidence,
     decimal_mark,
     evidence_in,
     settled_dates,
@@ -52,7 +52,7 @@ class Columns:
     strays: dict[str, pd.Series]  # words among numbers or dates, under what is said of them
     label: pd.Series | None
     decimal: str
-    evidence: Evidence
+    evidence: FileEvidence
     moved: Sequence[str] = ()  # a sentence on each column that is unlike its reference
 
     def leave_out(self, reasons: dict[str, str]) -> None:
@@ -280,7 +280,7 @@ def _read_columns(
             left_out[name] = why
         else:
             data[name] = values.levels(text, (kind or LEVELS).categories)
-            if mostly or (guessed and matches(text, values.AMOUNT).mean() > 0.8):
+            if mostly or (guessed and values.are_amounts(text)):
                 notes.append(f"Took {name} for categories: it has codes, or several units.")
             if "na" in absent and (cells == "NA").any() and matches(text, "[A-Z]{2,5}").all():
                 notes.append(f"NA in {name} is taken as a gap; if it is a code, add --not-gap NA.")
@@ -291,7 +291,7 @@ def _read_columns(
         in_file.marks += values.evidence(readings)
     for _, readings in dated.values():
         in_file.orders += values.evidence(readings)
-    in_reference = reference.evidence if reference else Evidence()
+    in_reference = reference.evidence if reference else FileEvidence()
     usual = dict(reference.data.items()) if reference else {}
 
     for name, (text, readings) in dated.items():

@@ -23,16 +23,16 @@ SLIPS = 0.05  # up to this share of cells may be slips, and so prove nothing
 
 
 @dataclass
-class Evidence:
+class FileEvidence:
     """For each decimal mark and each order of day and month, the cells that it alone can read."""
 
     marks: Counter[str] = field(default_factory=Counter)
     orders: Counter[str] = field(default_factory=Counter)
 
 
-def evidence_in(table: Table, unscored: pd.DataFrame) -> Evidence:
+def evidence_in(table: Table, unscored: pd.DataFrame) -> FileEvidence:
     """What columns that are not scored show of how the file writes numbers and dates."""
-    found = Evidence()
+    found = FileEvidence()
     for name, cells in unscored.items():
         text = cells.str.strip()
         text = text[~text.str.lower().isin(NUMBER_GAPS)]
@@ -70,16 +70,15 @@ def decimal_mark(
 
     row = ambiguous.idxmax()
     cell = table.text.at[row, name].strip()
-    ratios = (readings["."] / readings[","]).dropna()
-    one_factor = np.allclose(ratios, ratios.iloc[0])  # then the choice changes no score
-    plain_csv = table.delimiter == "," and "." in cell
-    mark = _agreed(in_file) or _commonest(own)
-    if not mark and plain_csv:
-        mark = "."
-    if not mark and reference is not None:
-        plausible = (readings >= reference.min()) & (readings <= reference.max())
-        mark = _agreed(evidence(readings.where(plausible)))
-    if not mark and one_factor:
+    point_in_csv = table.delimiter == "," and "." in cell
+    only_scales = _differ_by_one_factor(readings)  # then the choice changes no score
+    mark = (
+        _agreed(in_file)
+        or _commonest(own)
+        or ("." if point_in_csv else "")
+        or _mark_that_fits(readings, reference)
+    )
+    if not mark and only_scales:
         # Spreadsheets separate cells by semicolons where the comma is the decimal mark.
         mark = _commonest(in_file) or ("," if table.delimiter == ";" else ".")
     if not mark:
@@ -88,10 +87,25 @@ def decimal_mark(
             f"{cell!r} in row {row} of {name} can be read two ways: "
             f"add --decimal point for {point:g}, or --decimal comma for {comma:g}"
         )
-    if not (plain_csv and one_factor and "," not in in_file and mark == "."):
+    beyond_doubt = point_in_csv and only_scales and "," not in in_file
+    if not beyond_doubt:
         value = readings.at[row, mark]
         table.notes.append(f"Read {cell!r} in {name} as {value:g}; --decimal changes that.")
     return mark
+
+
+def _differ_by_one_factor(readings: pd.DataFrame) -> bool:
+    """Whether the two readings of a column's numbers are in the same ratio throughout."""
+    ratios = (readings["."] / readings[","]).dropna()
+    return np.allclose(ratios, ratios.iloc[0])
+
+
+def _mark_that_fits(readings: pd.DataFrame, reference: pd.Series | None) -> str:
+    """The mark that alone puts the numbers within the reference's range, or "" if none does."""
+    if reference is None:
+        return ""
+    within = (readings >= reference.min()) & (readings <= reference.max())
+    return _agreed(evidence(readings.where(within)))
 
 
 def settled_dates(

@@ -152,6 +152,11 @@ def are_codes(text: pd.Series, values: pd.Series) -> bool:
     return fixed.mean() > 0.8 and (padded or long or matches(text, BARE_DAY).mean() > 0.8)
 
 
+def are_amounts(text: pd.Series) -> bool:
+    """Whether nearly all cells are a number with a unit, such as 2 cups."""
+    return matches(text, AMOUNT).mean() > 0.8
+
+
 def why_not_levels(text: pd.Series, codes: bool) -> str | None:
     """Why a column of words or codes is not worth comparing by equality, if it is not."""
     if text.empty:
@@ -159,7 +164,7 @@ def why_not_levels(text: pd.Series, codes: bool) -> str | None:
     if matches(text, f"{DATE}|{BARE_DAY}").mean() > 0.5 or matches(text, UNIX_TIME).all():
         return TIMES
     if text.nunique() > max(len(text) / 2, 2):
-        if matches(text, AMOUNT).mean() > 0.8:
+        if are_amounts(text):
             return UNITS
         prose = not codes and matches(text, r"(?s:(?:.*\pL\PL*\s){2}.*)").mean() > 0.5
         return "free text" if prose else "identifier"
