@@ -94,18 +94,14 @@ def update(out: Path) -> None:
 
 def passages() -> dict[tuple[Path, str], str]:
     """The README's findings, the report and the table of credits, from the committed results."""
-    files = [file for name, file in _places(RESULTS).items() if name.startswith("findings/")]
-    findings = (f"- {file.read_text('utf-8')}" for file in files)
     credits = pd.DataFrame(
         [(e.name, e.credit, e.licence, e.bundled) for e in datasets.REGISTRY.values()],
         columns=["Data set", "Credit", "Licence", "Bundled from"],
     )
-    texts = {
-        (ROOT / "README.md", "findings"): "".join(findings),
-        (ROOT / "docs" / "data.md", "data-sets"): docs.markdown_table(credits),
-    }
-    if (template := ROOT / "docs" / "report.jinja").exists():
-        texts[template.with_suffix(".md"), "report"] = docs.render(template, RESULTS)
+    texts = {(ROOT / "docs" / "data.md", "data-sets"): docs.markdown_table(credits)}
+    for page, name in (ROOT / "README.md", "findings"), (ROOT / "docs" / "report.md", "report"):
+        if (template := ROOT / "docs" / f"{name}.jinja").exists():
+            texts[page, name] = docs.render(template, RESULTS)
     return texts
 
 

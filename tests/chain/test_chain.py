@@ -259,6 +259,7 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     (tmp_path / "docs").mkdir()
     for page in ("README.md", "docs/data.md"):
         shutil.copy(committed.ROOT / page, tmp_path / page)
+    folder.put(tmp_path / "docs" / "findings.jinja", "- λ is {{ table('01-one').lam[0] }}.")
     results = tmp_path / "results"
     for name, path in {"ROOT": tmp_path, "RESULTS": results, "FIGURES": tmp_path / "f"}.items():
         monkeypatch.setattr(committed, name, path)
@@ -277,7 +278,6 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     made += ["findings/01-one.md", "findings/02-two.md", "findings/mine.md", "mine.csv", "run.json"]
     assert sorted(contents(results)) == made
     assert [file.read_text("utf-8") for file in mine] == ["mine"] * 3
-    assert "- mine" not in (tmp_path / "README.md").read_text("utf-8")
     assert "- λ is 0.2." in (tmp_path / "README.md").read_text("utf-8")
     assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]
     committed.check(out)
