@@ -31,9 +31,13 @@ def render(template: Path, results: Path) -> str:
             raise InputError(f"{template.name} says that {words}, and the results no longer do")
         return ""
 
-    pages = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True)
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(template.parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
     pages.filters["f"] = lambda value, style: format(value, style).replace("-", "−")
-    return pages.from_string(template.read_text("utf-8")).render(table=table, expect=expect)
+    return pages.get_template(template.name).render(table=table, expect=expect)
 
 
 def markdown_table(frame: pd.DataFrame) -> str:

@@ -17,7 +17,7 @@ import pandas as pd
 
 from irvis import compare
 from irvis.study import published
-from irvis.study.criteria import SPREADS, distance, exact, holds
+from irvis.study.criteria import SPREADS, distance, exact
 from irvis.study.outlier import printed
 from irvis.study.outlier.methods import IDENTIFIED
 from irvis.study.outlier.trials import COMMON_RATE
@@ -38,51 +38,33 @@ sizes = pd.DataFrame(sizes, ["objects", "dimensions", "outlier_pct"]).T
 table_3 = paper[sizes.columns]
 page.beside("Table 3", "outlier-table03", "The data sets", table_3, [sizes], digits=2, fixed=True)
 
+# %% [markdown]
+# Most of that agreement is cheap. Where the paper's text does not say which rows it took, or its
+# rule for the outliers does not give its own table, we looked for a plain rule that does. A match
+# that we arranged tests nothing, so we judge Table 3 only on the five data sets that the text
+# describes fully.
 
 # %%
-def pairs(column):
-    return {name: (paper.loc[name, column], sizes[column].get(name)) for name in paper.index}
+described = ["breast-cancer-original", "airfoil", "climate", "thoracic", "blood-transfusion"]
 
 
 @page.claim("Table 3", "outlier-table03")
-def rows():
-    """The data sets have the printed numbers of rows."""
-    return exact(pairs("objects")).checked_on(sets, paper.index)
+def sizes_match():
+    """The data sets have the published numbers of rows and columns, and shares of outliers.
 
-
-@page.claim("Table 3", "outlier-table03")
-def outliers():
-    """The data sets have the printed shares of outliers.
-
-    We chose some of the rules to give them.
+    Only the five data sets count for which we had to choose no rule.
     """
-    return exact(pairs("outlier_pct")).checked_on(sets, paper.index)
-
-
-@page.claim("Table 3", "outlier-table03")
-def columns():
-    """The data sets have the printed numbers of columns.
-
-    All count the decision column but glass, whose nine attributes the text names.
-    """
-    glass = sets["glass"].X.shape[1] if "glass" in sets else None
-    counts = pairs("dimensions") | {"glass": (paper["dimensions"]["glass"], glass)}
-    return exact(counts).checked_on(sets, paper.index)
-
-
-@page.claim("Section 5.2", "outlier-table03", run=len(sets) == len(paper))
-def own_gaps():
-    """Six named sets come with gaps of their own, and the other six with none.
-
-    A file has an empty cell if and only if the paper says so.
-    """
-    odd = [n for n, data in sets.items() if data.X.isna().any(axis=None) != paper["has_gaps"][n]]
-    return holds(not odd)._replace(ours=f"true, but for {', '.join(odd) or 'none'}")
+    pairs = {
+        f"{name}, {column}": (table_3.loc[name, column], sizes[column].get(name))
+        for name in described
+        for column in table_3
+    }
+    return exact(pairs).checked_on(sets, described)
 
 
 # %% [markdown]
-# That agreement is cheap: where the text was not enough, we looked for a plain rule that gives
-# Table 3's counts. The rules are in `data/datasets.toml`, with each file's source and credit.
+# Here are the rules for all the data sets. They are kept in `data/datasets.toml`, with each file's
+# source and credit.
 
 # %% tags=["hide-input"]
 rules = {n: [d.entry.outlier, d.entry.keep or "all", d.entry.note] for n, d in sets.items()}

@@ -26,7 +26,7 @@ from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import near
 from irvis.study.outlier import baselines, ranking
-from irvis.study.outlier.printed import HELD, MATCH
+from irvis.study.outlier.printed import HELD, MATCH, at_each_lam
 from irvis.study.page import Page
 
 page = Page(
@@ -61,8 +61,11 @@ page.figure(figure, "outlier-fig2", "Each row's factor, with our threshold and t
 # ## The thresholds
 #
 # The printed $\mu$ are the only numbers of the experiments that show the factor's *size*; all the
-# others show its order. We judge them as one list, on the tables that we hold. The control is our
-# own list with the sets shuffled: if that fits as well, we have matched nothing but a usual size.
+# others show its order. We judge them as one list, on the data sets that we could reconstruct.
+#
+# A larger λ always lowers μ. With a λ of its own for each data set, almost any threshold could be
+# matched, and the test could not fail. So the test gives all data sets the same λ, and tries
+# several values. Its control gives every data set the same threshold, our mean.
 
 # %%
 mu = [each.set_index("dataset")[["mu"]] for _, each in runs.groupby("repeat")]
@@ -70,13 +73,33 @@ caption, known = "The threshold μ, printed / ours", MATCH == "exact"
 page.beside("Fig. 2", "outlier-fig2-thresholds", caption, paper[["mu"]], mu, digits=4, fixed=known)
 
 
+def thresholds_of(result):
+    """A row for each repeat, and a column for each data set."""
+    with_mu = result.rankings.assign(mu=result.each(ranking.threshold))
+    return with_mu.pivot_table("mu", "repeat", "dataset", sort=False)
+
+
+by_lam = pd.concat(
+    {lam: thresholds_of(each) for lam, each in at_each_lam(sets, page.experiment).items()}
+)
+
+# %% [markdown]
+# We can also turn the question round, and ask which λ comes nearest to each published threshold.
+
+# %%
+misses = (by_lam.groupby(level=0).mean() - paper["mu"][sets]).abs()
+implied = pd.DataFrame({"λ": misses.idxmin(), "miss in μ": misses.min()}).rename_axis("dataset")
+page.table(implied, "outlier-fig2-lambda", caption="The λ that suits each published threshold")
+
+
 @page.claim("Fig. 2", "outlier-fig2-thresholds", run=set(HELD) <= set(sets))
 def thresholds():
-    """The thresholds μ have the printed values."""
-    ours = [each["mu"][HELD] for each in mu]
-    orders = map(np.random.default_rng(0).permutation, [len(HELD)] * 600)
-    moved = [order for order in orders if (order != np.sort(order)).all()]  # no set in its place
-    return near(paper["mu"][HELD], ours, np.mean(ours, axis=0)[moved[:200]], "sets shuffled", "μ")
+    """The thresholds μ have the published values."""
+    ours = thresholds_of(result)[HELD].to_numpy()
+    alike = np.full(len(HELD), ours.mean())
+    others = by_lam[HELD].to_numpy()
+    found = near(paper["mu"][HELD], ours, [alike], "one μ for all", "μ", other_runs=others)
+    return found.doubted("the paper may have used another λ on each data set")
 
 
 # %% [markdown]
@@ -107,8 +130,8 @@ page.table(alike, "outlier-approximations", caption="OF with and without them", 
 off = (runs.groupby("dataset")["mu"].mean() - paper["mu"]).abs().dropna()
 page.conclude(
     f"Our threshold is within 0.01 of the print on {(off < 0.01).sum()} of {len(off)} sets, and "
-    f"furthest off on {off.idxmax()}. A larger λ lowers μ, so a miss may mean only that the paper "
-    "used another λ there. [Notebook 9](09-audit.ipynb) tries that."
+    f"furthest off on {off.idxmax()}. A miss may mean only that the paper used another λ there. "
+    "[Notebook 9](09-audit.ipynb) asks whether another λ gives its other results."
 )
 page.conclude(
     "The approximations hardly change the ranking. The factor is, nearly, a sum of how rare a row "

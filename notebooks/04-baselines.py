@@ -42,9 +42,10 @@ page.table(views, "outlier-table04", caption="Table 4. The eight methods, as the
 # %% [markdown]
 # ## One distance for all
 #
-# None of the seven, as its own authors define it, can take a gap. The key is that the paper did not
-# fill the gaps. It rebuilt the baselines on [its own distance](01-worked-example.ipynb), $d_a$ of
-# Definition 2.4. Here it is for all pairs of rows at once.
+# None of the seven, as its own authors define it, can take a gap. From the matches below we infer
+# that the paper did not fill the gaps, but rebuilt the baselines on
+# [its own distance](01-worked-example.ipynb), $d_a$ of Definition 2.4. Here it is for all pairs of
+# rows at once.
 
 
 # %%
@@ -158,17 +159,6 @@ if len(tables) < 2:
         "**The exact matches were not run** on a set that could not be had. HCV and CSM download "
         "on first use, and the committed copy of this notebook shows their results."
     )
-in_print = published.auc().loc[list(counts), list(ours)].stack().map("{:.4f}".format)
-aucs = {cell: (text, rows[cell][1] if cell in rows else None) for cell, text in in_print.items()}
-five = "KNN, DB, NOOF, SEQ and IE"
-for item, claim, pairs, claimed in [
-    ("Table 10", f"On HCV, {five} find the printed numbers of outliers", counts["hcv"], ["hcv"]),
-    ("Table 11", f"On CSM, {five} find the printed numbers of outliers", counts["csm"], ["csm"]),
-    ("Table 18", f"On HCV and CSM, {five} have the printed AUCs", aucs, ["hcv", "csm"]),
-]:
-    control = "another radius, the label, or the original methods: see notebook 4"
-    evidence = criteria.exact(pairs).checked_on(tables, claimed)
-    page.judge(item, claim, evidence, "outlier-exact", control=control)
 
 # %% [markdown]
 # Where the data are at hand, the last assertion ties these lines to the package, which computes
@@ -210,6 +200,22 @@ if tables:
 else:
     page.say("**Not run**: the controls need the same data.")
 
+# %% tags=["hide-input"]
+in_print = published.auc().loc[list(counts), list(ours)].stack().map("{:.4f}".format)
+aucs = {cell: (text, rows[cell][1] if cell in rows else None) for cell, text in in_print.items()}
+five = "KNN, DB, NOOF, SEQ and IE"
+least_miss = misses.drop("as above").min(axis=None)
+control = f"nearby settings miss the counts of both data sets by at least {least_miss} in all"
+for item, claim, pairs, claimed in [
+    ("Table 10", f"On HCV, {five} find the published numbers of outliers", counts["hcv"], ["hcv"]),
+    ("Table 11", f"On CSM, {five} find the published numbers of outliers", counts["csm"], ["csm"]),
+    ("Table 18", f"On HCV and CSM, {five} have the published AUCs", aucs, ["hcv", "csm"]),
+]:
+    evidence = criteria.exact(pairs).checked_on(tables, claimed)
+    criterion = f"{evidence.criterion}, in forms that we found by search"
+    evidence = evidence.controlled(control, least_miss > 0)
+    page.judge(item, claim, evidence, "outlier-exact", criterion=criterion)
+
 # %% [markdown]
 # Nor do the settings need all those numbers. Search on HCV's counts alone, and see what is left.
 # Its AUCs, and all of CSM, are then a test.
@@ -236,67 +242,78 @@ else:
 #   one radius that either takes from HCV serves both on CSM.
 # - **IE** gives every digit, but its last term is *not identified*. A few forms of that term do as
 #   well, and we chose one with both tables in view.
-# - **CBLOF and FRGOD** are *not identified*. As stand-ins we run their authors' methods on the same
-#   distance and radius: tolerance takes the place of equality, and $1 - d_a$ is the fuzzy relation.
+# - **CBLOF and FRGOD** are *not identified*. As approximations we run their authors' methods on the
+#   same distance and radius: tolerance replaces equality, and $1 - d_a$ is the fuzzy relation.
 #
 # CSM is not quite untouched. The paper's rule names three outliers fewer than its Table 3 counts,
 # and these baselines found them: the three best-rated films.
 #
-# [The manual](../docs/outlier-factor.md#searches) lists what we tried. The originals stay too, as
-# rivals in [the fair contest](08-ranks.ipynb).
+# [The manual](../docs/outlier-factor.md#searches) says what we looked for. The originals stay too,
+# as baselines in [our own comparison](08-ranks.ipynb).
 #
 # ## What does the factor cost? (Section 4)
 #
 # For $n$ rows and $m$ columns, the paper puts Algorithm 1, which finds the tolerance classes, at
 # $O(n^2 m)$, and Algorithm 2, which finds the factors, at $O(nm^2)$. A clock would measure our
-# code, so we count the distinct distances that the definitions ask for, in the worst case.
+# code, so we count steps: how often the definitions compute a distance, at a λ that lets them skip
+# none. If a bound is right, doubling the table multiplies that count by no more than it allows.
 
 
 # %%
-def needed(work, n, m):
+def steps(work, n, m):
     S = rough.IRVIS(np.arange(n * m).reshape(n, m))
     with patch.object(rough, "distance", wraps=rough.distance) as spy:
         for o in S.objects:
             work(S, o)
-    return len({call.args for call in spy.call_args_list})
+    return [call.args for call in spy.call_args_list]
 
 
-algorithms = {
-    "Algorithm 1": lambda S, o: rough.tolerance_class(S, S.attributes, o, 1),
-    "Algorithm 2": lambda S, o: rough.factor(S, o, 1),
-}
+def classes(S, o):
+    return rough.tolerance_class(S, S.attributes, o, 1)
+
+
+def factors(S, o):
+    return rough.factor(S, o, 1)
+
+
 shapes = {"4 × 3": (4, 3), "twice the rows": (8, 3), "twice the columns": (4, 6)}
-steps = {
-    name: [needed(work, *size) for size in shapes.values()] for name, work in algorithms.items()
-}
-steps = pd.DataFrame(steps, list(shapes))
-page.table(steps.rename_axis("table"), "outlier-operations", caption="Distances needed")
-growth = steps[1:] / steps.iloc[0]
+cost = pd.DataFrame(index=pd.Index(shapes, name="table"))
+cost["Algorithm 1"] = [len(steps(classes, *shape)) for shape in shapes.values()]
+steps_of_2 = [steps(factors, *shape) for shape in shapes.values()]
+cost["Algorithm 2"] = [len(each) for each in steps_of_2]
+cost["Algorithm 2, each distance once"] = [len(set(each)) for each in steps_of_2]
+page.table(cost, "outlier-operations", caption="Distances computed")
+growth = cost[1:] / cost.iloc[0]
 
 
 @page.claim("Algorithm 1", "outlier-operations")
 def first():
-    """Algorithm 1 takes O(n²m) time.
+    """At worst, Algorithm 1 takes O(n²m) time.
 
     Twice the rows need at most four times the distances, and twice the columns twice.
     """
-    return all(growth["Algorithm 1"] <= [4, 2])
+    within = growth.le([4, 2], axis=0).all()
+    control = f"the same bound for Algorithm 2: {str(within['Algorithm 2']).lower()}"
+    return criteria.holds(within["Algorithm 1"]).controlled(control, not within["Algorithm 2"])
 
 
 @page.claim("Algorithm 2", "outlier-operations")
 def second():
-    """Algorithm 2 takes O(nm²) time.
+    """At worst, Algorithm 2 takes O(nm²) time.
 
-    Twice the rows need at most twice the distances, and twice the columns four times.
+    Twice the rows need at most twice the distances, and twice the columns four times, even if each
+    distance is computed only once.
     """
-    return all(growth["Algorithm 2"] <= [2, 4])
+    once = growth["Algorithm 2, each distance once"]
+    ours = f"twice the rows need {once['twice the rows']:g} times the distances"
+    return criteria.holds(all(once <= [2, 4]))._replace(ours=ours)
 
 
 # %% [markdown]
-# Algorithm 2 does ask for $nm^2$ accuracies, but an accuracy is not one step: it rests on the
-# classes of Algorithm 1. Our compiled code avoids most of those comparisons, as
-# [the benchmarks](../docs/benchmarks.md) show. The times below are those of our code too, and judge
-# no claim.
+# The paper's bound is right if an accuracy counts as one step, since Algorithm 2 asks for $nm^2$ of
+# them. But an accuracy rests on the classes of Algorithm 1, which compares all pairs of rows. Our
+# compiled code avoids most of those comparisons, as [the benchmarks](../docs/benchmarks.md) show.
+# The times below are those of our code too, and judge no claim.
 
 # %%
 rate, seed = page.parameters["missing_rate"], page.parameters["seed"]
@@ -306,25 +323,31 @@ for title, method in methods.EIGHT.items():
     job = partial(method.run, table.values, table.codes, method.given(**page.parameters))
     times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
 page.table(pd.DataFrame(times, [timed]), caption="Milliseconds to score a table", digits=0)
-page.judge("Table 4", "OF, KNN and FRGOD are costly in time", criteria.DESCRIBED, "outlier-table04")
+
+# %% tags=["hide-input"]
+for claim, reason in {
+    "OF and KNN have a high time complexity, and FRGOD a fairly high one": "it names no bound",
+    "OF deals effectively with missing values": "it names no measure; notebook 6 tries our own",
+}.items():
+    page.judge("Table 4", claim, criteria.not_tested(reason), "outlier-table04")
 
 # %% [markdown]
 # ## Conclusion
 
 # %%
 page.conclude(
-    f"**Reproduces exactly: five of its seven baselines.** {five} give all "
-    f"{sum(map(len, counts.values()))} printed counts and {len(aucs)} AUCs on HCV and CSM, the two "
-    "tables that are known cell by cell. (IE's last term was fitted to them.)"
+    "**Five of its seven baselines reproduce exactly on two of the twelve data sets**, in forms "
+    f"that we found by search. {five} give all {sum(map(len, counts.values()))} published counts "
+    f"and {len(aucs)} AUCs on HCV and CSM. (IE's last term was fitted to them.)"
     if len(tables) == 2
     else "**Not run: the exact match of five baselines**, which needs the HCV and CSM data.",
     finding="2-baselines",
 )
 
 # %% [markdown]
-# The committed run's match to the digit tells us more than the baselines' settings: it confirms the
-# tables, the distance and the way of counting, and that these baselines did not see the label. That
-# makes a ruler, which we now hold against OF in [the race](05-detection.ipynb).
+# The committed run's match to the digit tells us more than the baselines' settings: it is strong
+# evidence that we have the paper's two data sets, its distance and its way of counting, and that
+# these baselines did not see the label. Next we put OF to [the same test](05-detection.ipynb).
 
 # %% tags=["hide-input"]
 page.finish()

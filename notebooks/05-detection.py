@@ -24,7 +24,7 @@ from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.criteria import MOSTLY, exact, holds, near
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import HELD, MATCH, counts, doubt, swaps
+from irvis.study.outlier.printed import HELD, MATCH, at_each_lam, counts, doubt, swaps, with_of
 from irvis.study.page import Page
 
 page = Page(
@@ -43,7 +43,7 @@ page = Page(
 # The paper draws eight lines in each panel. We give each method a column, so **read downwards**.
 # Where a method reproduces, its line threads the dots. In the committed run that is so on most sets
 # for DB, KNN, SEQ, NOOF and IE, while OF's dots mostly float above its line.
-# Our CBLOF and FRGOD are [stand-ins](04-baselines.ipynb), so their misses mean little.
+# Our CBLOF and FRGOD are [approximations](04-baselines.ipynb), so their misses mean little.
 
 # %%
 sets, paper, printed = list(page.datasets()), published.sets(), published.found()
@@ -80,55 +80,70 @@ for name, table in printed.items():
 #
 # We judge OF's column and the identified baselines' columns apart, so that neither can hide a miss
 # by the other. On HCV and CSM a count is exact or wrong. Elsewhere we measure the distance in
-# *coverage*, the share of the set's outliers. The control is a wrong answer: the same methods,
-# shown the label.
+# *coverage*, the share of the data set's outliers.
+#
+# The paper does not state its λ, so we also run OF at other values, from 0.02 to 0.5. Its counts
+# *differ* only if no run at any of them comes near. The control is a wrong answer: the same
+# methods, shown the label.
 
 # %%
 once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
 with_label = compare({}, sets, with_label=True, **once)
+at_lam = {  # for each λ and data set, a table for each repeat
+    lam: {name: with_of(runs[name], counts(of_alone, name)) for name in printed}
+    for lam, of_alone in at_each_lam(sets, page.experiment).items()
+}
 
 
 def fit(name, columns):
-    def coverage(table):
-        return table[columns].to_numpy() / paper["outliers"][name]
+    def coverage(tables):
+        return [table[columns].to_numpy() / paper["outliers"][name] for table in tables]
 
-    ours, wrong = [*map(coverage, runs[name])], map(coverage, counts(with_label, name))
-    found = near(coverage(printed[name]), ours, wrong, "with the label", "coverage")
+    (target,) = coverage([printed[name]])
+    wrong = coverage(counts(with_label, name))
+    others = [run for each in at_lam.values() for run in coverage(each[name])]
+    ours = coverage(runs[name])
+    found = near(target, ours, wrong, "with the label", "coverage", other_runs=others)
     fitted = "; the missing rate was fitted to these counts" if columns == IDENTIFIED else ""
     return found._replace(criterion=found.criterion + fitted).doubted(doubt(name))
 
 
+def exact_fit(name, tables):
+    ours = tables[0]["OF"] if tables else {}
+    return exact({f"top {k}": (int(x), ours.get(k)) for k, x in printed[name]["OF"].items()})
+
+
 fits = {}
-for name, table in printed.items():
-    (item, exhibit), ours = place(name), means.get(name, pd.DataFrame())
+for name in printed:
     if MATCH[name] == "exact":  # notebook 4 has judged the baselines there
-        own = {f"top {k}": (int(x), ours.get("OF", {}).get(k)) for k, x in table["OF"].items()}
-        found = {"OF": exact(own)}
+        choices = {f"λ = {lam:g}": exact_fit(name, each[name]) for lam, each in at_lam.items()}
+        found = {"OF": exact_fit(name, runs[name]).unless_changed_by(choices)}
     else:
         found = {"OF": fit(name, ["OF"]), "DB, KNN, SEQ and NOOF": fit(name, IDENTIFIED)}
+    item, exhibit = place(name)
     for who, evidence in found.items():
-        page.judge(item, f"On {name}, the counts of {who} are as printed", evidence, exhibit)
-    fits[name] = {who: f"{e.verdict} ({e.ours or 'no data'})" for who, e in found.items()}
+        page.judge(item, f"On {name}, the counts of {who} are as published", evidence, exhibit)
+    fits[name] = {who: f"{e.verdict}: {e.ours or 'no data'}" for who, e in found.items()}
     fits[name]["distance of one of our own draws, for OF"] = found["OF"].spread
 
 fits = pd.DataFrame(fits).T.rename_axis("dataset")
 page.table(fits, "outlier-detection-fit", caption="Each table's verdicts", missing="see notebook 4")
 
 # %% [markdown]
-# *Inconclusive* with a small distance means near, but no nearer than the control could be. The
-# baselines are judged by their worst column, which is stricter than
-# [notebook 2's](02-data-sets.ipynb) pooled test. Where they fail it, the paper's gaps may have been
-# an unusual draw, or its table not quite ours, and OF's miss there counts for less.
+# The baselines are judged by their worst column, which is stricter than
+# [notebook 2's](02-data-sets.ipynb) pooled test. In the committed run they miss on computer
+# hardware, glass, climate and red wine. There our copy of the data may not be the paper's, so a
+# mismatch is *inconclusive*, for OF as for them.
 #
 # ## What the paper says about its tables
 #
 # Section 5.3 comments on each table, in words such as "good" and "leading". We test what it says
-# of OF, against the five baselines that we can reproduce; fewer rivals can only help it. A method's
-# *yield* at a depth is the outliers that it found, over the most that it could have found. We fixed
-# these meanings with the print in view.
+# of OF, against the five baselines that we can reproduce; fewer baselines can only help it. A
+# method's *yield* among its top rows is the outliers that it found, over the most that it could
+# have found. We fixed these meanings with the published tables in view.
 
 # %%
-EARLY, LATE = slice(3), slice(-5, None)
+EARLY, LATE = slice(3), slice(-5, None)  # the first three rows of a table, and the last five
 
 
 def good(y, depths=slice(None)):
@@ -136,7 +151,7 @@ def good(y, depths=slice(None)):
 
 
 def first(y):
-    """At each depth, whether OF is first or tied for first."""
+    """In each row of the table, whether OF is first or tied for first."""
     return (y["OF"] >= y.max(axis=1)).to_numpy()
 
 
@@ -144,28 +159,32 @@ def top(y, depths=slice(None)):
     return y.iloc[depths].mean().max() == y["OF"].iloc[depths].mean()
 
 
-always = "OF is best at every depth", lambda y: first(y).all()
-late = "OF leads at the later depths", lambda y: first(y)[LATE].all()
-leading = {
-    "bone-marrow": always,
-    "breast-cancer-prognostic": ("OF is best, with FRGOD", top),
-    "glass": always,
-    "hcv": late,
-    "csm": ("OF is best, with FRGOD", top),
-    "climate": late,
-    "thoracic": ("OF is best, above all at the start", lambda y: top(y) and top(y, EARLY)),
-    "blood-transfusion": always,
-}
-comments = leading | {
-    "breast-cancer-original": ("OF starts very well", lambda y: good(y, EARLY)),
-    "computer-hardware": ("OF does well", good),
-    "airfoil": ("OF is behind SEQ", lambda y: y["OF"].mean() < y["SEQ"].mean()),
-    "winequality-red": ("OF does very well", good),
+# Each meaning, in words and in code.
+always = "OF is first or tied in every row", lambda y: first(y).all()
+late = "OF is first or tied in the last five rows", lambda y: first(y)[LATE].all()
+highest = "OF has the highest mean yield", top
+highest_early = f"{highest[0]}, in the first three rows too", lambda y: top(y) and top(y, EARLY)
+high = f"OF's mean yield is at least {MOSTLY}", good
+high_early = f"{high[0]} in the first three rows", lambda y: good(y, EARLY)
+behind = "OF's mean yield is below SEQ's", lambda y: y["OF"].mean() < y["SEQ"].mean()
+comments = {
+    "bone-marrow": ("OF has the best detection rate at every stage", always),
+    "breast-cancer-original": ("OF and four others start very well", high_early),
+    "breast-cancer-prognostic": ("all do poorly, but OF and FRGOD slightly better", highest),
+    "computer-hardware": ("OF, NOOF, IE and FRGOD all do well", high),
+    "glass": ("OF is the best at every stage", always),
+    "hcv": ("OF starts slightly behind three others, and leads later", late),
+    "csm": ("no method does very well, but OF does relatively better", highest),
+    "airfoil": ("no method does very well, and OF is behind SEQ and FRGOD", behind),
+    "climate": ("no method does very well; OF starts slightly behind, and leads later", late),
+    "winequality-red": ("OF, SEQ, NOOF and IE are all excellent", high),
+    "thoracic": ("OF beats the others, most of all at the start", highest_early),
+    "blood-transfusion": ("OF beats the others at every stage", always),
 }
 
 # %% [markdown]
-# Each comment is true of the printed table, which we assert. Is it true of our runs? As a control
-# we put each baseline in OF's place.
+# Each comment is true of the published table, which we assert. Is it true of our runs, and at
+# every λ? As a control we put each baseline in OF's place.
 
 
 # %%
@@ -173,36 +192,57 @@ def yields(name, table):
     return table[["OF", *REPRODUCED]].div(np.minimum(table.index, paper["outliers"][name]), axis=0)
 
 
-said = {}
-for name in printed:
-    comment, test = comments[name]
-    assert test(yields(name, printed[name]))
-    own = [yields(name, run) for run in runs[name]]
-    others = swaps(yields(name, means[name])) if own else []
-    found = holds([*map(test, own)], [*map(test, others)]).doubted(doubt(name))
-    claim, rule = f"On {name}, {comment} (Section 5.3)", "by yield, among OF and five baselines"
-    page.judge(place(name)[0], claim, found, "outlier-detection-comments", criterion=rule)
-    said[name] = comment, found.verdict, found.ours, found.control
+def in_each_run(test, name, tables):
+    return [test(yields(name, table)) for table in tables]
 
-said = pd.DataFrame(said, ["comment", "verdict", "ours", "control"]).T.rename_axis("dataset")
-page.table(said, "outlier-detection-comments", caption="The paper's comment on each table")
+
+said = {}
+for name, (comment, (rule, test)) in comments.items():
+    assert test(yields(name, printed[name]))
+    others = swaps(yields(name, means[name])) if name in sets else []
+    found = holds(in_each_run(test, name, runs[name]), [*map(test, others)])
+    choices = {
+        f"λ = {lam:g}": holds(in_each_run(test, name, each[name])) for lam, each in at_lam.items()
+    }
+    found = found.unless_changed_by(choices).doubted(doubt(name))
+    claim, criterion = f"On {name}, {comment} (Section 5.3)", f"among six methods, {rule}"
+    page.judge(place(name)[0], claim, found, "outlier-detection-comments", criterion=criterion)
+    said[name] = comment, found.verdict, found.ours, found.doubt, found.control
+
+said = pd.DataFrame(said, ["comment", "verdict", "ours", "doubt", "control"]).T
+caption = "The paper's comment on each table"
+page.table(said.rename_axis("dataset"), "outlier-detection-comments", caption=caption)
 
 # %% [markdown]
-# Of Fig. 3 as a whole, the paper says that OF is always in the front rank.
+# Of Fig. 3 as a whole, the paper says that OF is excellent on four data sets, and always among the
+# leaders on the remaining ones. We test those of the remaining ones whose data are not in doubt.
 
 # %%
-complete = set(HELD) <= set(sets)
+excellent = ["breast-cancer-original", "computer-hardware", "hcv", "winequality-red"]
+remaining = [name for name in printed if name not in excellent and not doubt(name)]
 
 
-@page.claim("Fig. 3", "outlier-fig3", run=complete)
+def leads_somewhere(name, tables):
+    leads = first(yields(name, sum(tables) / len(tables)))
+    return leads[EARLY].any() or leads[LATE].any()
+
+
+def among_the_leaders(runs):
+    true = [leads_somewhere(name, runs[name]) for name in remaining]
+    return holds(all(true))._replace(ours=f"true on {sum(true)} of {len(true)} data sets")
+
+
+assert among_the_leaders({name: [printed[name]] for name in remaining}).verdict == "consistent"
+
+
+@page.claim("Fig. 3", "outlier-fig3", run=set(remaining) <= set(sets))
 def front_rank():
-    """On every set, OF leads either early or late.
+    """Apart from four data sets where it is excellent, OF leads either early or late.
 
-    It is first or tied at one of the first three or the last five depths.
+    On each, its mean is first or tied in one of the first three or the last five rows.
     """
-    leads = {name: first(yields(name, means[name])) for name in HELD}
-    true = [each[EARLY].any() or each[LATE].any() for each in leads.values()]
-    return holds(all(true))._replace(ours=f"on {sum(true)} of the {len(true)} tables that we hold")
+    choices = {f"λ = {lam:g}": among_the_leaders(each) for lam, each in at_lam.items()}
+    return among_the_leaders(runs).unless_changed_by(choices)
 
 
 # %% [markdown]
@@ -211,12 +251,11 @@ def front_rank():
 # %%
 off = {name: (printed[name] - means[name]).abs().mean() / paper["outliers"][name] for name in sets}
 off = pd.DataFrame(off).T.reindex(HELD).mean()
-verdicts = said["verdict"][[name for name in sets if name in leading]]
 page.conclude(
-    "The identified baselines follow the print, and OF does not. On the tables that we hold, the "
-    f"mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for them, and {off['OF']:.3f} "
-    f"for OF. The paper's comments are true of its tables. Of {len(verdicts)} that put OF in "
-    f"the lead, ours bear out {verdicts.eq('consistent').sum()}.{page.scope(sets)}",
+    "The identified baselines follow the published counts, and OF does not. On the data sets that "
+    f"we could reconstruct, the mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for "
+    f"them, and {off['OF']:.3f} for OF at λ = {page.parameters['lam']:g}. The paper's comments are "
+    f"all true of its own tables.{page.scope(sets)}",
     off["OF"] > 2 * off[IDENTIFIED].max(),
 )
 

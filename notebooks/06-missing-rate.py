@@ -24,7 +24,7 @@ import pandas as pd
 from irvis import compare, outlier_factor
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.criteria import WORTHWHILE, gain, holds
+from irvis.study.criteria import WORTHWHILE, holds, interval
 from irvis.study.page import Page
 
 page = Page(
@@ -78,24 +78,33 @@ lines = {paper["panel"][name]: auc.loc[name, ["OF", FILLED]] for name in sets}
 figure = draw.curves(lines, "Fig. 4 as one number for each ranking", "β", "AUC", ".", columns=3)
 page.figure(figure, "outlier-fig4-auc", "OF's AUC by missing rate, with gaps kept and filled.")
 
-lowest, highest = (auc.xs(rate, level="missing_rate") for rate in (rates[0], rates[-1]))
-fall = lowest["OF"] - highest["OF"]
-complete = set(sets) == set(complete_sets)
-testable = complete and len(rates) > 1
+# %% [markdown]
+# The paper's claim should not hang on our λ, so we repeat the lowest and the highest rate with a
+# smaller λ and with a larger one.
+
+# %%
+ends = [rates[0], rates[-1]]
+options = page.experiment | {"missing_rate": ends, "beside": "OF"}
+other_lams = {f"λ = {lam:g}": compare({}, sets, **options | {"lam": lam}) for lam in (0.1, 0.3)}
+testable = set(sets) == set(complete_sets) and len(rates) > 1
+
+
+def finds_fewer(result):
+    few_gaps, many_gaps = (result.at(missing_rate=rate, method="OF") for rate in ends)
+    fewer = [
+        many_gaps.found(name)["OF"].mean() < few_gaps.found(name)["OF"].mean() for name in sets
+    ]
+    return holds(all(fewer))._replace(ours=f"true on {sum(fewer)} of {len(sets)} data sets")
 
 
 @page.claim("Fig. 4", "outlier-fig4", run=testable)
 def falls():
-    """On all six complete sets, OF finds fewer outliers as more cells go missing.
+    """On all six complete data sets, OF finds fewer outliers as more cells go missing.
 
     On each, it finds fewer at the highest rate than at the lowest, on average over the depths.
     """
-    spared = [
-        name for name in sets if found[name][rates[-1]].mean() >= found[name][rates[0]].mean()
-    ]
-    guessing = spared and (lowest["OF"][spared] < 0.5).all()
-    evidence = holds(not spared)._replace(ours=f"on {6 - len(spared)} of 6 sets")
-    return evidence.doubted("on the rest our OF starts no better than guessing" if guessing else "")
+    choices = {choice: finds_fewer(each) for choice, each in other_lams.items()}
+    return finds_fewer(result).unless_changed_by(choices)
 
 
 # %% [markdown]
@@ -117,6 +126,7 @@ follows = scores.apply(lambda run: pd.DataFrame(dict(run)).corr("spearman")[GAPS
 follows = follows[["OF", "KNN", FILLED]].groupby("dataset").mean()
 caption = f"Rank correlation with the number of gaps in a row, at β = {rates[-1]:.0%}"
 page.table(follows, "outlier-gaps", caption=caption, digits=2)
+lowest, highest = (auc.xs(rate, level="missing_rate") for rate in ends)
 
 
 @page.claim("Section 5.4", "outlier-gaps", run=testable)
@@ -125,23 +135,26 @@ def covered_up():
 
     On average it falls, and on each set OF's ranking follows the gaps: a correlation over 0.5.
     """
-    true = fall.mean() >= WORTHWHILE and (follows["OF"] > 0.5).all()
-    control = f"with the gaps filled first, {follows[FILLED].mean():.2f}"
-    return holds(true)._replace(ours=f"correlation {follows['OF'].mean():.2f}", control=control)
+    fall = lowest["OF"] - highest["OF"]
+    follows_gaps = (follows > 0.5).all()
+    found = holds(fall.mean() >= WORTHWHILE and follows_gaps["OF"])
+    found = found._replace(ours=f"correlation {follows['OF'].mean():.2f}")
+    control = f"with the gaps filled first: correlation {follows[FILLED].mean():.2f}"
+    return found.controlled(control, not follows_gaps[FILLED])
 
 
 # %% [markdown]
 # The committed run, on all six sets, bears the paper out. The cause lies in Definition 2.4, which
-# puts a gap far from everything; KNN on that distance follows the gaps too. Yet Table 4 counts the
-# handling of gaps as OF's strength. The plainest rival is to fill them first.
-
+# puts a gap far from everything; KNN on that distance follows the gaps too. Would OF do better if
+# the gaps were filled first? That question is our own: the paper makes no such comparison.
 
 # %%
-@page.claim("Table 4", "outlier-fig4-auc", run=complete and rates[-1] > 0)
-def handles_gaps():
-    """OF deals well with missing values, which we take to mean better than filling in medians."""
-    return gain(highest["OF"] - highest[FILLED], "AUC at the highest rate")
-
+gain = highest[FILLED] - highest["OF"]
+low, high = interval(gain)
+page.say(
+    f"At the highest rate, filling changes the mean AUC by {gain.mean():+.3f}, with a 95% interval "
+    f"from {low:+.3f} to {high:+.3f}."
+)
 
 # %% [markdown]
 # ## Conclusion

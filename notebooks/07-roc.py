@@ -20,10 +20,10 @@ from irvis import compare
 from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.contest.significance import ranks
-from irvis.study.criteria import DESCRIBED, exact, holds, near
+from irvis.study.criteria import exact, holds, near, not_tested
 from irvis.study.outlier import ranking
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import HELD, MATCH, aucs, swaps
+from irvis.study.outlier.printed import HELD, IN_DOUBT, MATCH, at_each_lam, aucs, with_of
 from irvis.study.page import Page
 
 page = Page(
@@ -56,7 +56,8 @@ matrix = [
 ]
 table = pd.DataFrame(matrix, ["outlier", "inlier"], ["predicted outlier", "predicted inlier"])
 page.table(table.rename_axis("actual"), "outlier-table17", caption="Table 17. A confusion matrix")
-page.judge("Table 17", "A threshold sorts the rows into four cells", DESCRIBED, "outlier-table17")
+claim = "A prediction has four possible outcomes"
+page.judge("Table 17", claim, not_tested("it is a definition"), "outlier-table17")
 
 # %% [markdown]
 # Its false and true positive rates (equation 23) are one point of the curve. The area has a meaning
@@ -102,7 +103,7 @@ page.figure(
 # %%
 printed, ours, each = published.auc(), result.auc(), aucs(result)
 figure = draw.aucs(printed, ours, MATCH, stand_ins=["CBLOF", "FRGOD"])
-alt = "Printed AUCs against ours. Five baselines lie on the diagonal; OF lies above it."
+alt = "Published AUCs against ours. Five baselines lie on the diagonal; OF lies above it."
 page.figure(figure, "outlier-auc", alt)
 caption, known = "AUC, printed / ours", MATCH == "exact"
 page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fixed=known)
@@ -110,25 +111,19 @@ page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fix
 # %% [markdown]
 # One printed cell cannot be right, as the print itself shows. The counts pin down much of a
 # ranking: put each stretch's outliers first for the highest AUC that they allow, and last for the
-# lowest.
-
+# lowest. The cell that lies outside those bounds is listed among
+# [the errata](../docs/outlier-factor.md#errata).
 
 # %%
-def auc_bounds(found, rows, outliers):
-    hits = np.diff(found, prepend=0, append=outliers)  # in each stretch between two depths
-    others = np.diff(found.index, prepend=0, append=rows) - hits
-    behind, pairs = rows - outliers - others.cumsum(), outliers * (rows - outliers)
-    return hits @ behind / pairs, hits @ (behind + others) / pairs
-
-
+page.source(ranking.auc_bounds)
 bounds = {
-    (name, method): auc_bounds(h, *paper.loc[name, ["objects", "outliers"]])
+    (name, method): ranking.auc_bounds(h, *paper.loc[name, ["objects", "outliers"]])
     for name, table in published.found().items()
     for method, h in table.items()
 }
 depths = published.found()[shown].index  # the bounds do hold for a ranking that we know
 found = pd.Series(ranking.found(run.scores, run.truth, depths), depths)
-lowest, highest = auc_bounds(found, len(run.truth), run.truth.sum())
+lowest, highest = ranking.auc_bounds(found, len(run.truth), run.truth.sum())
 assert lowest <= ranking.auc(run.scores, run.truth) <= highest
 
 bounds = pd.DataFrame(bounds, ["lowest", "highest"]).T.assign(printed=printed.stack())
@@ -136,102 +131,138 @@ outside = bounds[~bounds["printed"].between(bounds["lowest"] - 5e-5, bounds["hig
 caption = "Printed AUCs that the printed counts rule out"
 page.table(outside.rename_axis(["dataset", "method"]), "outlier-bounds", caption=caption, digits=4)
 
-
-@page.claim("Table 18", "outlier-bounds")
-def within_bounds():
-    """The printed AUCs agree with the printed counts of Tables 5 to 16.
-
-    Each lies within the bounds that its counts set.
-    """
-    return holds(outside.empty)._replace(ours=f"{len(bounds) - len(outside)} of {len(bounds)} do")
-
-
 # %% [markdown]
 # The baselines on HCV and CSM are [notebook 4's](04-baselines.ipynb) to check, and the table's
-# ranks [notebook 8's](08-ranks.ipynb). That leaves OF, and the sets whose gaps we had to draw.
+# ranks [notebook 8's](08-ranks.ipynb). That leaves OF, and the data sets whose gaps we had to draw.
+# Of those we take the ones that [are not in doubt](05-detection.ipynb).
+#
+# The paper does not state its λ, so we also run OF at other values, from 0.02 to 0.5. For the
+# *nearest run*, each data set takes the λ and the draw that come closest to its published AUC.
 
 # %%
-drawn, both = MATCH.index[MATCH == "near"], MATCH.index[known]
+drawn = MATCH.index[MATCH == "near"].difference(IN_DOUBT, sort=False)
+both = MATCH.index[known]
 complete = len(sets) == len(printed)
 once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
 with_label = compare({}, sets, with_label=True, **once).auc()  # the control
+at_lam = {f"λ = {lam:g}": runs for lam, runs in at_each_lam(sets, page.experiment).items()}
+each_at_lam = {choice: with_of(each, aucs(runs)) for choice, runs in at_lam.items()}
+
+
+def exact_aucs(table):
+    return exact({name: (printed["OF"][name], table["OF"].get(name)) for name in both})
 
 
 @page.claim("Table 18", "outlier-table18")
 def factor_on_known_tables():
-    """On HCV and CSM, OF has the printed AUCs."""
-    pairs = {name: (printed["OF"][name], ours["OF"].get(name)) for name in both}
-    return exact(pairs).checked_on(sets, both)
+    """On HCV and CSM, OF has the published AUCs."""
+    choices = {choice: exact_aucs(tables[0]) for choice, tables in each_at_lam.items()}
+    return exact_aucs(ours).unless_changed_by(choices).checked_on(sets, both)
 
 
 @page.claim("Table 18", "outlier-table18", run=complete)
 def factor_elsewhere():
-    """On the tables that we hold but for their gaps, OF has the printed AUCs."""
+    """On the data sets with random gaps, OF has the published AUCs.
+
+    The six data sets count whose data are not in doubt.
+    """
+    target = printed["OF"][drawn]
     runs = [table["OF"][drawn] for table in each]
-    return near(printed["OF"][drawn], runs, [with_label["OF"][drawn]], "with the label", "AUC")
+    tried = np.array([table["OF"][drawn] for tables in each_at_lam.values() for table in tables])
+    nearest = tried[np.abs(tried - target.to_numpy()).argmin(axis=0), range(len(drawn))]
+    wrong = with_label["OF"][drawn]
+    return near(target, runs, [wrong], "with the label", "AUC", other_runs=[nearest])
 
 
 @page.claim("Table 18", "outlier-table18", run=complete)
 def baselines_elsewhere():
-    """On the tables that we hold but for their gaps, DB, KNN, SEQ and NOOF have the printed AUCs.
+    """On the data sets with random gaps, DB, KNN, SEQ and NOOF have the published AUCs.
 
-    The impossible cell counts as the nearest AUC that its counts allow.
+    The six data sets count whose data are not in doubt, which we decided by these four methods.
     """
-    possible = bounds["printed"].clip(bounds["lowest"], bounds["highest"]).unstack()
-    wrong = with_label.loc[drawn, IDENTIFIED]
     runs = [table.loc[drawn, IDENTIFIED] for table in each]
-    return near(possible.loc[drawn, IDENTIFIED], runs, [wrong], "with the label", "AUC")
+    wrong = with_label.loc[drawn, IDENTIFIED]
+    return near(printed.loc[drawn, IDENTIFIED], runs, [wrong], "with the label", "AUC")
 
 
 # %% [markdown]
 # ## Highest, and steadiest?
 #
-# Some sets are hard for everyone, so we measure a method against the best on each set. Its *worst
-# shortfall* is the most that you could lose by choosing it. As in notebook 5, OF meets the five
-# baselines that we can reproduce, on the tables that we hold.
+# The paper says that OF's curves lie higher than the others. It gives no measure, so we choose a
+# mild one: on most data sets, OF's curve is the highest along most of its length. As in notebook 5,
+# OF meets the five baselines that we can reproduce, on the data sets that we could reconstruct.
 
 # %%
-among = [table.loc[table.index.isin(HELD), ["OF", *REPRODUCED]] for table in each]
+SIX = ["OF", *REPRODUCED]
 
 
+def mostly_highest(curves):
+    """Whether OF is highest or tied at most points, for each data set's table of curves."""
+    return [(table["OF"] >= table[SIX].max(axis=1)).mean() > 0.5 for table in curves]
+
+
+def lies_higher(curves):
+    true = mostly_highest(curves)
+    return holds(np.mean(true) > 0.5)._replace(ours=f"true on {sum(true)} of {len(true)} data sets")
+
+
+assert lies_higher([published.found()[name] for name in HELD]).verdict == "consistent"
+
+
+@page.claim("Fig. 5", "outlier-fig5", run=complete)
+def highest_curve():
+    """OF's ROC curve lies higher, and further left, than those of the other methods.
+
+    On most data sets, its mean curve is the highest at most false positive rates.
+    """
+    choices = {
+        choice: lies_higher([curves[name].assign(OF=runs.roc(name)["OF"]) for name in HELD])
+        for choice, runs in at_lam.items()
+    }
+    return lies_higher([curves[name] for name in HELD]).unless_changed_by(choices)
+
+
+# %% [markdown]
+# The paper also calls OF relatively stable from one data set to the next. That can be measured in
+# two ways. A method's *worst shortfall* is the most that it falls below the best AUC on a data set,
+# so it is the most that you could lose by choosing it. Or we take the standard deviation of its
+# AUCs, although some data sets are simply hard for everyone.
+
+
+# %%
 def worst_shortfall(auc):
     return auc.rsub(auc.max(axis=1), axis=0).max()
 
 
-@page.claim("Fig. 5", "outlier-fig5", on=among, control=swaps(among[0]), run=complete)
-def highest(auc):
-    """OF's ROC curve lies above those of the other methods.
+def steadiest(tables, measure=worst_shortfall):
+    return holds([measure(table.loc[HELD, SIX]).idxmin() == "OF" for table in tables])
 
-    It has the highest AUC on more than half of the sets.
-    """
-    return (auc.idxmax(axis=1) == "OF").mean() > 0.5
+
+assert steadiest([printed]).verdict == "consistent"
 
 
 @page.claim("Section 7", "outlier-table18", run=complete)
-def steadiest():
-    """OF is stable from set to set, while the other methods fluctuate.
+def stable():
+    """OF stays relatively stable from one data set to the next, while the others fluctuate.
 
-    Its worst shortfall from each set's best AUC is the smallest of the six; it is in doubt if, in
-    the first repeat, its AUC varies more than most.
+    Its worst shortfall is the smallest of the six.
     """
-    found, spread = holds([worst_shortfall(auc).idxmin() == "OF" for auc in among]), among[0].std()
-    return found.doubted("its AUC varies more than most" if spread["OF"] > spread.median() else "")
+    choices = {choice: steadiest(tables) for choice, tables in each_at_lam.items()}
+    choices["the standard deviation as the measure"] = steadiest(each, pd.DataFrame.std)
+    return steadiest(each).unless_changed_by(choices)
 
-
-assert (printed.loc[HELD].idxmax(axis=1) == "OF").mean() > 0.5  # both are true of the print
-assert worst_shortfall(printed.loc[HELD]).idxmin() == "OF"
 
 # %% [markdown]
 # Table 4 also calls SEQ good, and DB and IE erratic. Those three are ours to test, among the five
 # baselines that we can run as the paper did.
 
 # %%
-five = [table[REPRODUCED] for table in among]
+five = [table.loc[table.index.isin(HELD), REPRODUCED] for table in each]
 
 
 @page.claim("Table 4", "outlier-table18", on=five, run=complete)
 def seq_is_good(auc):
-    """SEQ detects well.
+    """SEQ has a high performance.
 
     By mean rank it is no worse than the middle one of the five.
     """
@@ -240,7 +271,7 @@ def seq_is_good(auc):
 
 @page.claim("Table 4", "outlier-table18", on=five, run=complete)
 def erratic(auc):
-    """DB and IE are erratic.
+    """The performance of DB and of IE is unstable.
 
     By worst shortfall neither is better than the middle one of the five.
     """
@@ -253,20 +284,20 @@ def erratic(auc):
 # %%
 above = (printed - ours).loc[HELD].dropna()
 cases = [
-    f" On {name.upper()} it prints {printed['OF'][name]:.3f}, and we get {ours['OF'][name]:.3f}."
+    f" On {name.upper()} it is {printed['OF'][name]:.3f}, and we get {ours['OF'][name]:.3f}."
     for name in both.intersection(sets)
 ]
 page.conclude(
-    "**Does not reproduce: the results of OF itself.** "
-    f"On {len(above)} of the sets, its printed AUC is on average {above['OF'].mean():.2f} above "
-    f"what its definition gives at λ = {page.parameters['lam']:g}."
+    "**OF's published results do not follow from its definition.** "
+    f"On {len(above)} of the data sets, its published AUC is on average {above['OF'].mean():.2f} "
+    f"above what its definition gives at λ = {page.parameters['lam']:g}."
     f"{''.join(cases)}{page.scope(sets)}",
     above["OF"].mean() > 2 * above[IDENTIFIED].mean().abs().max(),
     finding="3-factor",
 )
 
 # %% [markdown]
-# Do the paper's conclusions survive? See [the rank tests and the fair contest](08-ranks.ipynb).
+# Do the paper's conclusions survive? See [the rank tests, and what λ does](08-ranks.ipynb).
 
 # %% tags=["hide-input"]
 page.finish()

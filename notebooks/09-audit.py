@@ -1,264 +1,289 @@
 # %% [markdown]
-# # 9. Why does OF lie above its definition?
+# # 9. Why are OF's published results higher than ours?
 #
-# On HCV and CSM, five baselines [give every printed digit](04-baselines.ipynb). So we hold the
-# tables that they had, and count as the paper counted. On those same tables OF's definition [falls
-# well short](07-roc.ipynb) of OF's printed results. The committed run shows that much. **What was
-# different for OF?**
+# On two data sets, HCV and CSM, five baselines [give every published digit](04-baselines.ipynb). So
+# we very likely have the data that they had, and we count as the paper counted. Yet on the same
+# data, the outlier factor (OF) [falls well short](07-roc.ipynb) of its published results. It does
+# so on most of the other data sets too. The committed run shows that much.
 #
-# The authors' code is not public, so we can only try explanations. This notebook fits them to
-# printed numbers, and no other uses its fits.
+# We found no code for the paper's experiments, so we cannot look the reason up. We can ask three
+# questions, one for each thing that the paper leaves open:
+#
+# 1. **Is it λ?** The paper never states this parameter, and we had to guess it.
+# 2. **Is it luck in the random gaps?** The paper removed cells at random, and we removed others.
+# 3. **Is it the label?** Each file has a column that says which rows are the outliers.
+#
+# These are probes of the published numbers, not accounts of what anyone did. Our measure is mostly
+# the *AUC*, the chance that an outlier scores above an ordinary row: 1 is perfect, and 0.5 is
+# guessing. The paper also publishes *counts*, the number of outliers among the top k rows.
 
 # %% tags=["parameters"]
 datasets = "outlier"  # all of that paper's sets, or a list of names
-lam = 0.18  # λ, where an explanation does not vary it
+lam = 0.18  # λ, where it is not varied
+lams = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5]  # λ to try
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
-lams = [k / 100 for k in range(5, 50)]  # the values of t to try
-repeats = 3  # simulated papers of each origin
+repeats = 10  # draws of the gaps at each λ
+draws = 200  # draws of the gaps for the question of luck
 seed = 0
-quick = False  # one simulated paper of each origin
+quick = False  # one repeat, five draws, and larger steps of λ on HCV and CSM
 
 # %% tags=["hide-input"]
-from itertools import product
-
 import numpy as np
 import pandas as pd
-from scipy.signal import savgol_filter
 
-from irvis.plots import experiments as draw
+from irvis import compare
+from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
-from irvis.study.outlier.methods import factor
-from irvis.study.outlier.printed import HELD, MATCH
+from irvis.study.outlier.methods import REPRODUCED, factor
+from irvis.study.outlier.printed import HELD, MATCH, at_each_lam
 from irvis.study.page import Page
 
-settings = {"lam": lam, "missing_rate": missing_rate, "repeats": repeats, "seed": seed}
-page = Page("09-audit", **settings, lams=lams, quick=quick, datasets=datasets)
-lam, missing_rate, repeats, seed = (page.parameters[name] for name in settings)
-lams = sorted(set(page.parameters["lams"]))
+page = Page(
+    "09-audit",
+    lam=lam,
+    lams=lams,
+    missing_rate=missing_rate,
+    repeats=repeats,
+    draws=draws,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+)
+lam = page.parameters["lam"]
+lams = sorted({lam, *page.parameters["lams"]})
+missing_rate = page.parameters["missing_rate"]
+draws = page.parameters["draws"]
+seed = page.parameters["seed"]
 
 # %% [markdown]
-# ## Three explanations, and a fourth
+# We leave out computer hardware and red wine, which we
+# [could not reconstruct](02-data-sets.ipynb), unless no other data set was asked for.
+
+# %%
+data = page.datasets()
+sets = [name for name in data if name in HELD] or list(data)
+without_random_gaps = [name for name in sets if MATCH[name] == "exact"]  # HCV and CSM
+with_random_gaps = [name for name in sets if name not in without_random_gaps]
+published_auc = published.auc()["OF"][sets]
+published_counts = {name: published.found()[name]["OF"] for name in sets}
+
+
+def run_of(name, lam, draw=0, rate=missing_rate, with_label=False):
+    """OF's scores on one draw of a data set's gaps, and which rows are truly outliers."""
+    table = trials.draw(name, data[name], rate, seed, draw, with_label)
+    return factor(table.values, lam), table.truth
+
+
+# %% [markdown]
+# ## 1. Is it λ?
 #
-# Each has one free number, $t$, which may differ from set to set, and gets the same values to try.
-#
-# - **Another λ.** The paper never states OF's. It may not be the baselines' radius.
-# - **The label.** A rare class is a rare value of the decision column. If that column stayed among
-#   OF's attributes, it would lift the outliers. Here too $t$ is λ.
-# - **More gaps in the outliers' rows.** OF [counts gaps](06-missing-rate.ipynb). If its table had
-#   lost more cells in those rows, they would rise. A share of up to a fifth goes, as $t$ grows.
-#
-# The fourth is **none of these**, and it must be able to win. All are probes of the numbers, not
-# accounts of what anyone did.
+# We give each data set the λ that does best on it, in hindsight. If λ were the reason, the last
+# column would be near 0.
+
+# %%
+at_lam = at_each_lam(data, page.experiment, lams)
+by_lam = pd.DataFrame({each: runs.auc()["OF"] for each, runs in at_lam.items()}).loc[sets]
+best = pd.DataFrame({"published": published_auc, "at our λ": by_lam[lam]})
+best["best λ"] = by_lam.idxmax(axis=1)
+best["at the best λ"] = by_lam.max(axis=1)
+best["still short by"] = best["published"] - best["at the best λ"]
+page.table(best, "outlier-audit-lambda", caption=f"OF's AUC, where our λ is {lam:g}")
+
+shortfall = (best["published"] - best["at our λ"]).mean()
+page.say(
+    f"The mean shortfall is {shortfall:.3f} at our λ, and {best['still short by'].mean():.3f} with "
+    "the best λ for each data set."
+)
+
+# %% [markdown]
+# On HCV and CSM there is a sharper test. The paper removed no cells there, so nothing is random,
+# and the right λ would give the published counts exactly. We try every λ from 0 to 1, in steps of
+# 0.01. The *summed miss* adds up how far the counts are from the published ones; it is 0 for a
+# match, as it is for the five baselines.
 
 
 # %%
-def another_lam(table, t, rng):
-    return factor(table.values[:, :-1], t)
+def nearest_at_any_lam(name, with_label):
+    target = published_counts[name]
+    every_lam = np.linspace(0, 1, 21 if page.quick else 101)
+    runs = [run_of(name, each, with_label=with_label) for each in every_lam]
+    counts = [ranking.found_in_row_order(*run, target.index) for run in runs]
+    counts = pd.DataFrame(counts, columns=target.index)
+    return {
+        "least summed miss": int((counts - target).abs().sum(axis=1).min()),
+        "highest AUC": max(ranking.auc(*run) for run in runs),
+        "published AUC": published_auc[name],
+        "most outliers in the top 40": counts[40].max(),
+        "published outliers in the top 40": int(target[40]),
+    }
 
 
-def the_label(table, t, rng):
-    return factor(table.values, t)
+def show_nearest(table_name, caption, with_label):
+    if not without_random_gaps:
+        page.say("**Not run**: this test needs the HCV or the CSM data.")
+        return
+    rows = [nearest_at_any_lam(name, with_label) for name in without_random_gaps]
+    table = pd.DataFrame(rows, pd.Index(without_random_gaps, name="dataset"))
+    page.table(table, table_name, caption=caption)
 
 
-def more_gaps(table, t, rng):
-    X = table.values[:, :-1]
-    lost = table.truth[:, None] & (rng.random(X.shape) < np.interp(t, [0.05, 0.5], [0, 0.2]))
-    return factor(np.where(lost, np.nan, X), lam)
-
-
-explanations = {"another λ": another_lam, "the label": the_label, "more gaps": more_gaps}
+show_nearest("outlier-audit-any-lambda", "The best that any λ does", with_label=False)
 
 # %% [markdown]
-# The paper prints three kinds of number about OF on each set: an AUC, a threshold $\mu$, and counts
-# of outliers. We work out what it would have printed under each explanation and each $t$, with
-# fresh random gaps every time.
+# **λ is part of the answer at most.** In the committed run a small λ closes most of the distance
+# on HCV. But no λ gives the counts of either data set, and on CSM none comes close. The published
+# thresholds do [suggest that λ varied](03-outlier-factors.ipynb) between data sets, though not
+# towards the values with the best AUC.
+#
+# ## 2. Is it luck in the random gaps?
+#
+# The paper does not say which cells it removed, and OF [follows the gaps](06-missing-rate.ipynb).
+# If its gaps happened to fall on outliers, OF would look better than it usually is. So we draw the
+# gaps many times, and count the draws that reach the published AUC.
+#
+# Then we give luck more room. Each draw also takes a random λ, and a random missing rate among
+# those that the paper names, from 2% to 16%. That is generous, since the baselines point to
+# [a rate of about 2%](02-data-sets.ipynb).
 
 # %%
-sets, paper = page.datasets(), published.sets()
-counts = {name: table["OF"] for name, table in published.found().items()}
-KINDS = {"AUC": slice(0, 1), "μ": slice(1, 2), "counts": slice(2, None)}
+rng = np.random.default_rng(seed)
+RATES = np.arange(1, 9) * 0.02
+rows = []
+for name in with_random_gaps:
+    for i in range(draws):
+        only_gaps = run_of(name, lam, i)
+        all_three = run_of(name, rng.choice(lams), i, rng.choice(RATES))
+        rows.append((name, i, ranking.auc(*only_gaps), ranking.auc(*all_three)))
 
+GAPS, ALL = "the gaps vary", "gaps, rate and λ vary"
+lucky = pd.DataFrame(rows, columns=["dataset", "draw", GAPS, ALL]).set_index("dataset")
+highest = lucky[[GAPS, ALL]].groupby("dataset", sort=False).max()
+reached = lucky[[GAPS, ALL]].ge(published_auc[lucky.index], axis=0).groupby("dataset").sum()
 
-def would_print(name, how, t, draw):
-    table = trials.draw(name, sets[name], missing_rate, seed, draw, with_label=True)
-    scores, truth = how(table, t, np.random.default_rng([seed, draw])), table.truth
-    found = ranking.found_in_row_order(scores, truth, counts[name].index)
-    return np.array([ranking.auc(scores, truth), ranking.threshold(scores, truth), *found])
+luck = published_auc[with_random_gaps].to_frame("published")
+for kind in GAPS, ALL:
+    luck[f"{kind}: highest AUC"] = highest[kind]
+    luck[f"{kind}: draws that reach it"] = reached[kind]
+page.table(luck, "outlier-audit-gaps", caption=f"The luckiest of {draws} draws")
 
+# %% [markdown]
+# The figure sums up both questions. Each bar runs from the lowest AUC that we got to the highest.
+# A diamond to the right of all its bars is a published AUC that none of our runs reached.
 
-in_print = {n: np.array([published.auc()["OF"][n], paper["mu"][n], *counts[n]]) for n in sets}
-runs = {
-    (name, why): np.array([would_print(name, how, t, i) for i, t in enumerate(lams)])
-    for name in sets
-    for why, how in explanations.items()
+# %%
+every_run = pd.concat(runs.runs for runs in at_lam.values()).set_index("dataset").loc[sets]
+page.runs(pd.concat([every_run, lucky.melt("draw", None, "varied", "auc", ignore_index=False)]))
+ranges = {
+    "λ varies (mean over the draws)": by_lam.stack(),
+    f"{GAPS}, at λ = {lam:g}": lucky[GAPS],
+    f"all our runs, where {ALL}": pd.concat(
+        [lucky[ALL], lucky[GAPS], every_run["auc"].drop(without_random_gaps)]
+    ),
 }
-tidy = {key: pd.DataFrame(own[:, :2], lams, ["auc", "mu"]) for key, own in runs.items()}
-page.runs(pd.concat(tidy, names=["dataset", "explanation", "t"]))
+alt = "On most data sets, OF's published AUC lies above all that λ and the random gaps give."
+page.figure(draw.auc_ranges(ranges, published_auc), "outlier-audit-ranges", alt)
 
 # %% [markdown]
-# ## Where nothing is random
+# **Luck is not enough.** In the committed run, OF's published AUC is an ordinary draw on airfoil,
+# and close to one on the original breast cancer set. On a few others the luckiest runs come near,
+# but the paper would have needed such luck on all of them at once. And luck cannot help on HCV and
+# CSM, which have no random gaps.
 #
-# On HCV and CSM the first two explanations leave nothing to chance. If either were the whole truth,
-# it would give the printed counts exactly, as the baselines do. Here we try λ's whole range.
-
-# %%
-least = {}
-for name, why in product(
-    MATCH.index[MATCH == "exact"].intersection(list(sets)), list(explanations)[:2]
-):
-    grid = np.linspace(0, 1, 21 if page.quick else 101)
-    every = np.array([would_print(name, explanations[why], t, 0) for t in grid])
-    least[name, why] = {
-        "least summed miss in the counts": np.abs(every - in_print[name])[:, 2:].sum(axis=1).min(),
-        "highest AUC": every[:, 0].max(),
-        "printed AUC": in_print[name][0],
-    }
-if least:
-    least = pd.DataFrame(least).T.rename_axis(["dataset", "explanation"]).convert_dtypes()
-    page.table(least, "outlier-audit-least", caption="The best that any λ from 0 to 1 does")
-else:
-    page.say("**Not run**: this needs the HCV or the CSM data.")
-
-# %% [markdown]
-# ## Fit on one kind of number, judge on the others
+# ## 3. Is it the label?
 #
-# With a free number, an explanation may hit a printed AUC, and that proves nothing. So we choose
-# $t$ on one kind of number, and look at the other two kinds. The runs are first smoothed along $t$,
-# so that no explanation profits from a lucky draw. The figure fits the AUC and shows the counts: a
-# true explanation would thread the dots.
-
-
-# %%
-def apart(target, ours):
-    """The rms distance in each kind of number."""
-    return np.array([np.sqrt(((ours - target)[..., k] ** 2).mean(axis=-1)) for k in KINDS.values()])
-
-
-def fits(target, expected):
-    """What an explanation would print, with t fitted to each kind of number in turn."""
-    return expected[apart(target, expected).argmin(axis=1)]
-
-
-window = len(lams) // 3 + 1
-expected = {k: savgol_filter(own, window, min(2, window - 1), axis=0) for k, own in runs.items()}
-curves = {}
-for name in sets:
-    defined = np.mean([would_print(name, another_lam, lam, i) for i in range(3)], axis=0)
-    fitted = {why: fits(in_print[name], expected[name, why])[0] for why in explanations}
-    lines = {"the definition": defined} | fitted | {"in print": in_print[name]}
-    curves[name] = pd.DataFrame(lines)[2:].set_axis(counts[name].index)
-title = "OF's printed counts, and three explanations fitted to its AUC"
-figure = draw.curves(curves, title, "rows examined", "outliers found")
-page.figure(figure, "outlier-audit-curves", "No one explanation follows the dots on every set.")
-
-# %% [markdown]
-# Each kind takes its turn to be fitted, which gives six misses on numbers that were held out. How
-# large may they be? We let each of an explanation's own runs play the print. The explanation
-# *survives* if the real print misses by no more than the worst of those do.
-
+# The *label* is the column from which the outliers are read, such as the diagnosis. Outliers have a
+# rare value there, so OF would score them higher if that column were among its attributes. Table 3
+# counts the label among the columns, which makes this worth a look. We repeat the sharp test with
+# the label left in.
 
 # %%
-def misses(target, key):
-    each = [apart(target, fit) for fit in fits(target, expected[key])]
-    return np.array(each)[~np.eye(3, dtype=bool)]
-
-
-worst_own = {key: np.max([misses(run, key) for run in own], axis=0) for key, own in runs.items()}
-
-
-def excess(name, target):
-    """Each explanation's largest miss, over its own worst. At most 1, it survives."""
-    ratios = {w: misses(target, (name, w)) / worst_own[name, w].clip(5e-5) for w in explanations}
-    return pd.Series({why: each.max() for why, each in ratios.items()})
-
-
-table = pd.DataFrame({name: excess(name, in_print[name]) for name in sets}).T.rename_axis("dataset")
-survives = table <= 1
-table["survivors"] = [
-    ", ".join(row.index[row]) or "none of these" for _, row in survives.iterrows()
-]
-table["our table"] = MATCH.replace({"exact": "the paper's", "none": "not the paper's"})
-page.table(table, "outlier-audit", caption="Misses on held-out numbers; up to 1 survives", digits=2)
+show_nearest("outlier-audit-label", "The best that any λ does, with the label", with_label=True)
 
 # %% [markdown]
-# Where another λ survives, the definition is already near the print, and there is little to
-# explain. A figure near 1 can fall on either side with another `seed`. And the test is strictest
-# where an explanation leaves least to chance, which favours *more gaps* on HCV and CSM.
+# In the committed run the label comes near on HCV, but it is never exact, and on CSM it still
+# falls short in the top 40.
 #
-# ## Can "none of these" win?
-#
-# A test is worth what it does to papers whose origin we know. We simulate a few, with a new $t$ and
-# new gaps on every set. Two origins are not on our list: OF on the half of the columns that suit
-# the label best, and OF with a lift for a random third of the outliers.
-
-
-# %%
-def best_columns(table, t, rng):
-    X = table.values[:, :-1]
-    worth = [abs(ranking.auc(np.nan_to_num(column), table.truth) - 0.5) for column in X.T]
-    return factor(X[:, np.argsort(worth)[-max(3, len(worth) // 2) :]], t)
-
-
-def lift(table, t, rng):
-    return another_lam(table, lam, rng) + t / 3 * table.truth * (
-        rng.random(len(table.truth)) < 1 / 3
-    )
-
-
-held, rng = [name for name in sets if name in HELD] or list(sets), np.random.default_rng(seed)
-simulated = {}
-for origin, how in (explanations | {"the best columns": best_columns, "a lift": lift}).items():
-    made = [(n, rng.uniform(lams[0], lams[-1]), 1000 + i) for i in range(repeats) for n in held]
-    alive = pd.DataFrame([excess(n, would_print(n, how, t, i)) <= 1 for n, t, i in made])
-    simulated[origin] = {
-        "tables": len(alive),
-        **alive.sum(),
-        "none of these": (~alive.any(axis=1)).sum(),
-    }
-
-simulated = pd.DataFrame(simulated).T.rename_axis("made by")
-caption = "Simulated papers: on how many of their tables each explanation survives"
-page.table(simulated, "outlier-audit-simulated", caption=caption)
+# The blood transfusion data allow another test. The label would lift *every* outlier, even those
+# that stay far down the ranking. The published counts stop at the top 180 rows, and many outliers
+# lie below. Call those lower rows the *tail*. An AUC is a share of pairs, each of an outlier and an
+# ordinary row. The counts nearly fix how many pairs the outliers of the top 180 win, so the
+# published AUC tells us how many are left for the outliers in the tail.
+# (We assume that the counts and the AUC come from the same run.)
 
 # %%
-listed, unlisted = simulated.loc[list(explanations)], simulated.drop(list(explanations))
-recognised = np.trace(listed[list(explanations)]) / listed["tables"].sum()
-wrongly, rightly = (
-    rows["none of these"].sum() / rows["tables"].sum() for rows in (listed, unlisted)
-)
-works = recognised > 0.5 and rightly > wrongly
-page.conclude(
-    f"A true explanation survives on {recognised:.0%} of its tables. *None of these* wins on "
-    f"{rightly:.0%} where it is right, and on {wrongly:.0%} where it is wrong. So it can win, but "
-    "a false explanation often survives: to be rejected means more than to survive.",
-    works,
-)
+BLOOD = "blood-transfusion"
+counts = published.found()[BLOOD]["OF"]
+objects, outliers = published.sets().loc[BLOOD, ["objects", "outliers"]]
+top = counts.index[-1]
+tail_outliers = outliers - counts[top]
+tail_ordinary = objects - top - tail_outliers
+tail_share = tail_outliers * tail_ordinary / (outliers * (objects - outliers))  # of all pairs
+
+# The lowest AUC that the counts allow wins no pair inside the tail, and the highest wins them all.
+lowest_auc, highest_auc = ranking.auc_bounds(counts, objects, outliers)
+won_at_least = published.auc()["OF"][BLOOD] - (highest_auc - tail_share)
+won_at_most = published.auc()["OF"][BLOOD] - lowest_auc
+tails = {"the published numbers imply": [won_at_least / tail_share, won_at_most / tail_share]}
+
+
+def tail_auc(scores, truth):
+    tail = np.argsort(-scores, kind="stable")[top:]
+    return ranking.auc(scores[tail], truth[tail])
+
+
+if BLOOD in sets:
+    for how, with_label in {"without the label": False, "with the label": True}.items():
+        aucs = [tail_auc(*run_of(BLOOD, each, with_label=with_label)) for each in lams]
+        tails[f"{how}, over our values of λ"] = [min(aucs), max(aucs)]
+tails = pd.DataFrame(tails, ["from", "to"]).T.rename_axis("AUC inside the tail")
+caption = f"Blood transfusion: how the outliers below the top {top} rank among the rows there"
+page.table(tails, "outlier-audit-tail", caption=caption, digits=2)
 
 # %% [markdown]
+# **The label does not fit either.** In the paper's run, the outliers in the tail rank no better
+# than chance. With the label, in the committed run, they rank well above it at every λ. So it seems
+# that some outliers rose in the paper's ranking, and others did not.
+#
+# ## FRGOD shows the same excess
+#
+# OF is not alone. FRGOD is one of the paper's baselines, a method by other authors, and its
+# published AUCs also lie above ours. For each method, we take the *excess* of the published AUC
+# over ours, and ask whether it is large on the same data sets as OF's.
+
+# %%
+ours = compare({}, list(data), **page.experiment).auc()
+excess = (published.auc() - ours).loc[sets, ["OF", "FRGOD", *REPRODUCED]]
+shared = excess.mean().to_frame("mean excess").rename_axis("method")
+if len(sets) > 2:
+    shared["correlation with OF's excess"] = excess.corr()["OF"]
+page.table(shared, "outlier-audit-excess", caption="The published AUC less ours")
+
+# %% [markdown]
+# This is the fact that most favours the authors. An excess that a rival method shares points to an
+# input or a step that the two runs had in common, and not to anything done for OF. It needs care,
+# though. Our FRGOD is only [an approximation](04-baselines.ipynb), and FRGOD's formula is close to
+# OF's, so the two would tend to move together whatever the cause.
+#
 # ## Conclusion
 
 # %%
-alive = survives.loc[held]
-tally = ", ".join(f"{why} on {count}" for why, count in alive.sum().items())
 page.conclude(
-    f"Of the {len(held)} tables that we hold, the explanations survive thus: {tally}. "
-    f"*None of these* wins on {', '.join(alive.index[~alive.any(axis=1)]) or 'no set'}.",
-    works and held[0] in HELD,
-)
-page.conclude(
-    "**We do not know why OF's printed results are higher.** We tried three explanations. None "
-    f"fits every set, and on {(~alive.any(axis=1)).sum()} of {len(held)} none fits."
-    + page.scope(sets),
-    works and held[0] in HELD and not alive.any(axis=1).all(),
+    "**We do not know why OF's published results are higher.** The best λ for each data set only "
+    f"cuts the mean shortfall in AUC from {shortfall:.3f} to {best['still short by'].mean():.3f}. "
+    f"FRGOD, a rival method, also lies {excess['FRGOD'].mean():.3f} above our approximation of it, "
+    f"which points to something that the two runs shared.{page.scope(data)}",
+    sets[0] in HELD and min(best["still short by"].mean(), excess["FRGOD"].mean()) > shortfall / 2,
     finding="4-audit",
 )
 
 # %% [markdown]
-# We tried each explanation alone. A mixture has more freedom than these few numbers can test, and
-# the truth may be something that we have not thought of. FRGOD's printed results also lie above our
-# stand-in's, so the two may share a cause; but we have not identified FRGOD.
-# Only the authors can settle it, and [the report](../docs/report.md) has our questions for them.
+# The committed run shows that λ alone, luck alone and the label alone do not give the published
+# numbers. We do not know what does. We do not know whether OF and FRGOD were given the same table
+# as the other methods, or whether the paper's code computes exactly the published definition. Many
+# things could lift some outliers and not others, and these few numbers cannot choose between them.
+# Only the authors can settle it, and [the report](../docs/report.md#questions-for-the-authors) has
+# our questions for them.
 #
 # Now the second paper: [DTization](10-dtization.ipynb).
 

@@ -8,14 +8,13 @@
 
 # %% tags=["parameters"]
 quick = False  # measure the cost on small tables only
-seed = 0  # for the trees' ties, the split and the synthetic tables
+seed = 0  # for the trees' ties and the split
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 from sklearn import metrics, preprocessing
-from sklearn.datasets import make_classification
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -25,7 +24,7 @@ from irvis import DTization
 from irvis.dtization.scaler import first_depths
 from irvis.plots import dtization as draw
 from irvis.study import datasets
-from irvis.study.criteria import DESCRIBED, TOLERANCE, holds
+from irvis.study.criteria import holds, not_tested
 from irvis.study.page import Page
 
 page = Page("10-dtization", "dtization", quick=quick, seed=seed)
@@ -109,7 +108,7 @@ assert np.isclose(weight(0), 1) and (S > 0).all()
 alt = "A small decision tree, with the weight of each level falling from 1 at the root."
 page.figure(draw.weighted_tree(tree, depth, S), "dtization-fig1", alt)
 claim = "Features high in the tree get large weights, from 1 downwards"
-page.judge("Fig. 1", claim, DESCRIBED, "dtization-fig1")
+page.judge("Fig. 1", claim, not_tested("it is a diagram"), "dtization-fig1")
 
 # %% [markdown]
 # ## The whole method (Algorithm 1, as the prose tells it)
@@ -162,39 +161,18 @@ used = pd.DataFrame({"depth": depth, "prose": S, "pseudo-code": literal_S}).loc[
 caption = "The weights of the features that Algorithm 2 uses"
 page.table(used.rename_axis("feature").convert_dtypes(), "dtization-pseudo-code", caption=caption)
 
+assert (literal_S > 1).all() and literal_S.idxmin() == root
 
-@page.claim("Algorithm 2", "dtization-pseudo-code")
-def weights_fall():
-    """The algorithm gives weights between 0 and 1, the largest at the root (Section III).
-
-    on Wine, line 10 gives no weight above 1, and the root's feature the largest
-    """
-    top = literal_S.max()
-    found = holds(top <= 1 and literal_S.idxmax() == root)
-    return found._replace(ours=f"from {literal_S[root]:.3f} at the root up to {top:.3f}")
-
-
-@page.claim("Algorithm 1", "dtization-product")
-def scales_robustly():
-    """The algorithm multiplies each weight by the robust scaler's output (Section III).
-
-    on Wine, the factor in line 12 equals equation 15
-    """
-    values = X["proline"].sort_values(ignore_index=True)
-    shown = {"proline": values, "equation 15": robust(values), "line 12": product(values, values)}
-    page.table(
-        pd.DataFrame(shown)[::35],
-        "dtization-product",
-        caption="What the weight multiplies",
-        digits=1,
-    )
-    found = holds(np.allclose(product(X, X), robust(X)))
-    return found._replace(ours="it multiplies by (x − q1)(x − q3)")
-
+# %%
+values = X["proline"].sort_values(ignore_index=True)
+shown = {"proline": values, "equation 15": robust(values), "line 12": product(values, values)}
+caption = "What the weight multiplies"
+page.table(pd.DataFrame(shown)[::35], "dtization-product", caption=caption, digits=1)
 
 # %% [markdown]
 # Taken literally, the deeper a feature, the heavier. The product is a parabola, so a low value and
-# a high one become neighbours, and it squares the units that scaling should remove.
+# a high one become neighbours, and it squares the units that scaling should remove. We take
+# both for misprints, and list them among [the errata](../docs/dtization.md#errata).
 #
 # ## The metrics (equations 4 to 11)
 #
@@ -252,62 +230,71 @@ page.table(pd.DataFrame(accuracy, [f"accuracy on {len(y_test)} wines"]))
 #
 # ## What it costs (equations 2 and 3)
 #
-# The paper puts the cost at $O(nd)$ for $n$ rows and $d$ features, the same as any scaler's: a
-# fixed number of passes over the table. But each node of the tree looks at every feature of every
-# row that reaches it, so each *level* is a pass, before any sorting.
+# The paper puts both time and space at $O(nd)$ for $n$ rows and $d$ features, the same as any
+# scaler's. It reasons that one Gini index takes $O(n)$, and that the step is repeated $d$ times.
+# But to choose a feature, a node needs the index of *every* feature. So each level of the tree is a
+# pass over the whole table, and there can be $d$ levels: $O(nd^2)$, before any sorting.
 #
-# We count the passes on synthetic tables, which needs no clock. The tree stops at depth $d$, as
-# ours does, since deeper splits change no weight.
-#
-# If a cost does not depend on $n$, its slope against $n$ on logarithmic axes is 0. We fit that
-# slope at each width, and accept a bound if the slope is within the project's tolerance. Finite
-# tables cannot prove or refute a limit, so the verdicts are about the sizes that we try.
+# Here are tables on which that happens, at any size. They hold every row of $d$ zeros and ones, and
+# the class says whether the number of ones is odd. No row's class is known until all its features
+# have been asked. We count the cells that the tree reads, and the numbers that are kept: the tree's
+# nodes and the scaled table. Under the paper's bounds, neither may grow faster than the table.
 
 # %%
-sizes = [200, 1000] if page.quick else [200, 1000, 5000, 25000]
+widths = [4, 6, 8] if page.quick else [4, 8, 12]
 
 
-def grown(n, d):
-    table = make_classification(n, d, n_informative=5, flip_y=0.05, random_state=seed)
-    nodes = DecisionTreeClassifier(max_depth=d, random_state=seed).fit(*table).tree_
-    return {"passes": nodes.n_node_samples[nodes.feature >= 0].sum() / n, "nodes": nodes.node_count}
+def cost_for(d):
+    table = np.indices([2] * d).reshape(d, -1).T
+    is_odd = table.sum(axis=1) % 2
+    nodes = DecisionTreeClassifier(random_state=seed).fit(table, is_odd).tree_
+    rows_at_splits = nodes.n_node_samples[nodes.feature >= 0].sum()
+    return {
+        "rows": len(table),
+        "cells read, per cell": rows_at_splits * d / table.size,
+        "numbers kept, per cell": (nodes.node_count + table.size) / table.size,
+    }
 
 
-trees = {(n, d): grown(n, d) for n in sizes for d in (10, 30)}
-cost = pd.DataFrame(trees).T.unstack()
-cost.columns = [f"{measure}, {d} features" for measure, d in cost]
-caption = "The tree's passes over the table, and its nodes"
-page.table(cost.rename_axis("rows"), "dtization-cost", caption=caption, digits=1)
+cost = pd.DataFrame([cost_for(d) for d in widths], pd.Index(widths, name="features"))
+page.table(cost, "dtization-cost", caption="The cost of the tree on the hardest tables", digits=2)
+assert list(cost["cells read, per cell"]) == widths
+bounded = cost.iloc[-1] <= cost.iloc[0]
 
-for item, claim, measure in [
-    ("Equation 2", "DTization takes O(nd) time, as other scalers do", "passes"),
-    ("Equation 3", "The tree takes O(d) space", "nodes"),
-]:
-    slopes, _ = np.polyfit(np.log(sizes), np.log(cost.filter(like=measure)), 1)  # by width
-    page.judge(
-        item,
-        f"{claim} (Section III-A)",
-        slopes <= TOLERANCE,
-        "dtization-cost",
-        criterion=f"at each width, the log-log slope of the tree's {measure} against the rows, "
-        f"from {sizes[0]:,} to {sizes[-1]:,}, is at most {TOLERANCE}",
-        ours="slopes {:.2f} and {:.2f}".format(*slopes),
-        control="an ordinary scaler, by its formula: 0",
-    )
-claim = "The space is O(nd) in all, since a tree has under 2n nodes"
-page.judge("Equation 3", claim, DESCRIBED, "dtization-cost")
+
+def along(column):
+    return f"{column}: " + ", ".join(f"{each:.2f}" for each in cost[column])
+
+
+@page.claim("Equation 2", "dtization-cost")
+def time_taken():
+    """DTization takes O(nd) time, as other scalers do (Section III-A).
+
+    The cells read, per cell of the table, do not grow with the table.
+    """
+    return holds(bounded["cells read, per cell"])._replace(ours=along("cells read, per cell"))
+
+
+@page.claim("Equation 3", "dtization-cost")
+def space_taken():
+    """DTization takes O(nd) space in all, as other scalers do (Section III-A).
+
+    The numbers kept, per cell of the table, do not grow with the table.
+    """
+    found = holds(bounded["numbers kept, per cell"])._replace(ours=along("numbers kept, per cell"))
+    return found.controlled(along("cells read, per cell"), not bounded["cells read, per cell"])
+
 
 # %% [markdown]
-# Under the paper's bounds each column would be constant. Only the limit on the tree's depth stops
-# the passes from growing, at $d$, so the bound is $O(nd^2)$ before sorting.
-# [docs/benchmarks.md](../docs/benchmarks.md) times it against an ordinary scaler.
+# That is the worst case. Real trees are often shallower, and
+# [docs/benchmarks.md](../docs/benchmarks.md) times DTization against an ordinary scaler.
 #
 # ## Conclusion
 #
 # DTization is robust scaling with a weight that falls with a feature's depth in one tree. The
 # paper's stated intent, equation 1 and the author's code agree on that. The pseudo-code does not:
-# it favours deep features and folds each one in two. The cost is that of growing a tree, which is
-# more than $O(nd)$.
+# it favours deep features and folds each one in two. The cost is that of growing a tree, which can
+# be more than $O(nd)$.
 #
 # Next come [the ten data sets](11-dtization-data.ipynb) on which the paper tests it.
 

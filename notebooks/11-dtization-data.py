@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.study import published
-from irvis.study.criteria import DESCRIBED, exact, holds, rounds_to
+from irvis.study.criteria import exact, not_tested, rounds_to
 from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
 from irvis.study.scaling.data import FRAUDS, TITLES
@@ -47,8 +47,17 @@ def ours(name, quantity):
         return measure[quantity](sets[name])
 
 
+# The cells that rest on a guess of ours, each with that guess. They are discussed below.
+GUESSES = {
+    "Possum, features in the file": "we do not count Possum's target as a feature",
+    "Possum, columns removed": "we do not count Possum's target as a removed column",
+    "Possum, target range": "we had to guess Possum's target",
+    "Medical cost, target range": "we take a range over all rows, not over a training split",
+}
+
+
 def compare(item, name, caption):
-    """Show and save the item's printed numbers beside ours, and test them."""
+    """Show and save the item's published numbers beside ours, and test them."""
     pairs, rows, shown = {}, [], {}
     for _, key, quantity, text in printed[printed["item"] == item].to_numpy():
         value = ours(key, quantity)
@@ -63,13 +72,17 @@ def compare(item, name, caption):
     page.save(cells, name)
     page.cells(item, cells)
     page.form(Form(pd.DataFrame(shown), f"{item}. {caption}"), name)
-    return exact(pairs).checked_on(sets, cells["dataset"].unique())
+    found = exact(pairs)
+    without_guesses = exact({cell: pair for cell, pair in pairs.items() if cell not in GUESSES})
+    if without_guesses.verdict == "exact":
+        found = found.doubted("; ".join(guess for cell, guess in GUESSES.items() if cell in pairs))
+    return found.checked_on(sets, cells["dataset"].unique())
 
 
 # %%
 @page.claim("Table I", "dtization-table1")
 def classification():
-    """The five classification sets have the printed numbers of rows, features and classes."""
+    """The five classification sets have the published numbers of rows, features and classes."""
     return compare("Table I", "dtization-table1", "The classification sets")
 
 
@@ -95,7 +108,7 @@ if "credit-card" in sets:
 # %%
 @page.claim("Table II", "dtization-table2")
 def regression():
-    """The five regression sets have the printed rows, features and ranges of the target."""
+    """The five regression sets have the published rows, features and ranges of the target."""
     return compare("Table II", "dtization-table2", "The regression sets")
 
 
@@ -138,24 +151,13 @@ assert pairs.tolist() == [[len(charges) - 2, 0]]
 # ## Can these sets take a logarithm?
 #
 # One of the paper's four rival scalers is $\log X$ (equation 14), which needs positive values.
-# The paper does not say what it did about any others.
+# The paper does not say what it did about any others, so in
+# [notebook 12](12-dtization-tables.ipynb) we have to choose a form of our own.
 
 # %%
 lowest = pd.Series({data.entry.title: float(data.X.min(axis=None)) for data in sets.values()})
 shown = lowest.rename_axis("data set").to_frame("lowest value")
 page.table(shown, "dtization-lowest", caption="The lowest value of any feature", digits=2)
-
-
-@page.claim("Equation 14", "dtization-lowest")
-def all_positive():
-    """The plain logarithm can scale the paper's data sets (Section IV-D).
-
-    every value of every feature is positive
-    """
-    unfit = f"{sum(lowest <= 0)} of the {len(lowest)} sets that we hold have values of 0 or less"
-    evidence = holds(lowest.min() > 0)._replace(ours=unfit)
-    return evidence.checked_on(sets, printed["dataset"].unique())
-
 
 # %% [markdown]
 # ## Table V: related work
@@ -176,8 +178,8 @@ related = [
 ]
 columns = ["study", "field", "what it does to the features", "task"]
 page.table(pd.DataFrame(related, columns=columns), "dtization-table5", caption="Table V")
-claim = "None of seven related studies proposes a supervised scaler"
-page.judge("Table V", claim, DESCRIBED, "dtization-table5")
+claim = "None of seven recent studies offers a supervised scaler for general use"
+page.judge("Table V", claim, not_tested("we have not read those studies"), "dtization-table5")
 
 # %% [markdown]
 # The studies either apply existing scalers or choose among features, and DTization does neither.

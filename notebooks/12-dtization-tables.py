@@ -3,11 +3,16 @@
 #
 # The paper's evidence for [DTization](10-dtization.ipynb) is two tables. On each of
 # [ten data sets](11-dtization-data.ipynb) they compare it with "Others", one row that stands for
-# min-max, standard, log and robust scaling alike.
+# min-max, standard, log and robust scaling alike. The text says that Table III comes from a
+# k-nearest-neighbours (KNN) classifier with $k = 3$, and Table IV from linear regression.
 #
-# **Does the experiment that the paper describes give those tables? If not, what does?** The first
-# question we can test. For the second we read the printed numbers for clues, and infer a recipe.
-# The author's repository holds no experiment code, so the recipe stays an inference.
+# **Does that experiment give those tables? If not, what does?** We go in three steps:
+#
+# 1. **The clues**: what follows from the published digits alone, with no data and no fitting.
+# 2. **The recipe** that the clues suggest.
+# 3. **The test** of that recipe, and of the experiment as described, on the data.
+#
+# We found no code for the paper's experiments, so the recipe stays an inference.
 
 # %% tags=["parameters"]
 datasets = "dtization"  # all of that paper's sets, or a list of names
@@ -17,18 +22,22 @@ quick = False  # five splits, and by default only the smaller data sets
 seed = 0  # for the splits
 
 # %% tags=["hide-input"]
+import math
+from itertools import product
+
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import train_test_split
 
 from irvis.errors import InputError
 from irvis.plots import dtization as draw
 from irvis.study import published
-from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, holds, near, rounds_to
+from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, holds, near, rounding, rounds_to
 from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
 from irvis.study.scaling import tables
-from irvis.study.scaling.data import FRAUDS, TITLES
-from irvis.study.scaling.metrics import class_metrics
+from irvis.study.scaling.data import TITLES
+from irvis.study.scaling.matrices import fitting_matrices
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY
 from irvis.study.scaling.tables import PRINTED, Reading
@@ -48,84 +57,303 @@ if not page.parameters["full_credit_card"]:  # the sample cannot stand in for th
     usual.remove("credit-card")
     if "credit-card" in asked:
         raise InputError("datasets names credit-card, which here needs full_credit_card")
+
+# %% [markdown]
+# ## The clues
+#
+# Here are the two published tables. MCC is Matthews' correlation coefficient, which is 1 for
+# perfect predictions and 0 for guessing. MAE and MSE are the mean absolute and the mean squared
+# error. We keep the numbers as text, so that we know how each was rounded.
+
+# %%
+cells = published.read("dtization")
+table_3, table_4 = (
+    part.pivot_table("value", ["dataset", "approach"], "metric", "first", sort=False)
+    for _, part in cells.groupby("table")
+)
+page.table(table_3.rename(TITLES), caption="Table III, as published")
+page.table(table_4.rename(TITLES), caption="Table IV, as published")
+
+ROWS = ["Others", "DTization"]
+facts = published.numbers("dtization-data").pivot_table("value", "dataset", "quantity")
+samples = facts["samples"].astype(int)  # from Tables I and II
+
+# %% [markdown]
+# ### Clue 1: a fifth of the rows were test rows
+#
+# The paper does not say how it split its data. But an accuracy is a fraction, the correct cases
+# over the test cases, and only some denominators give four published digits. We try nine usual
+# shares on the three smaller data sets, rounding up as scikit-learn does.
+
+
+# %%
+def share_fits(share, name):
+    cases = math.ceil(share * samples[name])
+    possible = np.arange(cases + 1) / cases
+    return all(rounds_to(possible, digits).any() for digits in table_3.loc[name, "accuracy"])
+
+
+shares = [0.1, 0.15, 0.2, 0.25, 0.3, 0.33, 0.35, 0.4, 0.5]
+share_fit = pd.DataFrame(
+    {
+        f"{share:.0%}": {
+            name: share_fits(share, name) for name in ("wine", "yeast", "fetal-health")
+        }
+        for share in shares
+    }
+)
+shown = share_fit.map(lambda fits: "fits" if fits else "").rename(TITLES)
+page.table(shown, caption="Which share of test rows can give both published accuracies?")
+assert list(share_fit.columns[share_fit.all()]) == ["20%"]
+test_cases = samples.map(tables.held_out)
+
+# %% [markdown]
+# ### Clue 2: the metrics were given the predictions first
+#
+# All five scores of a row come from one *confusion matrix*, which counts the test cases by their
+# true and their predicted class. Five scores of four digits say a good deal about a small matrix.
+# So we search for every matrix that gives a row, with precision, recall and F1 averaged over the
+# classes. (Yeast has ten classes, which is too many.)
+#
+# A scikit-learn metric takes two arguments, and expects the truth first. We put the first argument
+# in the matrix's rows. Its row totals then count the classes in the first argument, and its column
+# totals those in the second. The scores do not say which class is which, so we sort the counts.
+
+
+# %%
+def counts_of(matrix):
+    """The cases of each class that are correct, in the first argument, and in the second."""
+    counts = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)
+    return tuple(tuple(sorted(each, reverse=True)) for each in counts)
+
+
+totals = {}
+for name, row in product(["wine", "fetal-health", "sepsis", "credit-card"], ROWS):
+    classes = int(facts["classes"][name])
+    matrices = fitting_matrices(table_3.loc[name, row], test_cases[name], classes)
+    assert len({counts_of(matrix) for matrix in matrices}) == 1  # all that fit agree
+    totals[name, row] = len(matrices), *counts_of(matrices[0])
+
+columns = ["matrices that fit", "correct", "first argument", "second argument"]
+totals = pd.DataFrame(totals, columns).T.rename_axis(["dataset", "row"])
+shown = totals.map(lambda cell: " / ".join(map(str, np.ravel(cell))))
+caption = "The test cases of each class, in the matrices that give Table III"
+page.table(shown.rename(TITLES), "dtization-matrices", caption=caption)
+
+# %% [markdown]
+# Read the two lines for Sepsis. In the second argument, both have 1,603 cases of the rare class.
+# In the first argument, one has 547 and the other 511. Two rows that share a test set share its
+# true classes, and differ only in their predictions. So the truth went in second. Wine and Credit
+# card say the same. It follows that the columns headed precision and recall have changed places;
+# accuracy, F1 and MCC are the same either way.
+
+# %%
+for name in "wine", "sepsis", "credit-card":
+    assert totals.loc[name, "second argument"].nunique() == 1
+    assert totals.loc[name, "first argument"].nunique() == 2
+assert list(totals.loc["sepsis", "first argument"]) == [(21494, 547), (21530, 511)]
+assert totals.loc[("sepsis", "Others"), "second argument"] == (20438, 1603)
+assert totals.loc[("fetal-health", "Others")].tolist()[:2] == [5, (315, 34, 33)]
+assert totals.loc[("fetal-health", "Others"), "second argument"] == (331, 57, 38)
+
+# %% [markdown]
+# ### Clue 3: R² has lost its sign, and its arguments are swapped too
+#
+# By the paper's equation 11, $R^2 = 1 - \mathrm{MSE}/\text{variance of the truth}$. It can never
+# exceed 1, yet five published values do. It *can* fall below −1, so they may have lost a minus.
+#
+# Signs are not all. Turn the equation round: $\mathrm{MSE}/(1 - R^2)$ is the variance of the truth,
+# on which two rows that share a test set must agree. We try both signs in both rows, and allow for
+# the rounding of the published digits.
+
+
+# %%
+def possible_variances(cells):
+    """For each sign that R² may have, the lowest and the highest variance that a row allows."""
+    mse, r2 = (float(cells[m]) + np.array([-1, 1]) * rounding(cells[m]) for m in ("mse", "r2"))
+    each_sign = [np.divide.outer(mse, 1 - sign * r2) for sign in (1, -1)]
+    return [pd.Interval(each.min(), each.max()) for each in each_sign if each.min() > 0]
+
+
+variances = table_4.apply(possible_variances, axis=1).unstack()[ROWS]
+shown = variances.map(lambda ranges: " or ".join(f"{each.mid:.3g}" for each in ranges))
+page.table(shown.rename(TITLES), caption="The variance of the truth that each row implies")
+
+assert (table_4["r2"].astype(float) > 1).sum() == 5
+for _, (of_others, of_dtization) in variances.iterrows():
+    assert not any(one.overlaps(other) for one, other in product(of_others, of_dtization))
+
+# %% [markdown]
+# On none of the five data sets can the two rows agree. Either they had different test sets, which
+# Table III's rows did not, or this is the variance of the *predictions*. That is what the metric
+# computes when it is given them first, as in clue 2.
+#
+# ### Clue 4: Table IV comes from three neighbours
+#
+# Scaling cannot change what linear regression predicts. Multiply a feature by a constant, and least
+# squares divides its coefficient by that constant; shift it, and the intercept takes up the shift.
+# DTization, as the paper's prose and its code have it, does only those two things. So the two rows
+# of Table IV should be equal, and they never are.
+#
+# The digits point to another model. NBA's target is a whole number, and Possum's moves in halves.
+# If a prediction is the mean of $k$ such values, as in KNN, then every error is a multiple of
+# $\mathrm{step}/k$, and MAE and MSE can only fall on a grid. A linear model's errors would land on
+# that grid only by chance.
+
+
+# %%
+def on_grid(k):
+    for name, step in {"nba": 1, "possum": 0.5}.items():
+        for metric, power in {"mae": 1, "mse": 2}.items():
+            unit = (step / k) ** power / test_cases[name]
+            for digits in table_4.loc[name, metric]:
+                yield rounds_to(round(float(digits) / unit) * unit, digits)
+
+
+on_grids = pd.DataFrame({f"k = {k}": [*on_grid(k)] for k in range(1, 8)})
+shown = on_grids.sum().to_frame(f"of {len(on_grids)}").T
+page.table(shown, caption="Published errors that lie on the grid")
+assert on_grids.all().idxmax() == "k = 3"
+
+# %% [markdown]
+# The smallest $k$ that fits them all is 3, the $k$ of Table III. (Its multiples must fit too.) The
+# MAE values carry this argument, since the grids for MSE are almost as fine as the digits. And
+# Possum is weak evidence, because we [chose its target](11-dtization-data.ipynb) partly for its
+# steps.
+#
+# ### Clue 5: the ordinary scalers changed nothing
+#
+# The paper says so itself, and calls it noteworthy: none of the four improved any result, which is
+# why one row can stand for them all. But KNN is sensitive to scale, and four different scalers
+# would hardly give the same digits on every data set. They would if they never reached the model.
+#
+# ### A puzzle that stays
+#
+# The two rows for Fetal health are the same in all five scores. Nothing below explains that.
+
+# %%
+assert table_3.loc["fetal-health"].nunique().eq(1).all()
+
+# %% [markdown]
+# ## The recipe
+#
+# The clues suggest one random split with a fifth of the rows for testing, shared by both rows of a
+# data set, and four departures from the text. We add a fifth from the author's published scaler.
+#
+# 1. The metrics were given the **predictions first** and the truth second (clues 2 and 3).
+# 2. $R^2$ is published **without its sign** (clue 3).
+# 3. Table IV comes from a **KNN regressor** with $k = 3$, not from linear regression (clue 4).
+# 4. "Others" is **unscaled** data (clue 5).
+# 5. DTization follows **its author's code**, which gives unused features the top weight. Its
+#    quartiles come from a global variable, which we take for the whole data set.
+#
+# We chose this recipe after seeing the tables. It is one recipe for all the data sets, though, with
+# nothing tuned for any of them but the choice of Possum's target.
+
+# %%
+inferred = Reading(swapped=True, unsigned=True, regressor="knn", others="none", dtization=AUTHOR)
+
+# %% [markdown]
+# ## The test
+#
+# Only now do we load the data. **Credit card, which holds the largest published gain in MCC, is
+# run only with `full_credit_card`.**
+
+# %%
 sets = page.datasets(usual)
-splits = page.parameters["splits"]
 if page.quick and not asked:
     sets = {name: data for name, data in sets.items() if len(data.y) < 1000}
     page.say("This quick run leaves out sets of 1,000 rows or more, and its spreads are rough.")
 
 # %% [markdown]
-# ## The experiment
+# ### Why no recipe can give the digits
 #
-# The paper gives neither its split nor a seed, so we cannot expect its digits. We draw many random
-# 80/20 splits and ask where each printed number falls among them. No seed is chosen for its fit.
-# **Credit card, which holds the largest printed gain in MCC, is run only with `full_credit_card`.**
+# To get the digits we would need the paper's very split. Clue 2 tells us how many test cases of
+# each class it had, so we can look for it without running any model. We try scikit-learn's
+# `train_test_split` without shuffling, stratified by class, and with each of the first seeds. A way
+# of splitting stays in only as long as it gives those counts.
+
+
+# %%
+def gives_the_counts(name, options):
+    y = sets[name].y.to_numpy()
+    stratify = y if options.get("stratify") else None
+    _, test = train_test_split(y, test_size=0.2, **options | {"stratify": stratify})
+    _, counts = np.unique(test, return_counts=True)
+    return tuple(sorted(counts, reverse=True)) == totals.loc[(name, "Others"), "second argument"]
+
+
+SEEDS = 100 if page.quick else 3000
+ways = {"not shuffled": {"shuffle": False}, "stratified": {"stratify": True, "random_state": 0}}
+ways |= {f"seed {each}": {"random_state": each} for each in range(SEEDS)}
+still_in = {"at first": len(ways)}
+for name in "wine", "fetal-health", "sepsis":
+    if name in sets:
+        ways = {way: options for way, options in ways.items() if gives_the_counts(name, options)}
+        still_in[f"after {TITLES[name]}"] = len(ways)
+shown = pd.DataFrame(still_in, ["ways of splitting that are still in"])
+page.table(shown, "dtization-splits", caption="The search for the paper's split")
+if "wine" in sets:
+    assert not ways.keys() & {"not shuffled", "stratified", "seed 0", "seed 1", "seed 42"}
+
+# %% [markdown]
+# Wine alone rules out the usual seeds 0, 1 and 42, and in the committed run nothing survives all
+# three data sets. If the files' rows are in the author's order, then **the split was almost
+# certainly unseeded**, which is scikit-learn's default. Nobody can draw it again.
 #
-# Three more things are left open. Precision, recall and F1 are averaged over the classes. The
-# logarithm is $\mathrm{sign}(x)\log(1 + |x|)$, since most sets hold zeros. And of equally near
-# neighbours the earliest in the shuffled training rows is taken, which matters for Sepsis, where
-# most rows have many copies.
+# So we test something weaker. We draw many random splits, and ask where each published number falls
+# among ours. The unit is the standard deviation (sd) of our splits, and a right recipe should be
+# about 1 sd away. No seed is chosen for its fit.
+#
+# Two details are ours. The logarithm is $\mathrm{sign}(x)\log(1 + |x|)$, since most data sets hold
+# zeros. And of equally near neighbours we take the earliest in the shuffled training rows, which
+# matters for Sepsis, where most rows have many copies.
 
 # %%
 problems = {name: Problem.of(d.X, d.y, d.entry.task) for name, d in sets.items()}
-runs = tables.run(problems, splits, page.parameters["seed"])
+runs = tables.run(problems, page.parameters["splits"], page.parameters["seed"])
 page.runs(runs)
 scores = runs.pivot(index=tables.SCORE, columns="split", values="value")
 printed = PRINTED.astype(float)
 
 
-def ours(reading):  # a row for each printed cell, and a column for each split
+def ours(reading):  # a row for each published cell, and a column for each split
     return tables.cells(scores, reading)
 
 
-def miss(reading):  # for each cell: (our mean − the print) / the sd of our splits
+def miss(reading):  # for each cell: (our mean − the published value) / the sd of our splits
     return tables.misses(ours(reading)).mean(axis=1)
 
 
-def distance(misses):  # about 1 if the print were one of our own splits
+def distance(misses):  # about 1 if the published split were one of ours
     return (misses**2).mean() ** 0.5
 
 
 # %% [markdown]
-# A *reading* is one account of how the tables were made. The first is **as described**: KNN with
-# $k = 3$ for Table III, linear regression for Table IV, and an ordinary scaler for "Others". To
-# give the print its best chance, each set takes whichever of the four comes nearest to it.
+# ### The recipe against the text
 #
-# The second is **inferred**, and departs from the text in five ways. We argue for them below.
-#
-# 1. "Others" is **unscaled** data. The paper itself reports that the ordinary scalers changed
-#    nothing; we infer that they never took effect.
-# 2. Table IV comes from a **KNN regressor** with $k = 3$, not from linear regression.
-# 3. The metrics were given the **predictions first** and the truth second.
-# 4. $R^2$ is printed **without its sign**.
-# 5. DTization follows **its author's code**, which gives unused features the top weight. Its
-#    quartiles come from a global variable, which we take for the whole data set.
-#
-# We chose this recipe after seeing the tables. It is one recipe for all the sets, though, with
-# nothing tuned for any of them but the choice of [Possum's target](11-dtization-data.ipynb).
+# A *reading* is one account of how the tables were made. We set the **inferred** recipe beside the
+# experiment **as described**. To give the text its best chance, "Others" is there whichever of the
+# four ordinary scalers comes nearest on each data set.
 
 # %%
 squares = pd.DataFrame({name: miss(Reading(others=name)) ** 2 for name in ORDINARY})
 nearest = squares.groupby("dataset").sum().round(4).idxmin(axis=1)
-
 described = Reading(others=nearest.to_dict())
-inferred = Reading(others="none", dtization=AUTHOR, regressor="knn", swapped=True, unsigned=True)
 readings = {"as described": described, "inferred": inferred}
 
 drawn = runs.groupby("dataset", sort=False)["split"].nunique().to_frame("splits")
-page.table(drawn.assign(nearest=nearest[drawn.index]).rename(TITLES), caption="The sets that ran")
+drawn["nearest ordinary scaler"] = nearest
+page.table(drawn.rename(TITLES), caption="The data sets that ran")
 places = pd.DataFrame({how: -miss(reading) for how, reading in readings.items()}).dropna()
 lines = [f"{TITLES[name]}, {approach}" for _, name, approach, _ in places.index]
-alt = "As described, many printed cells lie far from our splits; as inferred, they gather."
+alt = "As described, many published cells lie far from our splits; as inferred, they gather."
 page.figure(draw.placed_cells(places.set_axis(lines), SPREADS), "dtization-tables", alt)
 
 # %% [markdown]
-# Each dot is a printed number, and the grey band is where most of our own splits fall. Beyond the
-# band the scale is logarithmic.
-#
-# ## The tables themselves
-#
-# Under each printed row stand our means by the two readings.
+# Each dot is a published number, and the grey band is where most of our own splits fall. Beyond the
+# band the scale is logarithmic. Here are the numbers: under each published row stand our means by
+# the two readings.
 
 # %% tags=["hide-input"]
 TABLES = {
@@ -134,7 +362,7 @@ TABLES = {
 }
 SETS = {table: PRINTED[table].index.unique("dataset") for table in TABLES}
 for table, (name, caption, _) in TABLES.items():
-    shown = {"printed": PRINTED[table]}
+    shown = {"published": PRINTED[table]}
     for how, suffix in {"as described": "described", "inferred": "recipe"}.items():
         cells = ours(readings[how]).loc[table]
         mean, spread = cells.mean(axis=1), cells.std(axis=1)
@@ -149,10 +377,9 @@ for table, (name, caption, _) in TABLES.items():
     page.form(Form(shown.rename(TITLES), f"Table {table}. {caption}"), name)
 
 # %% [markdown]
-# We judge each table as a whole, by its distance from the print: the root mean square of its cells'
-# misses. A small distance means little unless wrong answers lie further off, so two controls stand
-# beside it: DTization does nothing to the data, and the two rows change places. Only the reading as
-# described decides the paper's claim.
+# We judge each table as a whole, by its *distance*: the root mean square of its cells' misses. Two
+# wrong answers stand beside it as controls. In one, DTization does nothing to the data, and in the
+# other, the two rows change places.
 
 
 # %%
@@ -161,207 +388,58 @@ def controls(reading):
     return {"DTization does nothing": reading._replace(dtization="none"), "rows swapped": exchanged}
 
 
+def fit(table, reading, without=()):
+    def kept(cells):
+        return cells.loc[table].drop([*without], level="dataset").dropna(how="all")
+
+    misses = kept(tables.misses(ours(reading)))
+    wrong = [kept(miss(each)) for each in controls(reading).values()]
+    control = "the nearer of DTization doing nothing and the rows swapped"
+    target, splits = np.zeros(len(misses)), tables.whole_tables(misses)
+    return near(target, splits, wrong, control, "sd of our splits", tolerance=SPREADS)
+
+
 fits = {}
+for table, (how, reading) in product(TABLES, readings.items()):
+    found = fit(table, reading)
+    distances = [distance(miss(each)[table]) for each in (reading, *controls(reading).values())]
+    cells_run = miss(reading)[table].count()
+    fits[f"Table {table}", how] = [cells_run, *distances, found.verdict, found.tells_apart]
+
+columns = ["cells run", "distance", *controls(inferred), "verdict", "tells apart"]
+fits = pd.DataFrame(fits, columns).T.rename_axis(["table", "reading"]).infer_objects()
+caption = "Distance from the published tables, in sd of our splits, and that of the two controls"
+page.table(fits, "dtization-distances", caption=caption, digits=1)
+
+# %% tags=["hide-input"]
 for table, (name, _, task) in TABLES.items():
-    found = {}
-    for how, reading in readings.items():
-        misses = tables.misses(ours(reading)).loc[table].dropna(how="all")
-        wrong = [miss(each)[table].dropna() for each in controls(reading).values()]
-        control = "the nearer of DTization doing nothing and the rows swapped"
-        repeats = tables.whole_tables(misses)
-        found[how] = near(np.zeros(len(misses)), repeats, wrong, control, "sd of our splits")
-        distances = map(distance, [misses.mean(axis=1), *wrong])
-        fits[f"Table {table}", how] = [len(misses), *distances, found[how].verdict]
-    own, other = found.values()
-    if own.is_result:
-        own = own._replace(ours=f"{own.ours} (by our inferred recipe, {other.ours})")
+    without_possum = {"Possum left out": fit(table, described, without=["possum"])}
+    found = fit(table, described).unless_changed_by(without_possum)
     absent = [TITLES[key] for key in SETS[table] if key not in sets]
     not_run = f"; not run: {', '.join(absent)}" if absent else ""
     page.judge(
         f"Table {table}",
-        f"DTization and the ordinary scalers give the printed {task} scores",
-        own.checked_on(sets, SETS[table]),
+        f"DTization and the ordinary scalers give the published {task} scores",
+        found.checked_on(sets, SETS[table]),
         name,
         "as described",
         published=f"{len(printed[table])} values{not_run}",
     )
 
-columns = ["cells run", "distance", *controls(inferred), "verdict"]
-fits = pd.DataFrame(fits, columns).T.rename_axis(["table", "reading"]).infer_objects()
-caption = "Distance from the print, in sd of our splits, and that of the two controls"
-page.table(fits, "dtization-distances", caption=caption, digits=1)
-
 # %% [markdown]
-# A table that would also fit if DTization did nothing is *inconclusive*, and weak evidence for the
-# recipe. The cells of $R^2$, some of them impossible, weigh heavily, so we also leave them out.
+# In the committed run the recipe fits both tables, and the text neither. But Table III would also
+# fit if DTization did nothing, so Table IV carries the evidence for the recipe. And the cells of a
+# row move together, so they are not so many separate confirmations.
+#
+# The cells of $R^2$, some of them impossible, weigh heavily against the text. It is still far off
+# without them.
 
 # %%
 rest = distance(places.drop("r2", level="metric", errors="ignore"))
 page.table(rest.to_frame("without R²").T, caption="Distance from both tables", digits=1)
 
 # %% [markdown]
-# ## Why the text cannot be the whole story
-#
-# The paper says that the four ordinary scalers changed nothing. Is that so for KNN?
-
-
-# %%
-def by_split(model, metric):
-    part = runs.query("model == @model and metric == @metric and not swapped")
-    wide = part.pivot(index=["dataset", "split"], columns="scaler", values="value")
-    return wide.reindex(columns=["none", *ORDINARY, "DTization"]).astype(float)
-
-
-mcc = by_split("knn", "mcc")
-by_set = mcc.groupby("dataset").mean().rename(TITLES).rename_axis("data set")
-page.table(by_set, "dtization-ordinary-scalers", caption="Mean MCC under each scaler")
-
-
-@page.claim("Section IV-E", "dtization-ordinary-scalers")
-def all_alike():
-    """The four ordinary scalers give one and the same classification result (Section IV-E).
-
-    their MCC is the same in a split
-    """
-    return holds(mcc[ORDINARY].nunique(axis=1) == 1).checked_on(sets, SETS["III"])
-
-
-@page.claim("Section IV-E", "dtization-ordinary-scalers", run=not mcc.empty)
-def none_helps():
-    """No ordinary scaler improves classification on any data set (Section IV-E)."""
-    gain = by_set[ORDINARY].max(axis=1) - by_set["none"]
-    found = holds(gain.max() < WORTHWHILE)._replace(
-        criterion=f"on no set does one raise the mean MCC by {WORTHWHILE}",
-        ours=f"the best raises it by {gain.max():.2f} on {gain.idxmax()}",
-    )
-    untried = found.verdict == "consistent" and len(gain) < 5
-    return found.doubted("not all five sets ran" if untried else "").checked_on(sets, SETS["III"])
-
-
-# %% [markdown]
-# With linear regression the trouble is the reverse: it cannot show a difference. Multiply a
-# feature by a constant and least squares divides its coefficient by the same constant; shift it and
-# the intercept takes up the shift. DTization does only those two things, as do all the ordinary
-# scalers but the logarithm. So where Table IV's two rows differ as described, that is the
-# logarithm's doing.
-
-# %%
-errors = by_split("linear", "mae")
-change = (errors.drop(columns="none").div(errors["none"], axis=0) - 1).abs()
-assert (change.drop(columns="log") < 1e-8).all(axis=None)
-caption = f"What scaling does to linear regression's MAE, over {len(errors)} splits"
-largest = 100 * change.max().to_frame("largest change (%)").T
-page.table(largest, "dtization-linear", caption=caption, digits=1)
-
-
-@page.claim("Section IV-E", "dtization-linear", run=not errors.empty)
-def linear_unchanged():
-    """The ordinary scalers leave linear regression's errors as they are (Section IV-E).
-
-    for each of the four scalers, MAE changes by under one part in 10⁸ in every split
-    """
-    evidence = f"the logarithm changes MAE by up to {change['log'].max():.0%}"
-    unchanged = holds(change[ORDINARY].max(axis=None) < 1e-8)
-    return unchanged._replace(ours=evidence).checked_on(sets, SETS["IV"])
-
-
-# %% [markdown]
-# ## Clues in the printed numbers
-#
-# These need no data and no seed: they are arithmetic on the print.
-#
-# ### R² above 1
-#
-# Equation 11 cannot exceed 1, but it can fall below −1. Lost signs would explain such values. But
-# even with signs restored, $\mathrm{MSE}/(1 - R^2)$ is the variance of the truth, which two rows
-# that share a split must agree on.
-
-# %%
-regression = printed["IV"].unstack()
-
-
-@page.claim("Table IV", "dtization-table4")
-def r2_possible():
-    """The printed R² can come from equation 11.
-
-    no printed value exceeds 1
-    """
-    above = regression["r2"] > 1
-    return holds(not above.any())._replace(
-        ours=f"{above.sum()} of the {len(above)} values exceed 1"
-    )
-
-
-house = regression.loc["house-price"]
-variance = {"R² positive": house.mse / (1 - house.r2), "R² negative": house.mse / (1 + house.r2)}
-page.table(pd.DataFrame(variance) / 1e9, caption="House price's variance, in billions", digits=0)
-
-# %% [markdown]
-# No choice of signs makes the two rows agree. Either they had very different test sets, or this is
-# the variance of the *predictions*: the metric was given its two arguments in the wrong order.
-#
-# ### The credit-card confusion matrices
-#
-# Five metrics to four decimals say a good deal about a $2 \times 2$ matrix. We search every matrix
-# that a 20% test set allows, with the metric's first argument in the rows.
-
-# %%
-sizes = published.numbers("dtization-data").query("quantity == 'samples'").set_index("dataset")
-held_out = sizes["value"].map(tables.held_out)
-
-matrices, n = {}, held_out["credit-card"]
-for row in ("Others", "DTization"):
-    cells = PRINTED.xs(("III", "credit-card", row), level=[0, 1, 2])
-    errors = np.flatnonzero(rounds_to(1 - np.arange(n + 1) / n, cells["accuracy"]))
-    wrong, above, hits = np.meshgrid(errors, range(errors.max() + 1), range(FRAUDS + 1))
-    every = np.array([[n - wrong - hits, above], [wrong - above, hits]])[..., above <= wrong]
-    its = class_metrics(every.astype(float))
-    fitting = np.all([rounds_to(its[metric], text) for metric, text in cells.items()], axis=0)
-    assert fitting.sum() == 1
-    (neither, second), (first, both) = every[..., fitting.argmax()]
-    matrices[row] = {
-        "frauds in the first argument": first + both,
-        "frauds in the second": second + both,
-        "frauds in both": both,
-        "in the first only": first,
-        "in the second only": second,
-        "in neither": neither,
-    }
-matrices = pd.DataFrame(matrices).T
-page.table(matrices, "dtization-credit-card-matrices", caption="The one matrix that fits each row")
-assert matrices.nunique().iloc[:2].tolist() == [2, 1]
-
-# %% [markdown]
-# The rows agree on the frauds in the *second* argument, and disagree in the first. On a shared
-# split only the truth stays the same. So we infer that the truth went in second, and that the
-# columns headed precision and recall have changed places.
-#
-# ### Errors that come in thirds
-#
-# NBA's target is a whole number and Possum's moves in halves. If a prediction is the mean of $k$
-# such values, every error is a multiple of $\mathrm{step}/k$, and MAE and MSE can only fall on a
-# grid. A linear model's errors would land on it only by chance.
-
-
-# %%
-def on_grid(k):
-    for name, step in {"nba": 1, "possum": 0.5}.items():
-        for metric, power in {"mae": 1, "mse": 2}.items():
-            unit = (step / k) ** power / held_out[name]
-            for text in PRINTED.xs((name, metric), level=["dataset", "metric"]):
-                yield rounds_to(round(float(text) / unit) * unit, text)
-
-
-hits = pd.DataFrame({f"k = {k}": [*on_grid(k)] for k in range(1, 8)})
-page.table(hits.sum().to_frame(f"of {len(hits)}").T, caption="Printed errors that lie on the grid")
-assert hits.all().idxmax() == "k = 3"
-
-# %% [markdown]
-# The smallest $k$ that fits them all is 3, the $k$ of Table III. (Its multiples must fit too.) The
-# MAE values carry this argument, since the MSE grids are almost as fine as the print. And Possum's
-# is weak evidence, because we chose its target partly for its steps.
-#
-# ## Is every departure needed?
+# ### Is every departure needed?
 #
 # Try enough recipes and one may fit by luck. So we undo the five departures one at a time. Each
 # result is a rival explanation: that "Others" really was scaled, say, and only the rest is right.
@@ -369,10 +447,10 @@ assert hits.all().idxmax() == "k = 3"
 
 # %%
 undone = {
-    "Others is standard scaling": inferred._replace(others="standard"),
-    "Table IV is linear regression": inferred._replace(regressor="linear"),
     "the truth goes first": inferred._replace(swapped=False),
     "R² keeps its sign": inferred._replace(unsigned=False),
+    "Table IV is linear regression": inferred._replace(regressor="linear"),
+    "Others is standard scaling": inferred._replace(others="standard"),
     "DTization is ours, not as coded": inferred._replace(dtization="DTization"),
 }
 kinds = {"reading": readings, "one departure undone": undone, "control": controls(inferred)}
@@ -386,80 +464,116 @@ within = [name for name in undone if not accounts["distance"][name] > SPREADS]
 page.say(f"Rivals that these distances do not rule out: *{'; '.join(within) or 'none'}*.")
 
 # %% [markdown]
-# ## The paper's prose
+# ## What the paper says about its tables
 #
-# The text draws several statements from the tables. We test each on the two rows of one split, and
-# count the splits in which it holds. A gain with a stated size must be positive, and at most the
-# project's tolerance short of that size. The paper reports one split, so a statement that is not
-# typical may still be true of the author's.
-#
-# The verdict is on the experiment as described. "Others" stands for all four ordinary scalers, so
-# in each split we take the median of the four gains.
+# Only the experiment as described decides these verdicts; our recipe decides none. First comes the
+# remark of clue 5, that the ordinary scalers changed nothing.
+
+
+# %%
+def by_split(model, metric):
+    part = runs.query("model == @model and metric == @metric and not swapped")
+    wide = part.pivot(index=["dataset", "split"], columns="scaler", values="value")
+    return wide.reindex(columns=["none", *ORDINARY, "DTization"]).astype(float)
+
+
+mcc = by_split("knn", "mcc").groupby("dataset").mean().rename(TITLES).rename_axis("data set")
+page.table(mcc, "dtization-ordinary-scalers", caption="Mean MCC of KNN under each scaler")
+
+
+@page.claim("Section IV-E", "dtization-ordinary-scalers", run=not mcc.empty)
+def none_helps():
+    """None of the ordinary scalers improved the classification of the chosen data sets."""
+    gain = mcc[ORDINARY].max(axis=1) - mcc["none"]
+    found = holds(gain.max() < WORTHWHILE)._replace(
+        criterion=f"on no data set does one raise the mean MCC by {WORTHWHILE}",
+        ours=f"the best raises it by {gain.max():.2f} on {gain.idxmax()}",
+    )
+    return found.checked_on(sets, SETS["III"])
+
+
+# %%
+errors = by_split("linear", "mae")
+change = (errors.drop(columns="none").div(errors["none"], axis=0) - 1).abs().max()
+assert not (change.drop("log") > 1e-8).any()  # as clue 4 says
+caption = f"What scaling does to linear regression's MAE, over {len(errors)} splits"
+page.table(100 * change.to_frame("largest change (%)").T, "dtization-linear", caption=caption)
+
+
+def unchanged_by(scalers):
+    largest = change[scalers].max()
+    return holds(largest < 1e-8)._replace(ours=f"MAE changes by up to {largest:.0%}")
+
+
+@page.claim("Section IV-E", "dtization-linear", run=not errors.empty)
+def linear_unchanged():
+    """The ordinary scalers made no change to the results of linear regression.
+
+    Under min-max, standard and robust scaling, MAE is the same in every split.
+    """
+    with_log = {"our form of the logarithm counted too": unchanged_by(ORDINARY)}
+    found = unchanged_by(["min-max", "standard", "robust"]).unless_changed_by(with_log)
+    return found.checked_on(sets, SETS["IV"])
+
+
+# %% [markdown]
+# The text also draws five statements from the tables. We test each on the two rows of one split,
+# and count the splits in which it holds. A gain of a stated size may fall 0.05 short of it. The
+# paper reports one split, so a statement that is not typical may still be true of that split.
 
 
 # %%
 def gained(cells, name, metric):
     """DTization's gain over Others; for MAE, the share by which it falls."""
-    old, new = (cells.droplevel("table").loc[name, row, metric] for row in ("Others", "DTization"))
+    old, new = (cells.droplevel("table").loc[name, row, metric] for row in ROWS)
     return np.round(1 - new / old if metric == "mae" else new - old, 8)
 
 
-def as_printed(name, metric):
+def nearly_as_published(name, metric):
     least = gained(printed, name, metric) - TOLERANCE
-    return [name], metric, f"a gain of at least {least:.3f}", lambda gain: gain >= least
+    return name, metric, f"a gain of at least {least:.3f}", lambda gain: gain >= least
 
 
-prose = {  # the sets, the metric, and the test in words and in code
-    "raises accuracy on Wine from 75% to 94%": as_printed("wine", "accuracy"),
-    "raises MCC on Sepsis": (["sepsis"], "mcc", "a gain", lambda gain: gain > 0),
-    "raises MCC on Credit card from 0.28 to 0.83": as_printed("credit-card", "mcc"),
-    "scores the same as the others on Fetal health": (
-        ["fetal-health"],
-        "mcc",
-        "no change to four decimals",
-        lambda gain: abs(gain) < 5e-5,
-    ),
-    "lowers MAE on Productivity by 63%": as_printed("productivity", "mae"),
-    "lowers MAE on NBA and House price": (
-        ["nba", "house-price"],
-        "mae",
-        "a gain on both",
-        lambda gain: gain > 0,
-    ),
-    "worsens MAE on Possum": (["possum"], "mae", "a loss", lambda gain: gain < 0),
-    "worsens MAE on Medical cost": (["medical-cost"], "mae", "a loss", lambda gain: gain < 0),
+any_gain = "a gain", lambda gain: gain > 0
+no_change = f"a change of at most {TOLERANCE}", lambda gain: abs(gain) <= TOLERANCE
+statements = {  # the data set, the metric, and the test in words and in code
+    "raises the accuracy on Wine from 75% to 94%": nearly_as_published("wine", "accuracy"),
+    "raises the MCC on Sepsis from 0.0631 to 0.0718": ("sepsis", "mcc", *any_gain),
+    "raises the MCC on Credit card from 0.28 to 0.83": nearly_as_published("credit-card", "mcc"),
+    "scores the same as the others on Fetal health": ("fetal-health", "mcc", *no_change),
+    "worsens linear regression's MAE on two data sets, but improves it on three, by 63% on "
+    "Productivity": nearly_as_published("productivity", "mae"),
 }
 
 
-def true_in_splits(readings, names, metric, test):
-    made = [*map(ours, readings)]
-    gains = [np.median([gained(cells, name, metric) for cells in made], axis=0) for name in names]
-    return test(pd.DataFrame(gains).dropna(axis=1)).all()
+def in_splits(reading, name, metric, test):
+    return holds(test(gained(ours(reading), name, metric).dropna()))
 
 
 # %% tags=["hide-input"]
-labels, tallies = {"accuracy": "accuracy", "mcc": "MCC", "mae": "relative MAE"}, {}
-for words, (names, metric, rule, test) in prose.items():
-    told = true_in_splits(map(Reading, ORDINARY), names, metric, test)
-    both = [told, true_in_splits([inferred], names, metric, test)]
-    own, other = tallies[words] = [f"{x.sum()} of {len(x)}" if len(x) else None for x in both]
+labels = {"accuracy": "accuracy", "mcc": "MCC", "mae": "relative MAE"}
+tallies = {}
+for words, (name, metric, rule, test) in statements.items():
+    by_reading = {how: in_splits(reading, name, metric, test) for how, reading in readings.items()}
+    choices = {
+        f"{scaler} scaling as Others": in_splits(Reading(scaler), name, metric, test)
+        for scaler in ORDINARY
+    }
     page.judge(
         "Section IV-E",
-        f"DTization {words} (Section IV-E)",
-        told,
+        f"DTization {words}",
+        by_reading["as described"].unless_changed_by(choices),
         "dtization-prose",
         "as described",
-        criterion=f"in a split, {labels[metric]} shows {rule} against the median of the four "
-        "ordinary scalers",
-        published=" and ".join(f"{gained(printed, name, metric):+.3f}" for name in names),
-        ours=f"true in {own} splits (by our inferred recipe, in {other})" if own else "",
+        criterion=f"in a split of {TITLES[name]}, {labels[metric]} shows {rule}",
+        published=f"{gained(printed, name, metric):+.3f}",
     )
-tallies = pd.DataFrame(tallies, readings).T.rename_axis("DTization …")
+    tallies[words] = {how: found.ours or NOT_RUN for how, found in by_reading.items()}
+tallies = pd.DataFrame(tallies).T.rename_axis("DTization …")
 page.table(tallies, "dtization-prose", caption="The splits in which each statement holds")
 
 # %% [markdown]
-# Read these with the rival in mind. Under the inferred reading, a gain is over no scaling. As
-# described, MAE can neither rise nor fall: against all but the logarithm, linear regression ties.
+# Under the inferred reading, a gain is a gain over no scaling at all.
 #
 # ## Conclusion
 
@@ -467,23 +581,22 @@ page.table(tallies, "dtization-prose", caption="The splits in which each stateme
 scope = "" if "credit-card" in sets else " (its largest gain, on credit cards, is not run)"
 neither_fits = (fits["verdict"][:, "as described"] == "differs").all()
 page.conclude(
-    f"**Does not reproduce: DTization's two tables of results**{scope}. They do fit a recipe in "
-    f"which its rivals leave the data unscaled. That is our inference.{page.scope(sets)}",
+    f"**DTization's two tables do not reproduce as described**{scope}. They do fit a recipe in "
+    f"which the ordinary scalers leave the data unscaled. That is our inference.{page.scope(sets)}",
     not page.quick and neither_fits and distance(miss(inferred)) <= SPREADS,
     finding="7-dtization-tables",
 )
 
 # %% [markdown]
-# A recipe matches spreads, not digits, and in the committed run no reading explains why Fetal
-# health's two printed rows agree in all five metrics.
-# A row copied by mistake would; we cannot tell.
+# The clues are arithmetic, and anyone can check them. The recipe is an inference: it matches
+# spreads, not digits, and it does not explain the two equal rows for Fetal health.
 #
 # If the recipe is right, each departure would be an easy slip. The author's scaler changes its
 # input in place, for instance, and scikit-learn's scalers, called the same way, would return a
 # result that is then lost. That cause is only a guess.
 #
-# None of this shows that DTization is a poor scaler, only that these tables do not test it against
-# its rivals. [The next notebook](13-dtization-comparison.ipynb) does.
+# None of this shows that DTization is a poor scaler, only that these tables seem not to test it
+# against the ordinary scalers. [The next notebook](13-dtization-comparison.ipynb) does.
 
 # %% tags=["hide-input"]
 page.finish()

@@ -22,7 +22,7 @@ from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, loa
 from irvis import DTization, compare_scalers
 from irvis.plots import dtization as draw
 from irvis.study.contest.significance import contrasts
-from irvis.study.criteria import DESCRIBED, WORTHWHILE, gain
+from irvis.study.criteria import gain, not_tested
 from irvis.study.datasets import load, names
 from irvis.study.page import Page
 from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS
@@ -105,28 +105,37 @@ tests = contrasts(gains)
 
 alt = "Each set's gain, with the mean and its interval, for five rivals and the control."
 page.figure(draw.gains(gains, tests), "dtization-comparison", alt)
-page.say(
-    "Read the bottom line first: the test can see a gain only if that interval lies above 0. The "
-    "top four are the paper's claim. One *differs* only if the control is seen and its own "
-    f"interval rules out a gain of {WORTHWHILE}."
-)
+page.table(tests, "dtization-comparison-tests", caption="Mean gains, with their 95% intervals")
+
+# %% [markdown]
+# Read the bottom line first: the test can see a gain if that interval lies above 0. The top four
+# are the paper's claim. It speaks of the ordinary scalers as one, so we judge it against standard
+# scaling, and ask whether any of the other three would change the verdict.
 
 # %%
 SAMPLE = "Credit card (sample)"
 sampled = SAMPLE in means.index
 unit = "MCC or R² (Credit card is a sample)" if sampled else "MCC or R²"
-verdicts = {}
-for rival in ORDINARY:
-    lead = [] if page.quick else gains[f"DTization − {rival}"]
-    found = gain(lead, unit, ("standard scaling over none", control))
-    found = found.checked_on(sets, names("dtization"))
-    claim = f"DTization does better than {rival} scaling across the data sets (Abstract, Section V)"
-    verdicts[rival] = page.judge("Abstract", claim, found, "dtization-comparison").verdict
+against = {
+    f"{rival} scaling": gain(gains[f"DTization − {rival}"], unit, ("standard over none", control))
+    for rival in ORDINARY
+}
 
-tests["verdict"] = [*verdicts.values(), "", ""]
-page.table(tests, "dtization-comparison-tests", caption="Mean gains, with their 95% intervals")
-claim = "Exponentially falling weights did better in a trial not shown (Section III)"
-page.judge("Section III", claim, DESCRIBED, "dtization-comparison")
+
+@page.claim("Abstract", "dtization-comparison", run=not page.quick)
+def better():
+    """DTization does noticeably better than the traditional scalers (Abstract, Section V).
+
+    Against standard scaling
+    """
+    found = against["standard scaling"].unless_changed_by(against)
+    return found.checked_on(sets, names("dtization"))
+
+
+# %% tags=["hide-input"]
+claim = "By experiment, weights that fall exponentially with depth give better results"
+evidence = not_tested("the paper does not say with what they were compared")
+page.judge("Section III", claim, evidence, "dtization-comparison")
 
 # %% [markdown]
 # Does the answer hang on our choices? Here is the same test with the rules of the author's code
@@ -185,24 +194,23 @@ page.table(elsewhere, "dtization-fresh-tests", caption="Mean gains on the other 
 # ## Conclusion
 
 # %%
-caveat = " One set is a fraud-rich sample of the credit cards." if sampled else ""
-if sampled and checks["from"].iloc[-1] <= 0:
-    caveat += " Without it our positive control fails, so this is not firm."
+standard = tests.loc["DTization − standard"]
+caveat = " One data set is a fraud-rich sample of the credit cards." if sampled else ""
 page.conclude(
-    "**DTization shows no measurable gain over standard scaling**: its mean gain in MCC or R² is "
-    f"{gains['DTization − standard'].mean():+.3f}.{caveat}{page.scope(sets)}",
-    verdicts["standard"] == "differs",
+    "**We measure no gain of DTization over standard scaling.** Its mean gain in MCC or R² is "
+    f"{standard['mean gain']:+.3f}, with a 95% interval from {standard['from']:+.3f} to "
+    f"{standard['to']:+.3f}.{caveat}{page.scope(sets)}",
+    not page.quick and len(sets) > 2 and standard["from"] <= 0,
     finding="8-dtization-comparison",
 )
 if not page.quick:
     page.conclude("It shows no gain on the eight other sets.", elsewhere["from"].iloc[0] <= 0)
-if unsure := [rival for rival in ORDINARY if verdicts[rival] == "inconclusive"]:
-    page.say(f"Against {' or '.join(unsure)} scaling we cannot tell.")
 
 # %% [markdown]
-# These results are for one model, on tables of modest width. With many useless features, weighting
-# may have more to gain. On your own data, put the scaler in a pipeline and let cross-validation
-# choose between it and standard scaling.
+# Another `seed` moves these intervals by a hundredth or two, so a small gain is not ruled out.
+# And these results are for one model, on tables of modest width. With many useless features,
+# weighting may have more to gain. On your own data, put the scaler in a pipeline and let
+# cross-validation choose between it and standard scaling.
 #
 # That ends the two papers. Next we go [beyond them](14-joint-factor.ipynb).
 

@@ -48,7 +48,8 @@ result.auc_table()
 
 # %% [markdown]
 # That has the form of the paper's Table 18, but our numbers: OF follows its definition, which
-# [scores below the print](07-roc.ipynb), and CBLOF and FRGOD are stand-ins. Say so if you cite it.
+# [scores below the print](07-roc.ipynb), and CBLOF and FRGOD are approximations. Say so if you
+# cite it.
 #
 # Are the differences more than luck? Four sets cannot show it for a pair of methods: even four wins
 # of four have p = 2/2⁴. Without `sets` the call uses all twelve.

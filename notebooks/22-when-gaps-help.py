@@ -5,7 +5,7 @@
 #
 # The outlier paper is about incomplete data, yet it removes cells only at random. There OF
 # suffers, since it [counts gaps](06-missing-rate.ipynb), and random gaps say nothing. Real gaps
-# often have causes. **Is there a kind of gap for which OF is the method to choose?**
+# often have causes. **Is there a kind of gap that helps OF?**
 #
 # The experiment is one call of [`irvis.compare`](../docs/compare.md), so you can copy it for a
 # study of your own.
@@ -104,20 +104,21 @@ page.table(tests, "outlier-mechanisms-tests", caption=f"OF's gain in AUC at β =
 gain = tests["mean gain"].unstack()
 blind, telling = gain.loc[kinds[:3], FILLED], gain.loc["outliers"]
 page.conclude(
-    "**Choose OF only if outliers lose more cells than other rows.** In our trial of such gaps, "
-    f"with {rate:.0%} missing, it leads medians + kNN by {telling[FILLED]:.2f} "
-    f"in AUC, but most of that is in the gaps: it leads their mere count by {telling[COUNT]:.2f}, "
-    f"and kNN with missing-value indicators by {telling[MARKED]:.2f}. Under MCAR, MAR and MNAR it "
-    f"trails medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.{page.scope(sets)}",
-    blind.max() < 0 < telling.min() and telling[COUNT] < telling[FILLED] / 2,
+    "**In one trial of our own, gaps helped OF when outliers lost more cells than other rows.** "
+    f"With {rate:.0%} missing and λ = {page.parameters['lam']:g}, it then led medians + kNN by "
+    f"{telling[FILLED]:.2f} in AUC. Its lead over the mere count of gaps was {telling[COUNT]:.2f}, "
+    f"with p = {tests['corrected']['outliers', COUNT]:.2f}. Under the other three kinds of gap it "
+    f"trailed medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.{page.scope(sets)}",
+    blind.max() < 0 < telling[FILLED] and telling[COUNT] < telling[FILLED] / 2,
     finding="6-mechanisms",
 )
 unsure = tests.loc["outliers"].query("corrected > 0.05").index
 page.say(f"Not significantly beaten even when outliers lose more: {', '.join(unsure) or 'none'}.")
 
 # %% [markdown]
-# The last kind of gap is our own invention, and we chose its strength: a weaker link would help OF
-# less. Our MNAR hides high values, and other causes may act otherwise. With some labelled rows you
+# One λ and, by default, one draw are too little for advice on when to choose OF. The last kind of
+# gap is our own invention, and we chose its strength: a weaker link would help OF less.
+# Our MNAR hides high values, and other causes may act otherwise. With some labelled rows you
 # can check which case is yours: see whether the count of gaps alone has an AUC well above one half.
 
 # %% tags=["hide-input"]

@@ -24,9 +24,9 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
         last = [plan.Step(plan.find(plan.LEDGER), overrides)]
     others = [step for step in steps if step not in last]
     others.sort(key=lambda step: not step.name.startswith(plan.FIRST))
-    for name in records.keys() - {step.name for step in others + last}:  # their claims stay
+    for name in records.keys() - {step.name for step in others + last}:  # for the ledger
         for file in records[name]["files"]:
-            if file.startswith(("claims/", "cells/")):
+            if file.startswith(("claims/", "cells/", "findings/")):
                 if not (out / file).exists():
                     raise InputError(f"{out / file} is gone; select {name} too, to make it again")
                 folder.put(draft / file, (out / file).read_bytes())

@@ -34,7 +34,7 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
 
     def draw(ax: Any, place: pd.Series) -> None:
         ax.axvspan(-near, near, color=PALE, label=f"within {near} sd of our mean")
-        ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a printed cell")
+        ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a published number")
         ax.set_xscale("symlog", linthresh=near, linscale=0.5)
         ax.set_xticks([-100, -10, -near, 0, near, 10, 100])
         ax.xaxis.set_major_formatter("{x:g}")
@@ -45,8 +45,8 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     return style.grid(
         dict(places),
         draw,
-        "Tables III and IV: where the print falls among our random splits",
-        "print less our mean, in sd of our splits",
+        "Tables III and IV: where the published numbers fall among our random splits",
+        "published less our mean, in sd of our splits",
         height=0.22 * len(names) + 0.8,
         width=8,
         sharex=True,

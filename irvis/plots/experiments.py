@@ -33,7 +33,7 @@ LINES = {
     "NOOF": ("--", PINK),
     "IE": ("-", ORANGE),
     "FRGOD": (":", BLACK),
-    "in print": ("", BLACK),
+    "OF, published": ("--", BLACK),
 }
 # Seven colours and four dashes, taken in step, give 28 looks.
 OTHER_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#00606B", "#C2185B", "#1A237E", "#455A64"]
@@ -67,11 +67,11 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
 
 @styled
 def curves(results: Tables, title: str, x: str, y: str, mark: str = "", **options: Any) -> Figure:
-    """A line for each method, which is a column, against the index. The print has dots."""
+    """A line for each method, which is a column, against the index."""
 
     def draw(ax: Axes, table: pd.DataFrame) -> None:
         for method, look in _looks(table).items():
-            ax.plot(table[method], marker=mark if look["ls"] else ".", **look)
+            ax.plot(table[method], marker=mark, **look)
 
     return grid(results, draw, title, x, y, **options)
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import Tables
-from irvis.plots.style import BLACK, BLUE, GREEN, GREY, VERMILION, grid, panels, styled
+from irvis.plots.style import BLACK, BLUE, GREEN, GREY, PALE, SKY, VERMILION, grid, panels, styled
 
 
 @styled
@@ -22,19 +22,19 @@ def aucs(printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins:
         ax.axline((0.5, 0.5), slope=1, color=GREY, lw=0.8, zorder=0)
         ax.vlines(x[differs], x[differs], y[differs], VERMILION, lw=1, zorder=0)
         for label, which, marker, size, colour, fill in [
-            ("same table: exact", same, "*", 15, GREEN, GREEN),
-            ("same table: differs", differs, "D", 7, VERMILION, VERMILION),
-            ("near table, random gaps", match == "near", "o", 5, BLUE, BLUE),
-            ("table not found", match == "none", "o", 5, GREY, "none"),
+            ("same data: exact", same, "*", 15, GREEN, GREEN),
+            ("same data: differs", differs, "D", 7, VERMILION, VERMILION),
+            ("other random gaps", match == "near", "o", 5, BLUE, BLUE),
+            ("data not reconstructed", match == "none", "o", 5, GREY, "none"),
         ]:
             ax.plot(
                 x[which], y[which], marker, ms=size, c=colour, mfc=fill, zorder=size, label=label
             )
         ax.set(xlim=(0.38, 1.04), ylim=(0.38, 1.04))
 
-    methods = {f"{m} (ours is a stand-in)" if m in stand_ins else m: m for m in printed}
-    title = f"{ours.count().sum()} printed AUCs against ours: above the line, the print is higher"
-    return grid(methods, draw, title, "our AUC", "printed AUC", sharex=True, sharey=True)
+    methods = {f"{m} (our approximation)" if m in stand_ins else m: m for m in printed}
+    title = f"{ours.count().sum()} published AUCs against ours: above the line, theirs is higher"
+    return grid(methods, draw, title, "our AUC", "published AUC", sharex=True, sharey=True)
 
 
 @styled
@@ -60,3 +60,29 @@ def by_method(
     figure.suptitle(title)
     figure.supxlabel(f"Across, for each method anew: {x}. Up: {y}. Dots: printed. Line: ours.")
     return figure
+
+
+@styled
+def auc_ranges(runs: Mapping[str, pd.Series], published: pd.Series) -> Figure:
+    """A row for each data set, with its published AUC and a bar for each kind of run.
+
+    Each of the up to three `runs` holds AUCs, indexed by data set. Its bar spans all of them.
+    """
+
+    def draw(ax: Axes, _: None) -> None:
+        rows = pd.Series(range(len(published)), published.index)
+        looks = zip([-0.24, 0, 0.24], [BLUE, SKY, GREY], strict=True)
+        for (kind, aucs), (shift, colour) in zip(runs.items(), looks, strict=False):
+            span = aucs.groupby(level=0).agg(["min", "max"])
+            places = rows[span.index] + shift
+            ax.hlines(places, span["min"], span["max"], colour, lw=5, label=kind)
+        ax.plot(published, rows, "D", color=VERMILION, ms=7, label="published")
+        ax.set_yticks(rows, rows.index)
+        ax.set_yticks(rows[1:] - 0.5, minor=True)
+        ax.tick_params(axis="y", which="both", length=0)
+        ax.grid(axis="y", which="minor", color=PALE)
+        ax.set_ylim(len(rows) - 0.5, -0.5)
+        ax.locator_params(axis="x", nbins=8)
+
+    title = "OF's published AUC, and the range of our runs"
+    return grid({"": None}, draw, title, "AUC of OF", height=0.45 * len(published) + 0.6, width=8)

@@ -1,7 +1,7 @@
 """The tests that give every verdict: `exact`, `near`, `holds` and `gain`. Each returns `Evidence`.
 
 Our side is empty, or in `exact` None, where it was not run. It holds NaN where a run failed, and
-then there is no verdict.
+then there is no verdict. A control never changes a verdict: it fills the field `tells_apart`.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -12,55 +12,89 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-VERDICTS = ["exact", "consistent", "inconclusive", "differs", "not run", "no verdict", "described"]
+RESULTS = ["exact", "consistent", "inconclusive", "differs"]  # from agreement to disagreement
+VERDICTS = [*RESULTS, "not tested", "not run", "no verdict"]
 TOLERANCE = 0.05  # of a share, an AUC or an outlier factor, all of which run from 0 to 1
-SPREADS = 2
+SPREADS = 2  # the tolerance where the unit is a standard deviation
 LEVEL = 0.05
 MOSTLY = 0.8
 WORTHWHILE = 0.02  # the least gain in AUC, MCC or R² that we would call one
-FEW = 5  # controls, below which each must fail
 
 RULE = f"""\
-| A claim that is | is *consistent* if | *differs* if |
+| Verdict | Rule | A made-up example |
 |---|---|---|
-| **a table or curve** | its distance from the print is within the tolerance, at most {LEVEL:.0%} \
-of the controls come as near, and the control lies beyond the tolerance | its distance \
-exceeds the tolerance |
-| **a statement** | it holds in at least {MOSTLY:.0%} of our distinct runs, and is not as true of \
-most other methods | it holds in at most \
-{1 - MOSTLY:.0%} of them |
-| **a gain over data sets** | its {1 - LEVEL:.0%} interval lies above 0 | the interval lies below \
-{WORTHWHILE}, and the same test detects its control, if it has one |
+| **exact** | Nothing is random, and we get the published digits. | The paper gives 0.2424, and we \
+get 0.24244. |
+| **consistent** | Our mean is within {TOLERANCE} of the published numbers; or a statement is true \
+in at least {MOSTLY:.0%} of our runs; or the {1 - LEVEL:.0%} interval of a gain lies above 0. | \
+The paper gives 0.90. Our runs give 0.86 and 0.90, so their mean is 0.02 away. |
+| **differs** | Nothing is random, and we get other digits; or none of our runs comes within \
+{TOLERANCE}; or a statement is true in at most {1 - MOSTLY:.0%} of them; or the interval of a gain \
+lies below {WORTHWHILE}. | The paper gives 0.90. Our runs give 0.70 and 0.80, so even the nearer \
+is 0.10 away. |
+| **inconclusive** | The result lies between those two; or the verdict changes with a reasonable \
+choice of ours, such as λ; or the mismatch may come from our copy of the data. | The paper gives \
+0.90. Our runs give 0.78 and 0.88: their mean is 0.07 away, but one comes near. |
+| **not tested** | There is nothing to measure. | A diagram of a method. |
+| **not run** | This run lacked the data or the parameters. | A download was needed, offline. |
+| **no verdict** | A computation failed. | A method returned NaN. |
 
-Anything between is *inconclusive*, and so is a test on a table that we know is not the paper's. The
-distance is the root mean square difference between the print and our mean, in a table's worst
-column. The tolerance is {TOLERANCE} on a scale from 0 to 1 or, if that is more, {SPREADS} times the
-distance of one of our own repeats. A control is a wrong answer: another method, another table, or
-doing nothing. Of {FEW} or more we take the median, and of fewer the nearest.
+The distance between two lists of numbers is their root mean square difference, and a table is as
+far off as its worst column. DTization's tables mix units, so there we measure in standard
+deviations of our runs, and allow {SPREADS}.
 
-Values that a paper determines fully are *exact* if all round to the printed digits, and otherwise
-they differ. *Not run* means that this run lacked the data sets or the parameters that the test
-needs, *no verdict* that a computation failed, and *described* that there is nothing to test. A
-claim that was checked on only some of its data sets says on how many.
+A *control* is the same test on an answer that we know to be wrong, or on a gain that we know to be
+real. It never changes a verdict. The column *tells apart* says whether the test got its control
+right; where it says *no*, the test is a weak one.
 """
 
 
 class Evidence(NamedTuple):
+    """A verdict and what it rests on, all as text. docs/reproduce.md explains the fields."""
+
     verdict: str = "not run"
     published: str = ""
     ours: str = ""
     spread: str = ""
     criterion: str = ""
     control: str = ""
+    tells_apart: str = ""
+    doubt: str = ""
 
     def _ipython_display_(self) -> None:
         """A cell that ends by entering a claim shows nothing."""
 
     def doubted(self, reason: str) -> "Evidence":
-        """The same numbers, which for a `reason` (if there is one) decide nothing."""
-        if not reason or not self.is_result:
+        """The same, but a mismatch is inconclusive if there is a `reason` why it may be ours."""
+        if not reason or self.verdict not in ("differs", "inconclusive"):
             return self
-        return self._replace(verdict="inconclusive", ours=f"{self.ours}, but {reason}")
+        return self._inconclusive(reason)
+
+    def unless_changed_by(self, choices: Mapping[str, "Evidence"]) -> "Evidence":
+        """The same, but inconclusive if one of our other `choices` gives another verdict.
+
+        Each is the same test under another reasonable choice, and is named so: "λ = 0.1".
+        """
+        if not self.is_result:
+            return self
+        if FAILED in choices.values():
+            return FAILED
+        steps = {
+            name: abs(RESULTS.index(other.verdict) - RESULTS.index(self.verdict))
+            for name, other in choices.items()
+            if other.is_result
+        }
+        if not any(steps.values()):
+            return self
+        furthest = max(steps, key=lambda name: steps[name])
+        other = choices[furthest]
+        return self._inconclusive(f"with {furthest} the verdict is '{other.verdict}': {other.ours}")
+
+    def controlled(self, control: str, tells_apart: bool) -> "Evidence":
+        """The same, with what a `control` scored, and whether the test got that control right."""
+        if not self.is_result:
+            return self
+        return self._replace(control=control, tells_apart="yes" if tells_apart else "no")
 
     def checked_on(self, at_hand: Collection[str], claimed: Collection[str]) -> "Evidence":
         """The same, saying how many of the data sets `claimed` were `at_hand`, unless all were."""
@@ -72,11 +106,19 @@ class Evidence(NamedTuple):
     @property
     def is_result(self) -> bool:
         """Whether the test ran, and gave numbers."""
-        return self.verdict not in ("not run", FAILED.verdict)
+        return self.verdict in RESULTS
+
+    def _inconclusive(self, reason: str) -> "Evidence":
+        doubt = f"{self.doubt}; {reason}" if self.doubt else reason
+        return self._replace(verdict="inconclusive", doubt=doubt)
 
 
-DESCRIBED = Evidence("described")
 FAILED = Evidence("no verdict", ours="a run failed")
+
+
+def not_tested(reason: str) -> Evidence:
+    """The evidence for a claim that has no test, for a `reason`."""
+    return Evidence("not tested", ours=reason)
 
 
 def any_failed(*results: Any) -> bool:
@@ -96,7 +138,7 @@ def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
         if ours != printed:
             wrong.append(f"{name}: {ours}, not {printed}")
     absent = f"{len(pairs) - len(ran)} not run" if len(ran) < len(pairs) else ""
-    found = Evidence("not run", f"{len(pairs)} values", "", absent, "all give the printed digits")
+    found = Evidence("not run", f"{len(pairs)} values", "", absent, "all give the published digits")
     if not ran:
         return found
     tally = f"{len(ran) - len(wrong)} of {len(ran)} match"
@@ -108,32 +150,44 @@ def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
 
 
 def near(
-    printed: ArrayLike, runs: Any, controls: Iterable[ArrayLike], control: str, unit: str
+    printed: ArrayLike,
+    runs: Any,
+    controls: Iterable[ArrayLike],
+    control: str,
+    unit: str,
+    *,
+    other_runs: Iterable[ArrayLike] = (),
+    tolerance: float = TOLERANCE,
 ) -> Evidence:
-    """A list, or a table by its worst column. `runs` has one like `printed` for each repeat.
+    """Judge a published list or table by its distance from ours, in the `unit` of its numbers.
 
-    `controls` are wrong answers of the same shape, and `control` says what they are.
+    `runs` has one like `printed` for each repeat, and `other_runs` more of them, made with other
+    reasonable settings. `controls` are wrong answers of that shape, and `control` names them.
     """
-    found = Evidence(published=f"{np.size(printed)} values", criterion=f"rms distance in {unit}")
+    criterion = f"a distance in {unit} of at most {tolerance:g}"
     if not np.size(runs):
-        return found
+        return Evidence(published=f"{np.size(printed)} values", criterion=criterion)
     controls = list(controls)
-    if any_failed(printed, runs, *controls):
+    other_runs = list(other_runs)
+    if any_failed(printed, runs, *other_runs, *controls):
         return FAILED
     repeats = np.asarray(runs, float).reshape(-1, *np.shape(printed))
-    ours = distance(printed, repeats.mean(axis=0))
-    noise = distance(repeats.std(axis=0, ddof=min(len(repeats) - 1, 1)), 0)
-    tolerance = max(TOLERANCE, SPREADS * noise)
-    wrong = np.array([distance(printed, each) for each in controls])
-    typical = np.median(wrong) if len(wrong) >= FEW else min(wrong, default=0)
-    apart = typical > tolerance and np.mean(wrong <= ours) <= LEVEL
-    return found._replace(
-        verdict="differs" if ours > tolerance else "consistent" if apart else "inconclusive",
-        ours=f"distance {ours:.3f}",
-        spread=f"{noise:.3f}",
-        criterion=f"{found.criterion} at most {tolerance:.3f}, which the control must exceed",
-        control=f"{control}: {typical:.3f}",
+    of_mean = distance(printed, repeats.mean(axis=0))
+    of_nearest = min(distance(printed, run) for run in [*repeats, *other_runs])
+    spread = distance(repeats.std(axis=0, ddof=min(len(repeats) - 1, 1)), 0)
+    found = Evidence(
+        verdict=_verdict(passes=of_mean <= tolerance, fails=of_nearest > tolerance),
+        published=f"{np.size(printed)} values",
+        ours=f"distance {of_mean:.3f} (of our nearest run, {of_nearest:.3f})",
+        spread=f"{spread:.3f}",
+        criterion=criterion,
     )
+    if found.verdict == "inconclusive":
+        found = found._replace(doubt="another draw or another setting of ours comes near enough")
+    if not controls:
+        return found
+    of_control = min(distance(printed, each) for each in controls)
+    return found.controlled(f"{control}: distance {of_control:.3f}", of_control > tolerance)
 
 
 def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
@@ -145,14 +199,17 @@ def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
         return Evidence(published="stated")
     if any_failed(truth, of_others):
         return FAILED
-    own, others = np.ravel(truth).astype(bool), np.ravel(of_others)
-    true = own.mean() >= MOSTLY and not (others.size and others.mean() >= MOSTLY)
-    return Evidence(
-        "consistent" if true else "differs" if (~own).mean() >= MOSTLY else "inconclusive",
-        "stated",
-        f"true in {own.sum()} of {own.size} runs" if own.size > 1 else str(own[0]).lower(),
-        control=f"as true of {others.sum()} of {others.size} other methods" if others.size else "",
+    own = np.ravel(truth).astype(bool)
+    found = Evidence(
+        verdict=_verdict(passes=own.mean() >= MOSTLY, fails=(~own).mean() >= MOSTLY),
+        published="stated",
+        ours=f"true in {own.sum()} of {own.size} runs" if own.size > 1 else str(own[0]).lower(),
     )
+    others = np.ravel(of_others)
+    if not others.size:
+        return found
+    control = f"also true of {others.sum()} of {others.size} other methods"
+    return found.controlled(control, others.mean() < 0.5)
 
 
 def as_evidence(found: Any) -> Evidence:
@@ -164,35 +221,48 @@ def gain(gains: Any, unit: str, control: tuple[str, Any] | None = None) -> Evide
 
     `control` names a gain that is surely real, to show whether the test could detect one.
     """
-
-    def summary(values: Any) -> str:
-        return "{:+.3f} ({:+.3f} to {:+.3f})".format(np.mean(values), *interval(values))
-
-    rule = f"interval of the mean gain in {unit} above 0; it differs if below {WORTHWHILE}"
+    criterion = f"the interval of the mean gain in {unit} lies above 0"
     if not len(gains):
-        return Evidence(published="stated", criterion=rule)
+        return Evidence(published="stated", criterion=criterion)
     if any_failed(gains, control[1] if control else ()):
         return FAILED
     low, high = interval(gains)
-    able = control is None or interval(control[1])[0] > 0
-    return Evidence(
-        "consistent" if low > 0 else "differs" if high < WORTHWHILE and able else "inconclusive",
-        "stated",
-        summary(gains),
-        f"{len(gains)} data sets",
-        rule,
-        f"{control[0]}: {summary(control[1])}" if control else "no gain: 0",
+    found = Evidence(
+        verdict=_verdict(passes=low > 0, fails=high < WORTHWHILE),
+        published="stated",
+        ours=_with_interval(gains),
+        spread=f"{len(gains)} data sets",
+        criterion=criterion,
     )
+    if control is None:
+        return found
+    name, real_gains = control
+    return found.controlled(f"{name}: {_with_interval(real_gains)}", interval(real_gains)[0] > 0)
+
+
+def _verdict(passes: bool, fails: bool) -> str:
+    if passes:
+        return "consistent"
+    return "differs" if fails else "inconclusive"
+
+
+def _with_interval(gains: Any) -> str:
+    low, high = interval(gains)
+    return f"{np.mean(gains):+.3f} ({low:+.3f} to {high:+.3f})"
 
 
 def _places(printed: str) -> int:
     return len(printed.partition(".")[2])
 
 
+def rounding(printed: str) -> float:
+    """How far a number can lie from its printed digits: half a unit of their last place."""
+    return 0.5 * 10.0 ** -_places(printed)
+
+
 def rounds_to(value: ArrayLike, printed: str) -> np.ndarray:
     """Whether a number gives the printed digits."""
-    half = 0.5 * 10.0 ** -_places(printed)
-    return np.abs(np.asarray(value) - float(printed)) <= half * (1 + 1e-9)
+    return np.abs(np.asarray(value) - float(printed)) <= rounding(printed) * (1 + 1e-9)
 
 
 def distance(one: ArrayLike, other: ArrayLike) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ from irvis.study.forms import Form
 # docs/reproduce.md explains the columns.
 CLAIMS = [
     *("paper", "item", "claim", "published", "ours", "spread", "verdict", "notebook"),
-    *("reading", "criterion", "control", "exhibit", "caption"),
+    *("reading", "criterion", "control", "exhibit", "caption", "tells_apart", "doubt"),
 ]
 CELLS = [
     *("paper", "item", "reading", "dataset", "row", "column"),
@@ -27,7 +28,7 @@ def csv(table: pd.DataFrame) -> str:
 
 
 def read(files: Iterable[Path], columns: list[str] = CLAIMS) -> pd.DataFrame:
-    """Files as one table of text. The claims of release 0.1.0 end at the column `notebook`."""
+    """Files as one table of text. Columns that an earlier release did not write are empty."""
     parts = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
     return pd.concat([pd.DataFrame(columns=columns), *parts], ignore_index=True).fillna("")
 
@@ -43,29 +44,49 @@ def cells(out: Path, records: folder.Records) -> pd.DataFrame:
     return read((out / f for f in sorted(folder.files(records)) if f.startswith("cells/")), CELLS)
 
 
-def latest(reader: str) -> tuple[pd.DataFrame, str]:
-    """The output folder's claims or, if it has none, the committed ones; and which they are."""
+class Run(NamedTuple):
+    """What the ledger shows of a run."""
+
+    source: str  # which run it is, in words
+    claims: pd.DataFrame
+    findings: list[tuple[str, str]]
+    by_earlier_rules: list[str]
+
+
+def latest(reader: str) -> Run:
+    """The output folder's run without the notebook `reader` or, if none, the committed run."""
     if out := output_folder():
         others = {name: each for name, each in folder.read(out).items() if name != reader}
         if len(made := claims(out, others)):
-            return made, "this run"
-    return read([RESULTS / "claims.csv"]), "the committed run"
+            return Run("this run", made, findings(out, others), judged_by_earlier_rules(out))
+    committed = read([RESULTS / "claims.csv"])
+    return Run("the committed run", committed, findings(RESULTS, folder.read(RESULTS)), [])
 
 
-def of_first_release(reader: str) -> list[str]:
-    """The output folder's other notebooks whose claims are of release 0.1.0, with no criteria."""
-    if not (out := output_folder()):
-        return []
-    files = {name: out / "claims" / f"{name}.csv" for name in folder.read(out) if name != reader}
-    tables = {name: pd.read_csv(file) for name, file in sorted(files.items())}
-    return [name for name, table in tables.items() if len(table) and "criterion" not in table]
+def findings(out: Path, records: folder.Records) -> list[tuple[str, str]]:
+    """A folder's findings in the order of their files: each one's notebook, and its text."""
+    notebook_of = {file: name for name in records for file in records[name]["files"]}
+    files = sorted(file for file in notebook_of if file.startswith("findings/"))
+    return [(notebook_of[file], (out / file).read_text("utf-8").strip()) for file in files]
+
+
+def judged_by_earlier_rules(out: Path) -> list[str]:
+    """The notebooks whose claims in the folder `out` were written by an earlier release."""
+    files = {name: out / "claims" / f"{name}.csv" for name in sorted(folder.read(out))}
+    tables = {name: pd.read_csv(file) for name, file in files.items() if file.exists()}
+    return [name for name, table in tables.items() if len(table) and "tells_apart" not in table]
 
 
 def form(claims: pd.DataFrame, caption: str) -> Form:
     """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
-    shown = claims[["claim", "verdict", "item", "reading", "ours", "control", "criterion"]]
+    doubts = claims["doubt"].where(claims["doubt"] == "", ". In doubt: " + claims["doubt"])
+    shown = claims.assign(ours=claims["ours"] + doubts)
+    shown = shown[
+        ["claim", "verdict", "item", "reading", "ours", "tells_apart", "control", "criterion"]
+    ]
+    shown = shown.loc[:, (shown != "").any()].rename(columns={"tells_apart": "tells apart"})
     links = claims["notebook"] + ".ipynb#" + claims["exhibit"]
-    return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=[*links])
+    return Form(shown.reset_index(drop=True), caption, links=[*links])
 
 
 def by_item(claims: pd.DataFrame, paper: str) -> Iterator[tuple[str, dict, pd.DataFrame]]:
@@ -83,5 +104,10 @@ def by_item(claims: pd.DataFrame, paper: str) -> Iterator[tuple[str, dict, pd.Da
         rows = items[item]
         own = (caption for caption in rows["caption"] if caption.startswith(f"{item}. "))
         title = next(own, item if len(rows) > 1 else f"{item}. {rows['claim'].iloc[0]}")
-        counts = rows["verdict"].value_counts()
-        yield title, {name: counts[name] for name in VERDICTS if name in counts}, rows
+        yield title, count_verdicts(rows), rows
+
+
+def count_verdicts(claims: pd.DataFrame) -> dict[str, int]:
+    """How many claims have each verdict. Those that only an earlier release gave come last."""
+    counts = claims["verdict"].value_counts()
+    return {name: counts[name] for name in [*VERDICTS, *counts.index] if name in counts}

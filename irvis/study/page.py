@@ -83,7 +83,7 @@ class Page:
         self.say("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")
 
     def conclude(self, markdown: str, holds: Any = True, finding: str = "") -> None:
-        """Show a sentence if this run bears it out. A `finding` heads the README and book."""
+        """Show a sentence if this run bears it out. A `finding` heads the book."""
         borne_out = not criteria.any_failed(holds) and holds
         text = markdown.strip() if borne_out else UNSUPPORTED
         self.say(text)
@@ -116,7 +116,7 @@ class Page:
                 found = criteria.holds([*map(test, on)], [*map(test, control)])
             rule = "; ".join(filter(None, [rule.rstrip("."), found.criterion]))
             found = self.judge(item, claim.rstrip("."), found, exhibit, criterion=rule)
-            shown = {"Ours": found.ours, "Control": found.control}
+            shown = {"Ours": found.ours, "In doubt": found.doubt, "Control": found.control}
             details = "".join(f" {label}: {text}." for label, text in shown.items() if text)
             self.say(f"> *{claim}* **{found.verdict.capitalize()}.**{details}")
             return found

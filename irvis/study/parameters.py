@@ -16,7 +16,7 @@ NUMBERS = {
     "lam": (0.0, 1),
     "mu": (0.0, 1),
     "missing_rate": (0.0, 0.9),
-    "repeats": (1, math.inf),
+    **dict.fromkeys(["repeats", "draws"], (1, math.inf)),
     "splits": (2, math.inf),
     "folds": (2, math.inf),
     "trees": (1, math.inf),
@@ -38,7 +38,7 @@ CHOICES = {
 }
 LISTS = ("lams", "missing_rates", "papers", "datasets", "mechanisms")  # items as the singular
 SWITCHES = ("quick", "full_credit_card", "forest")
-QUICK = {"repeats": 1, "folds": 2, "splits": 5, "trees": 4}  # what a quick run sets
+QUICK = {"repeats": 1, "draws": 5, "folds": 2, "splits": 5, "trees": 4}  # what a quick run sets
 
 
 def declared(script: Path) -> dict[str, str]:

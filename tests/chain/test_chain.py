@@ -248,7 +248,8 @@ def test_a_folder_of_format_1_opens_whole(out, book, dead_links, capsys):
     assert all(folder.read(out)[name] == records[name] for name in records)
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
     assert "There are 9 claims" in html(out, "19-ledger")
-    assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, "19-ledger")
+    for page in "19-ledger", "claims":
+        assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, page)
     assert "worked example reproduces" in html(out, "index") and html(out, "02-data-sets")
     assert html(out, "claims").count("<li><span") == 9
     assert dead_links(out / "site") == [] and not stale.exists()
@@ -513,7 +514,7 @@ def test_an_offline_run_says_what_it_checked_and_gives_no_false_reason(tmp_path,
     assert main(["reproduce", "2", "4", "7", "11", "19", "--quick", "--out", str(tmp_path)]) == 0
     claims = ledger.read([tmp_path / "claims.csv"]).drop_duplicates("item").set_index("item")
     assert claims.loc["Table I", "ours"].startswith("2 of 5 sets checked")
-    assert claims.loc["Table 3", "ours"].startswith("7 of 12 sets checked")
+    assert claims.loc["Table 3", "ours"].startswith("2 of 5 sets checked")
     assert claims.loc["Table 10", "published"] == "50 values"
     page = nbformat.read(tmp_path / "notebooks" / "19-ledger.ipynb", 4)
     shown = str([cell.get("outputs") for cell in page.cells])

@@ -20,35 +20,45 @@ def test_facts_must_give_the_printed_digits(ours, verdict):
     assert exact(pairs).verdict == verdict
 
 
-def shuffles(table):
-    return [np.roll(table, shift, axis=1) for shift in range(2, 7)]
-
-
 @pytest.mark.parametrize(
-    ("printed", "ours", "verdict"),
+    ("ours", "verdict"),
     [
-        (TABLE, TABLE + 0.02, "consistent"),
-        (TABLE, TABLE + 0.1, "differs"),
-        (TABLE, TABLE + 0.1 * (np.arange(8) == 0), "differs"),  # one column cannot hide
-        (TABLE, np.roll(TABLE, 1, axis=1), "differs"),
-        (TABLE / 20, TABLE / 20, "inconclusive"),  # any order of its columns would pass
-        (TABLE, None, "not run"),
+        (TABLE + 0.02, "consistent"),
+        (TABLE + 0.1, "differs"),
+        (TABLE + 0.1 * (np.arange(8) == 0), "differs"),  # one column cannot hide
+        (np.roll(TABLE, 1, axis=1), "differs"),
     ],
 )
-def test_a_table_is_judged_whole_and_against_its_control(printed, ours, verdict):
-    runs = [] if ours is None else ours + rng.normal(0, 0.005, (5, 10, 8))
-    controls = [] if ours is None else shuffles(ours)
-    claim = near(printed, runs, controls, control="shuffled", unit="AUC")
-    assert claim.verdict == verdict and claim.control.startswith("shuffled") == (ours is not None)
+@pytest.mark.parametrize(
+    ("controls", "tells_apart"),
+    [([], ""), ([TABLE + 0.5], "yes"), ([TABLE + 0.04, TABLE + 0.5], "no")],
+)
+def test_a_table_is_judged_by_its_distance_whatever_its_control(
+    ours, verdict, controls, tells_apart
+):
+    claim = near(TABLE, ours + rng.normal(0, 0.005, (5, 10, 8)), controls, "shuffled", "AUC")
+    assert (claim.verdict, claim.tells_apart) == (verdict, tells_apart)
 
 
-def test_noisy_repeats_widen_the_tolerance_but_no_control_means_no_agreement():
-    runs = TABLE + 0.1 + rng.normal(0, 0.08, (20, 10, 8))
-    verdicts = [
-        near(TABLE, runs, controls, control="", unit="").verdict
-        for controls in (shuffles(TABLE), [])
-    ]
-    assert verdicts == ["consistent", "inconclusive"]
+def test_noisy_repeats_earn_no_agreement():
+    runs = TABLE + 0.19 + rng.normal(0, 0.12, (20, 10, 8))
+    assert near(TABLE, runs, [], "", "AUC").verdict == "differs"
+
+
+def test_a_run_with_another_setting_that_comes_near_makes_a_miss_inconclusive():
+    claim = near([0.9], [0.7, 0.8], [], "", "AUC", other_runs=[[0.88]])
+    assert claim.verdict == "inconclusive"
+    assert claim.ours == "distance 0.150 (of our nearest run, 0.020)"
+
+
+def test_a_verdict_that_changes_with_our_choice_is_inconclusive():
+    mixed, true, false = holds([True, False]), holds(True), holds(False)
+    assert false.unless_changed_by({"λ = 0.1": false, "λ = 0.2": holds([])}) == false
+    changed = false.unless_changed_by({"λ = 0.1": mixed, "λ = 0.2": true})
+    assert changed.verdict == true.unless_changed_by({"λ = 0.1": false}).verdict == "inconclusive"
+    assert changed.doubt == "with λ = 0.2 the verdict is 'consistent': true"
+    assert holds([]).unless_changed_by({"λ = 0.1": true}).verdict == "not run"
+    assert true.unless_changed_by({"λ = 0.1": holds(np.nan)}).verdict == "no verdict"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +75,7 @@ def test_a_statement_must_hold_or_fail_in_most_repeats(true, verdict):
         ([0.1, 0.11, 0.12], None, "consistent"),
         ([-0.1, 0, 0.1], None, "inconclusive"),
         ([-0.001, 0, 0.001], [0.1, 0.11, 0.12], "differs"),
-        ([-0.001, 0, 0.001], [0, 0, 0.9], "inconclusive"),
+        ([-0.001, 0, 0.001], [0, 0, 0.9], "differs"),
         ([0.5], None, "inconclusive"),
     ],
 )
@@ -74,11 +84,21 @@ def test_not_significant_is_not_differs(gains, control, verdict):
     assert gain(gains, "MCC", known).verdict == verdict
 
 
-def test_agreement_needs_a_control_that_fails():
-    assert holds(True, [True] * 7).verdict == "inconclusive"
-    controls = [TABLE + 0.04, TABLE + 0.5]  # their median would pass for a failing control
-    claim = near(TABLE, TABLE, controls, control="", unit="")
-    assert claim.verdict == "inconclusive"
+def test_a_control_only_says_whether_the_test_is_weak():
+    weak, strong = holds(True, [True] * 7), holds(True, [False] * 7)
+    assert weak.verdict == strong.verdict == "consistent"
+    assert (weak.tells_apart, strong.tells_apart) == ("no", "yes")
+    assert gain([0, 0.001], "MCC", ("blind", [0, 0, 0.9])).tells_apart == "no"
+    assert gain([0, 0.001], "MCC", ("real", [0.1, 0.11, 0.12])).tells_apart == "yes"
+
+
+def test_a_stored_verdict_of_an_earlier_release_is_still_counted():
+    claims = pd.DataFrame({"verdict": ["described", "differs", "exact", "exact"]})
+    assert list(ledger.count_verdicts(claims).items()) == [
+        ("exact", 2),
+        ("differs", 1),
+        ("described", 1),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -113,15 +133,16 @@ def test_a_heading_takes_the_items_caption_or_else_its_only_claim():
     assert headings == [("Table 4. Errors", {"exact": 2}), ("Fig. 1. c", {"exact": 1})]
 
 
-def test_a_doubt_takes_the_verdict_away_and_keeps_the_numbers():
+def test_a_doubt_softens_a_mismatch_and_keeps_the_numbers():
     assert holds(False).doubted("") == holds(False)
+    assert holds(True).doubted("why") == holds(True)
     assert holds([]).doubted("why").verdict == "not run"
-    assert holds(False).doubted("why")[:3] == ("inconclusive", "stated", "false, but why")
+    assert holds(False).doubted("why") == holds(False)._replace(verdict="inconclusive", doubt="why")
 
 
 def test_claims_survive_their_file_and_sort_by_item(tmp_path):
     page = Page("07-roc")
-    page.judge("Fig. 1", 'λ, "quoted"', criteria.DESCRIBED, "shown")
+    page.judge("Fig. 1", 'λ, "quoted"', criteria.not_tested("a diagram"), "shown")
     page.table(pd.DataFrame({"x": [1]}), "shown", caption="Its caption")
 
     @page.claim("Table 10", "absent", run=False)
@@ -140,15 +161,11 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
 
     (tmp_path / "claims.csv").write_text(ledger.csv(page.claims()), "utf-8")
     read = ledger.read([tmp_path / "claims.csv"])
-    assert list(read["verdict"]) == ["described", "not run", "differs"]
+    assert list(read["verdict"]) == ["not tested", "not run", "differs"]
     assert list(read["claim"]) == ['λ, "quoted"', "NA", "It is large"]
     assert list(read["exhibit"]) == ["table-shown", "", "table-shown"]
-    assert large[2:] == (
-        "true in 0 of 3 runs",
-        "",
-        "More than five",
-        "as true of 1 of 2 other methods",
-    )
+    assert (large.ours, large.criterion) == ("true in 0 of 3 runs", "More than five")
+    assert large.control == "also true of 1 of 2 other methods"
     items = [rows["item"].item() for *_, rows in ledger.by_item(read, "outlier")]
     assert items == ["Table 9", "Table 10", "Fig. 1"]
 

@@ -51,14 +51,13 @@ def write(out: Path, target: Path) -> None:
 
 def _lay_out(out: Path, source: Path) -> None:
     runs, files = folder.read(out), source / "_files"
-    made = {file: name for name in runs for file in runs[name]["files"]}
     figures = [name for name in folder.own_files(RESULTS) if name.startswith("figures/")]
     for name in [*MANUAL, *figures]:
         if (ROOT / name).is_file():
             folder.put(source / name, (ROOT / name).read_bytes())
     folder.write(files / folder.RUN, _without_download_errors(runs))
     folder.put(files / "cells.csv", ledger.csv(ledger.read([], ledger.CELLS)))  # 0.1.0 wrote none
-    for name in [*folder.SUMMARIES, *made]:
+    for name in [*folder.SUMMARIES, *folder.files(runs)]:
         if ("/" not in name or name.startswith("figures/")) and (out / name).exists():
             folder.put(files / name, (out / name).read_bytes())
 
@@ -68,16 +67,13 @@ def _lay_out(out: Path, source: Path) -> None:
     context = {
         "runs": runs,
         "not_run": [script.stem for script in plan.scripts() if script.stem not in runs],
-        "findings": [
-            (made[file], (out / file).read_text("utf-8").strip())
-            for file in sorted(made)
-            if file.startswith("findings/")
-        ],
+        "findings": ledger.findings(out, runs),
         "docs": sorted(file.stem for file in source.glob("docs/*.md")),
         "claims": ledger.read([out / "claims.csv"]),
         "by_item": ledger.by_item,
         "papers": datasets.PAPERS,
         "rule": criteria.RULE,
+        "earlier_rules": ledger.judged_by_earlier_rules(out),
         "url": url,
     }
 

@@ -13,6 +13,8 @@ import scipy
 from irvis.study.criteria import interval
 from irvis.study.forms import Form, text
 
+PERMUTATIONS = 9999
+
 
 @dataclass(frozen=True)
 class Friedman:
@@ -24,6 +26,12 @@ class Friedman:
     p: float  # Friedman's, by permuting each set's ranks: the paper's F is unsound on few sets
     alpha: float
     untested: str = ""  # why there is no test, if there is none
+
+    @property
+    def p_in_words(self) -> str:
+        """Such as "p = 0.02". If no permutation was as extreme, p is only an upper bound."""
+        relation = "≤" if self.p <= 1 / (PERMUTATIONS + 1) else "="
+        return f"p {relation} {self.p:.2g}"
 
     def behind(self, method: str) -> list[str]:
         """The methods that the two tests together place significantly behind this one."""
@@ -42,7 +50,7 @@ class Friedman:
         if self.untested:
             return Form(cells, f"Mean ranks. There is no test, as {self.untested}")
         caption = (
-            f"Mean ranks. Friedman's test has p = {self.p:.2g} by permutation (F = {self.f:.3f}, "
+            f"Mean ranks. Friedman's test has {self.p_in_words} by permutation (F = {self.f:.3f}, "
             f"critical value {self.critical_f:.3f}), and Nemenyi's critical difference is "
             f"{self.critical_difference:.3f}, at α = {self.alpha}"
         )
@@ -73,6 +81,7 @@ def friedman(scores: pd.DataFrame, alpha: float = 0.1) -> Friedman:
         ranks(scores).values.T,
         lambda *each, axis: (np.sum(each, axis) ** 2).sum(0),  # rises with χ²
         permutation_type="samples",
+        n_resamples=PERMUTATIONS,
         alternative="greater",
         rng=0,
     ).pvalue

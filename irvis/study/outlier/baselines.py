@@ -134,13 +134,13 @@ def outlier_degree(R: Array) -> Array:
 
 
 def cblof(X: Array, radius: float = RADIUS, seed: int = 0) -> Array:
-    """Our stand-in: CBLOF on shuffled rows, two being as alike as they have tolerant columns."""
+    """An approximation: CBLOF on shuffled rows, two being as alike as their tolerant columns."""
     order = np.random.default_rng(seed).permutation(len(X))
     return cluster_outlierness(tolerances(X, radius), order)
 
 
 def frgod(X: Array, radius: float = RADIUS) -> Array:
-    """Our stand-in: FRGOD on the relation 1 − d_a within `radius`, a gap related to itself only."""
+    """An approximation: FRGOD on the relation 1 − d_a within `radius`, a gap related to itself."""
     Z = on_unit_scale(X)
     apart = 3.0 * np.arange(1, len(X) + 1)[:, None]  # from every value, and from one another
     radii = np.full(X.shape[1], radius + SLACK)

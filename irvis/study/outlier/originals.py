@@ -1,4 +1,4 @@
-"""The seven baselines as their own authors define them: further rivals for the fair contest.
+"""The seven baselines as their own authors define them: further baselines for notebook 8.
 
 Each takes an n × m table X and returns n scores, higher meaning stranger. `codes` marks the columns
 of coded text. None takes a gap, so each gap first gets its column's commonest value. The settings

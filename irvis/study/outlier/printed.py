@@ -1,28 +1,49 @@
 """Our runs in the shapes of the outlier paper's tables, to set against the print."""
 
-import numpy as np
+from collections.abc import Iterable
+from typing import Any
+
 import pandas as pd
 
 from irvis.study import published
 from irvis.study.datasets import REGISTRY
 from irvis.study.outlier import ranking
+from irvis.study.outlier.experiment import compare
 from irvis.study.outlier.results import Detection
 
 #: How near each of our tables is to the paper's: "exact", "near" or "none".
 MATCH = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
 HELD = MATCH.index[MATCH != "none"]
+#: The data sets on which no draw of ours brings the baselines within the tolerance (notebook 5).
+IN_DOUBT = ["computer-hardware", "glass", "climate", "winequality-red"]
+#: The values of λ under which a claim about OF is tested. They end at that of Example 3.6.
+LAMS = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5]
+
+
+def at_each_lam(
+    sets: Iterable[str], experiment: dict[str, Any], lams: Iterable[float] = LAMS
+) -> dict[float, Detection]:
+    """OF's runs at each λ, on the same gaps as `compare` draws with the options `experiment`."""
+    options: dict[str, Any] = experiment | {"lam": sorted(lams), "beside": "OF"}
+    result = compare({}, list(sets), **options)
+    return {lam: result.at(lam=lam) for lam in result.runs["lam"].unique()}
 
 
 def counts(result: Detection, dataset: str) -> list[pd.DataFrame]:
-    """Tables 5 to 16, ties in row order: a table for each distinct repeat, or none if not run."""
-    depths, tables = published.found()[dataset].index, {}
-    for _, runs in result.rankings.query("dataset == @dataset").groupby("repeat"):
+    """Tables 5 to 16, ties in row order: a table for each repeat, or none if it was not run.
+
+    If no cell was removed, all repeats have the same data, and only the first is given.
+    """
+    depths = published.found()[dataset].index
+    all_runs = result.rankings.query("dataset == @dataset and (missing_rate > 0 or repeat == 0)")
+    tables = []
+    for _, runs in all_runs.groupby("repeat"):
         found = {
             run.method: ranking.found_in_row_order(run.scores, run.truth, depths)
             for run in runs.itertuples()
         }
-        tables[np.stack(runs["scores"]).tobytes()] = pd.DataFrame(found, depths)
-    return list(tables.values())
+        tables.append(pd.DataFrame(found, depths))
+    return tables
 
 
 def aucs(result: Detection) -> list[pd.DataFrame]:
@@ -31,8 +52,15 @@ def aucs(result: Detection) -> list[pd.DataFrame]:
 
 
 def doubt(dataset: str) -> str:
-    """Why a test on this set decides nothing, if so."""
-    return "our table is not the paper's" if MATCH[dataset] == "none" else ""
+    """Why a mismatch on this data set may be our own fault, or else an empty text."""
+    if dataset not in IN_DOUBT:
+        return ""
+    return "the baselines miss here, so our copy of this data set may not be the paper's"
+
+
+def with_of(tables: list[pd.DataFrame], other_of: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    """Each repeat's table, with the column OF from the same repeat in `other_of`."""
+    return [table.assign(OF=other["OF"]) for table, other in zip(tables, other_of, strict=True)]
 
 
 def swaps(table: pd.DataFrame) -> list[pd.DataFrame]:

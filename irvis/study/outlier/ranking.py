@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 
 def detection_curve(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -57,3 +58,15 @@ def threshold(scores: np.ndarray, truth: np.ndarray) -> float:
     if np.isnan(scores).any():
         return np.nan
     return float(np.sort(scores)[-truth.sum()])
+
+
+def auc_bounds(found: pd.Series, rows: int, outliers: int) -> tuple[float, float]:
+    """The lowest and the highest AUC of a ranking that has `found[k]` outliers in its top k rows.
+
+    Between two values of k, the outliers come last for the lowest AUC, and first for the highest.
+    """
+    hits = np.diff(found, prepend=0, append=outliers)  # in each stretch of the ranking
+    ordinary = np.diff(found.index, prepend=0, append=rows) - hits
+    ordinary_below = rows - outliers - ordinary.cumsum()
+    pairs = outliers * (rows - outliers)
+    return hits @ ordinary_below / pairs, hits @ (ordinary_below + ordinary) / pairs

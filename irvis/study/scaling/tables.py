@@ -10,6 +10,7 @@ from sklearn import clone
 from threadpoolctl import threadpool_limits
 
 from irvis.study import published, runner
+from irvis.study.criteria import rounding
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Problem, knn, linear, told
 from irvis.study.scaling.scalers import AUTHOR, SCALERS, AsCoded
@@ -88,8 +89,7 @@ def cells(scores: pd.DataFrame, reading: Reading) -> pd.DataFrame:
 
 def misses(ours: pd.DataFrame) -> pd.DataFrame:
     """(ours − printed)/sd for each of those cells. No sd is below the print's rounding."""
-    rounding = 0.5 * 10.0 ** -PRINTED.str.partition(".")[2].str.len()
-    spread = np.maximum(ours.std(axis=1), rounding)
+    spread = np.maximum(ours.std(axis=1), PRINTED.map(rounding))
     return ours.sub(PRINTED.astype(float), axis=0).div(spread, axis=0)
 
 

@@ -57,3 +57,9 @@ def test_contrasts_give_students_interval_and_count_a_tie_for_neither_side():
     margin = 2.5706 * np.sqrt(3.5 / 6)
     assert_allclose(table.loc["better"], [3.5, 3.5 - margin, 3.5 + margin, 6, 0], rtol=1e-4)
     assert table.loc["same", ["wins", "losses"]].tolist() == [0, 0]
+
+
+def test_a_p_that_no_permutation_reaches_is_shown_as_a_bound():
+    always_the_same_order = pd.DataFrame(np.tile(np.arange(8.0), (12, 1)))
+    assert friedman(always_the_same_order).p_in_words == "p ≤ 0.0001"
+    assert friedman(always_the_same_order.iloc[:2, :2]).p_in_words == "p = 0.5"

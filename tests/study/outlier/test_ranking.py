@@ -1,6 +1,7 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -37,3 +38,12 @@ def test_scores_of_any_size_keep_their_order_and_their_ties(scale):
     assert ranking.auc(noisy, truth) == pytest.approx(roc_auc_score(truth, scores))
     precision = average_precision_score(truth, scores)
     assert ranking.average_precision(noisy, truth) == pytest.approx(precision)
+
+
+def test_the_bounds_on_an_auc_are_those_of_the_best_and_the_worst_ranking():
+    found = pd.Series({2: 1, 5: 3})  # of 4 outliers among 8 rows
+    scores = np.arange(8.0)[::-1]
+    worst = np.array([0, 1, 0, 1, 1, 0, 0, 1], bool)
+    best = np.array([1, 0, 1, 1, 0, 1, 0, 0], bool)
+    expected = ranking.auc(scores, worst), ranking.auc(scores, best)
+    assert ranking.auc_bounds(found, 8, 4) == pytest.approx(expected)
