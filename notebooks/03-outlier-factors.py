@@ -69,7 +69,7 @@ page.figure(figure, "outlier-fig2", "Each row's factor, with our threshold and t
 
 # %%
 mu = [each.set_index("dataset")[["mu"]] for _, each in runs.groupby("repeat")]
-caption, known = "The threshold μ, printed / ours", MATCH == "exact"
+caption, known = "The threshold μ, published / ours", MATCH == "exact"
 page.beside("Fig. 2", "outlier-fig2-thresholds", caption, paper[["mu"]], mu, digits=4, fixed=known)
 
 

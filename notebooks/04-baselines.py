@@ -290,7 +290,8 @@ growth = cost[1:] / cost.iloc[0]
 def first():
     """At worst, Algorithm 1 takes O(n²m) time.
 
-    Twice the rows need at most four times the distances, and twice the columns twice.
+    Twice the rows need at most four times the distances, and twice the columns twice. The bound is
+    also plain from its three loops.
     """
     within = growth.le([4, 2], axis=0).all()
     control = f"the same bound for Algorithm 2: {str(within['Algorithm 2']).lower()}"
@@ -338,7 +339,7 @@ for claim, reason in {
 page.conclude(
     "**Five of its seven baselines reproduce exactly on two of the twelve data sets**, in forms "
     f"that we found by search. {five} give all {sum(map(len, counts.values()))} published counts "
-    f"and {len(aucs)} AUCs on HCV and CSM. (IE's last term was fitted to them.)"
+    f"and {len(aucs)} AUCs on HCV and CSM. We fitted one term of IE, and three of CSM's outliers."
     if len(tables) == 2
     else "**Not run: the exact match of five baselines**, which needs the HCV and CSM data.",
     finding="2-baselines",

@@ -23,7 +23,7 @@ from irvis.study.contest.significance import ranks
 from irvis.study.criteria import exact, holds, near, not_tested
 from irvis.study.outlier import ranking
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import HELD, IN_DOUBT, MATCH, at_each_lam, aucs, with_of
+from irvis.study.outlier.printed import DOUBTS, HELD, MATCH, at_each_lam, aucs, with_of
 from irvis.study.page import Page
 
 page = Page(
@@ -105,14 +105,12 @@ printed, ours, each = published.auc(), result.auc(), aucs(result)
 figure = draw.aucs(printed, ours, MATCH, stand_ins=["CBLOF", "FRGOD"])
 alt = "Published AUCs against ours. Five baselines lie on the diagonal; OF lies above it."
 page.figure(figure, "outlier-auc", alt)
-caption, known = "AUC, printed / ours", MATCH == "exact"
+caption, known = "AUC, published / ours", MATCH == "exact"
 page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fixed=known)
 
 # %% [markdown]
-# One printed cell cannot be right, as the print itself shows. The counts pin down much of a
-# ranking: put each stretch's outliers first for the highest AUC that they allow, and last for the
-# lowest. The cell that lies outside those bounds is listed among
-# [the errata](../docs/outlier-factor.md#errata).
+# Do the published AUCs agree with the published counts? The counts pin down much of a ranking: put
+# each stretch's outliers first for the highest AUC that they allow, and last for the lowest.
 
 # %%
 page.source(ranking.auc_bounds)
@@ -128,19 +126,33 @@ assert lowest <= ranking.auc(run.scores, run.truth) <= highest
 
 bounds = pd.DataFrame(bounds, ["lowest", "highest"]).T.assign(printed=printed.stack())
 outside = bounds[~bounds["printed"].between(bounds["lowest"] - 5e-5, bounds["highest"] + 5e-5)]
-caption = "Printed AUCs that the printed counts rule out"
+caption = "Published AUCs outside the bounds of their counts"
 page.table(outside.rename_axis(["dataset", "method"]), "outlier-bounds", caption=caption, digits=4)
+
+# %% [markdown]
+# That one cell need not be a mistake. The bounds assume that no rows tie, and DB's scores are whole
+# numbers, which often do. A count breaks a tie by row order, while an AUC counts it as a half. Here
+# is a made-up ranking with one large tie, which gives DB's counts on glass and an AUC as high.
+
+# %%
+place = np.arange(1, 86)
+is_outlier = np.isin(place, [1, 2, 6, 11, 12, 50, 51, 52, 53])
+tied_scores = -np.where((place >= 18) & (place <= 53), 18.0, place)
+glass_counts = published.found()["glass"]["DB"]
+assert all(ranking.found_in_row_order(tied_scores, is_outlier, glass_counts.index) == glass_counts)
+assert ranking.auc(tied_scores, is_outlier) >= printed["DB"]["glass"]
 
 # %% [markdown]
 # The baselines on HCV and CSM are [notebook 4's](04-baselines.ipynb) to check, and the table's
 # ranks [notebook 8's](08-ranks.ipynb). That leaves OF, and the data sets whose gaps we had to draw.
 # Of those we take the ones that [are not in doubt](05-detection.ipynb).
 #
-# The paper does not state its λ, so we also run OF at other values, from 0.02 to 0.5. For the
-# *nearest run*, each data set takes the λ and the draw that come closest to its published AUC.
+# The paper does not state its λ, so we also run OF at other values, from 0.02 to 0.5. It may
+# have differed between data sets, so in each repeat every data set also takes the λ that comes
+# nearest to its published AUC.
 
 # %%
-drawn = MATCH.index[MATCH == "near"].difference(IN_DOUBT, sort=False)
+drawn = MATCH.index[MATCH == "near"].difference(list(DOUBTS), sort=False)
 both = MATCH.index[known]
 complete = len(sets) == len(printed)
 once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
@@ -164,21 +176,23 @@ def factor_on_known_tables():
 def factor_elsewhere():
     """On the data sets with random gaps, OF has the published AUCs.
 
-    The six data sets count whose data are not in doubt.
+    Only those count whose data are not in doubt.
     """
     target = printed["OF"][drawn]
     runs = [table["OF"][drawn] for table in each]
-    tried = np.array([table["OF"][drawn] for tables in each_at_lam.values() for table in tables])
-    nearest = tried[np.abs(tried - target.to_numpy()).argmin(axis=0), range(len(drawn))]
+    # The three axes are λ, repeat and data set.
+    tried = np.array([[table["OF"][drawn] for table in tables] for tables in each_at_lam.values()])
+    nearest_lam = np.abs(tried - target.to_numpy()).argmin(axis=0, keepdims=True)
+    (nearest,) = np.take_along_axis(tried, nearest_lam, axis=0)
     wrong = with_label["OF"][drawn]
-    return near(target, runs, [wrong], "with the label", "AUC", other_runs=[nearest])
+    return near(target, runs, [wrong], "with the label", "AUC", other_runs=nearest)
 
 
 @page.claim("Table 18", "outlier-table18", run=complete)
 def baselines_elsewhere():
     """On the data sets with random gaps, DB, KNN, SEQ and NOOF have the published AUCs.
 
-    The six data sets count whose data are not in doubt, which we decided by these four methods.
+    Only those count whose data are not in doubt, which we decided partly by these four methods.
     """
     runs = [table.loc[drawn, IDENTIFIED] for table in each]
     wrong = with_label.loc[drawn, IDENTIFIED]

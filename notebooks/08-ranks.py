@@ -72,6 +72,8 @@ for source, test in tests.items():
     page.say(f"Friedman's test {source}, on {test.data_sets} data sets, has {test.p_in_words}.")
 
 # %% [markdown]
+# A $p$ below $\alpha$ says that some methods differ. It does not say that OF is the best of them.
+#
 # ## Do the paper's statistics follow from its table?
 
 # %%
@@ -111,7 +113,8 @@ N, k = printed.shape
 dunn = norm.isf(paper.alpha / (2 * (k - 1))) * (k * (k + 1) / (6 * N)) ** 0.5
 assert (paper.mean_ranks - paper.mean_ranks["OF"] >= dunn).sum() == 6
 page.say(
-    f"Nemenyi's critical difference is {paper.critical_difference:.3f}, and theirs {dunn:.3f}."
+    f"The critical difference is {paper.critical_difference:.3f} by Nemenyi's test, and {dunn:.3f} "
+    "by Bonferroni and Dunn's."
 )
 
 # %% [markdown]
@@ -141,14 +144,15 @@ alt = "OF's AUC changes with λ, and on most data sets stays below the published
 page.figure(figure, "outlier-lambda", alt)
 
 # %% [markdown]
-# No λ is best everywhere. In the committed run a small one helps a good deal on HCV, and hurts on
-# climate. Each panel has its own scale.
+# Each panel has its own scale. No λ is best everywhere: in the committed run, which is the full run
+# that comes with this project, a small one helps a good deal on HCV, and hurts on climate.
 #
 # ## Does OF beat the baselines?
 #
 # OF's *lead* on a data set is its AUC less the mean AUC of those five baselines. We average the
-# lead over the data sets, and put Student's 95% interval around that mean. A lead is *measurable*
-# if its interval lies above 0. There are three ways to choose λ:
+# lead over the data sets, and put Student's 95% interval around that mean. OF is measurably
+# *ahead* if that interval lies above 0, and *behind* if it lies below. There are three ways to
+# choose λ:
 #
 # - **Fixed**: one value for all the data sets.
 # - **Chosen on the other data sets**: each data set gets the λ with the best mean AUC on the rest.
@@ -187,7 +191,9 @@ def summary(leads):
 
 
 by_lam = summary(lam_leads).rename_axis("λ")
-by_lam["measurable"] = (by_lam["from"] > 0).map({True: "yes", False: "no"})
+by_lam["standing"] = "unclear"
+by_lam.loc[by_lam["from"] > 0, "standing"] = "ahead"
+by_lam.loc[by_lam["to"] < 0, "standing"] = "behind"
 page.table(by_lam, "outlier-lambda-leads", caption="OF's lead in AUC, for each choice of λ")
 
 # %% [markdown]

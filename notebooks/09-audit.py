@@ -4,7 +4,8 @@
 # On two data sets, HCV and CSM, five baselines [give every published digit](04-baselines.ipynb). So
 # we very likely have the data that they had, and we count as the paper counted. Yet on the same
 # data, the outlier factor (OF) [falls well short](07-roc.ipynb) of its published results. It does
-# so on most of the other data sets too. The committed run shows that much.
+# so on most of the other data sets too. That much is shown by the committed run, which is the full
+# run that comes with this project.
 #
 # We found no code for the paper's experiments, so we cannot look the reason up. We can ask three
 # questions, one for each thing that the paper leaves open:
@@ -142,6 +143,9 @@ show_nearest("outlier-audit-any-lambda", "The best that any λ does", with_label
 # If its gaps happened to fall on outliers, OF would look better than it usually is. So we draw the
 # gaps many times, and count the draws that reach the published AUC.
 #
+# (On bone marrow and the two breast cancer sets the paper mentions removing no cells. We remove 2%
+# there too, since the baselines suggest it.)
+#
 # Then we give luck more room. Each draw also takes a random λ, and a random missing rate among
 # those that the paper names, from 2% to 16%. That is generous, since the baselines point to
 # [a rate of about 2%](02-data-sets.ipynb).
@@ -201,15 +205,16 @@ page.figure(draw.auc_ranges(ranges, published_auc), "outlier-audit-ranges", alt)
 show_nearest("outlier-audit-label", "The best that any λ does, with the label", with_label=True)
 
 # %% [markdown]
-# In the committed run the label comes near on HCV, but it is never exact, and on CSM it still
-# falls short in the top 40.
+# In the committed run the label can reach both published AUCs, but not the counts. It comes near on
+# HCV, though never exactly, and on CSM it still falls short in the top 40.
 #
-# The blood transfusion data allow another test. The label would lift *every* outlier, even those
-# that stay far down the ranking. The published counts stop at the top 180 rows, and many outliers
+# On the blood transfusion data, the label [comes near the published counts](05-detection.ipynb).
+# But it would lift *every* outlier, even those that stay far down the ranking, and that allows
+# another test. The published counts stop at the top 180 rows, and many outliers
 # lie below. Call those lower rows the *tail*. An AUC is a share of pairs, each of an outlier and an
 # ordinary row. The counts nearly fix how many pairs the outliers of the top 180 win, so the
 # published AUC tells us how many are left for the outliers in the tail.
-# (We assume that the counts and the AUC come from the same run.)
+# (We assume that the counts and the AUC come from the same run, and that few rows tie.)
 
 # %%
 BLOOD = "blood-transfusion"
@@ -241,11 +246,11 @@ caption = f"Blood transfusion: how the outliers below the top {top} rank among t
 page.table(tails, "outlier-audit-tail", caption=caption, digits=2)
 
 # %% [markdown]
-# **The label does not fit either.** In the paper's run, the outliers in the tail rank no better
-# than chance. With the label, in the committed run, they rank well above it at every λ. So it seems
-# that some outliers rose in the paper's ranking, and others did not.
+# **The label does not fit either.** In the paper's run, the outliers in the tail seem to rank no
+# better than chance. With the label, in the committed run, they rank well above it at every λ. So
+# it seems that some outliers rose in the paper's ranking, and others did not.
 #
-# ## FRGOD shows the same excess
+# ## FRGOD shows an excess too
 #
 # OF is not alone. FRGOD is one of the paper's baselines, a method by other authors, and its
 # published AUCs also lie above ours. For each method, we take the *excess* of the published AUC
@@ -253,17 +258,17 @@ page.table(tails, "outlier-audit-tail", caption=caption, digits=2)
 
 # %%
 ours = compare({}, list(data), **page.experiment).auc()
-excess = (published.auc() - ours).loc[sets, ["OF", "FRGOD", *REPRODUCED]]
+excess = (published.auc() - ours).loc[sets, ["OF", "FRGOD", *REPRODUCED, "CBLOF"]]
 shared = excess.mean().to_frame("mean excess").rename_axis("method")
 if len(sets) > 2:
     shared["correlation with OF's excess"] = excess.corr()["OF"]
 page.table(shared, "outlier-audit-excess", caption="The published AUC less ours")
 
 # %% [markdown]
-# This is the fact that most favours the authors. An excess that a rival method shares points to an
-# input or a step that the two runs had in common, and not to anything done for OF. It needs care,
-# though. Our FRGOD is only [an approximation](04-baselines.ipynb), and FRGOD's formula is close to
-# OF's, so the two would tend to move together whatever the cause.
+# An excess that a rival method shares would fit an input or a step that the paper's runs of the two
+# had in common. This needs care, though. Our FRGOD is only [an approximation](04-baselines.ipynb),
+# and our other approximation, CBLOF, is about as far off in the other direction. And our FRGOD
+# scores almost as our OF does, so their excesses would tend to move together whatever the cause.
 #
 # ## Conclusion
 
@@ -272,7 +277,7 @@ page.conclude(
     "**We do not know why OF's published results are higher.** The best λ for each data set only "
     f"cuts the mean shortfall in AUC from {shortfall:.3f} to {best['still short by'].mean():.3f}. "
     f"FRGOD, a rival method, also lies {excess['FRGOD'].mean():.3f} above our approximation of it, "
-    f"which points to something that the two runs shared.{page.scope(data)}",
+    f"so the paper's runs of the two may share a step.{page.scope(data)}",
     sets[0] in HELD and min(best["still short by"].mean(), excess["FRGOD"].mean()) > shortfall / 2,
     finding="4-audit",
 )
@@ -282,6 +287,7 @@ page.conclude(
 # numbers. We do not know what does. We do not know whether OF and FRGOD were given the same table
 # as the other methods, or whether the paper's code computes exactly the published definition. Many
 # things could lift some outliers and not others, and these few numbers cannot choose between them.
+# Whatever it is, it may not be peculiar to OF, since FRGOD shows an excess on the same data sets.
 # Only the authors can settle it, and [the report](../docs/report.md#questions-for-the-authors) has
 # our questions for them.
 #

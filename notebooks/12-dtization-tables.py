@@ -190,10 +190,11 @@ for _, (of_others, of_dtization) in variances.iterrows():
 #
 # ### Clue 4: Table IV comes from three neighbours
 #
-# Scaling cannot change what linear regression predicts. Multiply a feature by a constant, and least
-# squares divides its coefficient by that constant; shift it, and the intercept takes up the shift.
-# DTization, as the paper's prose and its code have it, does only those two things. So the two rows
-# of Table IV should be equal, and they never are.
+# Shifting and stretching cannot change what linear regression predicts. Multiply a feature by a
+# constant, and least squares divides its coefficient by that constant; shift it, and the intercept
+# takes up the shift. DTization, as the paper's prose and its code have it, does only those two
+# things. So do the ordinary scalers, but for the logarithm, and the paper says that none of them
+# changed anything. So the two rows of Table IV should be equal, and they never are.
 #
 # The digits point to another model. NBA's target is a whole number, and Possum's moves in halves.
 # If a prediction is the mean of $k$ such values, as in KNN, then every error is a multiple of
@@ -297,9 +298,10 @@ if "wine" in sets:
     assert not ways.keys() & {"not shuffled", "stratified", "seed 0", "seed 1", "seed 42"}
 
 # %% [markdown]
-# Wine alone rules out the usual seeds 0, 1 and 42, and in the committed run nothing survives all
-# three data sets. If the files' rows are in the author's order, then **the split was almost
-# certainly unseeded**, which is scikit-learn's default. Nobody can draw it again.
+# Wine alone rules out the usual seeds 0, 1 and 42. In the committed run, which is the full run that
+# comes with this project, no single seed fits all three data sets. If our files' rows are in the
+# author's order, we infer that **the split was almost certainly unseeded**, which is scikit-learn's
+# default. In any case we cannot recover it.
 #
 # So we test something weaker. We draw many random splits, and ask where each published number falls
 # among ours. The unit is the standard deviation (sd) of our splits, and a right recipe should be
@@ -353,7 +355,8 @@ page.figure(draw.placed_cells(places.set_axis(lines), SPREADS), "dtization-table
 # %% [markdown]
 # Each dot is a published number, and the grey band is where most of our own splits fall. Beyond the
 # band the scale is logarithmic. Here are the numbers: under each published row stand our means by
-# the two readings.
+# the two readings. Where the two rows of a regression differ as described, "Others" is the
+# logarithm.
 
 # %% tags=["hide-input"]
 TABLES = {
@@ -370,7 +373,7 @@ for table, (name, caption, _) in TABLES.items():
         tidy = tidy.reset_index(names=["dataset", "row", "column"])
         page.save(tidy, f"{name}-{suffix}")
         page.cells(f"Table {table}", tidy, reading=how)
-        shown[how] = mean.map("{:.4f}".format, na_action="ignore")
+        shown[how] = mean.map(lambda x: f"{x:.4f}" if x < 100 else f"{x:.0f}", na_action="ignore")
     shown = pd.DataFrame(shown, dtype=str).fillna(NOT_RUN).stack()
     order = shown.index.droplevel("metric").unique(), shown.index.unique("metric")
     shown = shown.unstack("metric").loc[order]
@@ -406,7 +409,7 @@ for table, (how, reading) in product(TABLES, readings.items()):
     cells_run = miss(reading)[table].count()
     fits[f"Table {table}", how] = [cells_run, *distances, found.verdict, found.tells_apart]
 
-columns = ["cells run", "distance", *controls(inferred), "verdict", "tells apart"]
+columns = ["cells run", "distance", *controls(inferred), "verdict", "controls rejected"]
 fits = pd.DataFrame(fits, columns).T.rename_axis(["table", "reading"]).infer_objects()
 caption = "Distance from the published tables, in sd of our splits, and that of the two controls"
 page.table(fits, "dtization-distances", caption=caption, digits=1)
@@ -436,7 +439,8 @@ for table, (name, _, task) in TABLES.items():
 
 # %%
 rest = distance(places.drop("r2", level="metric", errors="ignore"))
-page.table(rest.to_frame("without R²").T, caption="Distance from both tables", digits=1)
+caption = "Distance from both tables"
+page.table(rest.to_frame("without R²").T, "dtization-without-r2", caption=caption, digits=1)
 
 # %% [markdown]
 # ### Is every departure needed?
@@ -579,11 +583,11 @@ page.table(tallies, "dtization-prose", caption="The splits in which each stateme
 
 # %%
 scope = "" if "credit-card" in sets else " (its largest gain, on credit cards, is not run)"
-neither_fits = (fits["verdict"][:, "as described"] == "differs").all()
+text_fails = (fits["verdict"][:, "as described"] == "differs").any()
 page.conclude(
-    f"**DTization's two tables do not reproduce as described**{scope}. They do fit a recipe in "
+    f"**DTization's results do not reproduce as described**{scope}. They do fit a recipe in "
     f"which the ordinary scalers leave the data unscaled. That is our inference.{page.scope(sets)}",
-    not page.quick and neither_fits and distance(miss(inferred)) <= SPREADS,
+    not page.quick and text_fails and distance(miss(inferred)) <= SPREADS,
     finding="7-dtization-tables",
 )
 

@@ -58,9 +58,10 @@ for runs, verdict in [
 # %% [markdown]
 # ## Claim by claim
 #
-# A verdict is on the method as its paper describes it. What we only infer, such as
-# [DTization's recipe](12-dtization-tables.ipynb), never decides one. *Differs* means that we did
-# not get what the paper reports. It says nothing about why.
+# A verdict is on the method as its paper describes it. Where the paper is silent, as on the
+# baselines' settings, we may search, and the criterion then says so. A reading that departs from
+# the text, such as [DTization's recipe](12-dtization-tables.ipynb), never decides a verdict.
+# *Differs* means that we did not get what the paper reports. It says nothing about why.
 #
 # Open an item, and click a claim to see the table or figure behind it.
 

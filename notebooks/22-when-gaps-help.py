@@ -105,10 +105,10 @@ gain = tests["mean gain"].unstack()
 blind, telling = gain.loc[kinds[:3], FILLED], gain.loc["outliers"]
 page.conclude(
     "**In one trial of our own, gaps helped OF when outliers lost more cells than other rows.** "
-    f"With {rate:.0%} missing and λ = {page.parameters['lam']:g}, it then led medians + kNN by "
-    f"{telling[FILLED]:.2f} in AUC. Its lead over the mere count of gaps was {telling[COUNT]:.2f}, "
-    f"with p = {tests['corrected']['outliers', COUNT]:.2f}. Under the other three kinds of gap it "
-    f"trailed medians + kNN by {-blind.max():.2f} to {-blind.min():.2f}.{page.scope(sets)}",
+    f"Its AUC then led that of simply counting a row's gaps by {telling[COUNT]:.2f} "
+    f"(p = {tests['corrected']['outliers', COUNT]:.2f}), with {rate:.0%} of the cells missing and "
+    f"λ = {page.parameters['lam']:g}. When gaps had other causes, it did worse than filling in "
+    f"medians and measuring the distance to a row's neighbours.{page.scope(sets)}",
     blind.max() < 0 < telling[FILLED] and telling[COUNT] < telling[FILLED] / 2,
     finding="6-mechanisms",
 )

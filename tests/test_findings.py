@@ -11,7 +11,7 @@ from irvis.cli import main
 from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS, RESULTS, ROOT
 from irvis.study import criteria, datasets, ledger, parameters
-from irvis.study.outlier.printed import IN_DOUBT, LAMS
+from irvis.study.outlier.printed import BASELINES_MISS, LAMS
 
 FINDINGS = ROOT / "docs" / "findings.jinja"
 SOURCES = ["1", "4", "8", "9", "12", "13"]  # the notebooks whose tables the findings read
@@ -34,7 +34,7 @@ def test_the_findings_keep_every_word_under_another_seed(seed, tmp_path):
 def test_the_findings_refuse_results_that_contradict_them(tmp_path):
     shutil.copytree(RESULTS, tmp_path, dirs_exist_ok=True)
     file = tmp_path / "outlier-lambda-leads.csv"
-    pd.read_csv(file).assign(measurable="no").to_csv(file, index=False)
+    pd.read_csv(file).assign(standing="unclear").to_csv(file, index=False)
     with pytest.raises(InputError, match="the lead at 0.10 is measurable"):
         docs.render(FINDINGS, tmp_path)
 
@@ -77,7 +77,7 @@ def test_the_data_sets_in_doubt_are_those_on_which_the_baselines_miss():
             nearest = float(re.search(r"nearest run, ([\d.]+)", claim.ours)[1])
             if nearest > criteria.TOLERANCE:
                 missed.append(name[1])
-    assert missed == IN_DOUBT
+    assert missed == BASELINES_MISS
 
 
 @pytest.mark.parametrize("name", ["08-ranks", "09-audit"])

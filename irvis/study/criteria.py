@@ -28,10 +28,10 @@ get 0.24244. |
 | **consistent** | Our mean is within {TOLERANCE} of the published numbers; or a statement is true \
 in at least {MOSTLY:.0%} of our runs; or the {1 - LEVEL:.0%} interval of a gain lies above 0. | \
 The paper gives 0.90. Our runs give 0.86 and 0.90, so their mean is 0.02 away. |
-| **differs** | Nothing is random, and we get other digits; or none of our runs comes within \
-{TOLERANCE}; or a statement is true in at most {1 - MOSTLY:.0%} of them; or the interval of a gain \
-lies below {WORTHWHILE}. | The paper gives 0.90. Our runs give 0.70 and 0.80, so even the nearer \
-is 0.10 away. |
+| **differs** | Nothing is random, and we get other digits; or none of the test's runs comes \
+within {TOLERANCE}; or a statement is true in at most {1 - MOSTLY:.0%} of them; or a gain's \
+interval reaches 0 and stays below {WORTHWHILE}, the least that we would call a gain. | The paper \
+gives 0.90. Our runs give 0.70 and 0.80, so even the nearer is 0.10 away. |
 | **inconclusive** | The result lies between those two; or the verdict changes with a reasonable \
 choice of ours, such as λ; or the mismatch may come from our copy of the data. | The paper gives \
 0.90. Our runs give 0.78 and 0.88: their mean is 0.07 away, but one comes near. |
@@ -39,13 +39,13 @@ choice of ours, such as λ; or the mismatch may come from our copy of the data. 
 | **not run** | This run lacked the data or the parameters. | A download was needed, offline. |
 | **no verdict** | A computation failed. | A method returned NaN. |
 
-The distance between two lists of numbers is their root mean square difference, and a table is as
-far off as its worst column. DTization's tables mix units, so there we measure in standard
-deviations of our runs, and allow {SPREADS}.
+A *distance* is a root mean square difference. For the outlier paper we take a table's worst column,
+and a test's runs are its repeats at each λ that we try. DTization's tables mix units, so there we
+take all cells together, in standard deviations of our runs, and allow {SPREADS}.
 
-A *control* is the same test on an answer that we know to be wrong, or on a gain that we know to be
-real. It never changes a verdict. The column *tells apart* says whether the test got its control
-right; where it says *no*, the test is a weak one.
+A *control* is the same test on a deliberately wrong answer, or on a gain that is surely real. It
+grades the test, and never changes a verdict. Where the control was not judged correctly, the test
+is a weak one.
 """
 
 

@@ -21,6 +21,13 @@ CELLS = [
     *("paper", "item", "reading", "dataset", "row", "column"),
     *("published", "ours", "spread", "notebook"),
 ]
+# What the items are about that hold several claims, and have no caption.
+SUBJECTS = {
+    "Example 3.6": "The worked example",
+    "Section 6": "The ranks and their test",
+    "Section 7": "The conclusions",
+    "Section IV-E": "The discussion of the results",
+}
 
 
 def csv(table: pd.DataFrame) -> str:
@@ -79,20 +86,29 @@ def judged_by_earlier_rules(out: Path) -> list[str]:
 
 def form(claims: pd.DataFrame, caption: str) -> Form:
     """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
-    doubts = claims["doubt"].where(claims["doubt"] == "", ". In doubt: " + claims["doubt"])
-    shown = claims.assign(ours=claims["ours"] + doubts)
-    shown = shown[
-        ["claim", "verdict", "item", "reading", "ours", "tells_apart", "control", "criterion"]
-    ]
-    shown = shown.loc[:, (shown != "").any()].rename(columns={"tells_apart": "tells apart"})
+
+    def labelled(label: str, column: str) -> pd.Series:
+        return (f"{label}: " + claims[column] + ". ").where(claims[column] != "", "")
+
+    shown = pd.DataFrame(
+        {
+            "claim": claims["item"] + ": " + claims["claim"],
+            "verdict": claims["verdict"],
+            "control judged correctly": claims["tells_apart"],
+            "evidence": labelled("Ours", "ours") + labelled("In doubt", "doubt"),
+            "test": labelled("Reading", "reading")
+            + labelled("Criterion", "criterion")
+            + labelled("Control", "control"),
+        }
+    )
     links = claims["notebook"] + ".ipynb#" + claims["exhibit"]
-    return Form(shown.reset_index(drop=True), caption, links=[*links])
+    return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=[*links])
 
 
 def by_item(claims: pd.DataFrame, paper: str) -> Iterator[tuple[str, dict, pd.DataFrame]]:
     """A paper's tables, figures and other items: each one's title, count of verdicts, and claims.
 
-    The title is our caption for the item, if it has one, or else its only claim.
+    The title is our caption for the item, if it has one, or else its only claim or its subject.
     """
 
     def place(item: str) -> tuple:
@@ -103,7 +119,8 @@ def by_item(claims: pd.DataFrame, paper: str) -> Iterator[tuple[str, dict, pd.Da
     for item in sorted(items, key=place):
         rows = items[item]
         own = (caption for caption in rows["caption"] if caption.startswith(f"{item}. "))
-        title = next(own, item if len(rows) > 1 else f"{item}. {rows['claim'].iloc[0]}")
+        subject = rows["claim"].iloc[0] if len(rows) == 1 else SUBJECTS.get(item)
+        title = next(own, f"{item}. {subject}" if subject else item)
         yield title, count_verdicts(rows), rows
 
 

@@ -15,7 +15,12 @@ from irvis.study.outlier.results import Detection
 MATCH = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
 HELD = MATCH.index[MATCH != "none"]
 #: The data sets on which no draw of ours brings the baselines within the tolerance (notebook 5).
-IN_DOUBT = ["computer-hardware", "glass", "climate", "winequality-red"]
+BASELINES_MISS = ["computer-hardware", "glass", "climate", "winequality-red"]
+#: Why a mismatch on a data set may be our own fault.
+DOUBTS = {
+    "bone-marrow": "the paper keeps only some rows of this data set, and we had to guess which",
+    **dict.fromkeys(BASELINES_MISS, "the baselines miss here, so our data may not be the paper's"),
+}
 #: The values of λ under which a claim about OF is tested. They end at that of Example 3.6.
 LAMS = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5]
 
@@ -49,13 +54,6 @@ def counts(result: Detection, dataset: str) -> list[pd.DataFrame]:
 def aucs(result: Detection) -> list[pd.DataFrame]:
     """Table 18, for each repeat."""
     return [result.at(repeat=i).auc() for i in range(result.settings["repeats"])]
-
-
-def doubt(dataset: str) -> str:
-    """Why a mismatch on this data set may be our own fault, or else an empty text."""
-    if dataset not in IN_DOUBT:
-        return ""
-    return "the baselines miss here, so our copy of this data set may not be the paper's"
 
 
 def with_of(tables: list[pd.DataFrame], other_of: list[pd.DataFrame]) -> list[pd.DataFrame]:

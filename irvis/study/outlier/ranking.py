@@ -64,6 +64,7 @@ def auc_bounds(found: pd.Series, rows: int, outliers: int) -> tuple[float, float
     """The lowest and the highest AUC of a ranking that has `found[k]` outliers in its top k rows.
 
     Between two values of k, the outliers come last for the lowest AUC, and first for the highest.
+    The bounds assume no ties: a count breaks a tie by row order, and an AUC counts it as a half.
     """
     hits = np.diff(found, prepend=0, append=outliers)  # in each stretch of the ranking
     ordinary = np.diff(found.index, prepend=0, append=rows) - hits
