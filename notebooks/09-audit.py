@@ -24,7 +24,7 @@ lam = 0.18  # λ, where it is not varied
 lams = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5]  # λ to try
 missing_rate = None  # β, the share of cells removed; None is our estimate for each set
 repeats = 10  # draws of the gaps at each λ
-draws = 200  # draws of the gaps for the question of luck
+draws = 150  # draws of the gaps for the question of luck
 seed = 0
 quick = False  # one repeat, five draws, and larger steps of λ on HCV and CSM
 
