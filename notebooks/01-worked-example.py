@@ -392,18 +392,22 @@ tried = pd.concat({item: pd.Series(parts) for item, parts in statements.items()}
 tried = tried.rename_axis(["item", "part"]).to_frame("holds in every case")
 page.table(tried, "outlier-example-theorems", caption="The propositions, tried on Table 1")
 backwards = [(Q, fine, P, coarse) for P, coarse, Q, fine in more_attributes]
-claims = {
-    "Proposition 2.6": ("A finer view never enlarges a tolerance class", classes_shrink),
-    "Theorem 2.8": ("The approximations obey seven laws", approximations_tighten),
-    "Theorem 2.9": ("A finer view never lowers an accuracy", accuracy_rises),
-}
-for item, (claim, law) in claims.items():
+when_finer = "with more attributes or with a smaller λ"
+when_corrected = "with the misprint that the errata list corrected"
+for item, claim, law, when in [
+    (
+        "Proposition 2.6",
+        "A finer view never enlarges a tolerance class",
+        classes_shrink,
+        when_finer,
+    ),
+    ("Theorem 2.8", "The approximations obey seven laws", approximations_tighten, when_corrected),
+    ("Theorem 2.9", "A finer view never lowers an accuracy", accuracy_rises, when_finer),
+]:
     passes_backwards = law(backwards)
     control = f"its law on more attributes, turned round: {str(passes_backwards).lower()}"
     evidence = holds(all(statements[item].values())).controlled(control, not passes_backwards)
-    criterion = "no counterexample in Table 1, with the misprint that the errata list corrected"
-    if item != "Theorem 2.8":
-        criterion = "no counterexample in Table 1, with more attributes or with a smaller λ"
+    criterion = f"no counterexample in Table 1, {when}"
     page.judge(item, claim, evidence, "outlier-example-theorems", criterion=criterion)
 
 # %% [markdown]

@@ -63,7 +63,7 @@ page.figure(figure, "outlier-fig2", "Each row's factor, with our threshold and t
 # The printed $\mu$ are the only numbers of the experiments that show the factor's *size*; all the
 # others show its order. We judge them as one list, on the data sets that we could reconstruct.
 #
-# A larger λ always lowers μ. With a λ of its own for each data set, almost any threshold could be
+# A larger λ tends to lower μ. With a λ of its own for each data set, almost any threshold could be
 # matched, and the test could not fail. So the test gives all data sets the same λ, and tries
 # several values. Its control gives every data set the same threshold, our mean.
 
@@ -95,7 +95,7 @@ page.table(implied, "outlier-fig2-lambda", caption="The λ that suits each publi
 @page.claim("Fig. 2", "outlier-fig2-thresholds", run=set(HELD) <= set(sets))
 def thresholds():
     """The thresholds μ have the published values."""
-    ours = thresholds_of(result)[HELD].to_numpy()
+    ours = np.array([each["mu"][HELD] for each in mu])
     alike = np.full(len(HELD), ours.mean())
     others = by_lam[HELD].to_numpy()
     found = near(paper["mu"][HELD], ours, [alike], "one μ for all", "μ", other_runs=others)

@@ -22,7 +22,7 @@ import pandas as pd
 from irvis import compare
 from irvis.plots import printed as draw
 from irvis.study import published
-from irvis.study.criteria import MOSTLY, exact, holds, near
+from irvis.study.criteria import MOSTLY, exact, holds, holds_on, near
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
 from irvis.study.outlier.printed import DOUBTS, HELD, MATCH, at_each_lam, counts, swaps, with_of
 from irvis.study.page import Page
@@ -94,7 +94,12 @@ at_lam = {  # for each λ and data set, a table for each repeat
     lam: {name: with_of(runs[name], counts(of_alone, name)) for name in printed}
     for lam, of_alone in at_each_lam(sets, page.experiment).items()
 }
-none_removed = at_each_lam(sets, page.experiment | {"missing_rate": 0, "repeats": 1})
+
+
+def with_no_cell_removed(name):
+    """A table of OF's counts for each λ."""
+    at_each = at_each_lam([name], page.experiment | {"missing_rate": 0, "repeats": 1})
+    return [table for of_alone in at_each.values() for table in counts(of_alone, name)]
 
 
 def fit(name, columns):
@@ -104,8 +109,8 @@ def fit(name, columns):
     (target,) = coverage([printed[name]])
     wrong = coverage(counts(with_label, name))
     others = [run for each in at_lam.values() for run in coverage(each[name])]
-    if columns == ["OF"] and paper["has_gaps"][name]:
-        others += [run for each in none_removed.values() for run in coverage(counts(each, name))]
+    if columns == ["OF"] and paper["has_gaps"][name] and name in sets:
+        others += coverage(with_no_cell_removed(name))
     ours = coverage(runs[name])
     found = near(target, ours, wrong, "with the label", "share of outliers", other_runs=others)
     fitted = "; the missing rate was fitted to these counts" if columns == IDENTIFIED else ""
@@ -214,10 +219,8 @@ for name, (comment, (rule, test)) in comments.items():
         if lam <= 0.3
     }
     found = found.unless_changed_by(choices).doubted(DOUBTS.get(name, ""))
-    claim, criterion = (
-        f"On {name}, {comment} (Section 5.3)",
-        f"with the five baselines that we recovered, {rule}",
-    )
+    claim = f"On {name}, {comment} (Section 5.3)"
+    criterion = f"with the five baselines that we recovered, {rule}"
     page.judge(place(name)[0], claim, found, "outlier-detection-comments", criterion=criterion)
     said[name] = comment, found.verdict, found.ours, found.doubt, found.control
 
@@ -240,8 +243,7 @@ def leads_somewhere(name, tables):
 
 
 def among_the_leaders(runs):
-    true = [leads_somewhere(name, runs[name]) for name in remaining]
-    return holds(all(true))._replace(ours=f"true on {sum(true)} of {len(true)} data sets")
+    return holds_on([leads_somewhere(name, runs[name]) for name in remaining])
 
 
 assert among_the_leaders({name: [printed[name]] for name in remaining}).verdict == "consistent"

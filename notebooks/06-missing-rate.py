@@ -24,7 +24,7 @@ import pandas as pd
 from irvis import compare, outlier_factor
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.criteria import WORTHWHILE, holds, interval
+from irvis.study.criteria import WORTHWHILE, holds, holds_on, interval
 from irvis.study.page import Page
 
 page = Page(
@@ -94,7 +94,7 @@ def finds_fewer(result):
     fewer = [
         many_gaps.found(name)["OF"].mean() < few_gaps.found(name)["OF"].mean() for name in sets
     ]
-    return holds(all(fewer))._replace(ours=f"true on {sum(fewer)} of {len(sets)} data sets")
+    return holds_on(fewer)
 
 
 @page.claim("Fig. 4", "outlier-fig4", run=testable)

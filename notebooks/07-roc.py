@@ -20,7 +20,7 @@ from irvis import compare
 from irvis.plots import printed as draw
 from irvis.study import published
 from irvis.study.contest.significance import ranks
-from irvis.study.criteria import exact, holds, near, not_tested
+from irvis.study.criteria import exact, holds, holds_on, near, not_tested
 from irvis.study.outlier import ranking
 from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
 from irvis.study.outlier.printed import DOUBTS, HELD, MATCH, at_each_lam, aucs, with_of
@@ -172,6 +172,13 @@ def factor_on_known_tables():
     return exact_aucs(ours).unless_changed_by(choices).checked_on(sets, both)
 
 
+def at_nearest_lam(repeat):
+    """OF's AUC in one repeat, where each data set takes the λ nearest to its published AUC."""
+    tried = pd.DataFrame({lam: tables[repeat]["OF"] for lam, tables in each_at_lam.items()})
+    misses = tried.sub(printed["OF"], axis=0).abs()
+    return [tried.loc[name, misses.loc[name].idxmin()] for name in drawn]
+
+
 @page.claim("Table 18", "outlier-table18", run=complete)
 def factor_elsewhere():
     """On the data sets with random gaps, OF has the published AUCs.
@@ -180,10 +187,7 @@ def factor_elsewhere():
     """
     target = printed["OF"][drawn]
     runs = [table["OF"][drawn] for table in each]
-    # The three axes are λ, repeat and data set.
-    tried = np.array([[table["OF"][drawn] for table in tables] for tables in each_at_lam.values()])
-    nearest_lam = np.abs(tried - target.to_numpy()).argmin(axis=0, keepdims=True)
-    (nearest,) = np.take_along_axis(tried, nearest_lam, axis=0)
+    nearest = [at_nearest_lam(repeat) for repeat in range(len(each))]
     wrong = with_label["OF"][drawn]
     return near(target, runs, [wrong], "with the label", "AUC", other_runs=nearest)
 
@@ -210,14 +214,13 @@ def baselines_elsewhere():
 SIX = ["OF", *REPRODUCED]
 
 
-def mostly_highest(curves):
-    """Whether OF is highest or tied at most points, for each data set's table of curves."""
-    return [(table["OF"] >= table[SIX].max(axis=1)).mean() > 0.5 for table in curves]
+def mostly_highest(table):
+    """Whether OF is highest or tied at most points of one data set's curves."""
+    return (table["OF"] >= table[SIX].max(axis=1)).mean() > 0.5
 
 
-def lies_higher(curves):
-    true = mostly_highest(curves)
-    return holds(np.mean(true) > 0.5)._replace(ours=f"true on {sum(true)} of {len(true)} data sets")
+def lies_higher(tables):
+    return holds_on([mostly_highest(table) for table in tables], most=True)
 
 
 assert lies_higher([published.found()[name] for name in HELD]).verdict == "consistent"

@@ -21,8 +21,8 @@ from scipy.stats import norm
 from irvis import compare
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.contest.significance import friedman, ranks
-from irvis.study.criteria import exact, gain, holds, interval
+from irvis.study.contest.significance import contrasts, friedman, ranks
+from irvis.study.criteria import exact, gain, holds
 from irvis.study.outlier.methods import ORIGINALS, REPRODUCED
 from irvis.study.outlier.printed import HELD, at_each_lam, aucs, with_of
 from irvis.study.page import Page
@@ -160,13 +160,19 @@ page.figure(figure, "outlier-lambda", alt)
 # - **The best in hindsight**: each data set gets the λ that does best on its own labels. Nobody who
 #   needs a detector has those, so this is an upper limit.
 
+
 # %%
+def lead(auc, baselines=REPRODUCED):
+    """OF's lead on each data set, from a table of AUCs with a column for each method."""
+    return auc["OF"] - auc[baselines].mean(axis=1)
+
+
 ways = {f"fixed at {each:g}": of_auc[each] for each in of_auc}
 if len(sets) > 1:
     chosen = {name: of_auc.drop(name).mean().idxmax() for name in sets}
     ways["chosen on the other data sets"] = pd.Series({n: of_auc.loc[n, chosen[n]] for n in sets})
 ways["the best in hindsight"] = of_auc.max(axis=1)
-lam_leads = {way: auc - baseline_auc.mean(axis=1) for way, auc in ways.items()}
+lam_leads = {way: lead(baseline_auc.assign(OF=auc)) for way, auc in ways.items()}
 
 # %% [markdown]
 # Two more rows help to read the table. A smaller radius may suit the baselines as well, so in one
@@ -177,17 +183,17 @@ SMALL = 0.1
 narrower = {"OF": {"lam": SMALL}} | dict.fromkeys(["SEQ", "NOOF", "IE"], {"radius": SMALL})
 all_small = compare({}, sets, **page.experiment, beside=narrower).auc()
 all_small = all_small.join(baseline_auc[["DB", "KNN"]])
-lam_leads[f"{SMALL}, and SEQ, NOOF and IE too"] = all_small["OF"] - all_small[REPRODUCED].mean(
-    axis=1
-)
-published_lead = (printed["OF"] - printed[REPRODUCED].mean(axis=1))[sets]
+lam_leads[f"{SMALL}, and SEQ, NOOF and IE too"] = lead(all_small)
+published_lead = lead(printed)[sets]
 lam_leads["published"] = published_lead
 
 
 def summary(leads):
     """A row for each list of leads, with its mean and the ends of its interval."""
-    rows = {name: [lead.mean(), *interval(lead)] for name, lead in leads.items()}
-    return pd.DataFrame(rows, ["lead", "from", "to"]).T
+    means = contrasts(pd.concat(leads.values(), axis=1, ignore_index=True)).set_axis(
+        pd.Index(list(leads))
+    )
+    return means[["mean gain", "from", "to"]].rename(columns={"mean gain": "lead"})
 
 
 by_lam = summary(lam_leads).rename_axis("λ")
@@ -267,7 +273,7 @@ if not page.quick and len(sets) > 1:
 # %%
 groups = {"as the paper ran them": REPRODUCED, "as their authors define them": list(ORIGINALS)}
 leads = {
-    (group, comparison): auc["OF"] - auc[baselines].mean(axis=1)
+    (group, comparison): lead(auc, baselines)
     for group, baselines in groups.items()
     for comparison, auc in comparisons.items()
 }

@@ -168,11 +168,20 @@ assert totals.loc[("fetal-health", "Others"), "second argument"] == (331, 57, 38
 
 
 # %%
-def possible_variances(cells):
-    """For each sign that R² may have, the lowest and the highest variance that a row allows."""
-    mse, r2 = (float(cells[m]) + np.array([-1, 1]) * rounding(cells[m]) for m in ("mse", "r2"))
-    each_sign = [np.divide.outer(mse, 1 - sign * r2) for sign in (1, -1)]
-    return [pd.Interval(each.min(), each.max()) for each in each_sign if each.min() > 0]
+def rounding_limits(digits):
+    """The lowest and the highest number that would be published with these digits."""
+    return float(digits) - rounding(digits), float(digits) + rounding(digits)
+
+
+def possible_variances(row):
+    """For each sign that R² may have, the range of variances that a row allows."""
+    corners = list(product(rounding_limits(row["mse"]), rounding_limits(row["r2"])))
+    ranges = []
+    for sign in 1, -1:
+        variances = [mse / (1 - sign * r2) for mse, r2 in corners]
+        if min(variances) > 0:  # as a variance must be
+            ranges.append(pd.Interval(min(variances), max(variances)))
+    return ranges
 
 
 variances = table_4.apply(possible_variances, axis=1).unstack()[ROWS]
@@ -276,21 +285,21 @@ if page.quick and not asked:
 
 
 # %%
-def gives_the_counts(name, options):
+def gives_the_counts(name, stratified=False, **options):
     y = sets[name].y.to_numpy()
-    stratify = y if options.get("stratify") else None
-    _, test = train_test_split(y, test_size=0.2, **options | {"stratify": stratify})
+    stratify = y if stratified else None
+    _, test = train_test_split(y, test_size=0.2, stratify=stratify, **options)
     _, counts = np.unique(test, return_counts=True)
     return tuple(sorted(counts, reverse=True)) == totals.loc[(name, "Others"), "second argument"]
 
 
 SEEDS = 100 if page.quick else 3000
-ways = {"not shuffled": {"shuffle": False}, "stratified": {"stratify": True, "random_state": 0}}
+ways = {"not shuffled": {"shuffle": False}, "stratified": {"stratified": True, "random_state": 0}}
 ways |= {f"seed {each}": {"random_state": each} for each in range(SEEDS)}
 still_in = {"at first": len(ways)}
 for name in "wine", "fetal-health", "sepsis":
     if name in sets:
-        ways = {way: options for way, options in ways.items() if gives_the_counts(name, options)}
+        ways = {way: options for way, options in ways.items() if gives_the_counts(name, **options)}
         still_in[f"after {TITLES[name]}"] = len(ways)
 shown = pd.DataFrame(still_in, ["ways of splitting that are still in"])
 page.table(shown, "dtization-splits", caption="The search for the paper's split")

@@ -7,7 +7,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import Tables
-from irvis.plots.style import BLACK, BLUE, GREEN, GREY, PALE, SKY, VERMILION, grid, panels, styled
+from irvis.plots.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    PALE,
+    SKY,
+    VERMILION,
+    grid,
+    legend,
+    panels,
+    styled,
+)
 
 
 @styled
@@ -68,21 +80,19 @@ def auc_ranges(runs: Mapping[str, pd.Series], published: pd.Series) -> Figure:
 
     Each of the up to three `runs` holds AUCs, indexed by data set. Its bar spans all of them.
     """
+    figure, (ax,) = panels(height=0.45 * len(published) + 0.6, width=8)
+    rows = pd.Series(range(len(published)), published.index)
+    looks = [(-0.24, BLUE), (0, SKY), (0.24, GREY)]  # each bar's place in its row, and its colour
+    for (kind, aucs), (shift, colour) in zip(runs.items(), looks, strict=False):
+        span = aucs.groupby(level=0).agg(["min", "max"])
+        ax.hlines(rows[span.index] + shift, span["min"], span["max"], colour, lw=5, label=kind)
+    ax.plot(published, rows, "D", color=VERMILION, ms=7, label="published")
 
-    def draw(ax: Axes, _: None) -> None:
-        rows = pd.Series(range(len(published)), published.index)
-        looks = zip([-0.24, 0, 0.24], [BLUE, SKY, GREY], strict=True)
-        for (kind, aucs), (shift, colour) in zip(runs.items(), looks, strict=False):
-            span = aucs.groupby(level=0).agg(["min", "max"])
-            places = rows[span.index] + shift
-            ax.hlines(places, span["min"], span["max"], colour, lw=5, label=kind)
-        ax.plot(published, rows, "D", color=VERMILION, ms=7, label="published")
-        ax.set_yticks(rows, rows.index)
-        ax.set_yticks(rows[1:] - 0.5, minor=True)
-        ax.tick_params(axis="y", which="both", length=0)
-        ax.grid(axis="y", which="minor", color=PALE)
-        ax.set_ylim(len(rows) - 0.5, -0.5)
-        ax.locator_params(axis="x", nbins=8)
-
-    title = "OF's published AUC, and the range of our runs"
-    return grid({"": None}, draw, title, "AUC of OF", height=0.45 * len(published) + 0.6, width=8)
+    ax.set_yticks(rows, rows.index)
+    ax.set_yticks(rows[1:] - 0.5, minor=True)  # for the lines between the rows
+    ax.tick_params(axis="y", which="both", length=0)
+    ax.grid(axis="y", which="minor", color=PALE)
+    ax.set(xlabel="AUC of OF", ylim=(len(rows) - 0.5, -0.5))
+    figure.suptitle("OF's published AUC, and the range of our runs")
+    legend(figure)
+    return figure

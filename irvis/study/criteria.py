@@ -4,7 +4,7 @@ Our side is empty, or in `exact` None, where it was not run. It holds NaN where 
 then there is no verdict. A control never changes a verdict: it fills the field `tells_apart`.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -210,6 +210,13 @@ def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
         return found
     control = f"also true of {others.sum()} of {others.size} other methods"
     return found.controlled(control, others.mean() < 0.5)
+
+
+def holds_on(truths: Sequence[bool], *, most: bool = False) -> Evidence:
+    """A claim about all data sets, or about `most` of them, from whether it is true of each."""
+    true = sum(truths)
+    enough = true > len(truths) / 2 if most else true == len(truths)
+    return holds(enough)._replace(ours=f"true on {true} of {len(truths)} data sets")
 
 
 def as_evidence(found: Any) -> Evidence:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from irvis.study import criteria, ledger
-from irvis.study.criteria import exact, gain, holds, near
+from irvis.study.criteria import exact, gain, holds, holds_on, near
 from irvis.study.page import UNSUPPORTED, Page
 
 rng = np.random.default_rng(0)
@@ -82,6 +82,17 @@ def test_a_statement_must_hold_or_fail_in_most_repeats(true, verdict):
 def test_not_significant_is_not_differs(gains, control, verdict):
     known = control and ("no scaling", control)
     assert gain(gains, "MCC", known).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("true", "on_all", "on_most"),
+    [(4, "consistent", "consistent"), (3, "differs", "consistent"), (2, "differs", "differs")],
+)
+def test_a_claim_about_all_data_sets_or_most(true, on_all, on_most):
+    truths = [i < true for i in range(4)]
+    assert holds_on(truths).verdict == on_all
+    assert holds_on(truths, most=True).verdict == on_most
+    assert holds_on(truths).ours == f"true on {true} of 4 data sets"
 
 
 def test_a_control_only_says_whether_the_test_is_weak():
