@@ -2,4 +2,5 @@
 
 from irvis.cli import program
 
-raise SystemExit(program())
+if __name__ == "__main__":
+    raise SystemExit(program())

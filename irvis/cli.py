@@ -9,9 +9,9 @@ from importlib.metadata import version
 from typing import Any
 
 from irvis.beyond.score import command as score
-from irvis.chain import command as reproduce
-from irvis.chain.book import command as book
 from irvis.errors import InputError
+from irvis.pipeline import command as reproduce
+from irvis.pipeline.book import command as book
 
 COMMANDS = {
     "score": (score, "find the strange rows of a table, which may have gaps"),

@@ -18,8 +18,8 @@ import pandas as pd
 from irvis import compare
 from irvis.study import published
 from irvis.study.criteria import SPREADS, distance, exact
-from irvis.study.outlier import printed
-from irvis.study.outlier.methods import IDENTIFIED
+from irvis.study.outlier import replication
+from irvis.study.outlier.methods import RECOVERED_EXACTLY
 from irvis.study.outlier.trials import COMMON_RATE
 from irvis.study.page import Page
 
@@ -86,15 +86,17 @@ def each_by_chance(X, rate, rng):  # draws that no later notebook uses
 
 
 rates = [0, 0.02, 0.04, 0.06, 0.08]
-options = page.experiment | {"beside": IDENTIFIED, "gaps": each_by_chance}
+options = page.experiment | {"beside": RECOVERED_EXACTLY, "gaps": each_by_chance}
 result = compare({}, list(sets), missing_rate=rates, **options)
 page.runs(result.runs)
 
 miss, luck = pd.DataFrame(), pd.DataFrame()
 for rate in rates:
     for name in sets:
-        draws = np.array([np.ravel(t) for t in printed.counts(result.at(missing_rate=rate), name)])
-        in_print = np.ravel(published.found()[name][IDENTIFIED])
+        draws = np.array(
+            [np.ravel(t) for t in replication.counts(result.at(missing_rate=rate), name)]
+        )
+        in_print = np.ravel(published.found()[name][RECOVERED_EXACTLY])
         miss.loc[name, rate] = distance(draws.mean(axis=0), in_print)
         luck.loc[name, rate] = distance(draws.std(axis=0, ddof=len(draws) > 1), 0)
 

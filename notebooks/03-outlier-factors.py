@@ -26,7 +26,7 @@ from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import near
 from irvis.study.outlier import baselines, ranking
-from irvis.study.outlier.printed import HELD, MATCH, at_each_lam
+from irvis.study.outlier.replication import MATCH, RECONSTRUCTED, at_each_lam
 from irvis.study.page import Page
 
 page = Page(
@@ -92,13 +92,13 @@ implied = pd.DataFrame({"λ": misses.idxmin(), "miss in μ": misses.min()}).rena
 page.table(implied, "outlier-fig2-lambda", caption="The λ that suits each published threshold")
 
 
-@page.claim("Fig. 2", "outlier-fig2-thresholds", run=set(HELD) <= set(sets))
+@page.claim("Fig. 2", "outlier-fig2-thresholds", run=set(RECONSTRUCTED) <= set(sets))
 def thresholds():
     """The thresholds μ have the published values."""
-    ours = np.array([each["mu"][HELD] for each in mu])
-    alike = np.full(len(HELD), ours.mean())
-    others = by_lam[HELD].to_numpy()
-    found = near(paper["mu"][HELD], ours, [alike], "one μ for all", "μ", other_runs=others)
+    ours = np.array([each["mu"][RECONSTRUCTED] for each in mu])
+    alike = np.full(len(RECONSTRUCTED), ours.mean())
+    others = by_lam[RECONSTRUCTED].to_numpy()
+    found = near(paper["mu"][RECONSTRUCTED], ours, [alike], "one μ for all", "μ", other_runs=others)
     return found.doubted("the paper may have used another λ on each data set")
 
 

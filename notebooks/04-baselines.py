@@ -142,7 +142,7 @@ for name, table in tables.items():
         auc = roc_auc_score(table.truth, scores.round(10))
         assert list(found) == list(in_print)
         assert round(auc, 4) == published.auc().loc[name, method]
-        assert np.allclose(scores, methods.EIGHT[method].function(table.values[:, :-1]))
+        assert np.allclose(scores, methods.PAPERS_METHODS[method].function(table.values[:, :-1]))
 
         counts[name] |= {
             (method, k): pair for k, *pair in zip(in_print.index, in_print, found, strict=True)
@@ -320,7 +320,7 @@ def second():
 rate, seed = page.parameters["missing_rate"], page.parameters["seed"]
 table = trials.draw(timed, sets[timed], rate, seed, 0)
 times = {}
-for title, method in methods.EIGHT.items():
+for title, method in methods.PAPERS_METHODS.items():
     job = partial(method.run, table.values, table.codes, method.given(**page.parameters))
     times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
 page.table(pd.DataFrame(times, [timed]), caption="Milliseconds to score a table", digits=0)

@@ -20,11 +20,19 @@ import numpy as np
 import pandas as pd
 
 from irvis import compare
-from irvis.plots import printed as draw
+from irvis.plots import against_published as draw
 from irvis.study import published
 from irvis.study.criteria import MOSTLY, exact, holds, holds_on, near
-from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import DOUBTS, HELD, MATCH, at_each_lam, counts, swaps, with_of
+from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
+from irvis.study.outlier.replication import (
+    DOUBTS,
+    MATCH,
+    RECONSTRUCTED,
+    at_each_lam,
+    counts,
+    swaps,
+    with_of,
+)
 from irvis.study.page import Page
 
 page = Page(
@@ -88,7 +96,7 @@ for name, table in printed.items():
 # methods, shown the label.
 
 # %%
-once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
+once = page.experiment | {"repeats": 1, "beside": ["OF", *RECOVERED_EXACTLY]}
 with_label = compare({}, sets, with_label=True, **once)
 at_lam = {  # for each λ and data set, a table for each repeat
     lam: {name: with_of(runs[name], counts(of_alone, name)) for name in printed}
@@ -113,7 +121,7 @@ def fit(name, columns):
         others += coverage(with_no_cell_removed(name))
     ours = coverage(runs[name])
     found = near(target, ours, wrong, "with the label", "share of outliers", other_runs=others)
-    fitted = "; the missing rate was fitted to these counts" if columns == IDENTIFIED else ""
+    fitted = "; the missing rate was fitted to these counts" if columns == RECOVERED_EXACTLY else ""
     return found._replace(criterion=found.criterion + fitted).doubted(DOUBTS.get(name, ""))
 
 
@@ -128,7 +136,7 @@ for name in printed:
         choices = {f"λ = {lam:g}": exact_fit(name, each[name]) for lam, each in at_lam.items()}
         found = {"OF": exact_fit(name, runs[name]).unless_changed_by(choices)}
     else:
-        found = {"OF": fit(name, ["OF"]), "DB, KNN, SEQ and NOOF": fit(name, IDENTIFIED)}
+        found = {"OF": fit(name, ["OF"]), "DB, KNN, SEQ and NOOF": fit(name, RECOVERED_EXACTLY)}
     item, exhibit = place(name)
     for who, evidence in found.items():
         page.judge(item, f"On {name}, the counts of {who} are as published", evidence, exhibit)
@@ -265,13 +273,14 @@ def front_rank():
 
 # %%
 off = {name: (printed[name] - means[name]).abs().mean() / paper["outliers"][name] for name in sets}
-off = pd.DataFrame(off).T.reindex(HELD).mean()
+off = pd.DataFrame(off).T.reindex(RECONSTRUCTED).mean()
 page.conclude(
     "The identified baselines follow the published counts, and OF does not. On the data sets that "
-    f"we could reconstruct, the mean miss in coverage is at most {off[IDENTIFIED].max():.3f} for "
-    f"them, and {off['OF']:.3f} for OF at λ = {page.parameters['lam']:g}. The paper's comments are "
+    f"we could reconstruct, the mean miss in coverage is at most "
+    f"{off[RECOVERED_EXACTLY].max():.3f} for them, and {off['OF']:.3f} for OF at "
+    f"λ = {page.parameters['lam']:g}. The paper's comments are "
     f"all true of its own tables.{page.scope(sets)}",
-    off["OF"] > 2 * off[IDENTIFIED].max(),
+    off["OF"] > 2 * off[RECOVERED_EXACTLY].max(),
 )
 
 # %% [markdown]

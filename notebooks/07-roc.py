@@ -17,13 +17,13 @@ import numpy as np
 import pandas as pd
 
 from irvis import compare
-from irvis.plots import printed as draw
+from irvis.plots import against_published as draw
 from irvis.study import published
-from irvis.study.contest.significance import ranks
+from irvis.study.comparison.significance import ranks
 from irvis.study.criteria import exact, holds, holds_on, near, not_tested
 from irvis.study.outlier import ranking
-from irvis.study.outlier.methods import IDENTIFIED, REPRODUCED
-from irvis.study.outlier.printed import DOUBTS, HELD, MATCH, at_each_lam, aucs, with_of
+from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
+from irvis.study.outlier.replication import DOUBTS, MATCH, RECONSTRUCTED, at_each_lam, aucs, with_of
 from irvis.study.page import Page
 
 page = Page(
@@ -155,7 +155,7 @@ assert ranking.auc(tied_scores, is_outlier) >= printed["DB"]["glass"]
 drawn = MATCH.index[MATCH == "near"].difference(list(DOUBTS), sort=False)
 both = MATCH.index[known]
 complete = len(sets) == len(printed)
-once = page.experiment | {"repeats": 1, "beside": ["OF", *IDENTIFIED]}
+once = page.experiment | {"repeats": 1, "beside": ["OF", *RECOVERED_EXACTLY]}
 with_label = compare({}, sets, with_label=True, **once).auc()  # the control
 at_lam = {f"λ = {lam:g}": runs for lam, runs in at_each_lam(sets, page.experiment).items()}
 each_at_lam = {choice: with_of(each, aucs(runs)) for choice, runs in at_lam.items()}
@@ -198,9 +198,9 @@ def baselines_elsewhere():
 
     Only those count whose data are not in doubt, which we decided partly by these four methods.
     """
-    runs = [table.loc[drawn, IDENTIFIED] for table in each]
-    wrong = with_label.loc[drawn, IDENTIFIED]
-    return near(printed.loc[drawn, IDENTIFIED], runs, [wrong], "with the label", "AUC")
+    runs = [table.loc[drawn, RECOVERED_EXACTLY] for table in each]
+    wrong = with_label.loc[drawn, RECOVERED_EXACTLY]
+    return near(printed.loc[drawn, RECOVERED_EXACTLY], runs, [wrong], "with the label", "AUC")
 
 
 # %% [markdown]
@@ -223,7 +223,7 @@ def lies_higher(tables):
     return holds_on([mostly_highest(table) for table in tables], most=True)
 
 
-assert lies_higher([published.found()[name] for name in HELD]).verdict == "consistent"
+assert lies_higher([published.found()[name] for name in RECONSTRUCTED]).verdict == "consistent"
 
 
 @page.claim("Fig. 5", "outlier-fig5", run=complete)
@@ -233,10 +233,12 @@ def highest_curve():
     On most data sets, its mean curve is the highest at most false positive rates.
     """
     choices = {
-        choice: lies_higher([curves[name].assign(OF=runs.roc(name)["OF"]) for name in HELD])
+        choice: lies_higher(
+            [curves[name].assign(OF=runs.roc(name)["OF"]) for name in RECONSTRUCTED]
+        )
         for choice, runs in at_lam.items()
     }
-    return lies_higher([curves[name] for name in HELD]).unless_changed_by(choices)
+    return lies_higher([curves[name] for name in RECONSTRUCTED]).unless_changed_by(choices)
 
 
 # %% [markdown]
@@ -252,7 +254,7 @@ def worst_shortfall(auc):
 
 
 def steadiest(tables, measure=worst_shortfall):
-    return holds([measure(table.loc[HELD, SIX]).idxmin() == "OF" for table in tables])
+    return holds([measure(table.loc[RECONSTRUCTED, SIX]).idxmin() == "OF" for table in tables])
 
 
 assert steadiest([printed]).verdict == "consistent"
@@ -274,7 +276,7 @@ def stable():
 # baselines that we can run as the paper did.
 
 # %%
-five = [table.loc[table.index.isin(HELD), REPRODUCED] for table in each]
+five = [table.loc[table.index.isin(RECONSTRUCTED), REPRODUCED] for table in each]
 
 
 @page.claim("Table 4", "outlier-table18", on=five, run=complete)
@@ -299,7 +301,7 @@ def erratic(auc):
 # ## Conclusion
 
 # %%
-above = (printed - ours).loc[HELD].dropna()
+above = (printed - ours).loc[RECONSTRUCTED].dropna()
 cases = [
     f" On {name.upper()} it is {printed['OF'][name]:.3f}, and we get {ours['OF'][name]:.3f}."
     for name in both.intersection(sets)
@@ -309,7 +311,7 @@ page.conclude(
     f"On {len(above)} of the data sets, its published AUC is on average {above['OF'].mean():.2f} "
     f"above what its definition gives at λ = {page.parameters['lam']:g}."
     f"{''.join(cases)}{page.scope(sets)}",
-    above["OF"].mean() > 2 * above[IDENTIFIED].mean().abs().max(),
+    above["OF"].mean() > 2 * above[RECOVERED_EXACTLY].mean().abs().max(),
     finding="3-factor",
 )
 

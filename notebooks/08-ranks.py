@@ -21,10 +21,10 @@ from scipy.stats import norm
 from irvis import compare
 from irvis.plots import experiments as draw
 from irvis.study import published
-from irvis.study.contest.significance import contrasts, friedman, ranks
+from irvis.study.comparison.significance import contrasts, friedman, ranks
 from irvis.study.criteria import exact, gain, holds
 from irvis.study.outlier.methods import ORIGINALS, REPRODUCED
-from irvis.study.outlier.printed import HELD, at_each_lam, aucs, with_of
+from irvis.study.outlier.replication import RECONSTRUCTED, at_each_lam, aucs, with_of
 from irvis.study.page import Page
 
 page = Page(
@@ -137,7 +137,7 @@ page.save(of_auc.rename_axis(columns="λ").stack().to_frame("auc"), "outlier-lam
 panels = {}
 for name in sets:
     flat_lines = {**baseline_auc.loc[name], "OF, published": printed["OF"][name]}
-    title = name if name in HELD else f"{name}\n(not reconstructed)"
+    title = name if name in RECONSTRUCTED else f"{name}\n(not reconstructed)"
     panels[title] = of_auc.loc[name].to_frame("OF").assign(**flat_lines)
 figure = draw.curves(panels, "OF's AUC against λ, on each data set", "λ", "AUC")
 alt = "OF's AUC changes with λ, and on most data sets stays below the published value at every λ."

@@ -33,11 +33,11 @@ import numpy as np
 import pandas as pd
 
 from irvis import compare
-from irvis.plots import printed as draw
+from irvis.plots import against_published as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
 from irvis.study.outlier.methods import REPRODUCED, factor
-from irvis.study.outlier.printed import HELD, MATCH, at_each_lam
+from irvis.study.outlier.replication import MATCH, RECONSTRUCTED, at_each_lam
 from irvis.study.page import Page
 
 page = Page(
@@ -63,7 +63,7 @@ seed = page.parameters["seed"]
 
 # %%
 data = page.datasets()
-sets = [name for name in data if name in HELD] or list(data)
+sets = [name for name in data if name in RECONSTRUCTED] or list(data)
 without_random_gaps = [name for name in sets if MATCH[name] == "exact"]  # HCV and CSM
 with_random_gaps = [name for name in sets if name not in without_random_gaps]
 published_auc = published.auc()["OF"][sets]
@@ -278,7 +278,8 @@ page.conclude(
     f"cuts the mean shortfall in AUC from {shortfall:.3f} to {best['still short by'].mean():.3f}. "
     f"FRGOD, a rival method, also lies {excess['FRGOD'].mean():.3f} above our approximation of it, "
     f"so the paper's runs of the two may share a step.{page.scope(data)}",
-    sets[0] in HELD and min(best["still short by"].mean(), excess["FRGOD"].mean()) > shortfall / 2,
+    sets[0] in RECONSTRUCTED
+    and min(best["still short by"].mean(), excess["FRGOD"].mean()) > shortfall / 2,
     finding="4-audit",
 )
 

@@ -16,8 +16,8 @@ import pandas as pd
 
 from irvis.study import published
 from irvis.study.criteria import exact, not_tested, rounds_to
-from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
+from irvis.study.paper_table import NOT_RUN, PaperTable
 from irvis.study.scaling.data import FRAUDS, TITLES
 
 page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
@@ -71,7 +71,7 @@ def compare(item, name, caption):
     cells = pd.DataFrame(rows, columns=["dataset", "column", "published", "ours"])
     page.save(cells, name)
     page.cells(item, cells)
-    page.form(Form(pd.DataFrame(shown), f"{item}. {caption}"), name)
+    page.form(PaperTable(pd.DataFrame(shown), f"{item}. {caption}"), name)
     found = exact(pairs)
     without_guesses = exact({cell: pair for cell, pair in pairs.items() if cell not in GUESSES})
     if without_guesses.verdict == "exact":

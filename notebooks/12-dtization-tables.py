@@ -33,13 +33,13 @@ from irvis.errors import InputError
 from irvis.plots import dtization as draw
 from irvis.study import published
 from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, holds, near, rounding, rounds_to
-from irvis.study.forms import NOT_RUN, Form
 from irvis.study.page import Page
+from irvis.study.paper_table import NOT_RUN, PaperTable
 from irvis.study.scaling import tables
 from irvis.study.scaling.data import TITLES
 from irvis.study.scaling.matrices import fitting_matrices
 from irvis.study.scaling.models import Problem
-from irvis.study.scaling.scalers import AUTHOR, ORDINARY
+from irvis.study.scaling.scalers import AS_CODED, ORDINARY
 from irvis.study.scaling.tables import PRINTED, Reading
 
 page = Page(
@@ -261,7 +261,7 @@ assert table_3.loc["fetal-health"].nunique().eq(1).all()
 # nothing tuned for any of them but the choice of Possum's target.
 
 # %%
-inferred = Reading(swapped=True, unsigned=True, regressor="knn", others="none", dtization=AUTHOR)
+inferred = Reading(swapped=True, unsigned=True, regressor="knn", others="none", dtization=AS_CODED)
 
 # %% [markdown]
 # ## The test
@@ -386,7 +386,7 @@ for table, (name, caption, _) in TABLES.items():
     shown = pd.DataFrame(shown, dtype=str).fillna(NOT_RUN).stack()
     order = shown.index.droplevel("metric").unique(), shown.index.unique("metric")
     shown = shown.unstack("metric").loc[order]
-    page.form(Form(shown.rename(TITLES), f"Table {table}. {caption}"), name)
+    page.form(PaperTable(shown.rename(TITLES), f"Table {table}. {caption}"), name)
 
 # %% [markdown]
 # We judge each table as a whole, by its *distance*: the root mean square of its cells' misses. Two

@@ -21,11 +21,11 @@ from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, loa
 
 from irvis import DTization, compare_scalers
 from irvis.plots import dtization as draw
-from irvis.study.contest.significance import contrasts
+from irvis.study.comparison.significance import contrasts
 from irvis.study.criteria import gain, not_tested
 from irvis.study.datasets import load, names
 from irvis.study.page import Page
-from irvis.study.scaling.scalers import AUTHOR, ORDINARY, SCALERS
+from irvis.study.scaling.scalers import AS_CODED, ORDINARY, SCALERS
 
 page = Page(
     "13-dtization-comparison",
@@ -142,7 +142,7 @@ page.judge("Section III", claim, evidence, "dtization-comparison")
 # and, if the credit-card sample was used, without that sample.
 
 # %%
-checks = contrasts(over(AUTHOR, ORDINARY))
+checks = contrasts(over(AS_CODED, ORDINARY))
 if sampled:
     checks = pd.concat([checks, contrasts(gains.drop(SAMPLE).add_suffix(", without the sample"))])
 page.table(checks, "dtization-comparison-author", caption="The same test, varied")

@@ -11,7 +11,7 @@ from irvis.cli import main
 from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS, RESULTS, ROOT
 from irvis.study import criteria, datasets, ledger, parameters
-from irvis.study.outlier.printed import BASELINES_MISS, LAMS
+from irvis.study.outlier.replication import BASELINES_MISS, LAMS
 
 FINDINGS = ROOT / "docs" / "findings.jinja"
 SOURCES = ["1", "4", "8", "9", "12", "13"]  # the notebooks whose tables the findings read

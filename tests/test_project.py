@@ -14,8 +14,8 @@ import pytest
 from jupytext.config import load_jupytext_configuration_file
 
 import irvis
-from irvis.chain import plan
 from irvis.paths import NOTEBOOKS, PACKAGE, RESULTS, ROOT
+from irvis.pipeline import plan
 from irvis.study import criteria, ledger
 from irvis.study.page import UNSUPPORTED
 
@@ -33,7 +33,7 @@ MAY_IMPORT = {
     "plots": {"factor"},
     "study": {*BASE, "factor", "dtization", "plots"},
     "classroom": {"factor", "dtization", "plots", "study"},
-    "chain": {*BASE, "study", "docs"},
+    "pipeline": {*BASE, "study", "docs"},
     "beyond.detectors": {*BASE, "factor"},
     "beyond.score": {*BASE, "beyond.detectors"},
 }
@@ -126,7 +126,7 @@ def test_the_papers_code_and_notebooks_never_import_what_goes_beyond_them():
 
 
 def test_no_import_cycle():
-    assert "irvis.factor.granules" in IMPORTS["irvis.factor.exact"]
+    assert "irvis.factor.granules" in IMPORTS["irvis.factor.fast"]
     TopologicalSorter(IMPORTS).prepare()
 
 

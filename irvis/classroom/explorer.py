@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.factor import definitions as rough
-from irvis.factor.exact import outlier_factor
+from irvis.factor.fast import outlier_factor
 from irvis.plots.example import braces
 
 

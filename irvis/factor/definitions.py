@@ -1,4 +1,4 @@
-"""Definitions 2.4 to 3.5, written with sets: slow, plain, and the oracle for exact.py.
+"""Definitions 2.4 to 3.5, written with sets: slow, plain, and the oracle for fast.py.
 
 The paper's symbols are the names here: `o` is an object (a row label), `a` an attribute (a column
 label), `P` and `E` are sets of attributes, and `g` is a granule.

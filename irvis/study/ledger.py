@@ -10,7 +10,7 @@ import pandas as pd
 from irvis.paths import RESULTS, output_folder
 from irvis.study import folder
 from irvis.study.criteria import VERDICTS
-from irvis.study.forms import Form
+from irvis.study.paper_table import PaperTable
 
 # docs/reproduce.md explains the columns.
 CLAIMS = [
@@ -84,7 +84,7 @@ def judged_by_earlier_rules(out: Path) -> list[str]:
     return [name for name, table in tables.items() if len(table) and "tells_apart" not in table]
 
 
-def form(claims: pd.DataFrame, caption: str) -> Form:
+def form(claims: pd.DataFrame, caption: str) -> PaperTable:
     """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
 
     def labelled(label: str, column: str) -> pd.Series:
@@ -102,7 +102,9 @@ def form(claims: pd.DataFrame, caption: str) -> Form:
         }
     )
     links = claims["notebook"] + ".ipynb#" + claims["exhibit"]
-    return Form(shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=[*links])
+    return PaperTable(
+        shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=[*links]
+    )
 
 
 def by_item(claims: pd.DataFrame, paper: str) -> Iterator[tuple[str, dict, pd.DataFrame]]:

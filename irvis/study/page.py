@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 from irvis.paths import NOTEBOOKS, output_folder
 from irvis.plots import style
 from irvis.study import criteria, datasets, folder, ledger
-from irvis.study.contest.running import without_error_texts
+from irvis.study.comparison.seeded import without_error_texts
 from irvis.study.download import Unavailable
-from irvis.study.forms import NOT_RUN, Form, has_index
+from irvis.study.paper_table import NOT_RUN, PaperTable, has_index
 from irvis.study.parameters import checked, made_quick
 
 UNSUPPORTED = "With this run's data and parameters, the notebook does not reach its conclusion."
@@ -158,7 +158,7 @@ class Page:
         right = ours.map(np.format_float_positional, precision=digits or 1, trim="-")
         same = (left == right).to_numpy() & np.reshape(fixed, (-1, 1))
         text = left + "\N{NO-BREAK SPACE}/ " + right.mask(ours.isna(), NOT_RUN)
-        self.form(Form(text.mask(same, left + " ✓"), f"{item}. {caption}", same), name)
+        self.form(PaperTable(text.mask(same, left + " ✓"), f"{item}. {caption}", same), name)
         self.save(pd.concat({"paper": printed, "ours": ours}, names=["source"]).swaplevel(), name)
         sides = {"published": printed, "ours": ours, "spread": spread}
         cells = pd.DataFrame({side: table.stack() for side, table in sides.items()})
@@ -190,9 +190,9 @@ class Page:
             self.save(frame, name)
         cells = frame.astype(object).where(frame.notna(), missing)
         cells = cells.map(lambda x: f"{x:.{digits}f}" if isinstance(x, float) else str(x))
-        self.form(Form(cells, caption), name)
+        self.form(PaperTable(cells, caption), name)
 
-    def form(self, form: Form, name: str | None = None, *, folded: bool = False) -> None:
+    def form(self, form: PaperTable, name: str | None = None, *, folded: bool = False) -> None:
         """Show a table of text, or only its caption until clicked. Claims link to `name`."""
         html = form._repr_html_()
         if folded:

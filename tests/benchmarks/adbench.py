@@ -24,7 +24,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
 from irvis.beyond import peers
-from irvis.beyond.detectors import joint, scales
+from irvis.beyond.detectors import joint, robust_units
 
 RATES, MASKS = [0, 0.1, 0.3], 3
 VARIED_AT = 0.1  # the one rate at which the variants run
@@ -65,7 +65,7 @@ COMPARED = OURS | PEERS | {"medians + ECOD": pyod_ecod}
 VARIANTS = {
     JOINT: OURS[JOINT],
     "… with every row in the core": partial(joint_with, joint, "CORE", 1),
-    "… without surprise": partial(joint_with, scales, "WEIGHT", 0),
+    "… without surprise": partial(joint_with, robust_units, "WEIGHT", 0),
     "OutlierFactor": OURS["OutlierFactor"],
     **{f"… with λ = {lam}": partial(ours, OutlierFactor(lam)) for lam in (0.1, 0.4)},
 }

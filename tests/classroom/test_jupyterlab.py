@@ -13,8 +13,8 @@ from contextlib import contextmanager
 import jupytext
 import pytest
 
-from irvis.chain.execute import KERNEL
 from irvis.paths import NOTEBOOKS, ROOT
+from irvis.pipeline.execute import KERNEL
 
 LESSON = "16-lesson-outlier-factor"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from irvis import outlier_factor
 from irvis.factor import definitions, pairs, search
-from irvis.factor.exact import factors
+from irvis.factor.fast import factors
 from irvis.factor.granules import granulate, radius
 from irvis.factor.packing import pack
 

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 from irvis.errors import InputError
 from irvis.plots import style
 from irvis.study import datasets, folder
-from irvis.study.forms import Form
 from irvis.study.page import Page
+from irvis.study.paper_table import PaperTable
 
 
 @pytest.fixture
@@ -153,7 +153,7 @@ def test_saved_runs_hold_no_text_of_an_error(out):
 def test_each_heading_stands_over_its_own_column():
     cells = pd.DataFrame({"set": ["a"], "row": ["b"], "x": ["1"]})
     for index in ([], ["set"], ["set", "row"]):
-        html = Form(cells.set_index(index) if index else cells, "")._repr_html_()
+        html = PaperTable(cells.set_index(index) if index else cells, "")._repr_html_()
         *heads, body = (
             row.select("th, td") for row in BeautifulSoup(html, "html.parser").select("tr")
         )

@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from irvis.beyond.detectors.new_rows import check_kinds
-from irvis.beyond.detectors.scales import lower_quantile
+from irvis.beyond.detectors.robust_units import lower_quantile
 from irvis.compiled import in_threads
 from irvis.encoding import as_frame, learn
 from irvis.errors import InputError

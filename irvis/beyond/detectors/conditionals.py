@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from irvis.beyond.detectors.marginals import FEW, MOST_LEVELS, WILD, Scale
 from irvis.beyond.detectors.predictors import GAP, Forest, Line, Rows
-from irvis.beyond.detectors.scales import look_up
+from irvis.beyond.detectors.robust_units import look_up
 from irvis.beyond.detectors.spelling import RARER
 
 PAIRS, SIZE_PAIRS = 16, 6  # trees that predict a cell, and the size of its error

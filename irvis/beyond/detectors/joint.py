@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from irvis.beyond.detectors import scales
+from irvis.beyond.detectors import robust_units
 from irvis.beyond.detectors.base import Detector, row_sums
 from irvis.compiled import jit
 from irvis.encoding import UNSEEN
@@ -32,9 +32,9 @@ class JointOutlierFactor(Detector):
     _MAX_COLUMNS, _SPREADS = 2000, 5
 
     def _learn(self, values: np.ndarray) -> None:
-        self.scales_, self.spread_ = scales.Scales(values, self.is_categorical_), 1.0
+        self.scales_, self.spread_ = robust_units.Scales(values, self.is_categorical_), 1.0
         order, levels = self.scales_.by_remoteness(values), self.scales_.by_equality
-        sample = self._drawn_in(values[scales.evenly(order, REFERENCE_ROWS)])
+        sample = self._drawn_in(values[robust_units.evenly(order, REFERENCE_ROWS)])
         # A reference row's missing number is its granule's mean; its missing level equals none.
         gaps = np.isnan(sample)
         rows = np.where(gaps, np.where(levels, UNSEEN - 1, 0), sample)
@@ -46,7 +46,7 @@ class JointOutlierFactor(Detector):
 
     def _drawn_in(self, values: np.ndarray) -> np.ndarray:
         cells = self.scales_.standard(values)
-        return np.where(self.scales_.by_equality, cells, scales.compress(cells, DRAW_IN))
+        return np.where(self.scales_.by_equality, cells, robust_units.compress(cells, DRAW_IN))
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
         cells = self._drawn_in(values)
@@ -72,7 +72,7 @@ class Granules:
     ) -> None:
         self.among, self.faint = (rows, levels, part), FAINT * ~levels * (part > 0)
         distances = self._distances(sample)
-        self.usual = np.array([scales.usual(column) for column in distances.T])
+        self.usual = np.array([robust_units.usual(column) for column in distances.T])
         place = np.argsort(np.argsort(-self.usual.round(9), kind="stable"))
         hidden = (np.arange(len(sample))[:, None] + place) % 3 == 0
         fewer = np.where(hidden, np.nan, sample)
@@ -81,7 +81,7 @@ class Granules:
         measurable = less < 0.9 * self.usual_share and 0 < after < before
         self.gamma = np.log(after / before) / np.log(less / self.usual_share) if measurable else 0
         self.sparsity = row_sums(self._centred(sample, distances))  # of the sample's rows
-        self.spread = max(scales.spread(self.sparsity), LEAST_SPREAD)
+        self.spread = max(robust_units.spread(self.sparsity), LEAST_SPREAD)
 
     def __call__(self, cells: np.ndarray) -> np.ndarray:
         return self._centred(cells, self._distances(cells)) / self.spread

@@ -6,7 +6,13 @@ import numpy as np
 from pandas.util import hash_array
 
 from irvis.beyond.detectors.predictors import GAP
-from irvis.beyond.detectors.scales import centre_and_step, evenly, look_up, lower_quantile, observed
+from irvis.beyond.detectors.robust_units import (
+    centre_and_step,
+    evenly,
+    look_up,
+    lower_quantile,
+    observed,
+)
 from irvis.beyond.detectors.spelling import Speller
 
 SAMPLE_ROWS = 4096  # that teach a column's models

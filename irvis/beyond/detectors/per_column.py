@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from irvis.beyond.detectors import scales
+from irvis.beyond.detectors import robust_units
 from irvis.beyond.detectors.base import Detector, row_sums
-from irvis.beyond.detectors.scales import observed
+from irvis.beyond.detectors.robust_units import observed
 from irvis.errors import InputError
-from irvis.factor.exact import MAX_COLUMNS, accuracy_terms, check_tolerance, term
+from irvis.factor.fast import MAX_COLUMNS, accuracy_terms, check_tolerance, term
 from irvis.factor.granules import Granulation, granulate, radius
 
 # By default the accuracies come from at most this many rows, and fewer in a wide table.
@@ -48,7 +48,7 @@ class OutlierFactor(Detector):
         check_tolerance(self.lam)
         if not isinstance(self.published, bool | np.bool_):
             raise InputError(f"published must be True or False, not {self.published!r}.")
-        self.scales_ = scales.Scales(values, self.is_categorical_)
+        self.scales_ = robust_units.Scales(values, self.is_categorical_)
         order = self.scales_.by_remoteness(values)
         self.columns_ = {
             j: LevelColumn(column, 0, robust=False)
@@ -59,10 +59,14 @@ class OutlierFactor(Detector):
         }
         self.width_ = max(len(self.columns_), 1)
         size = min(ACCURACY_ROWS, max(ACCURACY_WORK // self.width_**2, 100))
-        self._learn_terms(values[scales.evenly(order, len(values) if self.published else size)])
-        terms = self._terms(values[scales.evenly(order, USUAL_ROWS)])
-        self.usual_ = [0 if self.published else scales.usual(column) for column in terms.T]
-        self.spread_ = max(scales.spread(row_sums(terms - self.usual_)), LEAST_SPREAD) / self.width_
+        self._learn_terms(
+            values[robust_units.evenly(order, len(values) if self.published else size)]
+        )
+        terms = self._terms(values[robust_units.evenly(order, USUAL_ROWS)])
+        self.usual_ = [0 if self.published else robust_units.usual(column) for column in terms.T]
+        self.spread_ = (
+            max(robust_units.spread(row_sums(terms - self.usual_)), LEAST_SPREAD) / self.width_
+        )
 
     def _learn_terms(self, sample: np.ndarray) -> None:
         granulations = {
@@ -115,8 +119,8 @@ class Column:
     def __init__(self, seen: np.ndarray, lam: float, robust: bool) -> None:
         self.seen = tame = np.sort(seen)
         if robust:
-            centre, step = scales.centre_and_step(tame)
-            tame = tame[abs(tame - centre) <= scales.REACH * step * (1 + 1e-9)]
+            centre, step = robust_units.centre_and_step(tame)
+            tame = tame[abs(tame - centre) <= robust_units.REACH * step * (1 + 1e-9)]
         self.lam, self.ends = lam, (tame[0], tame[-1])
         self.radius = radius(*self.ends, lam)
 

@@ -9,12 +9,12 @@ from warnings import warn
 import joblib
 import numpy as np
 
-from irvis.study import runner
-from irvis.study.contest import entries, running
+from irvis.study import parallel
+from irvis.study.comparison import entries, seeded
 from irvis.study.outlier import trials
-from irvis.study.outlier.methods import BUILTIN, EIGHT, Builtin, check, foreign_scores
+from irvis.study.outlier.methods import BUILTIN, PAPERS_METHODS, Builtin, check, foreign_scores
 from irvis.study.outlier.ranking import auc, average_precision
-from irvis.study.outlier.results import Detection
+from irvis.study.outlier.results import DetectorComparison
 from irvis.study.parameters import checked
 
 GUESSING = 0.55  # a mean AUC below which a mistake is likely
@@ -35,7 +35,7 @@ def compare(
     gaps: Iterable[str] | Callable | None = None,
     errors: str = "warn",
     progress: bool = True,
-) -> Detection:
+) -> DetectorComparison:
     """Score data sets with your methods beside the paper's, all on the same rows and gaps.
 
     Parameters
@@ -72,7 +72,7 @@ def compare(
     if gaps is not None and not callable(gaps):
         checked("mechanisms", kinds)
     own = methods or {}
-    field = entries.methods(own, [*EIGHT] if beside is None else beside, BUILTIN, check)
+    field = entries.methods(own, [*PAPERS_METHODS] if beside is None else beside, BUILTIN, check)
     if any("lam" in field[key].settings for key in field if key[0] not in own):
         if len(lams) > 1:
             raise ValueError("Give several values of lam either as `lam` or in `beside`, not both.")
@@ -107,14 +107,16 @@ def compare(
             runs.append((run, job))
 
     # Users' methods go first, so that if all of them fail, the rest need not run.
-    done = running.run(foreign_scores, foreign, "Your methods" * progress)
-    each = partial(running.attempt, Builtin.run)
+    done = seeded.run(foreign_scores, foreign, "Your methods" * progress)
+    each = partial(seeded.attempt, Builtin.run)
     for name in paper:
         each(BUILTIN[name], np.eye(6), np.zeros(6, bool), {})  # no run's seconds include compiling
-    done |= runner.run_once(each, builtin, "The paper's methods" * progress, [*builtin])
+    done |= parallel.run_once(each, builtin, "The paper's methods" * progress, [*builtin])
     records = [_measured(run | {"seconds": np.nan} | done[job]) for run, job in runs]
     reading = "with label" if with_label else "label-free"
-    result = Detection.of(records, own, errors, repeats=repeats, seed=seed, reading=reading)
+    result = DetectorComparison.of(
+        records, own, errors, repeats=repeats, seed=seed, reading=reading
+    )
     for name in own:
         mine = result.at(method=name).rankings
         if {*np.unique(np.concatenate(mine.scores))} in ({0, 1}, {-1, 1}):

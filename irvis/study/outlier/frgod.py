@@ -3,7 +3,7 @@
 import numpy as np
 
 from irvis.compiled import jit
-from irvis.factor.exact import term
+from irvis.factor.fast import term
 
 Array = np.ndarray
 

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from irvis.factor.exact import factors
-from irvis.study.contest.entries import in_rows
+from irvis.factor.fast import factors
+from irvis.study.comparison.entries import in_rows
 from irvis.study.outlier import baselines, originals
 from irvis.study.outlier.trials import Trial, as_floats
 
@@ -59,11 +59,13 @@ def factor(X: np.ndarray, lam: float = baselines.RADIUS) -> np.ndarray:
 
 
 NAMES = ["CBLOF", "DB", "KNN", "SEQ", "NOOF", "IE", "FRGOD"]
-IDENTIFIED = ["DB", "KNN", "SEQ", "NOOF"]  # these give the printed digits; see notebook 4
-REPRODUCED = [*IDENTIFIED, "IE"]  # so does IE, but its last term was fitted to them
-EIGHT = {"OF": Builtin(factor)} | {n: Builtin(getattr(baselines, n.lower())) for n in NAMES}
+RECOVERED_EXACTLY = ["DB", "KNN", "SEQ", "NOOF"]  # these give the printed digits; see notebook 4
+REPRODUCED = [*RECOVERED_EXACTLY, "IE"]  # so does IE, but its last term was fitted to them
+PAPERS_METHODS = {"OF": Builtin(factor)} | {
+    n: Builtin(getattr(baselines, n.lower())) for n in NAMES
+}
 ORIGINALS = {f"{n} (original)": Builtin(getattr(originals, n.lower())) for n in NAMES}
-BUILTIN = EIGHT | ORIGINALS
+BUILTIN = PAPERS_METHODS | ORIGINALS
 
 
 def check(name: str, method: Any) -> None:

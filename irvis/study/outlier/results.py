@@ -10,14 +10,14 @@ from matplotlib.figure import Figure
 from irvis.plots.experiments import curves
 from irvis.plots.style import literally, styled
 from irvis.study import published
-from irvis.study.contest.results import Comparison, best, means_of
-from irvis.study.forms import Form, text
+from irvis.study.comparison.results import Comparison, best, means_of
 from irvis.study.outlier import ranking
+from irvis.study.paper_table import PaperTable, text
 
 FALSE_RATES = pd.Index(np.linspace(0, 1, 201), name="false_positive_rate")
 
 
-class Detection(Comparison):
+class DetectorComparison(Comparison):
     """A comparison of detectors. Its `records` also hold each run's `scores` and the `truth`."""
 
     MAKER = "irvis.compare"
@@ -55,13 +55,13 @@ class Detection(Comparison):
         """Table 17's numbers, for each data set and method."""
         return self._mean(self.each(ranking.confusion), None, "dataset")
 
-    def detection_table(self, dataset: str) -> Form:
+    def detection_table(self, dataset: str) -> PaperTable:
         """Tables 5 to 16 in the paper's form."""
         found, truth = self.found(dataset), self.at(dataset=dataset).rankings.truth[0]
         cells = _counts(found) + text(found / truth.sum(), " ({:.0%})").replace("failed", "")
         cells.index = found.index.map(lambda k: f"{k / len(truth):.2f} ({k})")
         caption = f"{dataset}: outliers found (coverage)"
-        return Form(cells.rename_axis("top ratio (rows)"), caption, best(found.round(1)))
+        return PaperTable(cells.rename_axis("top ratio (rows)"), caption, best(found.round(1)))
 
     @styled
     def figure(self, number: int = 6) -> Figure:
@@ -106,7 +106,10 @@ class Detection(Comparison):
         return [
             *super()._forms(),
             *map(self.detection_table, self.datasets),
-            *(Form(confusion.loc[name], f"{name}: confusion matrices") for name in self.datasets),
+            *(
+                PaperTable(confusion.loc[name], f"{name}: confusion matrices")
+                for name in self.datasets
+            ),
         ]
 
     def _figures(self) -> dict:
@@ -117,8 +120,8 @@ class Detection(Comparison):
 
 
 CURVES: dict = {
-    3: (Detection.found, "Outliers found", "rows examined", "outliers found"),
-    5: (Detection.roc, "ROC curves", "false positive rate", "true positive rate"),
+    3: (DetectorComparison.found, "Outliers found", "rows examined", "outliers found"),
+    5: (DetectorComparison.roc, "ROC curves", "false positive rate", "true positive rate"),
 }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.encoding import learn
-from irvis.study.contest.entries import labelled
+from irvis.study.comparison.entries import labelled
 from irvis.study.datasets import Dataset
 
 FRAILTY = 3  # how much faster an outlier's cells go missing, under "outliers"

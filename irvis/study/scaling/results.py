@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from irvis.study.contest.results import Comparison
-from irvis.study.forms import Form
+from irvis.study.comparison.results import Comparison
+from irvis.study.paper_table import PaperTable
 
 METRICS = {"classification": "MCC", "regression": "R²"}
 
 
-class Scaling(Comparison):
+class ScalerComparison(Comparison):
     """A comparison of scalers. A set's score is MCC or R², by its task."""
 
     MAKER = "irvis.compare_scalers"
@@ -22,7 +22,7 @@ class Scaling(Comparison):
         task = self.runs.groupby("dataset", sort=False)["task"].first()
         return pd.DataFrame({"task": task, "metric": task.map(METRICS)})
 
-    def score_table(self) -> Form:
+    def score_table(self) -> PaperTable:
         """`scores()` with their ranks, each set's best in bold, and its task and metric."""
         form = super().score_table()
         tasks = self.tasks()
@@ -32,7 +32,7 @@ class Scaling(Comparison):
         bold = pd.DataFrame(form.bold).assign(task=False).to_numpy()
         return replace(form, cells=cells, bold=bold)
 
-    def summary_table(self, method: str, alpha: float = 0.05) -> Form:
+    def summary_table(self, method: str, alpha: float = 0.05) -> PaperTable:
         """`summary()` and `p_values(method)` as a table to publish."""
         form = super().summary_table(method, alpha)
         return replace(form, caption=f"{form.caption} {self._tasks_in_words()}")

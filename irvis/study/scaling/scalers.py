@@ -53,7 +53,7 @@ class AsCoded(Robust):
 
 
 ORDINARY = ["min-max", "standard", "log", "robust"]
-AUTHOR = "DTization as coded"
+AS_CODED = "DTization as coded"
 SCALERS: Scalers = {
     "none": FunctionTransformer(),
     "min-max": MinMaxScaler(),
@@ -61,5 +61,5 @@ SCALERS: Scalers = {
     "log": FunctionTransformer(signed_log),
     "robust": Robust(),
     "DTization": DTization(),
-    AUTHOR: AsCoded(),
+    AS_CODED: AsCoded(),
 }

@@ -9,17 +9,17 @@ from joblib import parallel_config
 from sklearn import clone
 from threadpoolctl import threadpool_limits
 
-from irvis.study import published, runner
+from irvis.study import parallel, published
 from irvis.study.criteria import rounding
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Problem, knn, linear, told
-from irvis.study.scaling.scalers import AUTHOR, SCALERS, AsCoded
+from irvis.study.scaling.scalers import AS_CODED, SCALERS, AsCoded
 
 PRINTED = published.read("dtization").set_index(["table", "dataset", "approach", "metric"])["value"]
 SCORE = ["dataset", "model", "scaler", "swapped", "metric"]  # what names a score within a split
 FEWEST_SPLITS = 16
 CHEAP_ROWS = 700  # a larger set gets fewer splits, in proportion to its rows
-REGRESSED = ["none", "standard", "DTization", AUTHOR]  # the scalers that a KNN regressor gets
+REGRESSED = ["none", "standard", "DTization", AS_CODED]  # the scalers that a KNN regressor gets
 
 
 class Reading(NamedTuple):
@@ -41,7 +41,7 @@ def one_split(problem: Problem, seed: list[int]) -> list[tuple]:
     """Records of every scaler's metrics on a random split, with their arguments in both orders."""
     order = np.random.default_rng(seed).permutation(len(problem.y))
     test, train = map(problem.rows, np.split(order, [held_out(len(order))]))
-    scalers = clone(SCALERS) | {AUTHOR: AsCoded(quartiles_of=problem.X)}
+    scalers = clone(SCALERS) | {AS_CODED: AsCoded(quartiles_of=problem.X)}
     for scaler in scalers.values():
         told(scaler, train).fit(train.X, train.y)
     asked = scalers if train.has_classes else {key: scalers[key] for key in REGRESSED}
@@ -65,7 +65,7 @@ def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
         for split in range(min(splits, max(FEWEST_SPLITS, splits * CHEAP_ROWS // len(problem.y))))
     }
     with parallel_config("threading"), threadpool_limits(1):  # idle BLAS threads would spin
-        done = runner.run(one_split, jobs)
+        done = parallel.run(one_split, jobs)
     records = [(*job, *record) for job in done for record in done[job]]
     return pd.DataFrame(records, columns=["split", *SCORE, "value"])
 

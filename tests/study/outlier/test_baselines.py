@@ -10,8 +10,8 @@ import irvis
 from irvis.factor import definitions as rough
 from irvis.study import datasets, published
 from irvis.study.download import Unavailable
-from irvis.study.outlier import baselines, printed
-from irvis.study.outlier.methods import BUILTIN, EIGHT, NAMES, REPRODUCED
+from irvis.study.outlier import baselines, replication
+from irvis.study.outlier.methods import BUILTIN, NAMES, PAPERS_METHODS, REPRODUCED
 
 each_method = pytest.mark.parametrize("name", NAMES)
 
@@ -28,7 +28,7 @@ def test_five_baselines_give_the_printed_digits_and_the_label_does_not(name):
     except Unavailable:
         pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
     result = irvis.compare({}, datasets=[name], progress=False)
-    (counts,) = printed.counts(result, name)  # ten repeats, and one distinct run
+    (counts,) = replication.counts(result, name)  # ten repeats, and one distinct run
     assert (counts[REPRODUCED] == published.found()[name][REPRODUCED]).all(axis=None)
     same = result.auc().loc[name].round(4) == published.auc().loc[name]
     assert set(same.index[same]) == set(REPRODUCED)
@@ -73,14 +73,14 @@ def test_ies_last_term_is_the_entropy_lost_by_deleting_the_row():
 def test_a_far_row_comes_first_and_a_gap_is_not_filled(name):
     X = np.random.default_rng(0).normal(size=(60, 8))
     X[17] = 12
-    assert EIGHT[name].function(X).argmax() == 17
+    assert PAPERS_METHODS[name].function(X).argmax() == 17
     X[17] = np.nan
-    assert EIGHT[name].function(X).argmax() == 17
+    assert PAPERS_METHODS[name].function(X).argmax() == 17
 
 
 @each_method
 def test_a_change_of_unit_changes_no_score(name):
-    X, score = gappy(150), EIGHT[name].function
+    X, score = gappy(150), PAPERS_METHODS[name].function
     np.testing.assert_allclose(score(X * [0.1, 1.8, 1e-9, 1e9] + [0.3, 32, 0, 0]), score(X), 1e-9)
 
 
@@ -94,7 +94,7 @@ def test_the_least_table_and_constant_or_empty_columns_get_scores():
 def test_memory_stays_below_one_square_matrix_of_floats(name):
     X = np.random.default_rng(0).normal(size=(1500, 5))
     tracemalloc.start()
-    EIGHT[name].function(X)
+    PAPERS_METHODS[name].function(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * len(X) ** 2

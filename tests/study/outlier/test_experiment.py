@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 import irvis
 from irvis.study import datasets
 from irvis.study.download import Unavailable
-from irvis.study.outlier import baselines, methods, printed, ranking
+from irvis.study.outlier import baselines, methods, ranking, replication
 from irvis.study.page import Page
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no better than guessing")  # as our probes are
@@ -214,7 +214,7 @@ def test_no_score_is_served_for_other_code(monkeypatch):
 
 def test_runs_that_must_agree_are_computed_once(monkeypatch):
     knn = Mock(wraps=baselines.knn)
-    monkeypatch.setattr(methods.EIGHT["KNN"], "function", knn)
+    monkeypatch.setattr(methods.PAPERS_METHODS["KNN"], "function", knn)
     assert len(compare(beside="KNN", lam=[0.1, 0.2], missing_rate=[0, 0.1]).runs) == 8
     assert knn.call_count == 4  # one to compile, one without gaps, and two draws of them
 
@@ -420,7 +420,7 @@ def test_a_failed_run_gives_no_test_and_no_counts_and_its_text_is_not_saved(tmp_
         result = compare({"Mine": failing_on_glass}, ["glass", PLAIN], beside="KNN")
     assert np.isnan(result.friedman().p)
     assert "no test, as a run failed" in repr(result.friedman())
-    for table in printed.counts(result, "glass"):
+    for table in replication.counts(result, "glass"):
         assert table["Mine"].isna().all()
         assert table["KNN"].notna().all()
     assert np.isnan(result.at(dataset="glass", method="Mine").each(ranking.threshold)).all()

@@ -5,7 +5,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from irvis.study.forms import SPECIAL, Form, latex_document, tex
+from irvis.study.paper_table import SPECIAL, PaperTable, latex_document, tex
 
 
 def test_names_keep_their_characters():
@@ -18,7 +18,9 @@ def test_every_character_compiles_and_a_long_table_stays_on_its_pages(tmp_path):
     letters = "".join(map(chr, [*range(0x400), *SPECIAL]))
     cells = pd.DataFrame({"letters": re.findall("(?s).{1,16}", letters)}).rename("row {}".format)
     assert len(cells) > 60
-    (tmp_path / "t.tex").write_text(latex_document({"Title": [Form(cells, "All")] * 13}), "utf-8")
+    (tmp_path / "t.tex").write_text(
+        latex_document({"Title": [PaperTable(cells, "All")] * 13}), "utf-8"
+    )
     log = subprocess.check_output(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path)
     assert b"Float too large" not in log
-    assert Form(cells, "All").latex().count("{row ") == len(cells)
+    assert PaperTable(cells, "All").latex().count("{row ") == len(cells)

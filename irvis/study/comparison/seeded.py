@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from irvis.study import runner
+from irvis.study import parallel
 
 
 def attempt(function: Callable, *job: Any) -> dict:
@@ -39,7 +39,7 @@ def run(function: Callable, jobs: Mapping, label: str) -> dict:
 
     If all fail there is nothing to keep, and the first one's error is raised.
     """
-    done = runner.run(partial(attempt, _seeded, function), jobs, label)
+    done = parallel.run(partial(attempt, _seeded, function), jobs, label)
     if done and all("error" in outcome for outcome in done.values()):
         first = next(iter(jobs))
         name, dataset = first[:2]

@@ -14,9 +14,9 @@ from pathlib import Path
 import pandas as pd
 
 from irvis import docs
-from irvis.chain import plan
 from irvis.errors import InputError
 from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
+from irvis.pipeline import plan
 from irvis.study import datasets, folder, owned
 
 # Tables are saved with eight digits. Another processor may round the last of them differently,

@@ -12,8 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from irvis.chain import committed, plan
-    from irvis.chain.book import build, site
+    from irvis.pipeline import committed, plan
+    from irvis.pipeline.book import build, site
 
     target = plan.outside_irvis(args.out)
     site.refuse_if_taken(target)

@@ -14,10 +14,10 @@ from typing import Any
 import jinja2
 import nbformat
 
-from irvis.chain import plan
-from irvis.chain.book import site
 from irvis.errors import InputError
 from irvis.paths import RESULTS, ROOT
+from irvis.pipeline import plan
+from irvis.pipeline.book import site
 from irvis.study import criteria, datasets, folder, ledger
 
 HERE = Path(__file__).parent

@@ -1,6 +1,6 @@
 """How long `irvis reproduce` and `pytest` take, against a git revision. Add --update to publish.
 
-python tests/benchmarks/chain_speed.py REVISION
+python tests/benchmarks/pipeline_speed.py REVISION
 """
 
 import os
@@ -55,4 +55,4 @@ if __name__ == "__main__":
         subprocess.run([sys.executable, "-m", "venv", ".venv"], cwd=peer, check=True)
         install = [".venv/bin/pip", "install", "-qc", "constraints.txt", "-e", ".[test]"]
         subprocess.run(install, cwd=peer, check=True)
-        publish("chain-speed", pd.DataFrame(measure(revision, peer)))
+        publish("pipeline-speed", pd.DataFrame(measure(revision, peer)))

@@ -9,11 +9,11 @@ from irvis.study import published
 from irvis.study.datasets import REGISTRY
 from irvis.study.outlier import ranking
 from irvis.study.outlier.experiment import compare
-from irvis.study.outlier.results import Detection
+from irvis.study.outlier.results import DetectorComparison
 
 #: How near each of our tables is to the paper's: "exact", "near" or "none".
 MATCH = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
-HELD = MATCH.index[MATCH != "none"]
+RECONSTRUCTED = MATCH.index[MATCH != "none"]
 #: The data sets on which no draw of ours brings the baselines within the tolerance (notebook 5).
 BASELINES_MISS = ["computer-hardware", "glass", "climate", "winequality-red"]
 #: Why a mismatch on a data set may be our own fault.
@@ -27,14 +27,14 @@ LAMS = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4
 
 def at_each_lam(
     sets: Iterable[str], experiment: dict[str, Any], lams: Iterable[float] = LAMS
-) -> dict[float, Detection]:
+) -> dict[float, DetectorComparison]:
     """OF's runs at each λ, on the same gaps as `compare` draws with the options `experiment`."""
     options: dict[str, Any] = experiment | {"lam": sorted(lams), "beside": "OF"}
     result = compare({}, list(sets), **options)
     return {lam: result.at(lam=lam) for lam in result.runs["lam"].unique()}
 
 
-def counts(result: Detection, dataset: str) -> list[pd.DataFrame]:
+def counts(result: DetectorComparison, dataset: str) -> list[pd.DataFrame]:
     """Tables 5 to 16, ties in row order: a table for each repeat, or none if it was not run.
 
     If no cell was removed, all repeats have the same data, and only the first is given.
@@ -51,7 +51,7 @@ def counts(result: Detection, dataset: str) -> list[pd.DataFrame]:
     return tables
 
 
-def aucs(result: Detection) -> list[pd.DataFrame]:
+def aucs(result: DetectorComparison) -> list[pd.DataFrame]:
     """Table 18, for each repeat."""
     return [result.at(repeat=i).auc() for i in range(result.settings["repeats"])]
 

@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 from irvis.plots.experiments import mean_ranks
 from irvis.plots.style import literally, styled
 from irvis.study import owned
-from irvis.study.contest.running import without_error_texts
-from irvis.study.contest.significance import Friedman, friedman, p_values, ranks
-from irvis.study.forms import Form, latex_document, text
+from irvis.study.comparison.seeded import without_error_texts
+from irvis.study.comparison.significance import Friedman, friedman, p_values, ranks
+from irvis.study.paper_table import PaperTable, latex_document, text
 
 CONDITIONS = ["lam", "missing_rate", "gaps"]  # those that may be swept, and are never averaged over
 
@@ -115,15 +115,17 @@ class Comparison(ABC):
         """The Friedman and Nemenyi tests on `scores()`."""
         return friedman(self.scores(), alpha)
 
-    def score_table(self) -> Form:
+    def score_table(self) -> PaperTable:
         """`scores()` with their ranks, each set's best in bold, and average ranks."""
         place = ranks(table := self.scores())
         cells = text(table) + text(place, " ({:g})")
         place.loc["average rank"] = average = place.mean()
         cells.loc["average rank"] = text(average, "{:.2f}")
-        return Form(cells, f"{self.TITLES[self.MEASURE]} (rank): {self._title()}", best(-place))
+        return PaperTable(
+            cells, f"{self.TITLES[self.MEASURE]} (rank): {self._title()}", best(-place)
+        )
 
-    def summary_table(self, method: str, alpha: float = 0.05) -> Form:
+    def summary_table(self, method: str, alpha: float = 0.05) -> PaperTable:
         """`summary()` and `p_values(method)` as a table to publish."""
         summary, tests = self.summary(), self.p_values(method).dropna()
         cells = (
@@ -141,7 +143,7 @@ class Comparison(ABC):
             f"that {method} won and lost against each method. p is from Wilcoxon's two-sided "
             f"signed-rank test, with Holm's correction; * marks p ≤ {alpha}."
         )
-        return Form(cells.fillna(""), caption)
+        return PaperTable(cells.fillna(""), caption)
 
     @styled
     def figure(self) -> Figure:

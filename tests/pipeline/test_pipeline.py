@@ -15,10 +15,10 @@ import pandas as pd
 import psutil
 import pytest
 
-from irvis.chain import committed, plan
-from irvis.chain.book import build, site
 from irvis.cli import main
 from irvis.paths import NOTEBOOKS
+from irvis.pipeline import committed, plan
+from irvis.pipeline.book import build, site
 from irvis.study import data_files, datasets, folder, ledger, owned, parameters
 
 SCRIPT = """\
@@ -143,7 +143,7 @@ def test_a_book_that_fails_loses_no_result_and_a_bug_keeps_its_traceback(out, mo
 @pytest.mark.slow
 def test_scores_are_shared_within_a_run_and_never_beyond_it(out):
     body = """\
-from irvis.study.runner import run_once
+from irvis.study.parallel import run_once
 draws = [run_once(os.urandom, dict(x=[8]), "", ["x"])["x"].hex() for _ in range(2)]
 page.save(pd.DataFrame(dict(draw=draws)), "draws")"""
     script("01-one", body)
@@ -199,7 +199,7 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
     before, started = contents(out), Path("started")
     script("01-one", 'page.finish(); open("started", "w").write(str(os.getpid())); time.sleep(600)')
     code = (
-        "import sys, signal, pathlib, irvis.cli, irvis.chain.plan as plan;"
+        "import sys, signal, pathlib, irvis.cli, irvis.pipeline.plan as plan;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
         "plan.NOTEBOOKS = pathlib.Path(sys.argv.pop(1)); sys.exit(irvis.cli.program())"
     )

@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 
 from joblib import Parallel, cpu_count, delayed
 
-from irvis.chain import failed, plan
-from irvis.chain.book import site
-from irvis.chain.execute import end_with_parent, execute
 from irvis.errors import InputError
-from irvis.study import datasets, folder, ledger, owned, runner
+from irvis.pipeline import failed, plan
+from irvis.pipeline.book import site
+from irvis.pipeline.execute import end_with_parent, execute
+from irvis.study import datasets, folder, ledger, owned, parallel
 
 
-def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
+def run_pipeline(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
     """Run the steps, two at a time, and last the ledger if it is selected or `out` holds it."""
     records = folder.read(out)
     last = [step for step in steps if step.name == plan.LEDGER]
@@ -33,14 +33,16 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
 
     cores = str(cpu_count() // min(len(steps), 2) or 1)  # half each, unless one runs alone
     threads = {"LOKY_MAX_CPU_COUNT": cores, "NUMBA_NUM_THREADS": cores}
-    parallel = Parallel(2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent)
+    two_at_a_time = Parallel(
+        2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent
+    )
     new: folder.Records = {}
     with TemporaryDirectory() as scratch, failed.kept_in(out):
         environment = threads | os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
         environment[datasets.ABSENT] = json.dumps(datasets.absent)
         for batch in others, last:
             folder.write(draft / folder.SAVED, records | new)
-            for line in parallel(
+            for line in two_at_a_time(
                 delayed(execute)(step, Path(scratch, str(i)), Path.cwd(), environment)
                 for i, step in enumerate(batch, len(new))
             ):
@@ -49,7 +51,7 @@ def run_chain(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
                 record = folder.read(draft)[step.name]
                 new[step.name] = record | {
                     "overridden": sorted(step.overrides),
-                    "versions": runner.versions(),
+                    "versions": parallel.versions(),
                     "source": plan.digest(step.script),
                     "files": sorted([*record["files"], step.notebook]),
                 }

@@ -13,11 +13,11 @@ from sklearn.utils import assert_all_finite
 
 from irvis.dtization.target import read_target
 from irvis.encoding import learn
-from irvis.study.contest import entries, running
+from irvis.study.comparison import entries, seeded
 from irvis.study.parameters import checked
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import K, Problem, knn, told
-from irvis.study.scaling.results import Scaling
+from irvis.study.scaling.results import ScalerComparison
 from irvis.study.scaling.scalers import ORDINARY, SCALERS, Array
 
 LEVELS = ["method", "dataset", "fold", "task", "candidate"]
@@ -35,7 +35,7 @@ def compare_scalers(
     beside: Iterable[str] | None = None,
     errors: str = "warn",
     progress: bool = True,
-) -> Scaling:
+) -> ScalerComparison:
     """Score KNN (k = 3) after your scalers and the DTization paper's, all on the same folds.
 
     The score is MCC for classes and R² for a quantity. A scaler learns from training rows alone.
@@ -86,9 +86,9 @@ def compare_scalers(
     done: dict = {}
     for mine in True, False:
         part = {job: jobs[job] for job in jobs if (job[0] in own) == mine}
-        done |= running.run(one_fold, part, "Folds" * progress)
+        done |= seeded.run(one_fold, part, "Folds" * progress)
     runs = [dict(zip(LEVELS, job, strict=True)) | done[job] for job in jobs]
-    return Scaling.of(runs, own, errors, folds=folds, repeats=repeats, seed=seed)
+    return ScalerComparison.of(runs, own, errors, folds=folds, repeats=repeats, seed=seed)
 
 
 def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:

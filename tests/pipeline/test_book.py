@@ -12,12 +12,12 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from irvis.chain.book import build
 from irvis.cli import main
+from irvis.pipeline.book import build
 from irvis.plots import style
 from irvis.study import folder, ledger, owned
-from irvis.study.forms import Form
 from irvis.study.page import Page
+from irvis.study.paper_table import PaperTable
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +143,7 @@ def test_the_explorer_takes_arrow_keys_and_the_dark_theme(site, tab):
 def test_users_text_stays_text_and_an_outputs_script_runs(tab, tmp_path, monkeypatch):
 
     text = '$18.15 <b>x</b> *y* $2 <a href="01-one.ipynb">'
-    table = Form(pd.DataFrame({text: [text]}), text)._repr_html_()
+    table = PaperTable(pd.DataFrame({text: [text]}), text)._repr_html_()
     script = "<script>document.title = 'it ran'</script>"
     outputs = [nb.new_output("display_data", {"text/html": html}) for html in (table, script)]
     cells = [nb.new_markdown_cell("# Later"), nb.new_code_cell("show()", outputs=outputs)]

@@ -11,7 +11,7 @@ import pandas as pd
 import scipy
 
 from irvis.study.criteria import interval
-from irvis.study.forms import Form, text
+from irvis.study.paper_table import PaperTable, text
 
 PERMUTATIONS = 9999
 
@@ -44,18 +44,18 @@ class Friedman:
         table["ahead_of"] = nan if self.untested else table.index.map(self.behind).map(len)
         return table.rename(columns={"mean_ranks": "mean_rank"}).rename_axis("method")
 
-    def form(self) -> Form:
+    def form(self) -> PaperTable:
         """The same as a table to read."""
         cells = text(self.mean_ranks, "{:.2f}").to_frame("mean rank")
         if self.untested:
-            return Form(cells, f"Mean ranks. There is no test, as {self.untested}")
+            return PaperTable(cells, f"Mean ranks. There is no test, as {self.untested}")
         caption = (
             f"Mean ranks. Friedman's test has {self.p_in_words} by permutation (F = {self.f:.3f}, "
             f"critical value {self.critical_f:.3f}), and Nemenyi's critical difference is "
             f"{self.critical_difference:.3f}, at α = {self.alpha}"
         )
         cells["significantly ahead of"] = [", ".join(self.behind(m)) or "none" for m in cells.index]
-        return Form(cells, caption)
+        return PaperTable(cells, caption)
 
     def __repr__(self) -> str:
         return repr(self.form())

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from irvis.chain import plan
+    from irvis.pipeline import plan
     from irvis.study import parameters
 
     steps = plan.steps(args.notebooks, args.parameter, args.quick)
@@ -55,13 +55,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _reproduce(steps: list, args: argparse.Namespace) -> None:
-    from irvis.chain import committed, plan
-    from irvis.chain.book import build, site
-    from irvis.chain.run import run_chain
-    from irvis.study import datasets, folder, runner
+    from irvis.pipeline import committed, plan
+    from irvis.pipeline.book import build, site
+    from irvis.pipeline.run import run_pipeline
+    from irvis.study import datasets, folder, parallel
 
     if args.dask:
-        with runner.workers():  # refuse a cluster that cannot serve before anything runs
+        with parallel.workers():  # refuse a cluster that cannot serve before anything runs
             pass
     out = plan.output_folder(args.out, steps)
     whole = {step.script for step in steps} >= set(plan.scripts())
@@ -75,7 +75,7 @@ def _reproduce(steps: list, args: argparse.Namespace) -> None:
         raise InputError(f"--update and --check need every data set; short of: {datasets.absent}")
     with folder.held(out, wait=False) as draft:
         print(f"Running {len(steps)} of the notebooks.", flush=True)
-        run_chain(steps, out, draft)
+        run_pipeline(steps, out, draft)
         print(f"Results: {out}", flush=True)
         if args.update:
             committed.update(out)

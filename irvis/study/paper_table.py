@@ -27,7 +27,7 @@ MOST_ROWS = 32  # of a table on a page
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Form:
+class PaperTable:
     """`cells` holds text, `bold` marks those to set in bold, and `links` has a URL for each row."""
 
     cells: pd.DataFrame
@@ -92,7 +92,7 @@ def tex(words: str) -> str:
     return re.sub("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]", lambda at: f"[U+{ord(at[0]):04X}]", quoted)
 
 
-def latex_document(sections: Mapping[str, Sequence[Form]]) -> str:
+def latex_document(sections: Mapping[str, Sequence[PaperTable]]) -> str:
     lines = [
         r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{graphicx}"
         r"\usepackage[a4paper,landscape,margin=15mm]{geometry}\begin{document}"

@@ -12,8 +12,8 @@ import papermill
 from ipykernel.kernelspec import write_kernel_spec
 from traitlets.config import Config
 
-from irvis.chain.failed import NotebookError
-from irvis.chain.plan import Step
+from irvis.pipeline.failed import NotebookError
+from irvis.pipeline.plan import Step
 from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import friedmanchisquare, wilcoxon
 
 from irvis.study import published
-from irvis.study.contest.significance import contrasts, friedman, p_values
+from irvis.study.comparison.significance import contrasts, friedman, p_values
 
 
 def test_friedman_agrees_with_scipy_and_the_print():
