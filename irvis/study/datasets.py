@@ -1,4 +1,11 @@
-"""The papers' data sets, as data/datasets.toml declares them."""
+"""The two papers' data sets, as the registry data/datasets.toml declares them.
+
+Loading a data set takes three steps:
+
+1. `locate` finds its file, downloading it if need be, and checks that it holds the right values.
+2. `read` parses the file.
+3. `_select_table` keeps the rows and columns that the paper uses.
+"""
 
 import json
 import os
@@ -7,7 +14,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,33 +24,34 @@ from irvis.study import data_files
 from irvis.study.download import Unavailable, fetch
 
 BUNDLED = DATA / "bundled"
+#: Each paper's short name, and how a sentence refers to it.
 PAPERS = {"outlier": "the outlier paper", "dtization": "the DTization paper"}
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """One entry of the registry, whose header explains the fields."""
+    """What the registry says of one data set. The header of data/datasets.toml has the details."""
 
     name: str
     title: str
     credit: str
     licence: str
-    file: str
-    sha256: str
+    file: str  # the original file's name
+    sha256: str  # the checksum of its bytes
     urls: list[str]
-    target: str
-    values_sha256: str = ""
-    paper: str = ""
-    bundled: str = ""
-    read: dict[str, Any] = field(default_factory=dict)
-    drop: list[str] = field(default_factory=list)
-    keep: str = ""
-    complete_rows: bool = False
-    outlier: str = ""
-    outliers_kept: int = 0
-    missing_rate: float = 0
-    match: str = ""
-    task: str = ""
+    target: str  # the column that holds the class, or the quantity to predict
+    values_sha256: str = ""  # the checksum of its parsed values
+    paper: str = ""  # a key of PAPERS, or "" for a data set that is used only on request
+    bundled: str = ""  # the source of the copy in data/bundled/, or "" if there is none
+    read: dict[str, object] = field(default_factory=dict)  # arguments for `pandas.read_csv`
+    drop: list[str] = field(default_factory=list)  # the columns to leave out
+    keep: str = ""  # a pandas query for the rows to keep, or "" for all
+    complete_rows: bool = False  # whether to leave out the rows that have a missing value
+    outlier: str = ""  # a pandas query for the rows that are outliers
+    outliers_kept: int = 0  # how many outliers to keep, from the top, or 0 for all
+    missing_rate: float = 0  # the share of cells that the experiments delete at random
+    match: str = ""  # how near our baselines come to the published results
+    task: str = ""  # "classification" or "regression", in the DTization paper
     note: str = ""
 
 
@@ -53,88 +60,176 @@ REGISTRY = {
     for name, fields in tomllib.loads((DATA / "datasets.toml").read_text("utf-8")).items()
 }
 
-# What this process has loaded: each file's checksum, or `None` and why it could not be had.
+#: The checksum of each data set's file that this process has loaded, or None if it was absent.
 used: dict[str, str | None] = {}
+#: For each data set that could not be loaded, the reason.
 absent: dict[str, str] = {}
-# In this variable the chain tells its notebooks, as JSON, which downloads have failed already.
+# In this variable the pipeline tells its notebooks, as JSON, which downloads have failed already.
 ABSENT = "IRVIS_ABSENT"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """A file's contents (`raw`) and the paper's table, with its decision column (`table`)."""
+    """One of the two papers' data sets, as `load_dataset` returns it.
+
+    Attributes
+    ----------
+    X : DataFrame of shape (n_rows, n_features)
+        The features.
+    y : Series of shape (n_rows,)
+        The target, as the file has it.
+    is_outlier : ndarray of bool, of shape (n_rows,)
+        Which rows are outliers. Only the outlier paper's data sets have it.
+    table : DataFrame of shape (n_rows, n_features + 1)
+        The features and the target together.
+    raw : DataFrame
+        The whole file, before any row or column was left out.
+    entry : Entry
+        What the registry says of the data set. Among its fields are `name`, `credit`, `licence`
+        and `note`. The outlier paper's data sets have a `missing_rate`, and the DTization
+        paper's have a `task`, which is "classification" or "regression".
+
+    Examples
+    --------
+    >>> from irvis.study.datasets import load_dataset
+    >>> wine = load_dataset("wine")
+    >>> wine
+    <Dataset 'wine': 178 rows, 13 features, target 'cultivar'>
+    >>> wine.entry.task
+    'classification'
+    """
 
     entry: Entry
     raw: pd.DataFrame
     table: pd.DataFrame
 
+    def __repr__(self) -> str:
+        """Return the data set's name, size and target."""
+        n_rows, n_features = self.X.shape
+        size = f"{n_rows} rows, {n_features} features"
+        return f"<Dataset {self.entry.name!r}: {size}, target {self.entry.target!r}>"
+
     @property
     def X(self) -> pd.DataFrame:
-        """The attributes, without the decision column."""
+        """The features: all columns of `table` but the target.
+
+        Returns
+        -------
+        DataFrame of shape (n_rows, n_features)
+            The values are not scaled or encoded. Text stays text, and a missing value is NaN.
+
+        Examples
+        --------
+        >>> load_dataset("glass").X.shape
+        (85, 9)
+        """
         return self.table.drop(columns=self.entry.target)
 
     @property
     def y(self) -> pd.Series:
-        """The decision column."""
+        """The target, which the outlier paper calls the decision column.
+
+        Returns
+        -------
+        Series of shape (n_rows,)
+            The classes or the quantity, as the file has them. To evaluate an outlier detector,
+            use `is_outlier` instead.
+
+        Examples
+        --------
+        >>> load_dataset("glass").y.unique().tolist()
+        [2, 6]
+        """
         return self.table[self.entry.target]
 
     @property
     def is_outlier(self) -> np.ndarray:
+        """Which rows count as outliers, by a rule on the target such as "type == 6".
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_rows,)
+            True for an outlier.
+
+        Raises
+        ------
+        InputError
+            If the data set is one of the DTization paper's, which define no outliers.
+
+        Examples
+        --------
+        >>> int(load_dataset("glass").is_outlier.sum())
+        9
+        """
+        if not self.entry.outlier:
+            raise InputError(
+                f"{self.entry.name} is not a data set of the outlier paper, so it defines no "
+                "outliers. Its target is `y`."
+            )
         return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
 
 
-def names(paper: str, wanted: str | list[str] | None = None) -> list[str]:
-    """A paper's sets, or those of them that the parameter `datasets` names.
+def load_dataset(name: str) -> Dataset:
+    """Load one of the two papers' data sets, with the rows, columns and labels that the study uses.
 
-    That parameter is a list, or the paper's name for all. A set of another paper is refused.
+    The cells that the outlier experiments delete at random are not deleted here: a value is
+    missing only if the original file lacks it. `compare` deletes cells anew in each repeat, and
+    `entry.missing_rate` of the result is the share that it deletes when given this name.
+
+    Twelve data sets come with irvis. Any other is downloaded at its first use, and kept in the
+    user's cache. Each call returns a fresh copy.
+
+    Parameters
+    ----------
+    name : str
+        The outlier paper has "bone-marrow", "breast-cancer-original", "breast-cancer-prognostic",
+        "computer-hardware", "glass", "hcv", "csm", "airfoil", "climate", "winequality-red",
+        "thoracic" and "blood-transfusion". The DTization paper has "wine", "yeast",
+        "fetal-health", "sepsis", "credit-card", "nba", "possum", "medical-cost", "house-price"
+        and "productivity". "credit-card" is a sample, and "credit-card-full" the whole file.
+
+    Returns
+    -------
+    Dataset
+        It has the features as `X` and the target as `y`. A data set of the outlier paper also
+        has `is_outlier`, the labels by which detectors are evaluated.
+
+    Raises
+    ------
+    InputError
+        If there is no data set of that name, or if it has to be downloaded and cannot be.
+
+    Examples
+    --------
+    >>> import irvis
+    >>> from irvis.study.datasets import load_dataset
+    >>> glass = load_dataset("glass")
+    >>> glass.X.shape, int(glass.is_outlier.sum())
+    ((85, 9), 9)
+
+    Compare methods on a part of it:
+
+    >>> metals = glass.X[["Na", "Mg", "Al", "K"]]
+    >>> sets = {"metals": (metals, glass.is_outlier)}
+    >>> irvis.compare(datasets=sets, beside="KNN", repeats=1, progress=False).datasets
+    ['metals']
     """
-    own = [name for name, entry in REGISTRY.items() if entry.paper == paper]
-    if wanted is None or wanted == paper:
-        return own
-    given = [wanted] if isinstance(wanted, str) else wanted
-    if foreign := [name for name in given if name not in own]:
-        raise InputError(
-            f"datasets names {', '.join(foreign)}, but the sets of {PAPERS[paper]} are "
-            f"{', '.join(own)}"
-        )
-    return [name for name in own if name in given]
-
-
-def locate(name: str) -> Path:
-    """The set's file: from IRVIS_DATA, else bundled, else cached or downloaded."""
-    entry = REGISTRY[name]
-    if folder := os.environ.get("IRVIS_DATA"):
-        if not Path(folder).is_dir():
-            raise InputError(f"IRVIS_DATA names {folder}, which is not a folder")
-        if (own := Path(folder) / name / entry.file).is_file():
-            if not is_copy_of(entry, own):
-                raise InputError(f"{own} does not hold the registered values of {name}")
-            return own
-    if entry.bundled:
-        return BUNDLED / f"{name}.csv"
-    if reason := json.loads(os.environ.get(ABSENT, "{}")).get(name):
-        raise Unavailable(reason)
-    target = cache_folder() / "data" / name / entry.file
-    return fetch(entry.urls, partial(is_copy_of, entry), target)
-
-
-def is_copy_of(entry: Entry, path: Path) -> bool:
-    """Whether a file has the registered bytes or, saved in another way, the registered values."""
-    if data_files.checksum_of_bytes(path) == entry.sha256:
-        return True
+    if not isinstance(name, str) or name not in REGISTRY:
+        raise InputError(f"There is no data set {name!r}. The names are {', '.join(REGISTRY)}.")
     try:
-        return values_checksum(entry, path) == entry.values_sha256
-    except Exception:  # what cannot be parsed, such as a proxy's sign-in page, is no copy
-        return False
+        path = locate(name)
+    except Unavailable as reason:
+        raise Unavailable(
+            f"The data set {name!r} does not come with irvis, and could not be downloaded: {reason}"
+        ) from None
+    return _from_file(path, REGISTRY[name])
 
 
-def values_checksum(entry: Entry, path: Path) -> str:
-    """The checksum of a file's values, but for those columns that the study never uses."""
-    return data_files.checksum_of_values(read(path, entry).drop(columns=entry.drop))
+load = load_dataset
 
 
 def load_all(names: Iterable[str]) -> dict[str, Dataset]:
-    """A fresh copy of each of the sets that can be had. `absent` says why the others cannot."""
+    """Return those of the named data sets that are available. `absent` says why others are not."""
     sets = {}
     for name in names:
         try:
@@ -143,33 +238,101 @@ def load_all(names: Iterable[str]) -> dict[str, Dataset]:
             used[name] = None
             absent[name] = str(reason)
         else:
-            used[name] = data_files.checksum_of_bytes(path)
-            absent.pop(name, None)
-            sets[name] = _cut(path, REGISTRY[name])
+            sets[name] = _from_file(path, REGISTRY[name])
     return sets
 
 
-def load(name: str) -> Dataset:
-    """Read a data set and cut the paper's table from it. Raises `Unavailable`."""
-    if sets := load_all([name]):
-        return sets[name]
-    raise Unavailable(absent[name])
+def names(paper: str, wanted: str | list[str] | None = None) -> list[str]:
+    """Return the names of a paper's data sets, in the registry's order.
+
+    `wanted` is the value of a notebook's parameter `datasets`, and narrows them to one name or a
+    list. None, or the paper's own name, stands for all. Another paper's data set is refused.
+
+    >>> names("outlier", ["hcv", "glass"])
+    ['glass', 'hcv']
+    """
+    of_paper = [name for name, entry in REGISTRY.items() if entry.paper == paper]
+    if wanted is None or wanted == paper:
+        return of_paper
+    wanted_names = [wanted] if isinstance(wanted, str) else wanted
+    foreign = [name for name in wanted_names if name not in of_paper]
+    if foreign:
+        raise InputError(
+            f"datasets names {', '.join(foreign)}, but the sets of {PAPERS[paper]} are "
+            f"{', '.join(of_paper)}"
+        )
+    return [name for name in of_paper if name in wanted_names]
 
 
-def _cut(path: Path, entry: Entry) -> Dataset:
+def locate(name: str) -> Path:
+    """Return a data set's file: from IRVIS_DATA, else bundled, else cached or downloaded.
+
+    Raises `Unavailable` if it has to be downloaded and cannot be.
+    """
+    entry = REGISTRY[name]
+    users_file = _in_data_folder(entry)
+    if users_file:
+        return users_file
+    if entry.bundled:
+        return BUNDLED / f"{name}.csv"
+    if reason := json.loads(os.environ.get(ABSENT, "{}")).get(name):
+        raise Unavailable(reason)
+    cached_file = cache_folder() / "data" / name / entry.file
+    return fetch(entry.urls, partial(is_copy_of, entry), cached_file)
+
+
+def _in_data_folder(entry: Entry) -> Path | None:
+    """Return the data set's file in the folder IRVIS_DATA, or None if it is not there."""
+    folder = os.environ.get("IRVIS_DATA")
+    if not folder:
+        return None
+    if not Path(folder).is_dir():
+        raise InputError(f"IRVIS_DATA names {folder}, which is not a folder")
+    file = Path(folder) / entry.name / entry.file
+    if not file.is_file():
+        return None
+    if not is_copy_of(entry, file):
+        raise InputError(f"{file} does not hold the registered values of {entry.name}")
+    return file
+
+
+def is_copy_of(entry: Entry, path: Path) -> bool:
+    """Return whether a file has the registered bytes or, failing that, the registered values."""
+    if data_files.checksum_of_bytes(path) == entry.sha256:
+        return True
+    try:
+        return values_checksum(entry, path) == entry.values_sha256
+    except Exception:  # What cannot be parsed, such as a proxy's sign-in page, is no copy.
+        return False
+
+
+def values_checksum(entry: Entry, path: Path) -> str:
+    """Return the checksum of a file's values, leaving out the columns that the study drops."""
+    return data_files.checksum_of_values(read(path, entry).drop(columns=entry.drop))
+
+
+def read(path: Path, entry: Entry) -> pd.DataFrame:
+    """Parse a data set's original file or its bundled copy. Both give the same frame."""
+    if path.parent == BUNDLED:
+        return pd.read_csv(path, na_values="?")
+    return data_files.parse(path, Path(entry.file).suffix, entry.read)
+
+
+def _from_file(path: Path, entry: Entry) -> Dataset:
+    used[entry.name] = data_files.checksum_of_bytes(path)
+    absent.pop(entry.name, None)
     raw = read(path, entry)
+    return Dataset(entry, raw, _select_table(raw, entry))
+
+
+def _select_table(raw: pd.DataFrame, entry: Entry) -> pd.DataFrame:
+    """Return the rows and columns of a file that the paper uses, with the rows numbered from 0."""
     table = raw.drop(columns=entry.drop)
     if entry.keep:
         table = table.query(entry.keep)
     if entry.complete_rows:
         table = table.dropna()
     if entry.outliers_kept:
-        table = table.drop(table.query(entry.outlier).index[entry.outliers_kept :])
-    return Dataset(entry, raw, table.reset_index(drop=True))
-
-
-def read(path: Path, entry: Entry) -> pd.DataFrame:
-    """Parse an original file or its bundled copy, which give the same frame."""
-    if path.parent == BUNDLED:
-        return pd.read_csv(path, na_values="?")
-    return data_files.parse(path, Path(entry.file).suffix, entry.read)
+        outliers = table.query(entry.outlier).index
+        table = table.drop(outliers[entry.outliers_kept :])
+    return table.reset_index(drop=True)

@@ -14,7 +14,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import irvis
+from irvis.errors import InputError
 from irvis.study import datasets, download, published
+from irvis.study.datasets import load_dataset
 from irvis.study.download import Unavailable, fetch
 
 CONTENT = b"a,b\n1,2\n" * 500
@@ -188,10 +191,10 @@ def test_a_download_is_verified_by_its_values(server, csm, monkeypatch, path):
     monkeypatch.setitem(datasets.REGISTRY, "csm", entry)
     serve(saved_again(workbook, change=6.4))
     with pytest.raises(Unavailable, match="not hold the right values"):
-        datasets.load("csm")
+        load_dataset("csm")
     serve(saved_again(workbook))
     for _ in range(2):
-        pd.testing.assert_frame_equal(datasets.load("csm").table, table)
+        pd.testing.assert_frame_equal(load_dataset("csm").table, table)
     assert len(server.asked) == 3
 
 
@@ -227,8 +230,8 @@ def test_the_registered_checksum_is_that_of_the_values(name):
 @pytest.mark.parametrize(
     "load",
     [
-        lambda: datasets.load("wine").table,
-        lambda: datasets.load("wine").raw,
+        lambda: load_dataset("wine").table,
+        lambda: load_dataset("wine").raw,
         published.sets,
         lambda: published.found()["glass"],
     ],
@@ -297,7 +300,7 @@ def test_the_data_folder_is_read_first_checked_and_never_written(server, tmp_pat
 @pytest.mark.parametrize("name", datasets.names("outlier"))
 def test_rows_and_outliers_are_those_of_table_3(name):
     try:
-        data = datasets.load(name)
+        data = load_dataset(name)
     except Unavailable:
         pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
     printed = published.numbers("datasets").set_index("dataset").loc[name]
@@ -310,11 +313,55 @@ def test_rows_and_outliers_are_those_of_table_3(name):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_copy_equals_its_original(name, monkeypatch):
     assert datasets.locate(name).parent != datasets.BUNDLED
-    original = datasets.load(name).table
+    original = load_dataset(name).table
     monkeypatch.delenv("IRVIS_DATA")
-    pd.testing.assert_frame_equal(datasets.load(name).table, original, check_exact=True)
+    pd.testing.assert_frame_equal(load_dataset(name).table, original, check_exact=True)
 
 
 def test_every_bundled_file_is_registered_with_its_credit():
     assert sorted(file.stem for file in datasets.BUNDLED.glob("*.csv")) == sorted(BUNDLED)
     assert all(entry.credit and entry.licence for entry in datasets.REGISTRY.values())
+
+
+@pytest.mark.parametrize("name", ["glas", None, ["glass"]])
+def test_an_unknown_name_is_refused_with_the_list_of_names(name):
+    with pytest.raises(InputError, match="no data set .* bone-marrow, .* glass, .* wine, "):
+        load_dataset(name)
+
+
+def test_offline_a_data_set_that_is_not_at_hand_is_named(tmp_path, monkeypatch):
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    with pytest.raises(InputError, match="'hcv' does not come with irvis.*offline"):
+        load_dataset("hcv")
+
+
+def test_the_docstring_names_every_data_set():
+    assert [name for name in datasets.REGISTRY if f'"{name}"' not in load_dataset.__doc__] == []
+    assert len(BUNDLED) == 12
+    assert len(datasets.names("outlier")) == 12
+    assert len(datasets.names("dtization")) == 10
+
+
+def test_no_cell_is_deleted_by_loading():
+    glass = load_dataset("glass")
+    assert glass.entry.missing_rate > 0
+    assert glass.X.notna().all(axis=None)
+
+
+def test_a_data_set_of_the_dtization_paper_has_no_outliers():
+    with pytest.raises(InputError, match="wine .* defines no outliers"):
+        _ = load_dataset("wine").is_outlier
+
+
+def test_the_parts_of_a_loaded_data_set_score_as_its_name_does():
+    glass = load_dataset("glass")
+    sets = ["glass", {"loaded": (glass.X, glass.is_outlier)}]
+    auc = irvis.compare(datasets=sets, beside="KNN", missing_rate=0, repeats=1).auc()["KNN"]
+    assert auc["loaded"] == auc["glass"]
+
+    possum = load_dataset("possum")
+    sets = ["possum", {"loaded": (possum.X, possum.y, possum.entry.task)}]
+    runs = irvis.compare_scalers(datasets=sets, beside="standard", repeats=1).runs
+    scores = runs.groupby("dataset")["score"].mean()
+    assert scores["loaded"] == scores["possum"]
