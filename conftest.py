@@ -1,9 +1,13 @@
+"""What the tests, and the examples in the package's docstrings, have in common."""
+
+from collections.abc import Iterator
+
 import pytest
 
 
 @pytest.fixture(autouse=True, scope="session")
-def offline():
-    """No test reaches a data host, or writes into the output folder of a run."""
+def offline() -> Iterator[None]:
+    """Keep every test from reaching a data host, and from writing into a run's output folder."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("IRVIS_OFFLINE", "1")
         for name in ("IRVIS_OUT", "IRVIS_DASK"):

@@ -3,6 +3,9 @@ from .beyond.detectors.joint import JointOutlierFactor as JointOutlierFactor
 from .beyond.detectors.per_column import OutlierFactor as OutlierFactor
 from .beyond.score.columns import read_table as read_table
 from .dtization.scaler import DTization as DTization
+from .errors import InputError as InputError
+from .factor.explanation import Explanation as Explanation
 from .factor.fast import outlier_factor as outlier_factor
+from .factor.information_system import IRVIS as IRVIS
 from .study.outlier.experiment import compare as compare
 from .study.scaling.experiment import compare_scalers as compare_scalers

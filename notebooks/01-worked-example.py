@@ -16,17 +16,16 @@ lam = 0.5  # λ: how far apart two values may be and still count as alike
 mu = 0.35  # μ: the factor above which an object is an outlier
 
 # %% tags=["hide-input"]
-from functools import cache
 from itertools import combinations, pairwise, product
 
 import numpy as np
 import pandas as pd
 
-from irvis import outlier_factor
+from irvis import IRVIS, outlier_factor
 from irvis.classroom.explorer import Explorer
-from irvis.factor import definitions as rough
+from irvis.factor.definitions import Definitions
+from irvis.factor.labels import braces
 from irvis.plots import example as draw
-from irvis.plots.example import braces
 from irvis.study import published
 from irvis.study.criteria import exact, holds, not_tested
 from irvis.study.page import Page
@@ -72,12 +71,13 @@ page.judge("Fig. 1", claim, not_tested("it is a diagram"), "outlier-fig1")
 # ## Seven objects, some values unknown (Table 1)
 #
 # The paper calls a row an *object*, a column an *attribute*, and such a table an incomplete
-# real-valued information system, or IRVIS. A star is a gap. Before reading on, pick the row that
-# you find strangest.
+# real-valued information system, or IRVIS. The class `irvis.IRVIS` has a method for each of the
+# definitions that follow, and we show the code that each one runs. A star is a gap. Before reading
+# on, pick the row that you find strangest.
 
 # %%
 table = published.table_1()
-S = rough.IRVIS(table)
+S = IRVIS(table, LAM)
 page.table(table, "outlier-table01", caption="Table 1. The example's table", digits=1, missing="*")
 
 # %% [markdown]
@@ -89,7 +89,7 @@ page.table(table, "outlier-table01", caption="Table 1. The example's table", dig
 def known_values():
     """The example's three attributes have the published sets of known values."""
     printed = ["{15.5, 18.3, 23.6, 25.4}", "{100, 200, 300}", "{10, 40, 80}"]
-    return agrees(printed, [braces(f"{x:g}" for x in S.known[a]) for a in table])
+    return agrees(printed, [braces(f"{x:g}" for x in S.known_values(a)) for a in table])
 
 
 # %% [markdown]
@@ -109,16 +109,15 @@ def known_values():
 # $$
 
 # %%
-page.source(rough.distance)
+page.source(Definitions.distance)
 
 # %%
 objects = list(table.index)
-assert np.isclose(rough.distance(S, "a1", "o1", "o7"), (25.4 - 23.6) / (25.4 - 15.5))
-assert rough.distance(S, "a1", "o1", "o3") == 1 - 1 / 4  # one gap, four known values
-assert rough.distance(S, "a1", "o3", "o6") == 1 - 1 / 16  # two gaps
+assert np.isclose(S.distance("a1", "o1", "o7"), (25.4 - 23.6) / (25.4 - 15.5))
+assert S.distance("a1", "o1", "o3") == 1 - 1 / 4  # one gap, four known values
+assert S.distance("a1", "o3", "o6") == 1 - 1 / 16  # two gaps
 
-distances = {o: {y: rough.distance(S, "a1", o, y) for y in objects} for o in objects}
-page.table(pd.DataFrame(distances).rename_axis("distance on a1"))
+page.table(S.distances("a1").rename_axis(index="distance on a1", columns=None))
 
 # %% [markdown]
 # Look at o3 and o6. A gap is far from everything, and furthest from another gap. This will matter.
@@ -133,7 +132,7 @@ page.table(pd.DataFrame(distances).rename_axis("distance on a1"))
 # A class on a single attribute is called a *granule*.
 
 # %%
-page.source(rough.tolerance_class)
+page.source(Definitions.granule, Definitions.tolerance_class)
 alt = "On each attribute, the objects inside the window around o1 form its class."
 page.figure(draw.tolerance_classes(table, "o1", LAM), "outlier-example-classes", alt)
 
@@ -142,8 +141,7 @@ page.figure(draw.tolerance_classes(table, "o1", LAM), "outlier-example-classes",
 # have Table 2.
 
 # %%
-classes = {a: [braces(rough.tolerance_class(S, {a}, o, LAM)) for o in objects] for a in table}
-classes = pd.DataFrame(classes, table.index)
+classes = S.tolerance_classes().map(braces)
 page.table(classes, "outlier-table02", caption="Table 2. The tolerance class of each object")
 
 
@@ -166,8 +164,8 @@ def table_2():
 
 # %%
 P = ["a2", "a3"]
-union = {o: set().union(*(rough.tolerance_class(S, {a}, o, LAM) for a in P)) for o in objects}
-same = [o for o in objects if union[o] == rough.tolerance_class(S, P, o, LAM)]
+union = {o: set().union(*(S.tolerance_class({a}, o) for a in P)) for o in objects}
+same = [o for o in objects if union[o] == S.tolerance_class(P, o)]
 page.say(f"On a2 and a3, the union is the right class for {len(same)} of {len(objects)} objects.")
 
 # %% [markdown]
@@ -185,9 +183,9 @@ page.say(f"On a2 and a3, the union is the right class for {len(same)} of {len(ob
 # $$
 
 # %%
-page.source(rough.lower_approximation, rough.upper_approximation, rough.accuracy)
-granule = {a: rough.tolerance_class(S, {a}, "o1", LAM) for a in table}  # g1, g2 and g3
-both = [braces(rough.tolerance_class(S, P, o, LAM)) for o in objects]
+page.source(Definitions.lower_approximation, Definitions.upper_approximation, Definitions.accuracy)
+granule = {a: S.tolerance_class({a}, "o1") for a in table}  # g1, g2 and g3
+both = [braces(S.tolerance_class(P, o)) for o in objects]
 page.table(classes[P].assign(both=both), caption="Each object's class: does it lie inside g1?")
 
 # %% [markdown]
@@ -202,10 +200,10 @@ for a, g in granule.items():
         sets = (
             g,
             E,
-            rough.lower_approximation(S, E, g, LAM),
-            rough.upper_approximation(S, E, g, LAM),
+            S.lower_approximation(E, g),
+            S.upper_approximation(E, g),
         )
-        rows.append([*map(braces, sets), rough.accuracy(S, E, g, LAM)])
+        rows.append([*map(braces, sets), S.accuracy(E, g)])
 accuracies = pd.DataFrame(rows, columns=["g", "E", "lower", "upper", "accuracy"])
 caption = "The approximations of o1's three granules"
 page.table(accuracies, "outlier-example-accuracies", caption=caption, digits=4)
@@ -232,8 +230,8 @@ def nine_accuracies():
 # $$
 
 # %%
-page.source(rough.degree_of_outlierness)
-degree = {a: rough.degree_of_outlierness(S, {a}, granule[a], LAM) for a in table}
+page.source(Definitions.degree_of_outlierness)
+degree = {a: S.degree_of_outlierness({a}, granule[a]) for a in table}
 
 # %% [markdown]
 # > **Misprints.** Step (2) of the example adds the second term where equation 18 subtracts it, and
@@ -253,8 +251,8 @@ page.say(f"As written, the first line gives {as_written:.4f}, not {degree['a1']:
 # $$\omega_a(o) = 1 - \sqrt[3]{|\{a\}_\lambda(o)| / n}$$
 
 # %%
-page.source(rough.weight)
-weight = {a: rough.weight(S, a, "o1", LAM) for a in table}
+page.source(Definitions.weight)
+weight = {a: S.weight(a, "o1") for a in table}
 terms = pd.DataFrame({"weight": weight, "degree": degree}).rename_axis("o1 on")
 terms["product"] = terms["weight"] * terms["degree"]
 page.table(terms, "outlier-example-terms", caption="The terms of o1's factor", digits=4)
@@ -276,8 +274,8 @@ def degrees_and_weights():
 # $$OF(o) = \frac{1}{m} \sum_{a} \omega_a(o) \, DO(\{a\}_\lambda(o))$$
 
 # %%
-page.source(rough.factor, rough.outliers)
-factors = pd.Series({o: rough.factor(S, o, LAM) for o in objects})
+page.source(Definitions.factor, Definitions.outliers)
+factors = S.factors().rename_axis(None)
 ranked = factors.sort_values(ascending=False).to_frame("factor").T
 page.table(ranked, "outlier-example-factors", caption=f"The ranking, where μ = {MU}", digits=4)
 
@@ -288,7 +286,7 @@ def seven_factors():
     printed = ["0.2424", "0.3013", "0.3656", "0.1862", "0.2681", "0.2651", "0.2838"]
     printed += ["o4 < o1 < o6 < o5 < o7 < o2 < o3", "{o3}"]
     order = " < ".join(factors.sort_values().index)
-    return agrees(printed, [*factors, order, braces(rough.outliers(S, LAM, MU))])
+    return agrees(printed, [*factors, order, braces(S.outliers(MU))])
 
 
 # %% [markdown]
@@ -296,6 +294,13 @@ def seven_factors():
 # the only complete row, comes last. [Notebook 6](06-missing-rate.ipynb) measures how general that
 # is.
 #
+# `explain` writes out the whole working for any row. Here it is for o3, which the paper does not
+# show.
+
+# %%
+S.explain("o3")
+
+# %% [markdown]
 # Sets are good for reading and hopeless for large tables. `irvis.outlier_factor` computes the same
 # numbers in compiled code, and the rest of the study uses it.
 
@@ -314,28 +319,29 @@ assert np.allclose(outlier_factor(table, LAM), factors, rtol=0, atol=1e-12)
 
 
 # %%
-@cache
+at = {tolerance: IRVIS(table, tolerance) for tolerance in (0.2, LAM, 0.8)}
+
+
 def low(P, X, tolerance=LAM):
-    return rough.lower_approximation(S, P, X, tolerance)
+    return at[tolerance].lower_approximation(P, X)
 
 
-@cache
 def up(P, X, tolerance=LAM):
-    return rough.upper_approximation(S, P, X, tolerance)
+    return at[tolerance].upper_approximation(P, X)
 
 
 U, nobody = S.objects, frozenset()
 subsets = [frozenset(P) for size in (1, 2, 3) for P in combinations(table, size)]
-granules = sorted({rough.tolerance_class(S, {a}, o, LAM) for a in table for o in U}, key=sorted)
+granules = sorted(set(map(frozenset, S.tolerance_classes().stack())), key=sorted)
 # Each case is a coarse view (P, λ) and a finer one.
 more_attributes = [(P, LAM, Q, LAM) for P, Q in product(subsets, subsets) if P < Q]
-less_tolerance = [(P, b, P, a) for P in subsets for a, b in pairwise([0.2, 0.5, 0.8])]
+less_tolerance = [(P, b, P, a) for P in subsets for a, b in pairwise(at)]
 pairs = list(product(subsets, granules, granules))
 
 
 def classes_shrink(cases):
     return all(
-        rough.tolerance_class(S, Q, o, fine) <= rough.tolerance_class(S, P, o, coarse)
+        at[fine].tolerance_class(Q, o) <= at[coarse].tolerance_class(P, o)
         for (P, coarse, Q, fine), o in product(cases, U)
     )
 
@@ -349,7 +355,7 @@ def approximations_tighten(cases):
 
 def accuracy_rises(cases):
     return all(
-        rough.accuracy(S, P, X, coarse) <= rough.accuracy(S, Q, X, fine)
+        at[coarse].accuracy(P, X) <= at[fine].accuracy(Q, X)
         for (P, coarse, Q, fine), X in product(cases, granules)
     )
 

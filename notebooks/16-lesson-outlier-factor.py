@@ -24,15 +24,15 @@
 # |---|---|---|
 # | $o$, $n$ | `o`, `n` | an object (a row) of `table`, and how many there are |
 # | $a$; $P$, $E$ | `a`; `P`, `E` | an attribute (a column); sets of attributes |
-# | $*$ | `np.nan` | a gap |
-# | $V_a^*$ | `S.known[a]` | the different known values of $a$ |
-# | $d(a(o), a(o'))$ | `distance(S, a, o, y)` | how far apart two cells are, from 0 to 1 |
+# | $*$ | `None` | a gap |
+# | $V_a^*$ | `S.known_values(a)` | the different known values of $a$ |
+# | $d(a(o), a(o'))$ | `S.distance(a, o, y)` | how far apart two cells are, from 0 to 1 |
 # | $\lambda$ | `lam` | the tolerance: the largest distance that counts as alike |
 # | $P_\lambda(o)$ | `tolerance_class(P, o, lam)` | the objects alike to $o$ on all of $P$ |
 # | $g$ | `g` | a granule: a class on one attribute |
 # | $\underline{E_\lambda}(g)$, $\overline{E_\lambda}(g)$ | | lower and upper approximation |
 # | $\alpha$, $DO$, $\omega$ | | accuracy, degree of outlierness, weight |
-# | $OF(o)$, $\mu$ | `outlier_factor(table, lam)`, `mu` | every row's factor, and the threshold |
+# | $OF(o)$, $\mu$ | `IRVIS(table, lam).factors()`, `mu` | every row's factor, and the threshold |
 
 # %% tags=["hide-input"]
 from irvis.study.published import table_1
@@ -47,15 +47,12 @@ table_1().astype(object).fillna("*")
 # **Exercise 1.** How far apart are o6 and o7 on a3?
 
 # %%
-import numpy as np  # noqa: F401
-
-from irvis import outlier_factor  # noqa: F401
+from irvis import IRVIS
 from irvis.classroom.exercises import check
-from irvis.factor.definitions import IRVIS, distance
 from irvis.study.published import table_1
 
 table = table_1()
-S, n = IRVIS(table), len(table)
+S, n = IRVIS(table, lam=0.5), len(table)
 
 check(1, ...)
 
@@ -71,7 +68,7 @@ check(2, ...)
 # From here on, let the computer measure.
 
 # %%
-distance(S, "a3", "o2", "o6")
+S.distance("a3", "o2", "o6")
 
 # %% [markdown]
 # **Exercise 3.** Write Definition 2.5: the set of those `S.objects` that are within `lam` of `o` on
@@ -124,8 +121,7 @@ check(6, weight)
 # ## What a gap does (10 minutes)
 #
 # The explorer shows every step at once. A dot marks a member of a set. Before each move, guess
-# what will happen. To blank several cells, set them to `np.nan` in a copy of `table`, and pass
-# that.
+# what will happen. To blank several cells, set them to `None` in a copy of `table`, and pass that.
 
 # %% tags=["parameters"]
 lam = 0.5  # where the explorer's λ starts; the exercises use one half

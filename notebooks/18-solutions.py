@@ -11,18 +11,17 @@ seed = 0  # for the example of a wild value
 # %% tags=["hide-input"]
 import numpy as np
 
-from irvis import DTization, outlier_factor
+from irvis import IRVIS, DTization, outlier_factor
 from irvis.classroom import audit
 from irvis.classroom.audit import archived, public, run
 from irvis.classroom.exercises import check
-from irvis.factor.definitions import IRVIS, distance
 from irvis.study import published
 from irvis.study.page import Page
 
 page = Page("18-solutions", seed=seed)
 seed = page.parameters["seed"]
 table = published.table_1()
-S = IRVIS(table)
+S = IRVIS(table, lam=0.5)
 
 
 def solved(number, answer):
@@ -54,7 +53,7 @@ solved(2, round(1 - 1 / 3, 3))
 
 # %%
 def tolerance_class(P, o, lam):
-    return {y for y in S.objects if all(distance(S, a, o, y) <= lam for a in P)}
+    return {y for y in S.objects if all(S.distance(a, o, y) <= lam for a in P)}
 
 
 solved(3, tolerance_class)

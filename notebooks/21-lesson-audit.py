@@ -24,10 +24,10 @@
 # |---|---|
 # | `X`, `is_outlier` | a table, and for each of its rows whether it is truly an outlier |
 # | `sets` | a dictionary `{name: (X, is_outlier)}` of data sets |
-# | `reported()` | the study's table of AUCs |
+# | `audit.reported()` | the study's table of AUCs |
 # | `public()` | the sets as anyone can get them |
 # | `archived("KNN")` | the sets as the authors' script handed them to that method |
-# | `run(sets)`, `run(sets, "KNN")` | a table of AUCs, for all four methods or for one |
+# | `audit.run(sets)`, `audit.run(sets, "KNN")` | a table of AUCs, for all four methods or for one |
 
 # %% [markdown]
 # ## The claim (5 minutes)
@@ -47,7 +47,7 @@ audit.reported()  # the study's AUCs
 # %%
 import numpy as np
 
-from irvis.classroom.audit import archived, public, reported, run  # noqa: F401
+from irvis.classroom.audit import archived, public
 from irvis.classroom.exercises import check
 
 check(12, ...)

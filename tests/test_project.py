@@ -25,7 +25,7 @@ ITEMS = {
     "outlier": [*(f"Table {i}" for i in range(1, 19)), *(f"Fig. {i}" for i in range(1, 7))],
     "dtization": [*(f"Table {i}" for i in ("I", "II", "III", "IV", "V")), "Fig. 1"],
 }
-BASE = {"encoding", "rounding", "compiled", "errors", "paths"}
+BASE = {"encoding", "rounding", "compiled", "errors", "paths", "latex"}
 MAY_IMPORT = {
     **dict.fromkeys(BASE, BASE),
     "factor": BASE,

@@ -1,68 +1,118 @@
-"""What a student's answer says, whatever its type, and whether that agrees with a result."""
+"""Read a student's answer, whatever its type, and tell whether it agrees with a result.
+
+An exercise's result is a set of names, a number or an array of numbers. Numbers are read as
+Decimals, which remember how many decimals the student gave.
+"""
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-FEWEST_DECIMALS = 2  # so that an answer can be worked out on paper
-NOISE = 1e-6  # of single precision
+Result = Set[Hashable] | ArrayLike  # what a solution returns
+Answer = frozenset[Hashable] | np.ndarray  # what `read_answer` returns
+
+FEWEST_DECIMALS = 2  # an answer needs this many, which can be worked out on paper
+FLOAT32_ERROR = 1e-6  # allowed on top, for a student who computes in single precision
+FRACTION_DECIMALS = 15  # a fraction is exact, so it counts as having all the decimals of a float
 
 
-def read(answer: Any, right: Any, names: Sequence[str]) -> Any:
-    """A set if `right` is one, or else an array of Decimals in its shape. TypeError if neither.
+class WrongKindError(TypeError):
+    """An answer is not of the kind that was asked for. The message names that kind."""
 
-    A mask, or the positions that `np.where` finds in one, stands for those of `names`.
+
+def read_answer(answer: object, right: Result, names: Sequence[str]) -> Answer:
+    """Return the answer as the same kind of thing as `right`, or raise a WrongKindError.
+
+    That is a set if `right` is one, or else an array of Decimals in the shape of `right`. `names`
+    are the possible members of a set, in their table's order.
     """
     if isinstance(right, Set):
-        try:
-            spelt = {str(name).casefold(): name for name in (*names, *right)}
-            return frozenset(spelt.get(str(x).casefold(), x) for x in _members(answer, names))
-        except (TypeError, IndexError):
-            raise TypeError("a set of names, or one name in quotation marks") from None
-    shape = np.shape(right)
+        return _read_set(answer, right, names)
+    return _read_numbers(answer, np.shape(right))
+
+
+def agrees(given: Answer, right: Result) -> bool:
+    """Tell whether sets are equal, or whether each given number is the right one, rounded."""
+    if isinstance(given, frozenset):
+        return given == right
+    expected = np.asarray(right)
+    return all(_is_rounding_of(x, y) for x, y in zip(given.flat, expected.flat, strict=True))
+
+
+def _is_rounding_of(given: Decimal, right: float) -> bool:
+    """Tell whether `right` rounds to `given`, at as many decimals as that has, and at least two."""
+    if not given.is_finite():
+        return False
+    decimals = max(-int(given.as_tuple().exponent), FEWEST_DECIMALS)
+    half_a_step = 0.5 * 10.0**-decimals
+    return abs(float(given) - right) <= half_a_step + FLOAT32_ERROR
+
+
+def _read_numbers(answer: object, shape: tuple[int, ...]) -> np.ndarray:
+    """Return an array of Decimals in this shape. Extra axes of length 1, as in [0.5], are fine."""
+    wanted = " × ".join(map(str, shape)) + " numbers" if shape else "a number"
+    if isinstance(answer, Set):
+        answer = list(answer)
     try:
-        if isinstance(answer, Set):
-            answer = list(answer)
-        given = np.squeeze(np.asarray(answer))
-        if given.shape == shape:
-            return np.reshape(np.array([_number(x) for x in given.flat]), shape)
+        cells = np.squeeze(np.asarray(answer))
+        numbers = [_read_number(cell) for cell in cells.flat]
     except (ValueError, ArithmeticError):
-        pass
-    raise TypeError(f"{' × '.join(map(str, shape))} numbers" if shape else "a number")
+        raise WrongKindError(wanted) from None
+    if cells.shape != shape:
+        raise WrongKindError(wanted)
+    return np.array(numbers).reshape(shape)
 
 
-def same(given: Any, right: Any) -> bool:
-    """A number must be `right` rounded to as many decimals as were given, and at least two."""
-    if isinstance(given, Set) or isinstance(right, Set):
-        return isinstance(given, Set) and isinstance(right, Set) and given == right
-    return given.shape == np.shape(right) and all(
-        x.is_finite()
-        and abs(float(x) - y) <= 0.5 * 10.0 ** min(x.as_tuple().exponent, -FEWEST_DECIMALS) + NOISE
-        for x, y in zip(given.flat, np.ravel(right), strict=True)
-    )
+def _read_number(value: object) -> Decimal:
+    """Return a number, a percentage or a fraction with its digits as written.
 
-
-def _number(value: Any) -> Decimal:
-    """Its digits as written: the text 0.30 has two decimals, and a fraction has all."""
+    >>> _read_number("0.30"), _read_number("57%"), _read_number("1 / 4")
+    (Decimal('0.30'), Decimal('0.57'), Decimal('0.250000000000000'))
+    """
     text = str(value).strip()
+    if text.endswith("%"):
+        return Decimal(text.removesuffix("%")).scaleb(-2)
     try:
-        return Decimal(text[:-1]).scaleb(-2) if text.endswith("%") else Decimal(text)
+        return Decimal(text)
     except InvalidOperation:
-        return Decimal(f"{float(Fraction(text.replace(' ', ''))):.15f}")
+        fraction = Fraction(text.replace(" ", ""))
+        return Decimal(f"{float(fraction):.{FRACTION_DECIMALS}f}")
 
 
-def _members(answer: Any, names: Sequence[str]) -> Iterable[Any]:
+def _read_set(answer: object, right: Set[Hashable], names: Sequence[str]) -> frozenset[Hashable]:
+    """Return the members that an answer lists, with upper and lower case as in the table."""
+    spelling = {str(name).casefold(): name for name in [*names, *right]}
+    try:
+        members = _members(answer, names)
+        return frozenset(spelling.get(str(member).casefold(), member) for member in members)
+    except (TypeError, IndexError):
+        raise WrongKindError("a set of names, or one name in quotation marks") from None
+
+
+def _members(answer: object, names: Sequence[str]) -> list:
+    """Return the members meant by a text, a mask, a result of `np.where`, or any collection."""
     if isinstance(answer, str):
         return re.findall(r"\w+", answer)
-    items = list(np.ravel(answer) if isinstance(answer, np.ndarray) else answer)
-    if names and isinstance(answer, tuple) and len(items) == 1 and np.ndim(items[0]) == 1:
-        (found,) = map(np.asarray, items)
-        return [names[i] for i in found] if found.dtype.kind == "i" else found.tolist()
-    if items and len(items) == len(names) and all(isinstance(x, bool | np.bool_) for x in items):
-        labels = answer.keys() if hasattr(answer, "keys") else names
-        return [name for name, inside in zip(labels, items, strict=True) if inside]
-    return [str(x) if isinstance(x, str) else x for x in items]
+    if not isinstance(answer, Iterable):
+        raise TypeError("not a collection")
+    if _is_from_np_where(answer):
+        (found,) = answer
+        found = np.asarray(found)
+        are_positions = found.dtype.kind == "i"
+        return [names[i] for i in found] if are_positions else found.tolist()
+
+    items = np.ravel(answer).tolist() if isinstance(answer, np.ndarray) else list(answer)
+    is_mask = len(items) == len(names) and all(isinstance(x, bool | np.bool_) for x in items)
+    if is_mask:
+        labels = answer.keys() if hasattr(answer, "keys") else names  # a Series has its own order
+        return [label for label, inside in zip(labels, items, strict=True) if inside]
+    return [item.item() if isinstance(item, np.generic) else item for item in items]
+
+
+def _is_from_np_where(answer: object) -> bool:
+    """Tell whether an answer is a tuple of one array, as `np.where(mask)` returns it."""
+    return isinstance(answer, tuple) and len(answer) == 1 and np.ndim(answer[0]) == 1

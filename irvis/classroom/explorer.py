@@ -1,88 +1,118 @@
 """Every step of the definitions on a small table, as HTML whose controls need no kernel.
 
-All frames are computed here, and the page's script only chooses among them. Where scripts may not
-run, the first frame stays as a still.
+A *frame* is what the page shows at one position of the controls. All frames are computed here, and
+the script in explorer.html only chooses among them. Where scripts may not run, one frame stays.
 """
 
 from collections.abc import Hashable, Iterable
-from functools import cache
 from importlib.resources import files
 from itertools import combinations
-from typing import Any
+from typing import TypedDict
 
 import jinja2
 import numpy as np
 import pandas as pd
 
-from irvis.factor import definitions as rough
-from irvis.factor.fast import outlier_factor
-from irvis.plots.example import braces
+from irvis.factor.definitions import Attributes, Objects, RememberingDefinitions, within
+from irvis.factor.labels import braces
+from irvis.factor.small_table import exact_values, read_small_table
+
+FACTOR_DECIMALS = 8  # keeps the page small, and lets factors that differ only by rounding tie
+
+
+class Frame(TypedDict):
+    """All that the page shows for one table, from one λ up to the next frame's.
+
+    A set of rows is stored as a bit mask: a whole number whose bit i is 1 if row i is a member.
+    """
+
+    from_lam: float
+    classes: list[list[int]]  # classes[row][column] is that row's granule on that column
+    # approximations[row][column] holds that granule's lower and then its upper approximation, by
+    # each set of `_describing_attributes` in turn.
+    approximations: list[list[list[int]]]
+    ranking: list[tuple[str, float]]  # each row's label and factor, the strangest first
 
 
 class Explorer:
     """Move λ and μ, or blank a cell, and watch classes, approximations and ranking change."""
 
     def __init__(self, table: pd.DataFrame, lam: float, mu: float) -> None:
-        if empty := list(table.columns[table.isna().all()]):
+        empty = table.columns[table.isna().all()].tolist()
+        if empty:
             raise ValueError(f"{empty[0]} has no value left, so no distance: restore a cell")
-        self.table, self.lam, self.mu = table, lam, mu
-        #: the frames of the table as it is (""), and with one cell blanked ("row,column")
-        self.frames = {"": frames(table)}
-        for i, j in np.argwhere(table.notna() & (table.count() > 1)):
-            blanked = table.astype(float)
+        self.table = read_small_table(table)
+        self.lam = lam
+        self.mu = mu
+        # The key "" is for the table as it is, and "2,0" for the table with that cell blanked.
+        self.frames = {"": _frames(self.table)}
+        can_be_blanked = self.table.notna() & (self.table.count() > 1)  # a column keeps one value
+        for i, j in np.argwhere(can_be_blanked):
+            blanked = self.table.copy()
             blanked.iloc[i, j] = np.nan
-            self.frames[f"{i},{j}"] = frames(blanked)
+            self.frames[f"{i},{j}"] = _frames(blanked)
 
     def __repr__(self) -> str:
+        """Describe the explorer, for a reader who gets no HTML."""
         return "The explorer: tolerance classes, approximations and the ranking, as λ and μ move"
 
     def _repr_html_(self) -> str:
-        template = files(__package__).joinpath("explorer.html").read_text("utf-8")
-        return jinja2.Template(template, autoescape=True, trim_blocks=True).render(
+        source = files(__package__).joinpath("explorer.html").read_text("utf-8")
+        template = jinja2.Template(source, autoescape=True, trim_blocks=True)
+        columns = self.table.columns
+        reached = [frame for frame in self.frames[""] if within(frame["from_lam"], self.lam)]
+        return template.render(
             lam=self.lam,
             mu=self.mu,
             objects=list(map(str, self.table.index)),
-            attributes=list(map(str, self.table)),
+            attributes=list(map(str, columns)),
             cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:g}").to_numpy(),
-            relations=[[braces(E) for E in _relations(self.table, a)] for a in self.table],
+            relations=[list(map(braces, _describing_attributes(columns, a))) for a in columns],
             frames=self.frames,
-            still=[each for each in self.frames[""] if rough.within(each["from"], self.lam)][-1],
+            still=reached[-1],
         )
 
 
-def frames(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """A frame for each λ at which a class changes: at 0, and at each distance that occurs."""
-    S, pairs = rough.IRVIS(table), list(combinations(table.index, 2))
-    distances = {rough.distance(S, a, o, y) for a in table for o, y in pairs}
-    return [_frame(S, table, lam) for lam in sorted({0.0, *distances})]
+def _frames(table: pd.DataFrame) -> list[Frame]:
+    """Return a frame for each λ at which a class changes: 0, and each distance that occurs."""
+    values = exact_values(table)
+    S = RememberingDefinitions(values, lam=0)
+    thresholds = {0.0}
+    for o, other in combinations(table.index, 2):
+        thresholds.update(S.distance(a, o, other) for a in table.columns)
+    rows = list(table.index)
+    return [_frame(RememberingDefinitions(values, lam), rows) for lam in sorted(thresholds)]
 
 
-def _relations(table: pd.DataFrame, a: Hashable) -> list[set[Hashable]]:
-    """The sets of attributes that describe a granule on a, in equation 18."""
-    C = set(table) - {a}
-    return [C, *(C - {b} for b in table if b != a)]
+def _frame(S: RememberingDefinitions, rows: list[Hashable]) -> Frame:
+    """Return the frame at the λ of S, with the rows in this order."""
+    columns = list(S.value)
+
+    def bit_mask(members: Objects) -> int:
+        return sum(2**i for i, o in enumerate(rows) if o in members)
+
+    def approximations(a: Hashable, o: Hashable) -> list[int]:
+        g = S.granule(a, o)
+        masks = []
+        for E in _describing_attributes(columns, a):
+            masks.append(bit_mask(S.lower_approximation(E, g)))
+            masks.append(bit_mask(S.upper_approximation(E, g)))
+        return masks
+
+    factors = [(str(o), round(S.factor(o), FACTOR_DECIMALS)) for o in rows]
+    return Frame(
+        from_lam=S.lam,
+        classes=[[bit_mask(S.granule(a, o)) for a in columns] for o in rows],
+        approximations=[[approximations(a, o) for a in columns] for o in rows],
+        ranking=sorted(factors, key=lambda label_and_factor: -label_and_factor[1]),
+    )
 
 
-def _frame(S: rough.IRVIS, table: pd.DataFrame, lam: float) -> dict[str, Any]:
-    """`classes` and `bounds` go by object and attribute. In a set, bit i stands for row i."""
+def _describing_attributes(columns: Iterable[Hashable], a: Hashable) -> list[Attributes]:
+    """Return the sets by which equation 18 describes a granule on a.
 
-    def bits(holds: Iterable) -> int:
-        return sum(1 << i for i, member in enumerate(holds) if member)
-
-    @cache
-    def classes(*E: Hashable) -> list[rough.Objects]:
-        return [rough.tolerance_class(S, E, o, lam) for o in table.index]
-
-    def bounds(a: Hashable, g: rough.Objects) -> list[int]:
-        """For each relation, the lower approximation and then the upper."""
-        tests = g.issuperset, g.intersection
-        return [bits(map(test, classes(*E))) for E in _relations(table, a) for test in tests]
-
-    granules = list(zip(*map(classes, table), strict=True))
-    factors = zip(map(str, table.index), outlier_factor(table, lam).round(8), strict=True)
-    return {
-        "from": lam,
-        "classes": [[bits(o in g for o in table.index) for g in own] for own in granules],
-        "bounds": [list(map(bounds, table, own)) for own in granules],
-        "ranking": sorted(factors, key=lambda pair: -pair[1]),
-    }
+    The first holds all the other attributes, and each of the rest leaves one of those out.
+    """
+    others = [b for b in columns if b != a]
+    C = frozenset(others)
+    return [C, *(C - {b} for b in others)]

@@ -5,101 +5,148 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from inspect import signature
-from typing import Any
 
 import numpy as np
 
-from irvis.classroom.answers import read, same
+from irvis.classroom.answers import Answer, Result, WrongKindError, agrees, read_answer
+
+CLOSE = 0.01  # a wrong number that is this near the right one was probably rounded too early
 
 
 @dataclass(frozen=True)
 class Feedback:
+    """Whether an answer is right, and the message that the student sees."""
+
     correct: bool
     text: str
 
     def __repr__(self) -> str:
+        """Show the message alone, as the output of a notebook's cell."""
         return self.text
 
 
-@dataclass(frozen=True)
-class Exercise:
-    """The answer is a value, or with `cases` a function that is tried on each of them.
+RIGHT = Feedback(True, "✓ Right.")
+NOT_ANSWERED = Feedback(False, "Not answered yet: replace the three dots.")
 
-    `solution` computes the right answer, and each of `mistakes` a tempting wrong one. `names`
-    are the possible members of an answer that is a set, in their table's order.
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """A question whose answer is either a value or a function that the student writes.
+
+    Attributes
+    ----------
+    solution : callable
+        Computes the right result. It takes the arguments of a case, or none if there are no cases.
+    hint : str
+        Shown after a wrong answer that is none of the `mistakes`.
+    mistakes : dict
+        For each usual mistake, its message and a function like `solution` that makes it.
+    cases : list of tuples
+        The arguments on which the student's function is tried. Empty if the answer is a value.
+    names : list of str
+        The possible members of a result that is a set, in their table's order.
     """
 
-    solution: Callable[..., Any]
+    solution: Callable[..., Result]
     hint: str
-    mistakes: Mapping[str, Callable[..., Any]]
+    mistakes: Mapping[str, Callable[..., Result]]
     cases: Sequence[tuple] = ()
     names: Sequence[str] = ()
 
-    def check(self, answer: Any) -> Feedback:
+    def check(self, answer: object) -> Feedback:
+        """Judge an answer. No answer makes this raise an error."""
         if answer is ...:
-            return Feedback(False, "Not answered yet: replace the three dots.")
-        if self.cases and not callable(answer):
+            return NOT_ANSWERED
+        if not self.cases:
+            return self._judge([answer])
+        if not callable(answer):
             return _wrong("Pass the function itself, without calling it.")
+        return self._try_function(answer)
+
+    def _try_function(self, function: Callable) -> Feedback:
+        """Call the student's function on a copy of each case, and judge what it returns."""
         results = []
         for case in self.cases:
             try:
-                results.append(answer(*deepcopy(case)))
+                results.append(function(*deepcopy(case)))
             except Exception as error:
-                power = " A power is written **." if "^" in str(error) else ""
-                return _wrong(f"{self._given(case)}your function raises {error!r}.{power}")
-        results = results or [answer]
+                advice = " A power is written **." if "^" in str(error) else ""
+                return _wrong(f"{self._describe(case)}your function raises {error!r}.{advice}")
         if all(result is ... for result in results):
-            return self.check(...)
-        return self._diagnose(results, self.cases or [()])
+            return NOT_ANSWERED
+        return self._judge(results)
 
-    def _diagnose(self, results: list[Any], cases: Sequence[tuple]) -> Feedback:
-        results = [list(each) if isinstance(each, Iterator) else each for each in results]
-
-        def faults(way: Callable[..., Any]) -> Iterator[str]:
-            for result, case in zip(results, cases, strict=True):
-                if fault := self._fault(result, way(*case) if case else _value(way)):
-                    yield self._given(case) + fault
-
-        if not (fault := next(faults(self.solution), "")):
-            return Feedback(True, "✓ Right.")
+    def _judge(self, results: list[object]) -> Feedback:
+        """Judge one result for each case: right, one of the usual mistakes, or otherwise wrong."""
+        # A generator can be read only once, and each result is compared several times.
+        results = [list(result) if isinstance(result, Iterator) else result for result in results]
+        fault = self._first_fault(results, self.solution)
+        if fault is None:
+            return RIGHT
         for message, mistake in self.mistakes.items():
-            if not any(faults(mistake)):
+            if self._first_fault(results, mistake) is None:
                 return _wrong(message)
         return _wrong(fault)
 
-    def _fault(self, result: Any, right: Any) -> str:
+    def _first_fault(self, results: list[object], reference: Callable[..., Result]) -> str | None:
+        """Say how the results first differ from those of `reference`, or return None."""
+        if not self.cases:
+            return self._fault(results[0], _computed_once(reference))
+        for result, case in zip(results, self.cases, strict=True):
+            fault = self._fault(result, reference(*case))
+            if fault is not None:
+                return self._describe(case) + fault
+        return None
+
+    def _fault(self, result: object, expected: Result) -> str | None:
+        """Say how one result differs from the expected one, or return None if they agree."""
         if result is None:
             return "there is no result: is a `return` missing?"
         try:
-            given = read(result, right, self.names)
-        except TypeError as wanted:
+            given = read_answer(result, expected, self.names)
+        except WrongKindError as wanted:
             return f"the result should be {wanted}."
-        return "" if same(given, right) else f"{_difference(given, right)}. {self.hint}"
+        if agrees(given, expected):
+            return None
+        return f"{_difference(given, expected)}. {self.hint}"
 
-    def _given(self, case: tuple) -> str:
-        names = signature(self.solution).parameters
-        if not case or any(np.ndim(value) > 1 for value in case):
+    def _describe(self, case: tuple) -> str:
+        """Begin a message with a case's arguments, unless one is a table and too large to show."""
+        if any(np.ndim(value) > 1 for value in case):
             return ""
-        return "With " + ", ".join(f"{n} = {v!r}" for n, v in zip(names, case, strict=True)) + ", "
+        parameters = signature(self.solution).parameters
+        arguments = [f"{name} = {value!r}" for name, value in zip(parameters, case, strict=True)]
+        return f"With {', '.join(arguments)}, "
 
 
 @cache
-def _value(way: Callable[[], Any]) -> Any:
-    return way()
+def _computed_once(function: Callable[[], Result]) -> Result:
+    """Return what the function does. Some solutions run a whole study, which takes seconds."""
+    return function()
 
 
 def _wrong(text: str) -> Feedback:
     return Feedback(False, f"✗ {text[0].upper()}{text[1:]}")
 
 
-def _difference(given: Any, right: Any) -> str:
-    if isinstance(right, Set):
-        extra, lacking = sorted(map(repr, given - right)), len(right - given)
-        return f"{extra[0]} does not belong" if extra else f"{lacking} more should be in the set"
-    if given.ndim:
+def _difference(given: Answer, expected: Result) -> str:
+    """Say in which way an answer is off, without giving the expected one away."""
+    if isinstance(expected, Set):
+        return _set_difference(frozenset(given), expected)
+    numbers = np.asarray(given)
+    if numbers.ndim > 0:
         return "some values are wrong"
-    if not (number := given.item()).is_finite():
+    number = numbers.item()
+    if not number.is_finite():
         return f"{number} is no answer"
-    side = "high" if float(number) > right else "low"
-    close = ", though close: round only at the end" if abs(float(number) - right) < 0.01 else ""
-    return f"{float(number):.6g} is too {side}{close}"
+    error = float(number) - np.asarray(expected).item()
+    side = "high" if error > 0 else "low"
+    advice = ", though close: round only at the end" if abs(error) < CLOSE else ""
+    return f"{float(number):.6g} is too {side}{advice}"
+
+
+def _set_difference(given: Set, expected: Set) -> str:
+    extra = sorted(map(repr, given - expected))
+    if extra:
+        return f"{extra[0]} does not belong"
+    return f"{len(expected - given)} more should be in the set"

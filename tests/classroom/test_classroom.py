@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from irvis import IRVIS, outlier_factor
 from irvis.classroom import audit
-from irvis.classroom.exercises import EXERCISES, OBJECTS, check
+from irvis.classroom.exercises import EXERCISES, check
 from irvis.classroom.explorer import Explorer
-from irvis.factor import definitions as rough
+from irvis.classroom.outlier_exercises import OBJECTS
+from irvis.factor.definitions import within
 from irvis.paths import NOTEBOOKS
 from irvis.study import published
 
@@ -122,15 +124,18 @@ def test_the_explorers_frames_follow_the_definitions_at_any_lambda_and_blank():
         blanked = table.copy()
         if key:
             blanked.iloc[tuple(map(int, key.split(",")))] = np.nan
-        S = rough.IRVIS(blanked)
         for lam in [*np.arange(0, 101, 5)[i % 5 :: 5] / 100, 2 / 3]:
-            frame = [each for each in frames if rough.within(each["from"], lam)][-1]
-            factors = {o: rough.factor(S, o, lam) for o in table.index}
+            frame = [each for each in frames if within(each["from_lam"], lam)][-1]
+            factors = dict(zip(table.index, outlier_factor(blanked, lam), strict=True))
             assert dict(frame["ranking"]) == pytest.approx(factors, abs=1e-7)
-            g = rough.tolerance_class(S, {"a1"}, "o1", lam)
-            sides = rough.lower_approximation, rough.upper_approximation
-            sets = [g, *(side(S, {"a2", "a3"}, g, lam) for side in sides)]
-            shown = [frame["classes"][0][0], *frame["bounds"][0][0][:2]]
+            S = IRVIS(blanked, lam)
+            g = S.tolerance_class("a1", "o1")
+            sets = [
+                g,
+                S.lower_approximation({"a2", "a3"}, g),
+                S.upper_approximation({"a2", "a3"}, g),
+            ]
+            shown = [frame["classes"][0][0], *frame["approximations"][0][0][:2]]
             assert shown == [sum(1 << OBJECTS.index(o) for o in each) for each in sets]
 
 

@@ -23,7 +23,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs C
 
 @contextmanager
 def jupyterlab(home, lesson):
-    """A browser page that shows a lesson, served on the loopback address from `home`."""
+    """Open a lesson in a browser, served on the loopback address from `home`."""
     api = pytest.importorskip("playwright.sync_api")
     project = home / "project"
     shutil.copytree(ROOT / "docs", project / "docs")

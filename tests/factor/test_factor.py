@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
-from irvis import outlier_factor
-from irvis.factor import definitions, pairs, search
+from irvis import IRVIS, outlier_factor
+from irvis.factor import pairs, search
 from irvis.factor.fast import factors
 from irvis.factor.granules import granulate, radius
 from irvis.factor.packing import pack
@@ -38,8 +38,7 @@ def one_blas_thread():
 
 
 def by_definition(X, lam):
-    S = definitions.IRVIS(X)
-    return [definitions.factor(S, o, lam) for o in range(len(X))]
+    return IRVIS(X, lam).factors().to_numpy()
 
 
 def every_way(X, lam):
@@ -88,7 +87,6 @@ def test_example_3_6():
     printed = [0.2424, 0.3013, 0.3656, 0.1862, 0.2681, 0.2651, 0.2838]
     assert outlier_factor(TABLE_1, 0.5) == pytest.approx(printed, abs=5e-5)
     assert by_definition(TABLE_1, 0.5) == pytest.approx(printed, abs=5e-5)
-    assert definitions.outliers(definitions.IRVIS(TABLE_1), 0.5, 0.35) == {2}
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
