@@ -1,13 +1,18 @@
-"""The outlier paper's figures, from our runs. `results` has an entry for each panel's title."""
+"""The figures of the outlier paper's experiments, drawn from our runs.
+
+Each function takes a mapping with an entry for each panel, under the panel's title. OF is the
+paper's outlier factor, and the other methods in `LINES` are the baselines that it is compared with.
+"""
 
 from collections.abc import Iterable, Mapping
 from itertools import cycle
-from typing import Any
+from typing import NamedTuple, Protocol, Unpack
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from mpl_toolkits.mplot3d import Axes3D
 
 from irvis.plots.style import (
     BLACK,
@@ -19,44 +24,73 @@ from irvis.plots.style import (
     PINK,
     SKY,
     VERMILION,
+    PanelOptions,
     grid,
     styled,
 )
 
 Tables = Mapping[str, pd.DataFrame]
+
+
+class Line(NamedTuple):
+    """How a method's line is drawn. A bold line is thicker, and lies on top of the others."""
+
+    dashes: str
+    colour: str
+    bold: bool = False
+
+
+# Each of the paper's methods looks the same in every figure.
 LINES = {
-    "OF": ("-", VERMILION),
-    "CBLOF": (":", GREY),
-    "DB": ("--", SKY),
-    "KNN": ("-", BLUE),
-    "SEQ": ("-.", GREEN),
-    "NOOF": ("--", PINK),
-    "IE": ("-", ORANGE),
-    "FRGOD": (":", BLACK),
-    "OF, published": ("--", BLACK),
+    "OF": Line("-", VERMILION, bold=True),
+    "CBLOF": Line(":", GREY),
+    "DB": Line("--", SKY),
+    "KNN": Line("-", BLUE),
+    "SEQ": Line("-.", GREEN),
+    "NOOF": Line("--", PINK),
+    "IE": Line("-", ORANGE),
+    "FRGOD": Line(":", BLACK),
+    "OF, published": Line("--", BLACK),
 }
-# Seven colours and four dashes, taken in step, give 28 looks.
+# For any other method. Seven colours and four dashes, taken in step, give 28 different lines.
 OTHER_COLOURS = ["#6A1B9A", "#7B4A12", "#6B8E00", "#00606B", "#C2185B", "#1A237E", "#455A64"]
 OTHER_DASHES = ["-", "--", ":", "-."]
 
 
-def _looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """A line style for each method. OF and those that the paper lacks stand out."""
-    others, looks = zip(cycle(OTHER_DASHES), cycle(OTHER_COLOURS)), {}
-    for name in methods:
-        dash, colour = LINES.get(name) or next(others)
-        weight = {"lw": 1.2} if name in LINES and name != "OF" else {"lw": 2.2, "zorder": 3}
-        # A legend leaves out labels that begin with an underscore.
-        looks[name] = {"color": colour, "ls": dash, "label": f" {name}", **weight}
-    return looks
+class RankTest(Protocol):
+    """What `mean_ranks` reads of Friedman's test, which compares methods across data sets."""
+
+    @property
+    def mean_ranks(self) -> pd.Series:
+        """Each method's rank, averaged over the data sets."""
+
+    @property
+    def critical_difference(self) -> float:
+        """The least difference between two mean ranks that is significant."""
+
+    @property
+    def p(self) -> float:
+        """The p-value of the hypothesis that all methods do equally well."""
+
+    @property
+    def alpha(self) -> float:
+        """The level of significance."""
+
+    @property
+    def untested(self) -> str:
+        """Why the test could not be made, or "" if it was."""
 
 
 @styled
 def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
-    """Each row's factor, from a run's `scores` and `truth`, with our `mu` and the `printed` one."""
+    """Draw the outlier factor of every row, and the threshold μ above which a row is flagged.
+
+    Each result is one run. It has the arrays `scores` and `truth` (true for an outlier), our
+    threshold `mu`, and the published threshold `printed`.
+    """
 
     def draw(ax: Axes, run: pd.Series) -> None:
-        scores = pd.Series(run.scores, range(1, len(run.scores) + 1))
+        scores = pd.Series(run.scores, index=range(1, len(run.scores) + 1))
         ax.plot(scores[~run.truth], ".", ms=2.5, color=GREY, label="ordinary row")
         ax.plot(scores[run.truth], "^", ms=3, color=VERMILION, label="outlier")
         ax.axhline(run.mu, color=BLACK, lw=1, label="μ, ours")
@@ -66,52 +100,90 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
 
 
 @styled
-def curves(results: Tables, title: str, x: str, y: str, mark: str = "", **options: Any) -> Figure:
-    """A line for each method, which is a column, against the index."""
+def curves(
+    results: Tables, title: str, x: str, y: str, mark: str = "", **options: Unpack[PanelOptions]
+) -> Figure:
+    """Draw each column of each table, which is a method, as a line against the table's index.
+
+    `x` and `y` label the axes, `mark` is a Matplotlib marker for the points, and `options` go to
+    `style.panels`.
+    """
 
     def draw(ax: Axes, table: pd.DataFrame) -> None:
-        for method, look in _looks(table).items():
-            ax.plot(table[method], marker=mark, **look)
+        for method, line in _lines(table.columns).items():
+            ax.plot(
+                table[method],
+                marker=mark,
+                color=line.colour,
+                ls=line.dashes,
+                lw=2.2 if line.bold else 1.2,
+                zorder=3 if line.bold else 2,
+                label=f" {method}",  # without the space, a legend would skip a name such as "_a"
+            )
 
     return grid(results, draw, title, x, y, **options)
 
 
 @styled
 def surfaces(results: Tables, title: str) -> Figure:
-    """Outliers found, over missing rate (the columns) and rows examined (the index)."""
+    """Draw the number of outliers found among the top k rows as a surface in three dimensions.
 
-    def draw(ax: Any, found: pd.DataFrame) -> None:
-        rate, top = np.meshgrid(100 * found.columns.to_numpy(float), found.index)
-        ax.plot_surface(rate, top, found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
+    Each table has a row for each k, and a column for each missing rate β between 0 and 1.
+    """
+
+    def draw(ax: Axes3D, outliers_found: pd.DataFrame) -> None:
+        percentages = 100 * outliers_found.columns.to_numpy(float)
+        x, y = np.meshgrid(percentages, outliers_found.index)
+        ax.plot_surface(x, y, outliers_found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
         ax.set(xlabel="β (%)", ylabel="rows examined", zlabel="outliers found")
-        ax.view_init(22, -55)
-        ax.set_box_aspect(None, zoom=0.77)  # no layout sees the labels of three axes
+        ax.view_init(elev=22, azim=-55)
+        ax.set_box_aspect(None, zoom=0.77)  # the layout leaves no room for labels in 3D
 
-    return grid(results, draw, title, columns=3, height=3.3, subplot_kw={"projection": "3d"})
+    return grid(results, draw, title, columns=3, height=3.3, projection="3d")
 
 
 @styled
-def mean_ranks(tests: Mapping[str, Any], title: str) -> Figure:
-    """Friedman tests' mean ranks, with bars one critical difference long."""
+def mean_ranks(tests: Mapping[str, RankTest], title: str) -> Figure:
+    """Draw each method's mean rank, best first, on a bar that is one critical difference long.
 
-    def draw(ax: Axes, test: Any) -> None:
-        looks, half = _looks(test.mean_ranks.index), np.nan_to_num(test.critical_difference) / 2
+    A grey band extends the bar of OF, or without OF that of the best method, across the panel.
+    The last test decides the height of the figure, and the advice that is added to `title`.
+    """
+
+    def draw(ax: Axes, test: RankTest) -> None:
+        lines = _lines(test.mean_ranks.index)
+        half_bar = np.nan_to_num(test.critical_difference) / 2
         ranks = test.mean_ranks.sort_values(kind="stable")
-        banded = "OF" if "OF" in ranks else ranks.index[0]
-        ax.axvspan(ranks[banded] - half, ranks[banded] + half, color=PALE)
+        highlighted = "OF" if "OF" in ranks else ranks.index[0]
+        ax.axvspan(ranks[highlighted] - half_bar, ranks[highlighted] + half_bar, color=PALE)
         for row, (method, rank) in enumerate(ranks.items()):
-            ax.errorbar(rank, row, xerr=half, fmt="o", color=looks[method]["color"])
+            ax.errorbar(rank, row, xerr=half_bar, fmt="o", color=lines[method].colour)
         ax.set_yticks(range(len(ranks)), ranks.index)
         ax.set(
-            xlabel=f"mean rank (1 is best); the grey band is the bar of {banded}",
+            xlabel=f"mean rank (1 is best); the grey band is the bar of {highlighted}",
             xlim=(0, len(ranks) + 1),
             ylim=(len(ranks) - 0.5, -0.5),
         )
 
-    *_, last = tests.values()
-    rule = "two methods differ significantly if their bars do not overlap"
-    if len(tests) == 1 and last.p > last.alpha:
-        rule = f"no difference is significant (Friedman's p = {last.p:.2g})"
-    if last.untested:
-        rule = f"no test, as {last.untested}"
-    return grid(tests, draw, f"{title}: {rule}", height=0.9 + 0.23 * len(last.mean_ranks))
+    last_test = list(tests.values())[-1]
+    if last_test.untested:
+        advice = f"no test, as {last_test.untested}"
+    elif len(tests) == 1 and last_test.p > last_test.alpha:
+        advice = f"no difference is significant (Friedman's p = {last_test.p:.2g})"
+    else:
+        advice = "two methods differ significantly if their bars do not overlap"
+    height = 0.9 + 0.23 * len(last_test.mean_ranks)  # for the labels, and for a row per method
+    return grid(tests, draw, f"{title}: {advice}", height=height)
+
+
+def _lines(methods: Iterable[str]) -> dict[str, Line]:
+    """Return a line for each method. One that the paper lacks, such as the user's own, is bold."""
+    dashes = cycle(OTHER_DASHES)
+    colours = cycle(OTHER_COLOURS)
+    lines = {}
+    for method in methods:
+        if method in LINES:
+            lines[method] = LINES[method]
+        else:
+            lines[method] = Line(next(dashes), next(colours), bold=True)
+    return lines
