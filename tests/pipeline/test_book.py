@@ -22,19 +22,22 @@ from irvis.study.paper_table import PaperTable
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    if given := os.environ.get("IRVIS_BOOK"):
-        return Path(given).resolve()
+    if os.environ.get("IRVIS_BOOK"):
+        return Path(os.environ["IRVIS_BOOK"]).resolve()
     site = tmp_path_factory.mktemp("book")
     command = [sys.executable, "-m", "irvis", "book", "--out", site]
     done = subprocess.run(command, check=True, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == (f"Open in a browser: {site / 'index.html'}\n", "")
+    assert done.stdout == f"Open in a browser: {site / 'index.html'}\n"
+    assert done.stderr == ""
     assert "admonition warning" not in (site / "docs" / "report.html").read_text("utf-8")
     return site
 
 
 @pytest.fixture(scope="module")
 def tab():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+    """Yield a tab of a browser that has no network."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
         pytest.skip("Chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         root = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -54,7 +57,8 @@ def test_every_link_arrives_and_every_claim_links_to_its_exhibit(site, dead_link
     claims = ledger.read([site / "claims.csv"]).query("verdict != 'not run'")
     links = {a["href"] for a in soup(site / "ledger" / "claims.html").select(".claims a")}
     wanted = {f"../notebooks/{row.notebook}.html#{row.exhibit}" for row in claims.itertuples()}
-    assert wanted and wanted <= links
+    assert wanted
+    assert wanted <= links
 
 
 @pytest.mark.slow
@@ -64,10 +68,12 @@ def test_figures_are_sharp_described_and_in_pdf(site):
     for figure in figures:
         with Image.open(site / "notebooks" / figure.img["src"]) as picture:
             assert picture.width // 2 == int(figure.img["width"])
-        assert figure.img["alt"] and figure.select("a[href$='.pdf']")
+        assert figure.img["alt"]
+        assert figure.select("a[href$='.pdf']")
 
 
-FAULTS = """async () => {
+# JavaScript that unfolds a page, and lists what is wrong with its layout.
+FIND_FAULTS = """async () => {
   document.querySelectorAll("article details").forEach((folded) => (folded.open = true));
   for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
   const all = (selector) => [...document.querySelectorAll("article " + selector)];
@@ -85,24 +91,44 @@ FAULTS = """async () => {
 }"""
 
 
+def pages_to_check(site):
+    """Return all pages of a book that IRVIS_BOOK names, and otherwise one page of each kind."""
+    if "IRVIS_BOOK" in os.environ:
+        patterns = ["data/**/*", "docs/*", "ledger/*", "notebooks/*"]
+    else:
+        patterns = ["docs/report", "ledger/claims"]
+        patterns += ["notebooks/01-*", "notebooks/07-*", "notebooks/12-*"]
+    pages = [site / "index.html"]
+    for pattern in patterns:
+        pages += site.glob(f"{pattern}.html")
+    return pages
+
+
+def lasting_faults(tab):
+    """Return the faults that remain once the theme has slid its sidebar after a resize."""
+    for milliseconds in (0, 500, 2000):
+        tab.wait_for_timeout(milliseconds)
+        faults = tab.evaluate(FIND_FAULTS)
+        if not faults:
+            break
+    return faults
+
+
 @pytest.mark.slow
-def test_pages_fit_a_phone_and_a_desktop_and_set_their_mathematics(site, tab):
-    faults, widths = [], [390, 1280]
-    # A book named by IRVIS_BOOK is swept whole. Otherwise one page of each kind will do.
-    some = ["docs/report", "ledger/claims", "notebooks/01-*", "notebooks/07-*", "notebooks/12-*"]
-    patterns = ["[!_]*/**/*"] if "IRVIS_BOOK" in os.environ else some
-    for file in [site / "index.html", *(f for p in patterns for f in site.glob(f"{p}.html"))]:
+def test_pages_fit_a_phone_and_a_desktop(site, tab):
+    faults = []
+    widths = [390, 1280]
+    for file in pages_to_check(site):
         tab.goto(file.as_uri())
         widths.reverse()  # begin at the width that the last page ended on
         for width in widths:
             tab.set_viewport_size({"width": width, "height": 800})
-            # The theme slides its sidebar after a resize, so a fault counts only if it lasts.
-            for pause in (0, 500, 2000):
-                tab.wait_for_timeout(pause)
-                if not (found := tab.evaluate(FAULTS)):
-                    break
-            faults += [(file.name, width, fault) for fault in found]
+            faults += [(file.name, width, fault) for fault in lasting_faults(tab)]
     assert faults == []
+
+
+@pytest.mark.slow
+def test_a_fraction_has_its_numerator_above_its_denominator(site, tab):
     tab.goto((site / "notebooks" / "10-dtization.html").as_uri())
     above, below = (e.bounding_box() for e in tab.locator("mfrac").first.locator("> *").all())
     assert above["y"] + above["height"] <= below["y"]
@@ -141,7 +167,6 @@ def test_the_explorer_takes_arrow_keys_and_the_dark_theme(site, tab):
 
 @pytest.mark.slow
 def test_users_text_stays_text_and_an_outputs_script_runs(tab, tmp_path, monkeypatch):
-
     text = '$18.15 <b>x</b> *y* $2 <a href="01-one.ipynb">'
     table = PaperTable(pd.DataFrame({text: [text]}), text)._repr_html_()
     script = "<script>document.title = 'it ran'</script>"
@@ -161,11 +186,17 @@ def test_users_text_stays_text_and_an_outputs_script_runs(tab, tmp_path, monkeyp
 
 @pytest.mark.slow
 def test_a_figure_is_saved_with_the_same_bytes_by_every_process(tmp_path):
-    for run in "12":
-        environment = os.environ | {"IRVIS_OUT": str(tmp_path / run), "PYTHONHASHSEED": run}
+    """Each process runs the end of this file, with a different order in its sets."""
+
+    def saved_figures(hash_seed):
+        out = tmp_path / hash_seed
+        environment = os.environ | {"IRVIS_OUT": str(out), "PYTHONHASHSEED": hash_seed}
         subprocess.run([sys.executable, __file__], env=environment, check=True, capture_output=True)
-    one, two = ({f.name: f.read_bytes() for f in tmp_path.glob(f"{r}/figures/*")} for r in "12")
-    assert one == two and set(one) == {"f.png", "f.pdf"}
+        return {file.name: file.read_bytes() for file in out.glob("figures/*")}
+
+    figures = saved_figures("1")
+    assert set(figures) == {"f.png", "f.pdf"}
+    assert saved_figures("2") == figures
 
 
 def test_the_book_does_not_overwrite_the_users_files(tmp_path, capsys):
@@ -174,7 +205,8 @@ def test_the_book_does_not_overwrite_the_users_files(tmp_path, capsys):
     assert main(["book", "--out", str(tmp_path)]) == 1
     assert main(["book", str(tmp_path), "--out", str(tmp_path / "new")]) == 1
     first, second = capsys.readouterr().err.splitlines()
-    assert "index.html would be overwritten" in first and "no run.json" in second
+    assert "index.html would be overwritten" in first
+    assert "no run.json" in second
     assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["mine"] * 2
 
 

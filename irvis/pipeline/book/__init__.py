@@ -1,1 +1,8 @@
-"""The book: Sphinx, MyST-NB and sphinx-book-theme, over the notebooks and docs/."""
+"""The book: a static website made from a run's notebooks and from docs/.
+
+- `command` has the options of `irvis book`.
+- `build` gathers the sources and runs Sphinx on them, with the settings in `conf`.
+- `pages` writes the front page, the list of claims, and the notice on a run that was not full.
+- `notebooks` adapts an executed notebook to the book.
+- `site` puts the finished book into its folder, without touching the user's files there.
+"""

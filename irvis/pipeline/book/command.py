@@ -1,4 +1,7 @@
-"""The options of `irvis book`."""
+"""The options of `irvis book`.
+
+The code that builds is imported only inside `run`, so that `irvis --help` answers at once.
+"""
 
 import argparse
 from pathlib import Path
@@ -6,17 +9,31 @@ from tempfile import TemporaryDirectory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("folder", nargs="?", type=Path, help="a run's output folder (default: the committed run)")
-    add("--out", type=Path, default=Path("build/book"), help="where to (default: build/book)")
+    """Add the options of `irvis book` to its parser."""
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        help="an output folder of `irvis reproduce` (default: the results that come with irvis)",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("build/book"),
+        help="the folder to write the book's web pages into (default: build/book)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    """Build the book as the command line asks, and return the exit status."""
     from irvis.pipeline import committed, plan
     from irvis.pipeline.book import build, site
 
     target = plan.outside_irvis(args.out)
     site.refuse_if_taken(target)
-    with TemporaryDirectory() as scratch:
-        build.write(args.folder or committed.as_run(Path(scratch)), target)
+    if args.folder:
+        build.write(args.folder, target)
+    else:
+        with TemporaryDirectory() as scratch:
+            build.write(committed.as_run(Path(scratch)), target)
     return 0

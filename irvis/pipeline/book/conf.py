@@ -1,25 +1,42 @@
-"""Sphinx's settings. The book needs no network: its mathematics is MathML, made here."""
+"""Sphinx's settings for the book.
+
+The book must work without a network. So its formulas are converted to MathML here, which browsers
+set by themselves, and MathJax is not loaded.
+"""
 
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from latex2mathml.converter import convert
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.writers.html5 import HTML5Translator
 
-project = html_title = "irvis"
+DOWNLOADS = "_files"  # as in build.py: the files that go into the book as they are
+BEFORE_SPHINX_COLLECTS_FILES = (
+    400  # a priority: lower runs earlier, and Sphinx's own steps have 500
+)
+
+project = "irvis"
 extensions = ["myst_nb"]
-exclude_patterns = ["_files"]
+exclude_patterns = [DOWNLOADS]
+smartquotes = False
+
+# Markdown
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
-myst_heading_anchors = 4
+myst_heading_anchors = 4  # levels of headings that can be linked to
 myst_update_mathjax = False
+
+# Notebooks
 nb_execution_mode = "off"
 nb_output_stderr = "remove"  # a library's warning may quote a path or a password
 nb_render_markdown_format = "myst"
-nb_code_prompt_show, nb_code_prompt_hide = "Show code", "Hide code"
-smartquotes = False
+nb_code_prompt_show = "Show code"
+nb_code_prompt_hide = "Hide code"
+
+# Web pages
+html_title = project
 html_theme = "sphinx_book_theme"
 html_theme_options = {
     "use_download_button": False,
@@ -29,11 +46,15 @@ html_theme_options = {
 }
 html_context = {"default_mode": "auto"}
 html_math_renderer = "mathml"
-html_static_path, html_css_files, html_js_files = ["static"], ["book.css"], ["book.js"]
-html_copy_source = html_use_index = False
+html_static_path = ["static"]
+html_css_files = ["book.css"]
+html_js_files = ["book.js"]
+html_copy_source = False
+html_use_index = False
 
-# Where browsers space or stretch latex2mathml's characters unlike TeX: | / : ∅, hats and bars.
-TYPESETTING = {
+# Browsers space or stretch some of latex2mathml's output unlike TeX: the signs | / : ∅, hats and
+# bars. Each piece on the left is replaced by the one on the right.
+MATHML_REPLACEMENTS = {
     '<mo stretchy="false">&#x0007C;</mo>': '<mi mathvariant="normal">|</mi>',
     "<mo>&#x0002F;</mo>": "<mi>/</mi>",
     "<mi>:</mi>": "<mo>:</mo>",
@@ -43,27 +64,36 @@ TYPESETTING = {
 }
 
 
-def mathml(writer: Any, node: nodes.Element) -> None:
-    block = isinstance(node, nodes.math_block)
-    markup = convert(node.astext(), display="block" if block else "inline")
-    for written, better in TYPESETTING.items():
-        markup = markup.replace(written, better)
-    writer.body.append(f'<div class="formula">{markup}</div>' if block else markup)
-    raise nodes.SkipNode
-
-
-def adapt(app: Sphinx, page: nodes.document) -> None:
-    """A link to a file that the book lacks becomes text. A picture links to its file."""
-    here = Path(app.srcdir, app.env.docname).parent
-    for link in list(page.findall(addnodes.pending_xref)):
-        file = link["reftarget"].partition("#")[0]
-        if Path(file).suffix and link["refdomain"] != "doc" and not (here / file).exists():
-            link.replace_self(link.children)
-    for image in list(page.findall(nodes.image)):
-        image["width"] = "100%"  # Sphinx links a scaled picture to its file
-
-
 def setup(app: Sphinx) -> None:
-    app.config.html_extra_path = [str(app.srcdir / "_files")]
-    app.add_html_math_renderer("mathml", (mathml, None), (mathml, None))
-    app.connect("doctree-read", adapt, priority=400)  # before Sphinx collects the files
+    """Register the functions below. Sphinx calls this when it starts."""
+    app.config.html_extra_path = [str(app.srcdir / DOWNLOADS)]
+    visitors = (write_mathml, None)  # what to do on entering a formula, and on leaving it
+    app.add_html_math_renderer("mathml", inline_renderers=visitors, block_renderers=visitors)
+    app.connect("doctree-read", unlink_absent_files, priority=BEFORE_SPHINX_COLLECTS_FILES)
+    app.connect("doctree-read", link_pictures, priority=BEFORE_SPHINX_COLLECTS_FILES)
+
+
+def write_mathml(writer: HTML5Translator, formula: nodes.Element) -> None:
+    """Write a formula, which is in TeX, into the page as MathML."""
+    is_block = isinstance(formula, nodes.math_block)
+    markup = convert(formula.astext(), display="block" if is_block else "inline")
+    for written, better in MATHML_REPLACEMENTS.items():
+        markup = markup.replace(written, better)
+    writer.body.append(f'<div class="formula">{markup}</div>' if is_block else markup)
+    raise nodes.SkipNode  # or docutils would go on to write the TeX too
+
+
+def unlink_absent_files(app: Sphinx, page: nodes.document) -> None:
+    """Turn each link to a file that the book lacks, such as a source file, into plain text."""
+    page_folder = Path(app.srcdir, app.env.docname).parent
+    for link in list(page.findall(addnodes.pending_xref)):
+        target = link["reftarget"].partition("#")[0]
+        leads_to_file = Path(target).suffix != "" and link["refdomain"] != "doc"
+        if leads_to_file and not (page_folder / target).exists():
+            link.replace_self(link.children)
+
+
+def link_pictures(app: Sphinx, page: nodes.document) -> None:
+    """Make each picture a link to its file, which Sphinx does for a picture that has a width."""
+    for image in page.findall(nodes.image):
+        image["width"] = "100%"

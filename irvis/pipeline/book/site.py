@@ -1,4 +1,8 @@
-"""The folder of a book, in which irvis replaces its own files and leaves all others."""
+"""Put a book into its folder, where irvis replaces its own files and leaves all others.
+
+`irvis.study.owned` keeps a record of which files those are. The books of earlier releases have no
+such record, so their files are first recognised by name, and then recorded.
+"""
 
 import json
 import re
@@ -6,32 +10,59 @@ from pathlib import Path
 
 from irvis.study import folder, owned
 
-MAKER = "irvis book"
+MAKER = "irvis book"  # how the record names the command that wrote the files
 
-# What the books of earlier releases hold beside their pages and figures. They kept no record.
+# A folder that has all of these holds a book of ours, and not some other site made by Sphinx.
+SIGNS_OF_A_BOOK = ("ledger/claims.html", "searchindex.js", folder.RUN)
+# Glob patterns for what the books of earlier releases hold beside their pages and figures.
 EARLIER_FILES = (
-    *(".buildinfo", "objects.inv", "searchindex.js", "run.json", "claims.csv", "cells.csv"),
-    *("_downloads/*/*", "_images/outlier-*.png", "_images/dtization-*.png"),
-    *("_static/basic.css", "_static/book.css", "_static/pygments.css", "_static/mystnb.*.css"),
-    *("_static/book.js", "_static/doctools.js", "_static/documentation_options.js"),
-    *("_static/language_data.js", "_static/searchtools.js", "_static/sphinx_highlight.js"),
-    *("_static/*-stemmer.js", "_static/*webpack-macros.html*"),
-    *("_static/file.png", "_static/minus.png", "_static/plus.png", "_static/images/logo_*"),
-    *("_static/locales/*/LC_MESSAGES/booktheme.*", "_static/vendor/fontawesome/**/*"),
-    *("_static/scripts/bootstrap.js*", "_static/scripts/fontawesome.js*"),
-    *("_static/scripts/*-theme.js*", "_static/styles/*theme.css*", "_static/styles/bootstrap.css*"),
+    # Ours
+    "run.json",
+    "claims.csv",
+    "cells.csv",
+    "_downloads/*/*",
+    "_images/outlier-*.png",
+    "_images/dtization-*.png",
+    "_static/book.css",
+    "_static/book.js",
+    # Sphinx's and MyST-NB's
+    ".buildinfo",
+    "objects.inv",
+    "searchindex.js",
+    "_static/basic.css",
+    "_static/pygments.css",
+    "_static/mystnb.*.css",
+    "_static/doctools.js",
+    "_static/documentation_options.js",
+    "_static/language_data.js",
+    "_static/searchtools.js",
+    "_static/sphinx_highlight.js",
+    "_static/*-stemmer.js",
+    "_static/file.png",
+    "_static/minus.png",
+    "_static/plus.png",
+    # The theme's
+    "_static/*webpack-macros.html*",
+    "_static/images/logo_*",
+    "_static/locales/*/LC_MESSAGES/booktheme.*",
+    "_static/vendor/fontawesome/**/*",
+    "_static/scripts/bootstrap.js*",
+    "_static/scripts/fontawesome.js*",
+    "_static/scripts/*-theme.js*",
+    "_static/styles/*theme.css*",
+    "_static/styles/bootstrap.css*",
 )
 
 
 def refuse_if_taken(site: Path) -> None:
-    """Refuse a folder whose front page is someone else's, before any work is done."""
-    own = owned.own_files(site) | _unrecorded_book(site)
-    owned.refuse_to_overwrite(site, ["index.html"], own)
+    """Raise an `InputError` if the folder's front page is someone else's. Call it before work."""
+    our_files = owned.own_files(site) | _unrecorded_book(site)
+    owned.refuse_to_overwrite(site, ["index.html"], our_files)
 
 
 def replace(site: Path, built: Path) -> None:
     """Put the files of the folder `built` in the place of the site's book."""
-    files = filter(Path.is_file, built.rglob("*"))
+    files = [path for path in built.rglob("*") if path.is_file()]
     contents = {file.relative_to(built).as_posix(): file.read_bytes() for file in files}
     _adopt_unrecorded_book(site)
     owned.write(site, contents, MAKER)
@@ -44,42 +75,51 @@ def clear(site: Path) -> None:
 
 
 def _adopt_unrecorded_book(site: Path) -> None:
-    if names := _unrecorded_book(site):
+    """Record the files of an earlier release's book as ours, so that they can be replaced."""
+    names = _unrecorded_book(site)
+    if names:
         owned.adopt(site, names, MAKER)
 
 
 def _unrecorded_book(site: Path) -> set[str]:
-    """The files of a book that an earlier release built here, if there is one."""
+    """Return the names of the files of a book that an earlier release built here, if any."""
     if (site / owned.RECORD).exists():
         return set()
-    marks = ("ledger/claims.html", "searchindex.js", folder.RUN)
-    if all((site / name).is_file() for name in marks):
-        patterns = _sphinx_book(site)
+    if all((site / name).is_file() for name in SIGNS_OF_A_BOOK):
+        patterns = _patterns_of_sphinx_book(site)
     else:
         patterns = _pages_of_first_release(site)
-    files = (file for pattern in patterns for file in site.glob(pattern) if file.is_file())
-    return {file.relative_to(site).as_posix() for file in files}
+    names = set()
+    for pattern in patterns:
+        for path in site.glob(pattern):
+            if path.is_file():
+                names.add(path.relative_to(site).as_posix())
+    return names
 
 
-def _sphinx_book(site: Path) -> list[str]:
-    """Patterns for the pages that the book's search index lists, and what its run.json lists."""
-    listed = re.search(r'"docnames":\s*(\[.*?\])', (site / "searchindex.js").read_text("utf-8"))
-    pages = ["search", *json.loads(listed[1] if listed else "[]")]
+def _patterns_of_sphinx_book(site: Path) -> list[str]:
+    """Return glob patterns for a book's files, going by its search index and its run.json."""
+    search_index = (site / "searchindex.js").read_text("utf-8")
+    list_of_pages = re.search(r'"docnames":\s*(\[.*?\])', search_index)
+    pages = json.loads(list_of_pages[1]) if list_of_pages else []
+    patterns = list(EARLIER_FILES)
+    for page in ["search", *pages]:
+        patterns += [f"{page}.html", f"{page}.html.js"]
     records = folder.read(site)
-    return [
-        *EARLIER_FILES,
-        *(page + suffix for page in pages for suffix in (".html", ".html.js")),
-        *(file for file in folder.files(records) if file.startswith("figures/")),
-        *(f"figures/{notebook}-[0-9]*.png" for notebook in records),
-    ]
+    patterns += [name for name in folder.files(records) if name.startswith("figures/")]
+    # A figure without a name is called after its notebook and its number there.
+    patterns += [f"figures/{notebook}-[0-9]*.png" for notebook in records]
+    return patterns
 
 
 def _pages_of_first_release(site: Path) -> list[str]:
-    """Release 0.1.0, whose records have no `source`, put its pages directly into `site/`."""
-    if site.name != "site" or not (site.parent / folder.RUN).exists():
+    """Return the pages that release 0.1.0 put directly into `site/` in an output folder, if any."""
+    out = site.parent
+    if site.name != "site" or not (out / folder.RUN).exists():
         return []
-    records = folder.read(site.parent)
+    records = folder.read(out)
+    is_from_later_release = any("source" in record for record in records.values())
     pages = [f"{name}.html" for name in records if (site / f"{name}.html").exists()]
-    if not pages or any("source" in record for record in records.values()):
+    if is_from_later_release or not pages:
         return []
     return ["index.html", *pages]
