@@ -9,6 +9,7 @@ from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS
 
 SCRIPT = (NOTEBOOKS / "15-your-own-data.py").read_text("utf-8")
+# The script up to its first folded cell, and from there to the line that reads the table.
 DEFAULTS, READING = re.match(
     r'(?s)(.*?)# %% tags=\["hide-input"\](.*?\ntable = [^\n]*)', SCRIPT
 ).groups()
@@ -16,16 +17,17 @@ DEFAULTS, READING = re.match(
 
 @pytest.fixture
 def load(tmp_path):
-    """Runs the notebook up to its table, in the folder where JupyterLab would start it."""
-    rows = [
-        f'{["NA", "EU", "AS"][i % 3]},"{i % 7 + 1},{i + 100}",{i % 5},{i % 4}' for i in range(30)
-    ]
+    """Run the notebook up to its table, in the folder where JupyterLab would start it."""
+    regions = ["NA", "EU", "AS"]
+    # A size such as 1,100 can be read with either decimal mark.
+    rows = [f'{regions[i % 3]},"{i % 7 + 1},{i + 100}",{i % 5},{i % 4}' for i in range(30)]
     rows.append("EU,7,1,1")
     (tmp_path / "t.csv").write_text("\n".join(["region,size,a,b", *rows]), "utf-8")
     (tmp_path / "notebooks").mkdir()
 
     def load(file="t.csv", **given):
-        exec(DEFAULTS, names := {})
+        names = {}
+        exec(DEFAULTS, names)
         names.update(given, file=file)
         with chdir(tmp_path / "notebooks"):
             exec(READING, names)

@@ -1,117 +1,171 @@
-"""The values that stand far apart from the rest of their column, however many they are.
+"""Find the values that stand far apart from the rest of their column, however many they are.
 
-A detector takes what is common for normal, so it passes a mistake that many rows share. This check
-only looks for a break in a column, since a true tail thins out gradually:
+A detector takes what is common for normal, so it passes a mistake that many rows share, such as
+heights in metres among centimetres. This check looks for a *break* in a column instead, since the
+tail of a true distribution thins out gradually:
 
-- Among numbers and dates, a break is an empty stretch so wide that the same stretch just before it
-  holds a good part of the column. The more cells lie just beyond it, the smaller that part may be.
-  Numbers that are never negative are compared by their ratios.
-- Among categories, it is a drop from one level to the next commonest.
+- Among numbers and dates, a break is a wide empty stretch between two neighbouring values.
+  `_first_beyond_break` says how wide. Numbers that are never negative are compared by their ratios.
+- Among categories, it is a steep drop in the number of rows from one level to the next commonest.
 
-What lies beyond a break is not always wrong: it may be the trucks among cars. So it gets a note.
+What lies beyond a break is not always wrong: it may be the trucks among cars. So it gets a note,
+and no flag. Lower limits below would find more mistakes, and give more notes on sound columns.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from irvis.beyond.score.values import gap_codes
-from irvis.beyond.score.wording import brief, counted, listed
+from irvis.beyond.score.wording import SHORT_CHARACTERS, brief, counted, listed
 
-GOOD_PART = 0.5  # of the values before a break, divided by the number of cells just beyond it
-CLUSTER = 10  # cells just beyond a break, after which more make no difference
-FEWEST = 40  # distinct values beside a break, on both sides together, unless that is all there are
-LEAST_FACTOR = 10  # that makes a break beside one or two distinct values, which have no spacing
-WIDER = 10  # a break is at least so many times the spacing of the values before it
-RARER = 10  # the drop in the number of rows that makes a break between levels
+# The limits of the three tests for a break among numbers, in the order of `_first_beyond_break`.
+MIN_SHARE_BEFORE = 0.5  # of the lower values that the window before it holds, for a lone cell
+MAX_CELLS_COUNTED = 10  # in the window beyond it; further cells do not lower that share
+MIN_VALUES_NEARBY = 40  # distinct values in its two windows together
+MIN_SPACINGS = 10  # its width, in mean spacings of the values before it
+MIN_VALUES_FOR_SPACING = 3  # fewer values say too little about their spacing
+MIN_RATIO = 10  # between its ends, where there is no spacing to go by
+
+LOGARITHM_ERROR = 1e-9  # allowed for, so that a ratio of exactly MIN_RATIO is a break
+MIN_DROP = 10  # between levels, a break is where one is so many times as common as the next
 
 
-def groups(data: pd.DataFrame) -> Iterator[tuple[pd.Series, pd.Series]]:
-    """Each group of cells that stands apart in a table, with the rest of its column.
+class Group(NamedTuple):
+    """Some cells that stand apart, and the ordinary ones. Both are parts of the same column."""
 
-    A group of nothing but codes for a gap, such as -9, is left out: it has a note of its own.
+    cells: pd.Series
+    rest: pd.Series
+
+
+def groups(data: pd.DataFrame) -> Iterator[Group]:
+    """Yield each group of cells that stands apart. A column may have one low and one high group.
+
+    A group of nothing but codes for a missing value, such as -9, is left out, because it gets a
+    note of its own when the file is read.
+
+    >>> heights = pd.DataFrame({"height": [1.7, 1.8, *range(150, 200)]})
+    >>> [group.cells.tolist() for group in groups(heights)]
+    [[1.7, 1.8]]
     """
     for _, column in data.items():
         cells = column.dropna()
-        sides = [_rare_levels(cells)] if cells.dtype == "category" else _below_and_above(cells)
-        is_apart = np.any(sides, axis=0)
+        masks = [_has_rare_level(cells)] if cells.dtype == "category" else _below_and_above(cells)
+        is_apart = np.any(masks, axis=0)
         if not is_apart.any():
             continue
         rest = cells[~is_apart]
-        if _are_ratios(cells):
-            rest = rest[rest > 0]  # 0 has no ratio, and belongs to neither
-        for group in (cells[side] for side in sides if side.any()):
-            if cells.dtype != float or not group.isin(gap_codes(cells).index).all():
-                yield group, rest
+        if _is_compared_by_ratio(cells):
+            rest = rest[rest > 0]  # 0 has no ratio, so it is neither apart nor ordinary
+        for mask in masks:
+            if mask.any() and not _are_missing_value_codes(cells[mask], cells):
+                yield Group(cells[mask], rest)
 
 
 def note(group: pd.Series, rest: pd.Series, text: pd.DataFrame) -> str:
-    """A sentence that names a group's values and rows, as the file's `text` spells them."""
+    """Return a sentence that names a group's values and rows, as the file's `text` spells them."""
     name = str(group.name)
-    rows = f"{'row' if len(group) == 1 else 'rows'} {listed(group.index)}"
+    row_or_rows = "row" if len(group) == 1 else "rows"
+    rows = f"{row_or_rows} {listed(group.index)}"
     if group.dtype == "category":
-        levels = listed(repr(brief(level, 60)) for level in group.unique())
+        levels = listed(repr(brief(level, SHORT_CHARACTERS)) for level in group.unique())
         return f"Far rarer than the other values of {brief(name)}: {levels}, in {rows}."
     return (
-        f"Far from the other values of {brief(name)} ({_span(rest, text[name])}): "
-        f"{counted(len(group), 'cell')} with {_span(group, text[name])}, in {rows}."
+        f"Far from the other values of {brief(name)} ({_range_in_words(rest, text[name])}): "
+        f"{counted(len(group), 'cell')} with {_range_in_words(group, text[name])}, in {rows}."
     )
 
 
-def _span(cells: pd.Series, text: pd.Series) -> str:
-    ends = dict.fromkeys([cells.idxmin(), cells.idxmax()])
-    return " to ".join(brief(text[row], 60) for row in ends)
+def _range_in_words(cells: pd.Series, text: pd.Series) -> str:
+    """Return "LOWEST to HIGHEST" as `text` spells them, or one value if all cells are equal."""
+    lowest = brief(text[cells.idxmin()], SHORT_CHARACTERS)
+    highest = brief(text[cells.idxmax()], SHORT_CHARACTERS)
+    return lowest if cells.min() == cells.max() else f"{lowest} to {highest}"
 
 
-def _are_ratios(cells: pd.Series) -> bool:
+def _is_compared_by_ratio(cells: pd.Series) -> bool:
     return cells.dtype == float and (cells >= 0).all()
 
 
+def _are_missing_value_codes(cells: pd.Series, column: pd.Series) -> bool:
+    return column.dtype == float and cells.isin(gap_codes(column).index).all()
+
+
 def _below_and_above(cells: pd.Series) -> list[np.ndarray]:
-    """Which numbers or dates lie beyond the first break on each side of their median."""
-    always_far = np.inf
-    if cells.dtype.kind == "M":
+    """Return two masks: the cells beyond the first break below the median, and those above it."""
+    # Each cell gets a position on a line. Only on a line of logarithms does a width mean the same
+    # in any unit, so only there can a stretch be a break by its width alone.
+    sufficient_width = np.inf
+    if pd.api.types.is_datetime64_any_dtype(cells):
         positions = (cells - cells.min()).dt.total_seconds().to_numpy()
-    elif _are_ratios(cells):
-        positions = np.log(cells.mask(cells == 0)).to_numpy()
-        always_far = np.log(LEAST_FACTOR) - 1e-9  # the logarithms are rounded
+    elif _is_compared_by_ratio(cells):
+        positions = np.log(cells.mask(cells == 0)).to_numpy()  # a 0 gets NaN
+        sufficient_width = np.log(MIN_RATIO) - LOGARITHM_ERROR
     else:
         positions = cells.to_numpy()
-    known = np.sort(positions[~np.isnan(positions)])
-    if not len(known):
-        return [np.zeros(len(cells), bool)]
-    median = known[len(known) // 2]
-    upper_group_from = _start_beyond_break(known, median, always_far)
-    lower_group_to = -_start_beyond_break(-known[::-1], -median, always_far)
-    return [positions <= lower_group_to, positions >= upper_group_from]
+
+    ascending = np.sort(positions[~np.isnan(positions)])
+    if len(ascending) == 0:
+        no_cell = np.zeros(len(cells), dtype=bool)
+        return [no_cell, no_cell]
+    median = ascending[len(ascending) // 2]
+    high_group_start = _first_beyond_break(ascending, median, sufficient_width)
+    mirrored = -ascending[::-1]  # the low side becomes the high side
+    low_group_end = -_first_beyond_break(mirrored, -median, sufficient_width)
+    return [positions <= low_group_end, positions >= high_group_start]
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def _start_beyond_break(known: np.ndarray, median: float, always_far: float) -> float:
-    """Of sorted positions, the first after the first break above the median, or else infinity."""
-    distinct = np.unique(known)
-    # An empty stretch lies between each two neighbours. We lay it down again on either side.
-    starts, ends, widths = distinct[:-1], distinct[1:], np.diff(distinct)
-    all_before = np.arange(1, len(distinct))
-    first_before = distinct.searchsorted(starts - widths)
-    just_before = all_before - first_before
-    just_beyond = distinct.searchsorted(ends + widths, "right") - all_before
-    cells_beyond = known.searchsorted(ends + widths, "right") - known.searchsorted(ends)
-    spacing = (starts - distinct[first_before]) / np.maximum(just_before - 1, 1)
+@np.errstate(over="ignore", invalid="ignore")  # widths between huge numbers may overflow
+def _first_beyond_break(positions: np.ndarray, median: float, sufficient_width: float) -> float:
+    """Return the position that follows the first break above the median, or infinity if none does.
 
-    above_median = starts >= median
-    wide = just_before / all_before >= GOOD_PART / cells_beyond.clip(1, CLUSTER)
-    no_chance = (just_before + just_beyond >= FEWEST) | (just_before == all_before)
-    no_mere_step = np.where(just_before >= 3, widths >= WIDER * spacing, widths >= always_far)
-    return ends[above_median & wide & no_chance & no_mere_step].min(initial=np.inf)
+    `positions` is sorted. An empty stretch lies between each two neighbouring distinct values, and
+    is judged by the two windows of its own width on either side of it:
+
+        . . .  . .. ... .. . .                 .  .
+              [ window before ][ the stretch ][ window beyond ]
+                             start           end
+
+    It is a break if it passes all three tests below. Each array has one entry for each stretch.
+    """
+    values = np.unique(positions)
+    starts = values[:-1]
+    ends = values[1:]
+    widths = ends - starts
+
+    values_up_to_start = np.arange(1, len(values))
+    first_in_window_before = values.searchsorted(starts - widths)
+    values_before = values_up_to_start - first_in_window_before
+    values_beyond = values.searchsorted(ends + widths, "right") - values_up_to_start
+    cells_beyond = positions.searchsorted(ends + widths, "right") - positions.searchsorted(ends)
+
+    # 1. It is wide: the window before it holds a good share of all the lower values. The more
+    # cells lie together beyond it, the less they look like a tail, and the smaller a share will do.
+    share_before = values_before / values_up_to_start
+    is_wide = share_before >= MIN_SHARE_BEFORE / cells_beyond.clip(1, MAX_CELLS_COUNTED)
+
+    # 2. It is not empty by chance: many values lie near it, or else all the lower ones do.
+    has_many_nearby = values_before + values_beyond >= MIN_VALUES_NEARBY
+    is_beyond_chance = has_many_nearby | (values_before == values_up_to_start)
+
+    # 3. It is more than the next step of a coarse scale, such as 10, 20, 50.
+    steps_before = np.maximum(values_before - 1, 1)
+    spacing = (starts - values[first_in_window_before]) / steps_before
+    has_spacing = values_before >= MIN_VALUES_FOR_SPACING
+    is_more_than_a_step = widths >= np.where(has_spacing, MIN_SPACINGS * spacing, sufficient_width)
+
+    is_break = (starts >= median) & is_wide & is_beyond_chance & is_more_than_a_step
+    return ends[is_break].min(initial=np.inf)
 
 
-def _rare_levels(cells: pd.Series) -> np.ndarray:
-    """Which cells have a level below the first break in the levels' counts."""
-    counts = cells.value_counts()
+def _has_rare_level(cells: pd.Series) -> np.ndarray:
+    """Return a mask of the cells whose level comes after the first break in the levels' counts."""
+    counts = cells.value_counts()  # the commonest level first
     counts = counts[counts > 0]
-    is_break = counts.shift() >= RARER * counts
+    follows_break = counts.shift() >= MIN_DROP * counts
     if len(counts) > 1 and counts.iloc[1] > 1:
-        is_break.iloc[1] = False  # the second level may be the rare answer to a question
-    return cells.isin(counts.index[is_break.cummax()]).to_numpy()
+        follows_break.iloc[1] = False  # the second level may be the rare answer to a question
+    rare_levels = counts.index[follows_break.cummax()]  # from the first break onwards
+    return cells.isin(rare_levels).to_numpy()

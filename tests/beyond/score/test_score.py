@@ -6,7 +6,6 @@ import datetime
 import os
 import re
 from html.parser import HTMLParser
-from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -17,14 +16,16 @@ from sklearn.metrics import roc_auc_score
 
 import irvis
 from irvis.beyond.score import command, report
-from irvis.beyond.score.wording import Wording, brief, printable
+from irvis.beyond.score.explaining import ExplainedCell
+from irvis.beyond.score.reasons import CellDescriber
+from irvis.beyond.score.wording import brief, printable
 from irvis.cli import main
 from irvis.paths import DATA, ROOT
 
 SAMPLE = DATA / "examples" / "checkups.csv"
 MANUAL = (ROOT / "docs" / "own-data.md").read_text("utf-8")
-QUICKLY = ["--method", "per-column"]  # where any detector will do
-BODY = "age,height_cm,weight_kg"
+QUICK_METHOD = ["--method", "per-column"]  # where any detector will do
+BODY_COLUMNS = "age,height_cm,weight_kg"
 AWKWARD = [
     ["id", "=name", "<i>v</i>", "id"],
     ["007", "=1+1", "-5", " padded "],
@@ -38,6 +39,7 @@ AWKWARD = [
 
 @pytest.fixture
 def score(tmp_path, monkeypatch, capsys):
+    """Run the command beside awkward.csv, and return its output or, if it must fail, its error."""
     monkeypatch.chdir(tmp_path)
     with open("awkward.csv", "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(AWKWARD)
@@ -50,9 +52,24 @@ def score(tmp_path, monkeypatch, capsys):
     return score
 
 
-def cells(path, encoding="utf-8", **dialect):
+def read_cells(path, encoding="utf-8", **dialect):
     with open(path, encoding=encoding, newline="") as file:
         return list(csv.reader(file, **dialect))
+
+
+def month(number, rows=200):
+    """Return one of four months of sales. Its month, name and meter differ from the others'."""
+    random = np.random.default_rng(number)
+    size = random.uniform(10, 20, rows)
+    return pd.DataFrame(
+        {
+            "month": [11, 12, 1, 2][number],
+            "name": ["Nov", "Dec", "Jan", "Feb"][number],
+            "meter": (1000 * number + np.linspace(0, 990, rows)).round(2),
+            "size": size.round(2),
+            "price": (3 * size + random.uniform(-1, 1, rows)).round(2),
+        }
+    )
 
 
 def test_the_manual_shows_what_is_printed(score):
@@ -64,8 +81,10 @@ def test_the_manual_shows_what_is_printed(score):
 
 
 def test_the_manual_has_every_option():
-    command.add_arguments(parser := argparse.ArgumentParser(add_help=False))
-    assert all(f"`{option}" in MANUAL for option in re.findall(r"--\w+", parser.format_usage()))
+    parser = argparse.ArgumentParser(add_help=False)
+    command.add_arguments(parser)
+    for option in re.findall(r"--[\w-]+", parser.format_usage()):
+        assert f"`{option}" in MANUAL
 
 
 METHODS = [
@@ -78,7 +97,7 @@ METHODS = [
 @pytest.mark.parametrize("options, detector", METHODS)
 def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, detector):
     score(SAMPLE, "-o", "out.csv", *options)
-    assert [row[:-4] for row in cells("out.csv")] == cells(SAMPLE)
+    assert [row[:-4] for row in read_cells("out.csv")] == read_cells(SAMPLE)
     data = pd.read_csv(SAMPLE, na_values="refused", parse_dates=["visit"]).drop(columns="id")
     detector.fit(data)
     out = pd.read_csv("out.csv")
@@ -91,26 +110,35 @@ def test_scores_are_the_detectors_and_the_rows_are_the_inputs(score, options, de
 
 def test_flagging_by_count_share_and_threshold(score, tmp_path):
     month(0, 300)[["size", "price"]].to_csv("in.csv", index=False)
-    assert "Flagged 7 rows" in score("in.csv", "--flag", 7, *QUICKLY)
+    assert "Flagged 7 rows" in score("in.csv", "--flag", 7, *QUICK_METHOD)
     assert re.search("(?s)Flagged 15 rows.*And 5 more flagged", score("in.csv", "--flag", "5%"))
-    assert "Flagged 0 rows" in score("in.csv", "--threshold", 1e9, *QUICKLY)
+    assert "Flagged 0 rows" in score("in.csv", "--threshold", 1e9, *QUICK_METHOD)
     (tmp_path / "ties.csv").write_text("v\n" + "1\n" * 37 + "9\n" * 13, "utf-8")
-    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10, *QUICKLY))
+    assert re.search("Flagged 13 rows: .* tied", score("ties.csv", "--flag", 10, *QUICK_METHOD))
 
 
-def test_a_faultless_table_has_no_flag_and_its_rows_go_by_date(score):
+def test_a_faultless_table_has_no_flag_and_its_rows_are_named_by_date(score):
     days = pd.date_range("2024-01-01", periods=200)
     values = np.random.default_rng(0).triangular(0, 1, 2, (200, 3))
     pd.DataFrame(values, days.rename("day"), [*"abc"]).to_csv("in.csv")
     printed = score("in.csv", "--top", 1)
-    assert "Flagged 0 rows" in printed and re.search(r"1 +\d+ +2024-\d\d-\d\d ", printed)
-    assert "not flagged; highest score: " in printed and "by column" not in printed
+    assert "Flagged 0 rows" in printed
+    assert re.search(r"1 +\d+ +2024-\d\d-\d\d ", printed)
+    assert "not flagged; highest score: " in printed
+    assert "by column" not in printed
+
+
+def test_a_column_that_names_the_rows_may_be_called_like_one_of_ours(score, tmp_path):
+    pd.DataFrame({"rank": [*"abcd"], "v": [1, 2, 3, 9]}).to_csv("in.csv", index=False)
+    printed = score("in.csv", "--top", 1, "--report", "out.html", *QUICK_METHOD)
+    assert re.search(r"rank +row +rank \(file\) +score", printed)
+    assert "<bdi>rank (file)</bdi>" in (tmp_path / "out.html").read_text("utf-8")
 
 
 def test_every_column_left_out_is_named(score):
     frame = pd.DataFrame({"v": [1, 2, 9]} | {f"same{i}": 0 for i in range(25)})
     frame.to_csv("in.csv", index=False)
-    assert "same23, same24." in score("in.csv", *QUICKLY)
+    assert "same23, same24." in score("in.csv", *QUICK_METHOD)
 
 
 def test_a_label_is_compared_and_not_scored(score):
@@ -122,22 +150,22 @@ def test_a_label_is_compared_and_not_scored(score):
     assert "cell outlier" in score("in.csv", "--label", "known", "--method", "cells")
     out = pd.read_csv("with.csv")
     assert out["outlier_score"].equals(pd.read_csv("without.csv")["outlier_score"])
-    assert (
-        f"{roc_auc_score(out['Known'] == 'bad', out['outlier_score']):.3f}, taking 'bad'" in printed
-    )
+    auc = roc_auc_score(out["Known"] == "bad", out["outlier_score"])
+    assert f"{auc:.3f}, taking 'bad'" in printed
     assert "two values" in score("plain.csv", "--label", "size", status=1)
 
 
 def test_reasons_are_read_off_the_suspects(score):
-    printed = score(SAMPLE, "-o", "out.csv", "--columns", BODY)
-    data, reasons = irvis.read_table(SAMPLE, columns=BODY), pd.read_csv("out.csv")["outlier_reason"]
+    printed = score(SAMPLE, "-o", "out.csv", "--columns", BODY_COLUMNS)
+    data = irvis.read_table(SAMPLE, columns=BODY_COLUMNS)
+    reasons = pd.read_csv("out.csv")["outlier_reason"].set_axis(data.index)
     suspects = irvis.CellOutlierFactor().fit(data).suspects(data)
     assert 8 in set(suspects["row"])
     for name, count in suspects["column"].value_counts().items():
         assert f"{name}: {count}" in printed.split("rank")[0]
     for cell in suspects.dropna().itertuples():
         pattern = rf"{cell.column} is (\S+), expected about (\S+) .usually (\S+) to (\S+)\)([^;]*)"
-        *numbers, given = re.search(pattern, reasons[cell.row - 2]).groups()
+        *numbers, given = re.search(pattern, reasons[cell.row]).groups()
         expected = [cell.value, cell.expected, cell.low, cell.high]
         assert list(map(float, numbers)) == pytest.approx(expected, abs=0.51)
         assert tuple(re.findall(r"(\w+) = ", given)) == cell.rests_on
@@ -146,7 +174,7 @@ def test_reasons_are_read_off_the_suspects(score):
 def test_other_methods_state_the_columns_range(score):
     weights = pd.read_csv(SAMPLE)["weight_kg"]
     low, high = weights.quantile([0.05, 0.95], interpolation="nearest")
-    printed = score(SAMPLE, "--method", "joint", "--columns", BODY)
+    printed = score(SAMPLE, "--method", "joint", "--columns", BODY_COLUMNS)
     assert f"weight_kg is 684 (the column's usual range is {low:g} to {high:g})" in printed
     assert "expected" not in printed
 
@@ -161,15 +189,13 @@ def test_other_methods_state_the_columns_range(score):
     ],
 )
 def test_numbers_read_as_people_write_them(text, numbers, mark, said):
-    fields = dict(zip(["value", "expected", "low", "high"], map(float, numbers), strict=True))
-    cell = SimpleNamespace(row=0, column="x", **fields)
-    data = pd.DataFrame({"x": [cell.value, 1 if mark == "." else 1e-5]})
-    words = Wording(data, pd.DataFrame({"x": [text]}), data, mark)
-    assert [
-        words.value(0, "x"),
-        words.rounded(cell.expected, cell),
-        words.usual(cell),
-    ] == said.split("|")
+    value, expected, low, high = map(float, numbers)
+    cell = ExplainedCell(0, "x", value, expected, low, high, rests_on=(), score=9, blamed=True)
+    another_value = 1 if mark == "." else 1e-5  # it gives the column no decimals, or five
+    data = pd.DataFrame({"x": [value, another_value]})
+    describer = CellDescriber(data, pd.DataFrame({"x": [text]}), data, mark)
+    texts = [describer.value(0, "x"), describer.expected(cell), describer.usual_range(cell)]
+    assert texts == said.split("|")
 
 
 def test_text_is_whole_up_to_a_paragraph():
@@ -180,30 +206,22 @@ def test_text_is_whole_up_to_a_paragraph():
 
 @pytest.mark.slow
 def test_the_report_reaches_every_flagged_row(score, tmp_path):
-    score(SAMPLE, "--columns", BODY, "--flag", 250, "-o", "out.csv", "--report", "out.html")
-    out, page = pd.read_csv("out.csv"), (tmp_path / "out.html").read_text("utf-8")
-    assert {*map(int, re.findall(r"\. Row (\d+)", page))} == {*out.index[out["outlier_flag"]] + 2}
-    assert "Usual for such a row" in page and len(page) < 250 * 1500
-
-
-def month(number, rows=200):
-    random = np.random.default_rng(number)
-    size = random.uniform(10, 20, rows)
-    return pd.DataFrame(
-        {
-            "month": [11, 12, 1, 2][number],
-            "name": ["Nov", "Dec", "Jan", "Feb"][number],
-            "meter": (1000 * number + np.linspace(0, 990, rows)).round(2),
-            "size": size.round(2),
-            "price": (3 * size + random.uniform(-1, 1, rows)).round(2),
-        }
-    )
+    score(SAMPLE, "--columns", BODY_COLUMNS, "--flag", 250, "-o", "out.csv", "--report", "out.html")
+    out = pd.read_csv("out.csv")
+    flagged_rows = out.index[out["outlier_flag"]] + 2  # the file's first row of data is row 2
+    page = (tmp_path / "out.html").read_text("utf-8")
+    assert set(map(int, re.findall(r"\. Row (\d+)", page))) == set(flagged_rows)
+    assert "Usual for such a row" in page
+    assert len(page) < 250 * 1500
 
 
 @pytest.mark.parametrize("options, detector", METHODS)
 @pytest.mark.slow
-def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, options, detector):
-    old, new = pd.concat(map(month, range(3))), month(3)
+def test_a_reference_is_learnt_from_and_columns_that_moved_on_are_left_out(
+    score, options, detector
+):
+    old = pd.concat([month(0), month(1), month(2)])
+    new = month(3)
     old.iloc[5, 2] = 99999  # a slip, which must not hide that the meter has moved on
     new.loc[:9, "price"] *= 100
     old.to_csv("old.csv", index=False)
@@ -211,7 +229,8 @@ def test_a_reference_teaches_and_columns_that_moved_on_are_left_out(score, optio
     printed = score("new.csv", "--reference", "old.csv", "-o", "out.csv", *options)
     assert re.search(r"moved on.*: month, name, meter\.", printed)
     assert re.match("month has moved.*\nname has moved.*\nmeter has moved", printed)
-    out, kept = pd.read_csv("out.csv"), ["size", "price"]
+    out = pd.read_csv("out.csv")
+    kept = ["size", "price"]
     expected = -detector.fit(old[kept]).score_samples(new[kept])
     np.testing.assert_allclose(out["outlier_score"], expected)
     assert list(out.index[out["outlier_flag"]]) == list(range(10))
@@ -239,27 +258,25 @@ def test_one_new_row_is_judged_and_the_reference_is_safe(score):
     assert "overwrite" in score("new.csv", "--reference", "old.csv", "-o", "old.csv", status=1)
 
 
-def test_csv_output_disarms_formulas_and_changes_nothing_else(score):
+def test_csv_output_escapes_formulas_and_changes_nothing_else(score):
     assert "Put ' before 5 cells" in score("awkward.csv", "-o", "out.tsv")
-    expected = [
-        [("'" if j == 1 and c[0] in "=@+-" else "") + c for j, c in enumerate(row)]
-        for row in AWKWARD
-    ]
-    assert [row[:-4] for row in cells("out.tsv", delimiter="\t")] == expected
+    formulas = ["=name", "=1+1", "@SUM(A1)", "-2+3", "+cmd|x"]
+    expected = [[f"'{cell}" if cell in formulas else cell for cell in row] for row in AWKWARD]
+    assert [row[:-4] for row in read_cells("out.tsv", delimiter="\t")] == expected
 
 
 def test_csv_output_keeps_the_dialect_and_unscored_rows(score, tmp_path):
     rows = ["Ort;Wert", "Köln;-1,5", "Köln;2,25", ";", "Bonn;3", "Bonn;4", "Total;7,75"]
     (tmp_path / "in.csv").write_text("\n".join(rows), "cp1252")
     score("in.csv", "-o", "out.csv")
-    out = cells("out.csv", "cp1252", delimiter=";")
+    out = read_cells("out.csv", "cp1252", delimiter=";")
     assert [";".join(row[:2]) for row in out] == rows
     assert "." not in out[1][2]
     assert out[-1][2:] == ["", "", "", "not scored: totals"]
 
 
 def test_excel_output_keeps_text_as_text_and_numbers_as_numbers(score):
-    score("awkward.csv", "-o", "out.xlsx", *QUICKLY)
+    score("awkward.csv", "-o", "out.xlsx", *QUICK_METHOD)
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert not any(cell.data_type == "f" or cell.hyperlink for row in sheet for cell in row)
     assert [cell.value for cell in sheet[2]][:4] == ["007", "=1+1", -5, " padded "]
@@ -271,7 +288,7 @@ def test_excel_output_does_not_take_names_for_numbers(score):
         {"part": ["12E3", "A1", "B2", "C3"], "build": ["1.1", "1.10"] * 2, "v": [1, 2, 4, 9]}
     )
     frame.to_csv("in.csv", index=False)
-    score("in.csv", "--categories", "build", "-o", "out.xlsx", *QUICKLY)
+    score("in.csv", "--categories", "build", "-o", "out.xlsx", *QUICK_METHOD)
     rows = list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
     assert [list(row[:3]) for row in rows] == frame.to_numpy().tolist()
 
@@ -287,8 +304,11 @@ def test_typed_files_keep_their_values(score, source, target):
             "when": [datetime.datetime(2024, 1, day, 9, 30) for day in (1, 2, 3, 4)],
         }
     )
-    (frame.to_excel if source == "xlsx" else frame.to_parquet)(f"in.{source}", index=False)
-    score(f"in.{source}", "-o", f"out.{target}", *QUICKLY)
+    if source == "xlsx":
+        frame.to_excel("in.xlsx", index=False)
+    else:
+        frame.to_parquet("in.parquet", index=False)
+    score(f"in.{source}", "-o", f"out.{target}", *QUICK_METHOD)
     if target == "parquet":
         out = pd.read_parquet("out.parquet")
     elif target == "xlsx":
@@ -301,7 +321,7 @@ def test_typed_files_keep_their_values(score, source, target):
 def test_parquet_keeps_its_schema_and_index(score):
     frame = pd.DataFrame({"v": np.float32([1, 2, 9]), "kind": pd.Categorical([*"aab"])}, [*"xyz"])
     frame.assign(tags=[[1], [], None]).to_parquet("in.parquet")
-    score("in.parquet", "-o", "out.parquet", *QUICKLY)
+    score("in.parquet", "-o", "out.parquet", *QUICK_METHOD)
     before = pq.read_table("in.parquet")
     assert pq.read_table("out.parquet").select(before.column_names).equals(before)
     assert list(pd.read_parquet("out.parquet").index) == [*"xyz"]
@@ -309,8 +329,8 @@ def test_parquet_keeps_its_schema_and_index(score):
 
 def test_scoring_an_output_again_keeps_the_old_scores_out(score):
     month(0, 20)[["size"]].to_csv("in.csv", index=False)
-    score("in.csv", "-o", "once.csv", *QUICKLY)
-    score("once.csv", "-o", "twice.csv", *QUICKLY)
+    score("in.csv", "-o", "once.csv", *QUICK_METHOD)
+    score("once.csv", "-o", "twice.csv", *QUICK_METHOD)
     out = pd.read_csv("twice.csv")
     assert out["outlier_score_2"].equals(out["outlier_score"])
 
@@ -336,12 +356,14 @@ def test_refusals_take_one_line_and_touch_nothing(score, options, message):
         pytest.skip("on Windows, symbolic links need a privilege")
     os.link("awkward.csv", "hard.csv")
     error = score("awkward.csv", *options.split(), status=1)
-    assert message in error and error.count("\n") == 1
-    assert cells("awkward.csv") == AWKWARD and len(os.listdir()) == 3
+    assert message in error
+    assert error.count("\n") == 1
+    assert read_cells("awkward.csv") == AWKWARD
+    assert len(os.listdir()) == 3
 
 
 @pytest.mark.parametrize("refused", ["open", "replace"])  # from the start, or only by the end
-def test_an_output_that_excel_holds_is_named(score, tmp_path, monkeypatch, refused):
+def test_an_output_that_is_open_in_excel_is_named(score, tmp_path, monkeypatch, refused):
     out = tmp_path / "out.xlsx"
     real = getattr(type(out), refused)
 
@@ -356,8 +378,10 @@ def test_an_output_that_excel_holds_is_named(score, tmp_path, monkeypatch, refus
         if refused == "open":
             patch.setattr("irvis.beyond.score.columns.load", None)  # the input is not even read
         error = score("awkward.csv", "-o", "out.xlsx", status=1)
-    assert "out.xlsx; if it is open in Excel" in error and ".part" not in error
-    assert out.read_bytes() == b"old" and sorted(os.listdir()) == ["awkward.csv", "out.xlsx"]
+    assert "out.xlsx; if it is open in Excel" in error
+    assert "draft" not in error
+    assert out.read_bytes() == b"old"
+    assert sorted(os.listdir()) == ["awkward.csv", "out.xlsx"]
 
 
 def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypatch):
@@ -367,15 +391,19 @@ def test_a_failure_leaves_the_old_output_and_no_draft(score, tmp_path, monkeypat
     (tmp_path / "out.csv").write_text("old", "utf-8")
     monkeypatch.setattr(report, "as_html", full_disk)
     score("awkward.csv", "-o", "out.csv", "--report", "out.html", status=1)
-    assert sorted(os.listdir()) == ["awkward.csv", "out.csv"] and cells("out.csv") == [["old"]]
+    assert sorted(os.listdir()) == ["awkward.csv", "out.csv"]
+    assert read_cells("out.csv") == [["old"]]
 
 
 def test_users_text_is_inert_in_the_page_and_the_terminal(score, tmp_path):
     printed = score(
         "awkward.csv", "--columns", "=name,<i>v</i>", "--report", "out.html", "--top", 6
     )
-    assert "\x1b" not in printed and "\\x1b[2J" in printed
-    tags, words, parser = [], [], HTMLParser()
+    assert "\x1b" not in printed
+    assert "\\x1b[2J" in printed
+    tags = []  # with the names of their attributes
+    words = []
+    parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
     parser.handle_data = words.append
     parser.feed((tmp_path / "out.html").read_text("utf-8"))

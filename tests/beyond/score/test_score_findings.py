@@ -15,7 +15,7 @@ INPUTS = Path(__file__).parents[2] / "inputs"
 @pytest.fixture
 def score(tmp_path, capsys):
     def score(file, *options):
-        """What is printed, and the flagged rows' reasons by their place below the header."""
+        """Return what is printed, and the flagged rows' reasons by their position, from 0."""
         out = tmp_path / "out.csv"
         assert main(["score", *map(str, [INPUTS / file, "-o", out, *options])]) == 0
         rows = pd.read_csv(out)
@@ -48,7 +48,8 @@ def score(tmp_path, capsys):
 def test_the_mistakes_are_flagged_and_nothing_else(score, file, reasons):
     _, flagged = score(file)
     assert flagged.keys() == reasons.keys()
-    assert all(re.match(reasons[row], flagged[row]) for row in reasons), flagged
+    for row, pattern in reasons.items():
+        assert re.match(pattern, flagged[row])
 
 
 def test_further_slips_do_not_hide_the_first(score, tmp_path):
@@ -60,9 +61,11 @@ def test_further_slips_do_not_hide_the_first(score, tmp_path):
     assert re.search(r" 8 +007 .* weight_kg is 684", printed)
 
 
-def test_a_rare_answer_is_no_mistake_and_no_flag_takes_one_line(score, tmp_path):
+def test_a_rare_answer_is_not_flagged_and_no_rows_are_listed(score, tmp_path):
     printed, flagged = score("rare-yes.csv", "--report", tmp_path / "out.html")
-    assert not flagged and "Flagged 0 rows" in printed and "rank" not in printed
+    assert not flagged
+    assert "Flagged 0 rows" in printed
+    assert "rank" not in printed
     assert "The strangest rows" not in (tmp_path / "out.html").read_text("utf-8")
 
 
