@@ -24,26 +24,32 @@ DAY = pd.Timestamp("2020-01-01")
 
 
 def detect(kind, X, new=None):
+    """Fit a detector of this class to X, and score the new rows, or else X."""
     return kind().fit(X).score_samples(X if new is None else new)
 
 
 def scale(X, new=None):
+    """Fit DTization to X, and scale the new rows, or else X."""
     return DTization().fit(X, np.arange(len(X)) % 3).transform(X if new is None else new)
 
 
-DETECTORS = [
-    partial(detect, kind) for kind in (OutlierFactor, JointOutlierFactor, CellOutlierFactor)
-]
-FITTED = [*DETECTORS, partial(detect, partial(OutlierFactor, published=True)), scale]
-# The cell factor measures ratios, so to it a column's zero matters.
-WITHOUT_ZERO = [*DETECTORS[:2], FITTED[3]]
+PER_COLUMN = partial(detect, OutlierFactor)
+PUBLISHED = partial(detect, partial(OutlierFactor, published=True))
+JOINT = partial(detect, JointOutlierFactor)
+CELLS = partial(detect, CellOutlierFactor)
+DETECTORS = [PER_COLUMN, JOINT, CELLS]
+FITTED = [*DETECTORS, PUBLISHED, scale]
+# Adding a constant to a column changes nothing for these. The cell factor measures ratios.
+SHIFT_INVARIANT = [PER_COLUMN, JOINT, PUBLISHED]
 every_detector = pytest.mark.parametrize("method", DETECTORS)
 every_estimator = pytest.mark.parametrize("method", FITTED)
 every_method = pytest.mark.parametrize("method", [*FITTED, outlier_factor])
 
 
 def numbers(column):
-    return learn(pd.DataFrame({"a": column}))[1][:, 0]
+    """Return one column as the floats that the methods see."""
+    _, values = learn(pd.DataFrame({"a": column}))
+    return values[:, 0]
 
 
 def polars(frame):
@@ -70,11 +76,12 @@ CONTAINERS = {
 
 @every_method
 @pytest.mark.parametrize("name", CONTAINERS)
-def test_every_container(method, name):
+def test_every_container_gives_the_same_result(method, name):
     frame = pd.DataFrame(TENTHS, columns=list("abc")).mask(GAPS)
     assert_array_equal(method(CONTAINERS[name](frame)), method(frame))
 
 
+# Each is a table with rounding error, and the same table without it.
 ROUNDED = {
     "float32": (TENTHS.astype("f4"), TENTHS),
     "products": (STEPS * 0.1, TENTHS),
@@ -101,7 +108,7 @@ def test_rounding_first_seen_in_new_rows_is_not_data(method, name):
 
 
 @every_method
-def test_a_balance_of_nothing(method):
+def test_what_a_subtraction_leaves_in_place_of_zero_is_not_data(method):
     frame = pd.read_csv(INPUTS / "rounding-noise.csv")
     assert_allclose(method(frame), method(frame.round(9)), atol=1e-9)
 
@@ -124,13 +131,22 @@ def test_real_differences_are_kept(column):
     assert_array_equal(numbers(column), column)
 
 
+SMALL_DIFFERENCES = [[1e6, 1e6, 1e6, 1000000.5], 1000 + 1e-10 * np.array([0, 1, 2, 9])]
+
+
 @every_method
-@pytest.mark.parametrize("x", [[1e6, 1e6, 1e6, 1000000.5], 1000 + 1e-10 * np.array([0, 1, 2, 9])])
+@pytest.mark.parametrize("x", SMALL_DIFFERENCES)
 def test_small_differences_between_large_values_count_in_any_unit(method, x):
     X = np.tile(x, (3, 1)).T
-    assert method in DETECTORS[2:] or np.allclose(method(X), method(1000 * X), atol=1e-2)
     assert np.ptp(method(X)) > 0
-    assert len(set(numbers(x))) == len(set(x)) and outlier_factor(X).argmax() == 3
+    if method is not CELLS:
+        assert_allclose(method(X), method(1000 * X), rtol=1e-5, atol=1e-2)
+
+
+@pytest.mark.parametrize("x", SMALL_DIFFERENCES)
+def test_small_differences_between_large_values_are_not_merged(x):
+    assert len(set(numbers(x))) == len(set(x))
+    assert outlier_factor(np.tile(x, (3, 1)).T).argmax() == 3
 
 
 @pytest.mark.parametrize("unit", [1e-30, 1, 2.54, 1e30])
@@ -138,7 +154,7 @@ def test_noise_is_the_same_in_any_unit(unit):
     assert len(set(numbers(unit * (TENTHS + 1e-14 * NOISE)[:, 0]))) == len(set(STEPS[:, 0]))
 
 
-@pytest.mark.parametrize("method", [*WITHOUT_ZERO, scale, outlier_factor])
+@pytest.mark.parametrize("method", [*SHIFT_INVARIANT, scale, outlier_factor])
 @pytest.mark.parametrize(
     "X",
     [
@@ -149,11 +165,11 @@ def test_noise_is_the_same_in_any_unit(unit):
         pa.table(dict(zip("abc", STEPS.T + 2**60, strict=True))),
     ],
 )
-def test_long_integers(method, X):
+def test_long_integers_keep_every_digit(method, X):
     assert_allclose(method(X), method(STEPS), atol=1e-9)
 
 
-@pytest.mark.parametrize("method", WITHOUT_ZERO)
+@pytest.mark.parametrize("method", SHIFT_INVARIANT)
 @pytest.mark.parametrize("unit", ["ns", "D"])
 @pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])
 def test_times_keep_every_digit(method, unit, zone):
@@ -187,11 +203,11 @@ def test_swapped_or_renamed_columns_are_refused(method, wrap):
 
 
 @every_estimator
-def test_an_array_goes_by_position_beside_whole_numbers_as_names(method):
+def test_an_array_goes_by_position_even_if_the_frame_has_integer_names(method):
     frame = pd.DataFrame(TENTHS, columns=[2, 1, 0])
     expected = method(frame, frame)
-    np.testing.assert_array_equal(method(frame, frame.to_numpy()), expected)
-    np.testing.assert_array_equal(method(frame.to_numpy(), frame), expected)
+    assert_array_equal(method(frame, frame.to_numpy()), expected)
+    assert_array_equal(method(frame.to_numpy(), frame), expected)
 
 
 MEANINGS = {
@@ -214,7 +230,7 @@ def test_a_column_that_changes_its_meaning_is_named(before):
 
 
 @every_detector
-def test_levels_read_as_text_and_then_as_integers(method):
+def test_levels_read_as_text_and_then_as_integers_are_refused(method):
     read = partial(pd.read_csv, INPUTS / "grades.csv")
     with pytest.raises(ValueError, match="'grade' holds numbers, but at fit .* text"):
         method(read(), read(nrows=50))
@@ -251,4 +267,5 @@ def test_levels_are_coded_in_sorted_order():
 
 
 def test_a_clean_array_is_not_copied():
-    assert np.shares_memory(learn(as_frame(NOISE))[1], NOISE)
+    _, values = learn(as_frame(NOISE))
+    assert np.shares_memory(values, NOISE)

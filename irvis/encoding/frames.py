@@ -1,0 +1,53 @@
+"""Turn any kind of table into a pandas DataFrame."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import ArrayLike
+
+from irvis.errors import InputError
+
+# By default, Arrow turns integers into floats if one of them is missing. That would round long
+# ones, so they get pandas' nullable types instead.
+NULLABLE_INTEGERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+
+
+def as_frame(X: ArrayLike | pd.DataFrame) -> pd.DataFrame:
+    """Return X as a DataFrame with the same column names, types and missing values.
+
+    X may be a pandas, polars or Arrow table, a NumPy array (masked and structured ones too) or a
+    list of rows. A DataFrame is returned as it is, and a plain array of numbers is not copied.
+    An empty table, or one that does not have two dimensions, raises a ValueError.
+
+    >>> as_frame([["a", 1.5], ["b", 2]]).shape
+    (2, 2)
+    """
+    if isinstance(X, pd.Series):
+        raise InputError("X must be a table with rows and columns. Use X.to_frame() for one.")
+    if hasattr(X, "__arrow_c_stream__") and hasattr(X, "to_pandas"):  # polars or Arrow
+        X = X.to_pandas(types_mapper=NULLABLE_INTEGERS.get)
+    elif isinstance(X, list | tuple):
+        # As objects, or the numbers in a row that also holds text would become text. The array is
+        # a masked one because the rows may be.
+        X = np.ma.array(X, dtype=object)
+
+    frame = X if isinstance(X, pd.DataFrame) else _array_as_frame(X)
+    n_rows, n_columns = frame.shape
+    if n_rows == 0 or n_columns == 0:
+        raise InputError(f"The table is empty: {n_rows} rows, {n_columns} columns.")
+    return frame
+
+
+def _array_as_frame(X: ArrayLike) -> pd.DataFrame:
+    """Return an array as a DataFrame. Its fields become columns, and masked cells are missing."""
+    if isinstance(X, np.ndarray):
+        plain = np.asarray(X)  # without a mask, and not an np.matrix
+        if X.dtype.names or np.ma.is_masked(X):
+            is_missing = pd.DataFrame(np.ma.getmaskarray(X))
+            return pd.DataFrame(plain).convert_dtypes().mask(is_missing)
+        X = plain
+
+    # scikit-learn is slow to import, and a caller who passes a DataFrame may never need it.
+    from sklearn.utils import check_array
+
+    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
