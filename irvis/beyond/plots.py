@@ -1,4 +1,4 @@
-"""Figures for the joint outlier factor."""
+"""The figures of the notebook on the joint outlier factor."""
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,28 +9,36 @@ from irvis.plots.style import BLUE, GREY, PALE, VERMILION, grid, styled
 
 @styled
 def granules(table: pd.DataFrame, row: int, granules: dict[str, pd.Index]) -> Figure:
-    """A table of two columns, with a panel for each named granule of one row."""
+    """Draw a scatter plot of a table of two columns for each of one row's granules.
+
+    `row` is that row's label, and `granules` maps each panel's title to the labels of the rows in
+    the granule.
+    """
     x, y = table.columns
 
     def draw(ax: Axes, members: pd.Index) -> None:
         ax.plot(x, y, ".", data=table, color=GREY, label="other row")
         ax.plot(x, y, ".", data=table.loc[members], color=BLUE, label="in the granule")
-        ax.plot(*table.loc[row], "o", color=VERMILION, label="the wrong row")
+        ax.plot(table.loc[row, x], table.loc[row, y], "o", color=VERMILION, label="the wrong row")
 
-    titled = {f"{name}: {len(members)} rows": members for name, members in granules.items()}
-    return grid(titled, draw, "Granules of one column, and of two", x, y, height=2.9, sharey=True)
+    panels = {f"{name}: {len(members)} rows": members for name, members in granules.items()}
+    return grid(panels, draw, "Granules of one column, and of two", x, y, height=2.9, sharey=True)
 
 
 @styled
 def leads(lead: pd.DataFrame) -> Figure:
-    """A panel for each condition of a table of peers' leads, by condition and data set."""
+    """Draw how far each peer is ahead of the joint factor, in one panel for each condition.
 
-    def draw(ax: Axes, own: pd.DataFrame) -> None:
+    `lead` has a column for each peer and a row for each condition and data set, which are the two
+    levels of its index. Its values are the peer's AUC minus the joint factor's.
+    """
+
+    def draw(ax: Axes, by_dataset: pd.DataFrame) -> None:
         ax.axvline(0, color=GREY)
-        for peer in own:
-            ax.plot(own[peer], own.index, "o", label=peer)
+        for peer in by_dataset.columns:
+            ax.plot(by_dataset[peer], by_dataset.index, "o", label=peer)
         ax.grid(axis="y", color=PALE)
-        ax.yaxis.set_inverted(True)
+        ax.yaxis.set_inverted(True)  # the first data set at the top
 
     panels = {condition: lead.loc[condition] for condition in lead.index.unique("condition")}
     title = "Set by set: a peer to the right of the line beats the joint factor"

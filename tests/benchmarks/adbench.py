@@ -1,4 +1,4 @@
-"""The detectors of strange rows and their peers on ADBench files (.npz, holding X and y).
+"""Measure the detectors of strange rows and their peers on ADBench files (.npz, holding X and y).
 
     python tests/benchmarks/adbench.py FOLDER [--update]
 
@@ -24,141 +24,174 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from irvis import JointOutlierFactor, OutlierFactor
 from irvis.beyond import peers
-from irvis.beyond.detectors import joint, robust_units
+from irvis.beyond.detectors import joint, surprise
 
-RATES, MASKS = [0, 0.1, 0.3], 3
-VARIED_AT = 0.1  # the one rate at which the variants run
+MISSING_RATES = [0, 0.1, 0.3]
+DRAWS = 3  # of the missing cells, for each rate but 0
+VARIANT_RATE = 0.1  # the one rate at which the variants run
+CLEAN_ROWS = [300, 10_000]  # the sizes of the simulated tables without outliers
+CLEAN_DRAWS = 5  # of each such table
 PAGE = "detectors.md"
 JOINT = "JointOutlierFactor"
 
 
-def ours(detector, X):
+def training_scores(detector, X):
     return clone(detector).fit(X).outlier_factor_
 
 
-OURS = {
-    JOINT: partial(ours, JointOutlierFactor()),
-    "OutlierFactor": partial(ours, OutlierFactor()),
-    "the factor as published": partial(ours, OutlierFactor(published=True)),
-}
-
-
-warnings.filterwarnings("ignore", peers.HARMLESS_WARNINGS)
-USUAL = list(peers.PEERS.items())
-PEERS = dict(
-    [*USUAL[:2], ("IsolationForest", partial(peers.usual, np.asarray, forest)), *USUAL[2:]]
-)
-
-
-def joint_with(module, constant, value, X):
+def joint_scores_with(module, constant, value, X):
+    """Return the joint factor's scores with one of its constants changed."""
     with mock.patch.object(module, constant, value):
-        return OURS[JOINT](X)
+        return training_scores(JointOutlierFactor(), X)
 
 
 def pyod_ecod(X):
-    scores = ECOD().fit(peers.medians(X)).decision_scores_
-    np.testing.assert_allclose(peers.ecod(peers.medians(X)), scores)  # the notebook's is the same
+    """Return PyOD's ECOD scores, after checking that those of irvis are the same."""
+    filled = peers.fill_with_medians(X)
+    scores = ECOD().fit(filled).decision_scores_
+    np.testing.assert_allclose(peers.ecod(filled), scores)
     return scores
 
 
-COMPARED = OURS | PEERS | {"medians + ECOD": pyod_ecod}
+# Each method takes a DataFrame and returns its rows' scores. The tables list them in this order.
+OURS = {
+    JOINT: partial(training_scores, JointOutlierFactor()),
+    "OutlierFactor": partial(training_scores, OutlierFactor()),
+    "the factor as published": partial(training_scores, OutlierFactor(published=True)),
+}
+PEERS = {
+    "medians + kNN": peers.PEERS["medians + kNN"],
+    "iterative imputation + kNN": peers.PEERS["iterative imputation + kNN"],
+    "IsolationForest": partial(peers.fill_and_score, np.asarray, forest),  # it needs no filling
+    "medians + ECOD": pyod_ecod,
+    "medians + LOF": peers.PEERS["medians + LOF"],
+}
+COMPARED = OURS | PEERS
 VARIANTS = {
     JOINT: OURS[JOINT],
-    "… with every row in the core": partial(joint_with, joint, "CORE", 1),
-    "… without surprise": partial(joint_with, robust_units, "WEIGHT", 0),
+    "… with every row in the core": partial(joint_scores_with, joint, "CORE_SHARE", 1),
+    "… without surprise": partial(joint_scores_with, surprise, "WEIGHT", 0),
     "OutlierFactor": OURS["OutlierFactor"],
-    **{f"… with λ = {lam}": partial(ours, OutlierFactor(lam)) for lam in (0.1, 0.4)},
+    "… with λ = 0.1": partial(training_scores, OutlierFactor(lam=0.1)),
+    "… with λ = 0.4": partial(training_scores, OutlierFactor(lam=0.4)),
 }
 
 
-def read(file):
-    with np.load(file) as arrays:
-        return arrays["X"].astype(float), arrays["y"] > 0, zlib.crc32(file.stem.encode())
-
-
 def measure(file):
-    complete, truth, seed = read(file)
+    """Return one row of results for each missing rate, draw and method on one data set."""
+    with np.load(file) as arrays:
+        complete = arrays["X"].astype(float)
+        is_outlier = arrays["y"] > 0
+    seed = zlib.crc32(file.stem.encode())
+
     rows = []
-    for rate in RATES:
-        for mask in range(MASKS if rate else 1):
-            X = gaps_at_random(complete, rate, np.random.default_rng([mask, seed]))
-            gaps = np.isnan(X).sum(axis=1)[~truth]
-            for name, method in (COMPARED | (VARIANTS if rate == VARIED_AT else {})).items():
-                scores = method(pd.DataFrame(X))
-                row = {"table": file.stem, "rate": rate, "method": name}
-                row["AUC"] = roc_auc_score(truth, scores)
-                row["AP"] = average_precision_score(truth, scores)
-                if rate:
-                    row["Spearman"] = spearmanr(gaps, scores[~truth]).statistic
-                rows.append(row)
+    for rate in MISSING_RATES:
+        methods = COMPARED | VARIANTS if rate == VARIANT_RATE else COMPARED
+        for draw in range(DRAWS if rate > 0 else 1):
+            X = gaps_at_random(complete, rate, np.random.default_rng([draw, seed]))
+            for method, score in methods.items():
+                results = evaluate(score, X, is_outlier)
+                rows.append({"dataset": file.stem, "rate": rate, "method": method, **results})
     return pd.DataFrame(rows)
 
 
+def evaluate(score, X, is_outlier):
+    """Return how well a method ranks the outliers, and whether it counts missing values."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", peers.HARMLESS_WARNINGS)
+        scores = score(pd.DataFrame(X))
+    results = {
+        "AUC": roc_auc_score(is_outlier, scores),
+        "AP": average_precision_score(is_outlier, scores),
+    }
+    n_missing = np.isnan(X).sum(axis=1)
+    if n_missing.any():
+        results["Spearman"] = spearmanr(n_missing[~is_outlier], scores[~is_outlier]).statistic
+    return results
+
+
+def clean_tables(n_rows, rng):
+    """Return simulated tables of ten columns with no outliers and 10% missing, by distribution."""
+    size = (n_rows, 10)
+    noise = rng.normal(size=size)
+    complete = {
+        "normal": noise,
+        "correlated": noise + 2 * rng.normal(size=(n_rows, 1)),
+        "uniform": rng.random(size),
+        "exponential": rng.exponential(size=size),
+        "log-normal": np.exp(noise),
+        "categories": rng.choice(5, size, p=[0.5, 0.25, 0.15, 0.07, 0.03]),
+    }
+    tables = {name: pd.DataFrame(gaps_at_random(X, 0.1, rng)) for name, X in complete.items()}
+    tables["categories"] = tables["categories"].astype("category")
+    return tables
+
+
 def false_alarms():
-    """The share of rows that the automatic rule flags in tables with nothing wrong."""
-    rng, cells = np.random.default_rng(0), []
-    for n, _ in itertools.product((300, 10_000), range(5)):
-        size, noise = (n, 10), rng.normal(size=(n, 10))
-        for shape, complete in {
-            "normal": noise,
-            "correlated": noise + 2 * rng.normal(size=(n, 1)),
-            "uniform": rng.random(size),
-            "exponential": rng.exponential(size=size),
-            "log-normal": np.exp(noise),
-            "categories": rng.choice(5, size, p=[0.5, 0.25, 0.15, 0.07, 0.03]),
-        }.items():
-            X = pd.DataFrame(gaps_at_random(complete, 0.1, rng))
-            X = X.astype("category") if shape == "categories" else X
-            for kind in (JointOutlierFactor, OutlierFactor):
-                flagged = kind().fit_predict(X) == -1
-                cells.append((f"{kind.__name__}, {n:,} rows", shape, flagged.mean()))
-    table = pd.DataFrame(cells, columns=["method", "shape", "share"])
-    return table.pivot_table("share", "method", "shape", sort=False).map("{:.2%}".format)
+    """Return the share of rows that the automatic rule flags in tables with nothing wrong."""
+    rng = np.random.default_rng(0)
+    rows = []
+    for n_rows, _ in itertools.product(CLEAN_ROWS, range(CLEAN_DRAWS)):
+        for distribution, X in clean_tables(n_rows, rng).items():
+            for detector in (JointOutlierFactor, OutlierFactor):
+                is_flagged = detector().fit_predict(X) == -1
+                method = f"{detector.__name__}, {n_rows:,} rows"
+                rows.append((method, distribution, is_flagged.mean()))
+    shares = pd.DataFrame(rows, columns=["method", "distribution", "share"])
+    return shares.pivot_table("share", "method", "distribution", sort=False).map("{:.2%}".format)
 
 
-def means(runs, methods, values, form="{:.3f}"):
-    table = runs.pivot_table(values, "method", "rate").loc[list(methods), values]
-    table.columns = [f"{value} {rate:.0%}" for value, rate in table.columns]
-    return table.map(form.format)
+def means(runs, methods, metrics, template="{:.3f}"):
+    """Return the mean of each metric as text, by method (rows) and missing rate (columns)."""
+    table = runs.pivot_table(metrics, "method", "rate").loc[list(methods), metrics]
+    table.columns = [f"{metric} {rate:.0%}" for metric, rate in table.columns]
+    return table.map(template.format)
 
 
 def leads(runs):
-    """The joint factor's lead over the peer with the best mean, table by table."""
+    """Return the joint factor's lead over the peer with the best mean, by metric and rate."""
     rows = []
-    for value in ("AUC", "AP"):
-        for rate, part in runs.groupby("rate"):
-            table = part.pivot_table(value, "table", "method")
-            best = table[list(PEERS)].mean().idxmax()
-            lead = table[JOINT] - table[best]
+    for metric in ("AUC", "AP"):
+        for rate, runs_at_rate in runs.groupby("rate"):
+            by_dataset = runs_at_rate.pivot_table(metric, "dataset", "method")
+            best_peer = by_dataset[list(PEERS)].mean().idxmax()
+            lead = by_dataset[JOINT] - by_dataset[best_peer]
             rows.append(
                 {
-                    "measure": f"{value} {rate:.0%}",
-                    "best peer": best,
+                    "measure": f"{metric} {rate:.0%}",
+                    "best peer": best_peer,
                     "lead ± standard error": f"{lead.mean():+.3f} ± {lead.sem():.3f}",
                     "tables won": f"{(lead > 0).sum()} of {len(lead)}",
-                    "worst loss": f"{lead.min():+.3f} ({lead.idxmin().partition('_')[2]})",
+                    "worst loss": f"{lead.min():+.3f} ({short_name(lead.idxmin())})",
                 }
             )
     return pd.DataFrame(rows)
 
 
+def short_name(dataset):
+    """Return a name such as "6_cardio" without ADBench's number."""
+    return dataset.partition("_")[2]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--update", action="store_true")
+    parser.add_argument("--update", action="store_true")  # `publish` looks for it
     files = sorted(parser.parse_args().folder.glob("*.npz"))
     if not files:
         parser.error("the folder holds no .npz file")
-    runs = pd.concat(Parallel(-1)(map(delayed(measure), files)))
-    names = ", ".join(sorted((file.stem.partition("_")[2] for file in files), key=str.lower))
-    publish("adbench-tables", f"The {len(files)} tables: {names}.", PAGE)
+    runs = pd.concat(Parallel(n_jobs=-1)(delayed(measure)(file) for file in files))
+
+    names = sorted((short_name(file.stem) for file in files), key=str.lower)
+    publish("adbench-tables", f"The {len(files)} tables: {', '.join(names)}.", PAGE)
     publish("adbench-leads", leads(runs), PAGE)
-    for name, table in {
+    tables = {
         "clean-tables": false_alarms(),
         "adbench": means(runs, COMPARED, ["AUC", "AP"]),
         "adbench-gaps": means(runs, COMPARED, ["Spearman"], "{:+.2f}"),
-        "adbench-parts": means(runs[runs["rate"] == VARIED_AT], VARIANTS, ["AUC", "AP"]),
-    }.items():
+        "adbench-parts": means(runs[runs["rate"] == VARIANT_RATE], VARIANTS, ["AUC", "AP"]),
+    }
+    for name, table in tables.items():
         publish(name, table.reset_index(), PAGE)
 
 

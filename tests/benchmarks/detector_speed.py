@@ -1,9 +1,11 @@
-"""The detectors against IsolationForest, on large tables. --update publishes.
+"""Time the detectors against IsolationForest on large tables, and measure their memory.
 
-With --cells, only the cell factor is measured, and with --rows only the other two.
+With --cells, only the cell factor is measured, and with --rows only the other two. --update writes
+the tables into docs/benchmarks.md.
 """
 
 import sys
+import time
 from functools import partial
 from unittest import mock
 
@@ -13,11 +15,13 @@ from common import best_time, forest, gaps_at_random, peak_memory, publish
 from scipy.stats import spearmanr
 
 from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor
-from irvis.beyond.detectors import per_column as detector
+from irvis.beyond.detectors import per_column
 
-SIZE = ROWS, COLUMNS = 1_000_000, 10
+ROWS = 1_000_000
+COLUMNS = 10
+SIZE = (ROWS, COLUMNS)
 EXACT_ROWS = 100_000  # exact accuracies for a million rows can take many minutes
-SHAPES = {
+DISTRIBUTIONS = {
     "normal": lambda rng: rng.normal(size=SIZE),
     "correlated": lambda rng: rng.normal(size=SIZE) + 2 * rng.normal(size=(ROWS, 1)),
     "uniform": lambda rng: rng.random(SIZE),
@@ -26,58 +30,78 @@ SHAPES = {
 }
 
 
-def table(shape):
+def large_table(distribution):
     rng = np.random.default_rng(0)
-    return gaps_at_random(SHAPES[shape](rng), 0.1, rng)
+    return gaps_at_random(DISTRIBUTIONS[distribution](rng), 0.1, rng)
 
 
-def fit(kind, shape):
-    kind().fit(table(shape))
+def build_and_fit(detector, distribution):
+    """Do all that `peak_memory` measures, so that no table is sent to its process."""
+    detector().fit(large_table(distribution))
 
 
-def agreement(X):
-    """Spearman's correlation of the default scores with those from every row's accuracies."""
-    with mock.patch.multiple(detector, ACCURACY_ROWS=ROWS, ACCURACY_WORK=ROWS * COLUMNS**2):
+def sampling_agreement(X):
+    """Return Spearman's correlation of the default scores with those from exact accuracies."""
+    no_limits = {"MAX_ACCURACY_ROWS": ROWS, "MAX_ACCURACY_WORK": ROWS * COLUMNS**2}
+    with mock.patch.multiple(per_column, **no_limits):
         exact = OutlierFactor().fit(X).outlier_factor_
     return spearmanr(OutlierFactor().fit(X).outlier_factor_, exact).statistic
 
 
-def measure(shape):
-    X = table(shape)
-    peer = best_time(partial(forest, X), 1)
-    row = {"1,000,000 × 10, 10% gaps": shape, "IsolationForest (s)": f"{peer:.1f}"}
-    for kind in (OutlierFactor, JointOutlierFactor):
-        ratio = best_time(partial(kind().fit, X), 1) / peer
-        row[kind.__name__] = f"{ratio:.2f}× its time, {peak_memory(fit, kind, shape):.2f} GB"
-    label = f"Sampled against exact accuracies (Spearman, {EXACT_ROWS:,} rows)"
-    return row | {label: f"{agreement(X[:EXACT_ROWS]):.6f}"}
+def row_detector_costs(distribution):
+    """Return one line of the table for OutlierFactor and JointOutlierFactor, from one run each."""
+    X = large_table(distribution)
+    forest_seconds = best_time(partial(forest, X), 1)
+    line = {
+        "1,000,000 × 10, 10% gaps": distribution,
+        "IsolationForest (s)": f"{forest_seconds:.1f}",
+    }
+    for detector in (OutlierFactor, JointOutlierFactor):
+        ratio = best_time(partial(detector().fit, X), 1) / forest_seconds
+        gigabytes = peak_memory(build_and_fit, detector, distribution)
+        line[detector.__name__] = f"{ratio:.2f}× its time, {gigabytes:.2f} GB"
+    heading = f"Sampled against exact accuracies (Spearman, {EXACT_ROWS:,} rows)"
+    line[heading] = f"{sampling_agreement(X[:EXACT_ROWS]):.6f}"
+    return line
 
 
-def cell_cost(name, X):
-    """One run each. The cell factor's includes starting the process that measures its memory."""
-    peer, peaks = best_time(partial(forest, X.astype(float)), 1), []
-    seconds = best_time(lambda: peaks.append(peak_memory(CellOutlierFactor().fit, X)), 1)
+def cell_detector_costs(name, X):
+    """Return one line of the table for CellOutlierFactor, from one run.
+
+    Its time includes starting the process that measures its memory.
+    """
+    forest_seconds = best_time(partial(forest, X.astype(float)), 1)
+    start = time.perf_counter()
+    gigabytes = peak_memory(CellOutlierFactor().fit, X)
+    seconds = time.perf_counter() - start
     return {
         "Table": name,
-        "IsolationForest (s)": f"{peer:.1f}",
+        "IsolationForest (s)": f"{forest_seconds:.1f}",
         "CellOutlierFactor (s)": f"{seconds:.1f}",
-        "Ratio": f"{seconds / peer:.1f}×",
-        "Peak (GB)": f"{peaks[0]:.2f}",
+        "Ratio": f"{seconds / forest_seconds:.1f}×",
+        "Peak (GB)": f"{gigabytes:.2f}",
     }
 
 
 def cell_tables():
-    for shape in ("correlated", "log-normal"):
-        yield f"1,000,000 × 10, {shape}, 10% gaps", table(shape)
+    """Yield the name and the table of each case for CellOutlierFactor: two long, and two wide."""
+    for distribution in ("correlated", "log-normal"):
+        yield f"1,000,000 × 10, {distribution}, 10% gaps", large_table(distribution)
     for columns in (100, 300):
         codes = np.random.default_rng(0).integers(100, size=(8192, columns))
         yield f"8,192 × {columns}, 100 levels each", pd.DataFrame(codes).astype("category")
 
 
-if __name__ == "__main__":
-    for kind in (CellOutlierFactor, OutlierFactor, JointOutlierFactor):
-        kind().fit(table("normal")[:100])  # compile
+def main():
+    for detector in (CellOutlierFactor, OutlierFactor, JointOutlierFactor):
+        detector().fit(large_table("normal")[:100])  # so that compiling is not timed
     if "--rows" not in sys.argv:
-        publish("cell-speed", pd.DataFrame([cell_cost(*case) for case in cell_tables()]))
+        lines = [cell_detector_costs(name, X) for name, X in cell_tables()]
+        publish("cell-speed", pd.DataFrame(lines))
     if "--cells" not in sys.argv:
-        publish("detector-speed", pd.DataFrame([measure(shape) for shape in SHAPES]))
+        lines = [row_detector_costs(distribution) for distribution in DISTRIBUTIONS]
+        publish("detector-speed", pd.DataFrame(lines))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,150 +1,150 @@
-"""The joint outlier factor: the paper's granules, taken over all columns at once."""
+"""The joint outlier factor: how far a row lies from its nearest rows, over all columns at once.
+
+The paper calls the rows that are close to a row in one column its granule. Here a row's granule is
+its nearest rows in all its columns together. Fitting takes these steps:
+
+1. Put the table in robust units (`robust_units.py`), and learn its fences (`surprise.py`).
+2. Take a sample of the rows (`remoteness.py`), and fill its missing values. These are the
+   reference rows, among which granules are sought (`nearest_rows.py`).
+3. Find the core: the half of the reference rows that lie closest to their own granules.
+4. Learn the usual distance to a granule among all reference rows, and to one in the core
+   (`granule_distance.py`).
+
+A row's score is a blend of those two distances, plus the surprise of each of its cells.
+"""
 
 import numpy as np
 from scipy.special import expit
 
-from irvis.beyond.detectors import robust_units
-from irvis.beyond.detectors.base import Detector, row_sums
-from irvis.compiled import jit
+from irvis.beyond.detectors.base import Detector
+from irvis.beyond.detectors.contributions import row_sums
+from irvis.beyond.detectors.granule_distance import GranuleDistance
+from irvis.beyond.detectors.nearest_rows import TIE_TOLERANCE, NearestRows
+from irvis.beyond.detectors.remoteness import order_by_remoteness
+from irvis.beyond.detectors.robust_units import RobustUnits, compress, evenly
+from irvis.beyond.detectors.surprise import Surprise
 from irvis.encoding import UNSEEN
 
-REFERENCE_ROWS = 1024  # rows among which granules are sought
-DRAW_IN = 2  # numbers beyond this are compressed within a distance, and left to the surprise
-FEWEST = 5  # rows in the smallest granule
-WIDE, NARROW = 0.1, 0.015  # shares of the rows in a granule: to find the core, and otherwise
-CORE = 0.5  # the share of the rows that is the core
-LEAD = 1.5  # in spreads: where the distance among all rows takes over from that among the core
-FAINT = 0.05  # the weight of a number's distance from its median, so remoter clumps rank higher
-LEAST_SPREAD = 0.25  # for tables whose rows are much alike
-TIE = 1e-9  # distances closer than this are equal, so that rounding decides nothing
+MAX_REFERENCE_ROWS = 1024  # the time to score a row grows in proportion to this
+# Within a distance, a number beyond this many robust units is compressed. So one extreme cell does
+# not choose the granule, and is left to the surprise.
+DISTANCE_LINEAR_RANGE = 2
+CORE_SHARE = 0.5  # the share of the reference rows that form the core
+# The shares of the rows in a granule. The core is found with wide granules, which a small cluster
+# of outliers cannot fill by itself. Narrow ones follow the local shape of the data.
+WIDE_GRANULE = 0.1
+NARROW_GRANULE = 0.015
+# The distance to the core includes this much of each number's distance from its median, so that
+# the more remote of two clusters ranks higher.
+CENTRE_WEIGHT = 0.05
+# The distance among all rows takes over the score where it exceeds the distance to the core by
+# this many spreads.
+HANDOVER = 1.5
+NO_LEVEL = UNSEEN - 1  # a code that equals no level, not even an unseen one
 
 
 class JointOutlierFactor(Detector):
-    """Finds strange rows in an incomplete table, including rows odd only in combination.
+    """Find strange rows in a table with missing values, including rows odd only in combination.
 
-        score = w A + (1 − w) C + Σ surprise of each cell,  where w = logistic(A − C − LEAD)
+    A row is strange if it lies far from its nearest rows, measured over the cells that it has. A
+    missing value is no evidence either way. Two distances are blended: one among all rows, which
+    sees an odd combination of ordinary values, and one to the denser half of the table, which sees
+    a cluster of outliers. A cell far outside its own column adds to the score as well.
 
-    A and C are distances from the row to its granule: among all rows, and among the core. That is
-    the denser half of the table, so a clump of outliers cannot vouch for itself. `Detector` has
-    the parameters and attributes, and docs/detectors.md the rest.
+    A typical row scores near 0. The detector needs no imputer, encoder, scaler or seed, and takes
+    up to 2,000 columns. docs/detectors.md has the formulas and measured results.
+
+    Parameters
+    ----------
+    contamination : "auto", "strict" or float in (0, 0.5], default "auto"
+        The share of the training rows to flag. "auto", or its synonym "strict", flags only scores
+        far above the ordinary ones, so perhaps none.
+    threshold : float or None, default None
+        Flag the rows that score above this. It overrides `contamination`.
+
+    Attributes
+    ----------
+    outlier_factor_ : ndarray of shape (n_rows,)
+        The scores of the training rows. Higher means stranger.
+    threshold_ : float
+        A row is flagged if its score is above this.
+    rule_ : str
+        How `threshold_` was set, in words.
+    offset_ : float
+        Minus `threshold_`, as scikit-learn expects.
+    is_categorical_ : boolean ndarray of shape (n_columns,)
+        Which columns are compared by equality: text, categories and booleans.
+    n_features_in_ : int
+        The number of columns in training.
+    feature_names_in_ : ndarray of shape (n_columns,)
+        Their names, if these are all strings.
+
+    Examples
+    --------
+    An age of 4 and a height of 170 cm are both ordinary here, but not together.
+
+    >>> import pandas as pd
+    >>> from irvis import JointOutlierFactor
+    >>> children = pd.DataFrame({"age": [2 + i / 4 for i in range(64)]})
+    >>> children["height"] = 80 + 6 * children["age"]
+    >>> children.loc[10, "height"] = None
+    >>> children.loc[64] = [4, 170]
+    >>> detector = JointOutlierFactor().fit(children)
+    >>> int(detector.outlier_factor_.argmax())
+    64
     """
 
-    _MAX_COLUMNS, _SPREADS = 2000, 5
+    _MAX_COLUMNS = 2000
+    _THRESHOLD_SPREADS = 5
 
     def _learn(self, values: np.ndarray) -> None:
-        self.scales_, self.spread_ = robust_units.Scales(values, self.is_categorical_), 1.0
-        order, levels = self.scales_.by_remoteness(values), self.scales_.by_equality
-        sample = self._drawn_in(values[robust_units.evenly(order, REFERENCE_ROWS)])
-        # A reference row's missing number is its granule's mean; its missing level equals none.
-        gaps = np.isnan(sample)
-        rows = np.where(gaps, np.where(levels, UNSEEN - 1, 0), sample)
-        rows = np.where(gaps & ~levels, _means(sample, rows, levels, NARROW), rows)
-        sparsity = Granules(sample, rows, levels, WIDE).sparsity
-        core = rows[sparsity <= np.quantile(sparsity, CORE) + TIE]
-        self.core_ = Granules(sample, core, levels, NARROW)
-        self.all_ = Granules(sample, rows, levels, 0)
+        """Take the four steps that the top of this module lists."""
+        self.units_ = RobustUnits(values, self.is_categorical_)
+        by_equality = self.units_.by_equality
+        cells = self.units_.standardise(values)
+        self.surprise_ = Surprise(cells, by_equality)
 
-    def _drawn_in(self, values: np.ndarray) -> np.ndarray:
-        cells = self.scales_.standard(values)
-        return np.where(self.scales_.by_equality, cells, robust_units.compress(cells, DRAW_IN))
+        sampled_rows = evenly(order_by_remoteness(cells, self.units_), MAX_REFERENCE_ROWS)
+        sample = self._compress_numbers(cells[sampled_rows])
+        reference = _fill_missing(sample, by_equality)
+        core = reference[_is_in_core(sample, reference, by_equality)]
+
+        nearest_in_core = NearestRows(core, by_equality, NARROW_GRANULE)
+        nearest_of_all = NearestRows(reference, by_equality, share=0)  # the smallest granules
+        self.distance_to_core_ = GranuleDistance(sample, nearest_in_core, CENTRE_WEIGHT)
+        self.distance_to_all_ = GranuleDistance(sample, nearest_of_all, centre_weight=0)
+        self.spread_ = 1.0  # both distances are measured in their own spreads
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
-        cells = self._drawn_in(values)
-        core, near = self.core_(cells), self.all_(cells)
-        weight = expit(row_sums(near - core) - LEAD)[:, None]
-        return weight * near + (1 - weight) * core + self.scales_.surprise(values)
+        """Return each cell's part of the blend of the two distances, plus its surprise."""
+        cells = self.units_.standardise(values)
+        compressed = self._compress_numbers(cells)
+        to_core = self.distance_to_core_(compressed)
+        to_all = self.distance_to_all_(compressed)
+        # The logistic function gives each row a weight between 0 and 1, which is ½ at HANDOVER.
+        weight = expit(row_sums(to_all - to_core) - HANDOVER)[:, None]
+        return weight * to_all + (1 - weight) * to_core + self.surprise_(cells)
+
+    def _compress_numbers(self, cells: np.ndarray) -> np.ndarray:
+        """Return rows in robust units with their far numbers drawn in. Levels keep their codes."""
+        return np.where(self.units_.by_equality, cells, compress(cells, DISTANCE_LINEAR_RANGE))
 
 
-class Granules:
-    """How far each cell lies from its row's granule: the nearest `part` of the given `rows`.
+def _fill_missing(sample: np.ndarray, by_equality: np.ndarray) -> np.ndarray:
+    """Return a copy of the sample without missing values, to serve as the reference rows.
 
-    Let d_j be the cell's mean distance to the granule (plus FAINT × |x_j| for a number, unless
-    `part` is 0), u_j its usual value in `sample`, and s the share of Σ u_j that the row has:
-
-        (d_j − u_j (s / usual s)^γ) / (√s × spread).
-
-    A row with fewer cells finds closer neighbours, and γ is how much so: it is measured by hiding
-    a third of the sample's cells. So gaps move neither the mean of a row's sum nor its variance.
+    A missing level becomes NO_LEVEL. A missing number becomes the mean of its row's granule. While
+    that granule is sought, the other rows' missing numbers stand at their median, which is 0.
     """
-
-    def __init__(
-        self, sample: np.ndarray, rows: np.ndarray, levels: np.ndarray, part: float
-    ) -> None:
-        self.among, self.faint = (rows, levels, part), FAINT * ~levels * (part > 0)
-        distances = self._distances(sample)
-        self.usual = np.array([robust_units.usual(column) for column in distances.T])
-        place = np.argsort(np.argsort(-self.usual.round(9), kind="stable"))
-        hidden = (np.arange(len(sample))[:, None] + place) % 3 == 0
-        fewer = np.where(hidden, np.nan, sample)
-        self.usual_share, less = self._usual_share(sample), self._usual_share(fewer)
-        before, after = np.nansum(distances[~hidden]), np.nansum(self._distances(fewer))
-        measurable = less < 0.9 * self.usual_share and 0 < after < before
-        self.gamma = np.log(after / before) / np.log(less / self.usual_share) if measurable else 0
-        self.sparsity = row_sums(self._centred(sample, distances))  # of the sample's rows
-        self.spread = max(robust_units.spread(self.sparsity), LEAST_SPREAD)
-
-    def __call__(self, cells: np.ndarray) -> np.ndarray:
-        return self._centred(cells, self._distances(cells)) / self.spread
-
-    def _centred(self, cells: np.ndarray, distances: np.ndarray) -> np.ndarray:
-        share = self._share(cells)[:, None]
-        return (distances - self.usual * (share / self.usual_share) ** self.gamma) / np.sqrt(share)
-
-    def _share(self, cells: np.ndarray) -> np.ndarray:
-        known = row_sums(~np.isnan(cells) * (self.usual + TIE))
-        least = 1 / (4 * max((self.usual > 0).sum(), 1))  # a quarter of an average cell
-        return np.maximum(known / (self.usual + TIE).sum(), least)
-
-    def _usual_share(self, cells: np.ndarray) -> float:
-        """The geometric mean of s, each row counting by its s."""
-        weights = ~np.isnan(cells) @ self.usual + TIE**2
-        return np.exp(np.average(np.log(self._share(cells)), weights=weights))
-
-    def _distances(self, cells: np.ndarray) -> np.ndarray:
-        return _means(cells, *self.among) + self.faint * abs(cells)  # NaN at a gap
+    is_missing = np.isnan(sample)
+    placeholders = np.where(by_equality, NO_LEVEL, 0)
+    roughly_filled = np.where(is_missing, placeholders, sample)
+    granule_means = NearestRows(roughly_filled, by_equality, NARROW_GRANULE).mean_values(sample)
+    return np.where(is_missing & ~by_equality, granule_means, roughly_filled)
 
 
-def _means(cells: np.ndarray, rows: np.ndarray, levels: np.ndarray, share: float) -> np.ndarray:
-    size = min(max(int(share * len(rows)), FEWEST), len(rows) - 1)
-    return _granule_means(cells.copy(), rows.T.copy(), np.where(levels, 1, np.inf), size)
-
-
-@jit(error_model="numpy")
-def _granule_means(
-    cells: np.ndarray, reference: np.ndarray, caps: np.ndarray, size: int
-) -> np.ndarray:
-    """The granule's mean of min(|x_j − r_j|, cap_j) for a cell, and of r_j for a gap.
-
-    `cells` is rows × columns, and `reference` columns × rows. Rows are apart by the sum of those
-    distances. The granule is the nearest `size` + 1 and their ties, less one nearest row, since
-    that may be the scored row itself. Rows that tie for nearest share the loss.
-    """
-    means, apart = np.zeros(cells.shape), np.zeros(reference.shape[1])
-    for i, row in enumerate(cells):
-        least = np.full(size + 1, np.inf)
-        apart[:] = 0.0
-        for j, cell in enumerate(row):
-            column, cap = reference[j], caps[j]
-            for r in range(0 if np.isnan(cell) else len(apart)):
-                apart[r] += min(abs(cell - column[r]), cap)
-        for distance in apart:  # an insertion sort that keeps only the least
-            if distance < least[size]:
-                place = size
-                while place and least[place - 1] > distance:
-                    least[place] = least[place - 1]
-                    place -= 1
-                least[place] = distance
-        tied, total, nearest, radius = 0, 0.0, least[0] + TIE, least[size] + TIE
-        for r in range(len(apart)):
-            tied += apart[r] <= nearest
-        for r, distance in enumerate(apart):
-            if distance <= radius:
-                weight = 1 - 1 / tied if size and distance <= nearest else 1.0
-                total += weight
-                for j, cell in enumerate(row):
-                    other = reference[j, r]
-                    part = other if np.isnan(cell) else min(abs(cell - other), caps[j])
-                    means[i, j] += weight * part
-        for j in range(len(row)):
-            means[i, j] /= total
-    return means
+def _is_in_core(sample: np.ndarray, reference: np.ndarray, by_equality: np.ndarray) -> np.ndarray:
+    """Return, for each row of the sample, whether it is among those closest to a wide granule."""
+    nearest = NearestRows(reference, by_equality, WIDE_GRANULE)
+    distances = GranuleDistance(sample, nearest, CENTRE_WEIGHT).sample_sums
+    return distances <= np.quantile(distances, CORE_SHARE) + TIE_TOLERANCE

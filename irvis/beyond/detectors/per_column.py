@@ -1,35 +1,103 @@
-"""The paper's outlier factor as a scikit-learn detector that does not mistake gaps for outliers."""
+"""A scikit-learn detector built on the paper's outlier factor, adapted to missing values.
+
+Fitting takes these steps:
+
+1. Learn each column's granules and their accuracies, which give each cell the paper's term
+   (`column_terms.py`). In a large table, the accuracies come from a sample (`remoteness.py`).
+2. Learn each column's usual term, and the spread of the scores.
+3. Learn each column's fences (`surprise.py`).
+
+A row's score is then
+
+    mean over the columns of (term − usual term) + spread × Σ surprise of each cell.
+
+With `published=True`, it is simply the mean of the terms, which is the paper's equation 21.
+"""
 
 import numpy as np
-import pandas as pd
 
-from irvis.beyond.detectors import robust_units
-from irvis.beyond.detectors.base import Detector, row_sums
-from irvis.beyond.detectors.robust_units import observed
+from irvis.beyond.detectors.base import Detector
+from irvis.beyond.detectors.column_terms import (
+    PublishedTerms,
+    cell_terms,
+    learn_accuracies,
+    learn_columns,
+)
+from irvis.beyond.detectors.contributions import row_sums, spread_of, usual_per_column
+from irvis.beyond.detectors.remoteness import order_by_remoteness
+from irvis.beyond.detectors.robust_units import RobustUnits, evenly
+from irvis.beyond.detectors.surprise import Surprise
 from irvis.errors import InputError
-from irvis.factor.fast import MAX_COLUMNS, accuracy_terms, check_tolerance, term
-from irvis.factor.granules import Granulation, granulate, radius
+from irvis.factor.fast import MAX_COLUMNS, check_tolerance
 
-# By default the accuracies come from at most this many rows, and fewer in a wide table.
-ACCURACY_ROWS = 20_000
-ACCURACY_WORK = 20_000_000  # rows × columns², to which their cost is proportional
-USUAL_ROWS = 50_000  # rows from which the usual terms and their spread are taken
-POOLED = 0.005  # levels rarer than this share one granule while accuracies are computed
-LEAST_SPREAD = 0.15  # for tables whose rows are much alike
+# The accuracies are the slow part of the factor, and a sample gives nearly the same ranking. Their
+# cost grows with rows × columns², so the sample is smaller in a wide table.
+MAX_ACCURACY_ROWS = 20_000
+MIN_ACCURACY_ROWS = 100
+MAX_ACCURACY_WORK = 20_000_000  # rows × columns²
+MAX_USUAL_ROWS = 50_000  # the usual terms and the spread come from at most this many rows
+MIN_SPREAD = 0.15  # or tiny differences would be flagged in a table whose rows are much alike
 
 
 class OutlierFactor(Detector):
-    """The paper's factor, column by column: a row is strange when its cells' granules are small.
+    """Find strange rows column by column; by default, this is not the paper's factor.
 
-        score = mean over the columns of (term − usual term) + spread × Σ surprise of each cell
+    As in the paper, a cell counts against its row if few other rows have a similar value in that
+    column. The default departs from the paper in these ways: a missing value is no evidence, an
+    extreme value does not stretch its column's range, a cell far outside its column adds to the
+    score, and a typical row scores near 0. For the paper's own factor, pass `published=True` or
+    call `irvis.outlier_factor`.
 
-    The term is that of equations 18 and 20, and a gap contributes nothing. The tolerance `lam` is
-    a share of a column's range without its wild values. `published=True` drops these departures
-    and follows Definition 3.4: a gap then counts against its row, and `explain` gives its term.
-    `Detector` has the other parameters and the attributes; `threshold` is the paper's μ.
+    The detector needs no imputer, encoder, scaler or seed, and takes up to 1,000 columns.
+    docs/detectors.md has the formulas and measured results.
+
+    Parameters
+    ----------
+    lam : float in [0, 1], default 0.2
+        The paper's tolerance λ. Two numbers are similar if they differ by at most this share of
+        their column's range. Levels, such as text, are similar only if they are equal.
+    published : bool, default False
+        Follow the paper's Definition 3.4 without the departures above. A missing value then raises
+        its row's score, and `explain` shows by how much.
+    contamination : "auto", "strict" or float in (0, 0.5], default "auto"
+        The share of the training rows to flag. "auto", or its synonym "strict", flags only scores
+        far above the ordinary ones, so perhaps none.
+    threshold : float or None, default None
+        Flag the rows that score above this, which is the paper's μ. It overrides `contamination`.
+
+    Attributes
+    ----------
+    outlier_factor_ : ndarray of shape (n_rows,)
+        The scores of the training rows. Higher means stranger.
+    threshold_ : float
+        A row is flagged if its score is above this.
+    rule_ : str
+        How `threshold_` was set, in words.
+    offset_ : float
+        Minus `threshold_`, as scikit-learn expects.
+    is_categorical_ : boolean ndarray of shape (n_columns,)
+        Which columns are compared by equality: text, categories and booleans.
+    n_features_in_ : int
+        The number of columns in training.
+    feature_names_in_ : ndarray of shape (n_columns,)
+        Their names, if these are all strings.
+
+    Examples
+    --------
+    Row 30 has a height without its decimal point, and row 31 has two missing values. The default
+    puts the wrong height first, and the published factor the incomplete row.
+
+    >>> from irvis import OutlierFactor
+    >>> X = [[160 + i, 55 + i % 7, 20 + i % 11] for i in range(30)]
+    >>> X += [[1750, 58, 25], [175, None, None]]
+    >>> int(OutlierFactor().fit(X).outlier_factor_.argmax())
+    30
+    >>> int(OutlierFactor(published=True).fit(X).outlier_factor_.argmax())
+    31
     """
 
-    _MAX_COLUMNS, _SPREADS = MAX_COLUMNS, 4
+    _MAX_COLUMNS = MAX_COLUMNS
+    _THRESHOLD_SPREADS = 4
 
     def __init__(
         self,
@@ -39,124 +107,51 @@ class OutlierFactor(Detector):
         contamination: float | str = "auto",
         threshold: float | None = None,
     ) -> None:
+        super().__init__(contamination=contamination, threshold=threshold)
         self.lam = lam
         self.published = published
-        self.contamination = contamination
-        self.threshold = threshold
 
     def _learn(self, values: np.ndarray) -> None:
+        """Take the three steps that the top of this module lists."""
         check_tolerance(self.lam)
         if not isinstance(self.published, bool | np.bool_):
             raise InputError(f"published must be True or False, not {self.published!r}.")
-        self.scales_ = robust_units.Scales(values, self.is_categorical_)
-        order = self.scales_.by_remoteness(values)
-        self.columns_ = {
-            j: LevelColumn(column, 0, robust=False)
-            if self.is_categorical_[j]
-            else Column(column, self.lam, robust=not self.published)
-            for j, column in enumerate(map(observed, values.T))
-            if len(column)
-        }
-        self.width_ = max(len(self.columns_), 1)
-        size = min(ACCURACY_ROWS, max(ACCURACY_WORK // self.width_**2, 100))
-        self._learn_terms(
-            values[robust_units.evenly(order, len(values) if self.published else size)]
-        )
-        terms = self._terms(values[robust_units.evenly(order, USUAL_ROWS)])
-        self.usual_ = [0 if self.published else robust_units.usual(column) for column in terms.T]
-        self.spread_ = (
-            max(robust_units.spread(row_sums(terms - self.usual_)), LEAST_SPREAD) / self.width_
-        )
+        self.units_ = RobustUnits(values, self.is_categorical_)
+        cells = self.units_.standardise(values)
+        order = order_by_remoteness(cells, self.units_)
 
-    def _learn_terms(self, sample: np.ndarray) -> None:
-        granulations = {
-            j: column.granulation(sample[:, j])
-            for j, column in self.columns_.items()
-            if len(observed(sample[:, j]))
-        }
-        accuracies = accuracy_terms(list(granulations.values())) if granulations else []
-        exact = np.full(sample.shape, np.nan)
-        for (j, granules), accuracy in zip(granulations.items(), accuracies, strict=True):
-            column = self.columns_[j]
-            knots, first = np.unique(column.keys(sample[:, j]), return_index=True)
-            column.accuracy = observed(knots), accuracy[first[~np.isnan(knots)]]
-            if self.published:  # the sample is the whole table, and its gaps count
-                shares = granules.sizes() / len(sample)
-                exact[:, j] = term(shares[granules.rank], accuracy)
-                column.gap_term = term(shares[-1], accuracy.mean())
-                column.gaps = len(sample) - len(column.seen)
-                column.tolerant_gaps = column.gaps if granules.gaps_tolerate_values else 0
-        if self.published:  # a gap's term depends on the rest of its row, so rows are remembered
-            self.exact_ = pd.DataFrame(exact, _fingerprints(sample)).groupby(level=0).first()
+        self.columns_ = learn_columns(
+            values, self.is_categorical_, self.lam, trim_extremes=not self.published
+        )
+        self.n_scored_columns_ = max(len(self.columns_), 1)  # empty columns are left out
+        if self.published:
+            self.published_terms_ = PublishedTerms(self.columns_, values[order])
+        else:
+            sample_size = _accuracy_sample_size(self.n_scored_columns_)
+            learn_accuracies(self.columns_, values[evenly(order, sample_size)])
 
-    def _terms(self, values: np.ndarray) -> np.ndarray:
-        terms = np.full(values.shape, np.nan, order="F")
-        for j, column in self.columns_.items():
-            rows = np.nan_to_num(values[:, j]).argsort()  # searches in order stay in the cache
-            terms[rows, j] = column.terms(values[rows, j])
-        if not self.published:
-            return terms
-        exact = self.exact_.reindex(_fingerprints(values))
-        return np.where(exact.isna(), terms, exact)
+        terms = self._terms(values[evenly(order, MAX_USUAL_ROWS)])
+        self.usual_terms_ = np.zeros(values.shape[1]) if self.published else usual_per_column(terms)
+        spread_of_sums = spread_of(row_sums(terms - self.usual_terms_))
+        self.spread_ = max(spread_of_sums, MIN_SPREAD) / self.n_scored_columns_
+
+        self.surprise_ = Surprise(cells, self.units_.by_equality)
 
     def _contributions(self, values: np.ndarray) -> np.ndarray:
-        parts = (self._terms(values) - self.usual_) / self.width_  # equation 21
+        """Return each cell's part of the score that the top of this module gives."""
+        contributions = (self._terms(values) - self.usual_terms_) / self.n_scored_columns_
         if not self.published:
-            parts += self.spread_ * self.scales_.surprise(values)
-        return parts
+            contributions += self.spread_ * self.surprise_(self.units_.standardise(values))
+        return contributions
+
+    def _terms(self, values: np.ndarray) -> np.ndarray:
+        """Return the paper's term for each encoded cell. A missing one has NaN unless published."""
+        if self.published:
+            return self.published_terms_(values)
+        return cell_terms(self.columns_, values)
 
 
-class Column:
-    """One column's granules and terms, for any value: seen in training or not.
-
-    Granules are windows of λ times the range; if `robust`, of the range without wild values.
-    """
-
-    accuracy: tuple = [0], [1]  # some keys, and their granules' accuracies
-    gap_term: np.ndarray | float = np.nan  # only the published factor counts gaps
-    gaps = tolerant_gaps = 0
-
-    def __init__(self, seen: np.ndarray, lam: float, robust: bool) -> None:
-        self.seen = tame = np.sort(seen)
-        if robust:
-            centre, step = robust_units.centre_and_step(tame)
-            tame = tame[abs(tame - centre) <= robust_units.REACH * step * (1 + 1e-9)]
-        self.lam, self.ends = lam, (tame[0], tame[-1])
-        self.radius = radius(*self.ends, lam)
-
-    def terms(self, cells: np.ndarray) -> np.ndarray:
-        share = (self.sizes(cells) + self.tolerant_gaps) / (len(self.seen) + self.gaps)
-        accuracy = np.interp(self.keys(cells), *self.accuracy)
-        return np.where(np.isnan(cells), self.gap_term, term(share, accuracy))
-
-    def sizes(self, cells: np.ndarray) -> np.ndarray:
-        """How many training values each cell tolerates."""
-        above = self.seen.searchsorted(cells + self.radius, "right")
-        return above - self.seen.searchsorted(cells - self.radius)
-
-    def keys(self, cells: np.ndarray) -> np.ndarray:
-        """What a granule's accuracy is looked up by."""
-        return cells.clip(*self.ends)
-
-    def granulation(self, cells: np.ndarray) -> Granulation:
-        keys = self.keys(cells)
-        width = np.ptp(observed(keys))  # a sample's range may be narrower than the table's
-        return granulate(keys, min(self.lam * (np.ptp(self.ends) / width if width else 1), 1))
-
-
-class LevelColumn(Column):
-    """With λ = 0, granules are the rows with the same level."""
-
-    def keys(self, cells: np.ndarray) -> np.ndarray:
-        rare = self.sizes(cells) < POOLED * len(self.seen)
-        return np.where(rare & ~np.isnan(cells), -1, cells)
-
-    def granulation(self, cells: np.ndarray) -> Granulation:
-        ranked = granulate(self.keys(cells), 0)
-        return Granulation(ranked.rank, ranked.lo, ranked.hi)
-
-
-def _fingerprints(values: np.ndarray) -> np.ndarray:
-    """A 64-bit hash of each row, the same for every kind of NaN and for both zeros."""
-    plain = pd.DataFrame(np.nan_to_num(values, nan=np.inf) + 0.0)
-    return pd.util.hash_pandas_object(plain, index=False).to_numpy()
+def _accuracy_sample_size(n_columns: int) -> int:
+    """Return the most rows from which to compute the accuracies of a table this wide."""
+    affordable_rows = MAX_ACCURACY_WORK // n_columns**2
+    return min(MAX_ACCURACY_ROWS, max(affordable_rows, MIN_ACCURACY_ROWS))

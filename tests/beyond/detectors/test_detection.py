@@ -33,6 +33,7 @@ def slow(*values):
 
 
 def table(shape="normal", n=500, m=6, gaps=0.1, seed=0):
+    """Return n rows and m columns of one of the SHAPES, with a share `gaps` of cells missing."""
     rng = np.random.default_rng(seed)
     return gaps_at_random(SHAPES[shape](rng, (n, m)), gaps, rng)
 
@@ -59,12 +60,12 @@ def test_bad_settings_of_the_factor_are_refused_by_name(setting):
 def test_sampled_accuracies_keep_the_ranking(monkeypatch):
     X = table("related", n=5000)
     exact = OutlierFactor().fit(X).outlier_factor_
-    monkeypatch.setattr(per_column, "ACCURACY_ROWS", 1000)
+    monkeypatch.setattr(per_column, "MAX_ACCURACY_ROWS", 1000)
     assert 0.999 < spearmanr(OutlierFactor().fit(X).outlier_factor_, exact).statistic < 1
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_score_does_not_count_gaps(detector, shape):
+def test_the_score_does_not_count_missing_values(detector, shape):
     X = table(shape, n=2000, m=10, gaps=0.2)
     gaps = np.isnan(X).sum(axis=1)
     assert abs(np.corrcoef(detector.fit(X).outlier_factor_, gaps)[0, 1]) < 0.1
@@ -77,11 +78,12 @@ def test_the_further_a_new_value_the_higher_it_scores(detector):
         rows = np.zeros((5, 6))
         rows[:, 2] = sign * np.array([10, 100, 1e4, 1e9, 1e308])
         found = -detector.score_samples(rows)
-        assert np.isfinite(found).all() and (np.diff(found) > 0).all()
+        assert np.isfinite(found).all()
+        assert (np.diff(found) > 0).all()
         assert found[0] > max(detector.outlier_factor_.max(), detector.threshold_)
 
 
-def test_a_wild_value_leaves_the_other_scores_standing(detector):
+def test_an_extreme_value_leaves_the_other_scores_standing(detector):
     X = table()
     before = detector.fit(X).explain(X)[0]
     X[0, 0] = 1e9
@@ -90,7 +92,7 @@ def test_a_wild_value_leaves_the_other_scores_standing(detector):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize(("n", "m"), [(40, 3), (500, 6), slow(1500, 30)])
-def test_one_grossly_wrong_cell_comes_top_despite_a_wilder_one(detector, shape, n, m):
+def test_one_grossly_wrong_cell_comes_top_despite_a_more_extreme_one(detector, shape, n, m):
     X = table(shape, n, m)
     X[1, 2] = np.nanmean(X[:, 2]) + 20 * np.nanstd(X[:, 2])
     X[0, 2] = 1e9
@@ -156,7 +158,7 @@ def test_the_joint_factor_sees_an_odd_pair_of_levels():
     assert JointOutlierFactor().fit(X).outlier_factor_.argmax() == 0
 
 
-def test_a_clump_of_outliers_cannot_vouch_for_itself():
+def test_a_tight_cluster_of_outliers_outscores_ordinary_rows():
     X = table(n=1000, m=10)
     X[:50] = 2.5 + 0.1 * X[:50]
     found = JointOutlierFactor().fit(X).outlier_factor_
@@ -170,15 +172,22 @@ def test_our_ecod_on_a_table_worked_by_hand():
     assert_allclose(peers.ecod(X), skewed + symmetric)
 
 
+@pytest.mark.parametrize("peer", [peers.knn, peers.lof])
+def test_a_peer_ignores_a_constant_column_whose_mean_is_rounded(peer):
+    X = table(n=60, m=3, gaps=0)
+    with_constant = np.column_stack([X, np.full(60, 1e9 + 0.1)])
+    assert_allclose(peer(with_constant), peer(X))
+
+
 @pytest.mark.filterwarnings("default")
-def test_all_are_methods_of_compare_that_take_text_gaps_and_an_empty_column():
+def test_detectors_and_peers_run_in_compare_with_text_missing_values_and_an_empty_column():
     X = pd.DataFrame(table(n=60, m=3)).assign(empty=np.nan, side=["left", "right"] * 30)
     X.columns = X.columns.astype(str)
     X.iloc[0, :3] = 9
-    own = {"own": (X, X.index == 0)}
-    kinds = JointOutlierFactor(), OutlierFactor(), OutlierFactor(published=True)
-    ours = {repr(kind): kind for kind in kinds}
-    result = compare(ours | peers.PEERS, own, beside=[], repeats=1, progress=False)
+    datasets = {"own": (X, X.index == 0)}
+    detectors = [JointOutlierFactor(), OutlierFactor(), OutlierFactor(published=True)]
+    ours = {repr(detector): detector for detector in detectors}
+    result = compare(ours | peers.PEERS, datasets, beside=[], repeats=1, progress=False)
     assert (result.auc() > 0.8).all(axis=None)
 
 
@@ -186,7 +195,7 @@ def normal_table():
     return pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 4)), columns=list("abcd"))
 
 
-def test_a_wilder_value_hides_nothing_in_a_nearly_constant_column(detector):
+def test_a_more_extreme_value_hides_no_other_in_a_nearly_constant_column(detector):
     X = normal_table().assign(k=12.0)
     X.loc[[3, 7], "k"] = 1200, 1e9
     assert list(np.flatnonzero(detector.fit_predict(X) < 0)) == [3, 7]
@@ -217,4 +226,4 @@ def test_numbers_that_a_stray_word_turned_into_text_are_refused(detector):
 def test_an_empty_column_may_hold_text_in_new_rows(detector):
     X = normal_table().assign(notes=np.nan, month=pd.period_range("1950", periods=1000, freq="M"))
     scores = detector.fit(X).score_samples(X[:2].assign(notes="late"))
-    np.testing.assert_array_equal(-scores, detector.outlier_factor_[:2])
+    assert_array_equal(-scores, detector.outlier_factor_[:2])

@@ -29,8 +29,8 @@ def detector(request):
 
 @pytest.fixture(params=[1024, 128], ids=["all rows", "sampled"])
 def reference(request, monkeypatch):
-    """The joint factor samples the reference rows of a table that has more."""
-    monkeypatch.setattr(joint, "REFERENCE_ROWS", request.param)
+    """Run a test with all rows as the joint factor's reference rows, and with a sample."""
+    monkeypatch.setattr(joint, "MAX_REFERENCE_ROWS", request.param)
 
 
 def scores(detector, X):
@@ -38,7 +38,7 @@ def scores(detector, X):
 
 
 def mixed(n=300, seed=0):
-    """Related numbers, a rounded one, text and booleans, with a tenth of the cells missing."""
+    """Return related numbers, a rounded one, text and booleans, with 10% of cells missing."""
     rng = np.random.default_rng(seed)
     x = rng.normal(size=n)
     frame = pd.DataFrame(
@@ -56,15 +56,16 @@ def mixed(n=300, seed=0):
 @pytest.mark.filterwarnings("default")
 @parametrize_with_checks([OutlierFactor(contamination=0.1), JointOutlierFactor(contamination=0.1)])
 def test_estimator_checks(estimator, check):
-    """With a share, since the checks want rows flagged even in clean data."""
+    # The detectors get a share, since the checks want rows flagged even in clean data.
     check(estimator)
 
 
-def test_every_spelling_of_a_gap_gives_the_same_scores(detector):
+def test_every_kind_of_missing_value_gives_the_same_scores(detector):
     X = np.random.default_rng(0).normal(size=(8, 3))
     X[[1, 4], [0, 2]] = np.nan
     expected = scores(detector, X)
-    assert np.isfinite(expected).all() and np.ptp(expected) > 0
+    assert np.isfinite(expected).all()
+    assert np.ptp(expected) > 0
     assert np.isnan(X).sum() == 2
     for gap in (None, pd.NA):
         cells = X.astype(object)
@@ -76,7 +77,7 @@ def test_every_spelling_of_a_gap_gives_the_same_scores(detector):
     assert_array_equal(scores(detector, pd.DataFrame(X).astype("Float64")), expected)
 
 
-def test_a_gap_first_seen_when_scoring_is_no_evidence(detector):
+def test_a_missing_value_first_seen_when_scoring_is_no_evidence(detector):
     detector.fit(np.random.default_rng(0).normal(size=(200, 3)))
     rows = [[0.5, np.nan, -0.5], [np.nan] * 3]
     assert_array_equal(detector.predict(rows), [1, 1])
@@ -108,7 +109,8 @@ def test_an_empty_column_changes_nothing_and_an_empty_row_scores_zero(detector):
     X.iloc[7] = None
     assert_allclose(scores(detector, X.assign(empty=np.nan)), scores(detector, X), atol=1e-7)
     parts = detector.fit(X.assign(empty=np.nan)).explain(X.assign(empty=1.0))
-    assert parts["empty"].isna().all() and parts.iloc[7].isna().all()
+    assert parts["empty"].isna().all()
+    assert parts.iloc[7].isna().all()
     assert detector.outlier_factor_[7] == 0
     assert_array_equal(scores(detector, np.full((4, 2), np.nan)), 0)
 
@@ -123,9 +125,10 @@ def test_a_constant_column_adds_nothing_until_it_changes(detector):
 
 @pytest.mark.parametrize("column", [[0] * 9 + [5], ["a"] * 9 + ["b"], [1, 2, 3, 2, 1, 3, 2, 40]])
 @pytest.mark.parametrize("width", [1, 2])
-def test_one_or_two_columns(detector, column, width):
+def test_the_odd_row_comes_top_with_only_one_or_two_columns(detector, column, width):
     found = scores(detector, pd.DataFrame({"a": column, "b": 1.0}).iloc[:, :width])
-    assert np.isfinite(found).all() and found[-1] > found[:-1].max()
+    assert np.isfinite(found).all()
+    assert found[-1] > found[:-1].max()
 
 
 @pytest.mark.parametrize("rows", [1, 2, 30])
@@ -168,7 +171,8 @@ def test_units_change_nothing(detector, reference, factor, offset):
 
 
 def test_row_order_changes_nothing(detector, reference):
-    X, order = mixed(), np.random.default_rng(1).permutation(300)
+    X = mixed()
+    order = np.random.default_rng(1).permutation(300)
     assert_array_equal(scores(detector, X.iloc[order]), scores(detector, X)[order])
 
 
@@ -212,7 +216,8 @@ def test_the_rule_moves_the_flags_and_not_the_scores(detector):
     assert (detector.set_params(contamination=0.2).fit_predict(X) == -1).sum() == 60
     assert "20%" in detector.rule_
     assert_array_equal(detector.set_params(threshold=1e6).fit_predict(X), 1)
-    assert detector.threshold_ == 1e6 and "chosen threshold" in detector.rule_
+    assert detector.threshold_ == 1e6
+    assert "chosen threshold" in detector.rule_
     assert_array_equal(detector.outlier_factor_, expected)
 
 
@@ -233,7 +238,7 @@ def test_threads_and_blocks_change_nothing(detector, monkeypatch):
     assert_array_equal(scores(detector, mixed()), expected)
 
 
-def test_contributions_add_up_with_gaps_marked(detector):
+def test_contributions_add_up_and_are_nan_where_a_value_is_missing(detector):
     X = mixed()
     parts = detector.fit(X).explain(X)
     pd.testing.assert_frame_equal(parts.isna(), X.isna())
@@ -247,7 +252,7 @@ def test_reordered_or_absent_columns_are_caught(detector):
             detector.fit(X).score_samples(other)
 
 
-def test_in_a_pipeline(detector):
+def test_a_scaler_before_the_detector_changes_nothing(detector):
     X = mixed()[["x", "y", "tenths"]]
     pipeline = make_pipeline(StandardScaler(), detector).fit(X)
     assert_allclose(-pipeline.score_samples(X), scores(detector, X), atol=1e-7)
