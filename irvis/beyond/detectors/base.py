@@ -31,7 +31,7 @@ OUTLIER = -1  # scikit-learn's label for a flagged row
 INLIER = 1  # and for any other
 MAX_CONTAMINATION = 0.5  # outliers cannot be the majority
 # The more rows there are, the higher the highest ordinary score. So the automatic threshold rises
-# by one spread for each tenfold of rows beyond this number.
+# by one spread (`contributions.spread_of`) for each tenfold of rows beyond this number.
 SMALL_TABLE_ROWS = 300
 BLOCK_ROWS = 8192  # rows scored at a time: few enough for their arrays to stay in the CPU's cache
 

@@ -10,7 +10,8 @@ sum. So the contribution of the cell in column j is
 - s is the row's completeness: the share of Σ u_j that falls on its known cells. Dividing by √s
   gives the sum of few cells the same variance as the sum of many.
 - γ says how much closer a row's granule is when the row has fewer cells to match.
-- The spread makes distances to different kinds of granule comparable.
+- The spread is that of the sample's row sums (`spread_of`). Dividing by it makes distances to
+  different kinds of granule comparable.
 """
 
 import numpy as np

@@ -27,6 +27,15 @@ class NearestRows:
     share : float
         The share of the reference rows in a granule. A granule has at least MIN_GRANULE_SIZE rows,
         if there are enough.
+
+    Examples
+    --------
+    The granule of 0 is 1, 2, 3, 4 and 5. Its very nearest row is left out, as that may be itself.
+
+    >>> reference = np.arange(10.0).reshape(10, 1)
+    >>> nearest = NearestRows(reference, by_equality=np.array([False]), share=0.5)
+    >>> nearest.mean_distances(np.array([[0.0]])).tolist()
+    [[3.0]]
     """
 
     def __init__(self, reference: np.ndarray, by_equality: np.ndarray, share: float) -> None:

@@ -131,7 +131,10 @@ class OutlierFactor(Detector):
             learn_accuracies(self.columns_, values[evenly(order, sample_size)])
 
         terms = self._terms(values[evenly(order, MAX_USUAL_ROWS)])
-        self.usual_terms_ = np.zeros(values.shape[1]) if self.published else usual_per_column(terms)
+        if self.published:  # the paper subtracts nothing
+            self.usual_terms_ = np.zeros(values.shape[1])
+        else:
+            self.usual_terms_ = usual_per_column(terms)
         spread_of_sums = spread_of(row_sums(terms - self.usual_terms_))
         self.spread_ = max(spread_of_sums, MIN_SPREAD) / self.n_scored_columns_
 

@@ -12,7 +12,8 @@ from irvis.beyond.detectors.robust_units import RobustUnits, level_counts, look_
 # A missing cell counts as about as remote as an average cell of a normal column, which is 0.8.
 MISSING_POSITION = np.pi / 4
 TIE_BREAK_SIZE = 1e-3  # small, so that it reorders only rows that are about equally remote
-SORTING_DECIMALS = 9  # means are rounded to this before they are sorted, so rounding error is moot
+# Columns are ranked by numbers rounded to this many decimals, so rounding error decides nothing.
+SORTING_DECIMALS = 9
 
 
 def order_by_remoteness(cells: np.ndarray, units: RobustUnits) -> np.ndarray:

@@ -22,8 +22,8 @@ from irvis.beyond.detectors.robust_units import (
     observed,
 )
 
-# In spreads of the score. With this weight, a ratio of a little over 2 is enough to reach the
-# automatic threshold of a small table.
+# In spreads of the score (`contributions.spread_of`). With this weight, a ratio of a little over 2
+# is enough to reach the automatic threshold of a small table.
 WEIGHT = 6.0
 # The surprise grows quadratically below this excess, so a cell just past a fence gets almost none.
 SOFT_START = 0.5
@@ -154,6 +154,8 @@ def _normal_fence(side: np.ndarray) -> float:
 
 def _end_of_tail(side: np.ndarray, start: float) -> float:
     """Walk out from `start` along the sorted `side`, and return where hardly any value is close.
+
+    Here the walk stops at 6, since only 7 and 8 follow closely. The four 99s stay outside.
 
     >>> float(_end_of_tail(np.array([0.0, 1, 4, 5, 5, 6, 7, 8, 99, 99, 99, 99]), start=3))
     6.0

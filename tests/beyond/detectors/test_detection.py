@@ -7,10 +7,11 @@ from common import gaps_at_random
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import spearmanr
 
-from irvis import JointOutlierFactor, OutlierFactor, compare, outlier_factor
+from irvis import JointOutlierFactor, OutlierFactor, compare, outlier_factor, rounding
 from irvis.beyond import peers
-from irvis.beyond.detectors import per_column
+from irvis.beyond.detectors import base, joint, nearest_rows, per_column, robust_units, surprise
 from irvis.errors import InputError
+from irvis.paths import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -173,10 +174,10 @@ def test_our_ecod_on_a_table_worked_by_hand():
 
 
 @pytest.mark.parametrize("peer", [peers.knn, peers.lof])
-def test_a_peer_ignores_a_constant_column_whose_mean_is_rounded(peer):
+def test_a_peer_does_not_magnify_the_last_bit_of_a_constant_column(peer):
     X = table(n=60, m=3, gaps=0)
-    with_constant = np.column_stack([X, np.full(60, 1e9 + 0.1)])
-    assert_allclose(peer(with_constant), peer(X))
+    nearly_constant = np.resize([1000, np.nextafter(1000, 2000)], 60)
+    assert_allclose(peer(np.column_stack([X, nearly_constant])), peer(X))
 
 
 @pytest.mark.filterwarnings("default")
@@ -227,3 +228,38 @@ def test_an_empty_column_may_hold_text_in_new_rows(detector):
     X = normal_table().assign(notes=np.nan, month=pd.period_range("1950", periods=1000, freq="M"))
     scores = detector.fit(X).score_samples(X[:2].assign(notes="late"))
     assert_array_equal(-scores, detector.outlier_factor_[:2])
+
+
+# The most columns with which OutlierFactor's sample keeps its full size.
+FULL_SAMPLE_COLUMNS = int(np.sqrt(per_column.MAX_ACCURACY_WORK / per_column.MAX_ACCURACY_ROWS))
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        f"tenfold of rows beyond {base.SMALL_TABLE_ROWS}.",
+        f"`lam`, {OutlierFactor().lam} by default",
+        f"over {robust_units.EXTREME_STEPS} times as far",
+        f"up to {joint.MAX_REFERENCE_ROWS:,} training rows",
+        f"the {nearest_rows.MIN_GRANULE_SIZE} nearest rows",
+        f"the nearest {joint.NARROW_GRANULE:.1%} of the",
+        f"logistic(A − C − {joint.HANDOVER})",
+        f"starts {surprise.NORMAL_FENCE} standard deviations",
+        f"more than {surprise.COMMON_SHARE:.0%} of the column",
+        f"its {peers.NEIGHBOURS} neighbours",
+        f"{per_column.MAX_ACCURACY_ROWS:,} rows (fewer, beyond {FULL_SAMPLE_COLUMNS} columns)",
+        f"{rounding.NOISE_PER_SPREAD} of the column's range plus {rounding.NOISE_PER_SIZE} of",
+        f"within {rounding.ISOLATION} times the noise",
+    ],
+)
+def test_the_docs_quote_the_constants_correctly(phrase):
+    page = (ROOT / "docs" / "detectors.md").read_text("utf-8")
+    assert phrase in " ".join(page.split())
+
+
+@pytest.mark.parametrize(
+    ("kind", "n", "spreads"),
+    [(JointOutlierFactor, 300, 5), (OutlierFactor, 300, 4), (OutlierFactor, 3000, 5)],
+)
+def test_the_automatic_threshold_lies_so_many_spreads_above_the_median(kind, n, spreads):
+    assert f"plus {spreads} times" in kind().fit(table(n=n, m=3)).rule_

@@ -99,9 +99,10 @@ def test_bad_settings_are_refused_by_name(detector, setting):
         detector.set_params(**setting).fit(mixed())
 
 
-def test_too_many_columns_are_refused(detector):
-    with pytest.raises(InputError, match="at most .* columns"):
-        detector.fit(np.zeros((3, 2001)))
+@pytest.mark.parametrize(("kind", "limit"), [(OutlierFactor, 1000), (JointOutlierFactor, 2000)])
+def test_too_many_columns_are_refused(kind, limit):
+    with pytest.raises(InputError, match=f"at most {limit} columns"):
+        kind().fit(np.zeros((3, limit + 1)))
 
 
 def test_an_empty_column_changes_nothing_and_an_empty_row_scores_zero(detector):
