@@ -6,21 +6,22 @@ from pathlib import Path
 import platformdirs
 
 PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the notebooks, data, docs and figures inside the package; a checkout, beside it.
+# A wheel carries the notebooks, data, docs and figures inside the package. In a checkout of the
+# repository they lie beside it.
 INSTALLED = (PACKAGE / "_bundle").is_dir()
 ROOT = PACKAGE / "_bundle" if INSTALLED else PACKAGE.parent
 NOTEBOOKS = ROOT / "notebooks"
 DATA = ROOT / "data"
 FIGURES = ROOT / "figures"
-RESULTS = DATA / "results"
+RESULTS = DATA / "results"  # the results of the full run that is committed to the repository
 
 
 def cache_folder() -> Path:
-    """The user's cache: downloads and compiled code."""
+    """Return the folder for downloads and compiled code: IRVIS_CACHE, or else the user's cache."""
     return Path(os.environ.get("IRVIS_CACHE") or platformdirs.user_cache_dir("irvis"))
 
 
 def output_folder() -> Path | None:
-    """Where notebooks save figures, tables and claims. Unset, they only show them."""
+    """Return the folder IRVIS_OUT, where notebooks save their results, or None if it is unset."""
     folder = os.environ.get("IRVIS_OUT")
     return Path(folder) if folder else None

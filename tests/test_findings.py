@@ -11,6 +11,7 @@ from irvis.cli import main
 from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS, RESULTS, ROOT
 from irvis.study import criteria, datasets, ledger, parameters
+from irvis.study.download import Unavailable
 from irvis.study.outlier.replication import BASELINES_MISS, LAMS
 
 FINDINGS = ROOT / "docs" / "findings.jinja"
@@ -22,7 +23,10 @@ CLAIMS = ledger.read([RESULTS / "claims.csv"])
 @pytest.mark.parametrize("seed", ["1", "2", "3", "4"])  # the committed run has seed 0
 def test_the_findings_keep_every_word_under_another_seed(seed, tmp_path):
     wanted = [*datasets.names("outlier"), *datasets.names("dtization")]
-    if len(datasets.load_all(wanted)) < len(wanted):
+    try:
+        for name in wanted:
+            datasets.locate(name)
+    except Unavailable:
         pytest.skip("some data sets are not bundled, and not in IRVIS_DATA or the cache")
     assert main(["reproduce", *SOURCES, "-p", "seed", seed, "--out", str(tmp_path)]) == 0
     results = tmp_path / "tables"
@@ -73,7 +77,8 @@ def test_a_verdict_that_hangs_on_our_lam_is_inconclusive_and_says_so(words):
 def test_the_data_sets_in_doubt_are_those_on_which_the_baselines_miss():
     missed = []
     for claim in CLAIMS.itertuples():
-        if name := re.match(r"On (\S+), the counts of DB", claim.claim):
+        name = re.match(r"On (\S+), the counts of DB", claim.claim)
+        if name:
             nearest = float(re.search(r"nearest run, ([\d.]+)", claim.ours)[1])
             if nearest > criteria.TOLERANCE:
                 missed.append(name[1])

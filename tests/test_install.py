@@ -14,11 +14,12 @@ ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 DECLARED = {r.name: r for r in map(Requirement, PROJECT["dependencies"])}
 OPTIONAL = {Requirement(line).name for line in PROJECT["optional-dependencies"]["dask"]}
-# A command of the README, and what the book's settings name.
+# Needed without an import: as a command of the README, by the book's settings, or by pandas.
 NOT_IMPORTED = {"jupyterlab", "myst-nb", "sphinx-book-theme", "tabulate"}
 
 
 def imported(file):
+    """Yield the top-level name of each module that a file imports."""
     for node in ast.walk(ast.parse(file.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
@@ -41,14 +42,16 @@ def test_each_package_has_a_lower_bound_and_pins_within_its_bounds():
     for name, requirement in DECLARED.items():
         assert ">=" in {bound.operator for bound in requirement.specifier}, name
         versions = [each.version for pin in pins if pin.name == name for each in pin.specifier]
-        assert versions and all(version in requirement.specifier for version in versions), name
+        assert versions, name
+        assert all(version in requirement.specifier for version in versions), name
 
 
 def test_conda_gets_the_same_bounds():
     listed = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
     python, *packages, pip, rest = listed
     assert python.startswith("python" + PROJECT["requires-python"])
-    assert (pip, rest) == ("pip", {"pip": ["-e ."]})
+    assert pip == "pip"
+    assert rest == {"pip": ["-e ."]}
     for line in packages:
         requirement = Requirement(line.replace("matplotlib-base", "matplotlib"))
         assert requirement == DECLARED[requirement.name]

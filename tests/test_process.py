@@ -53,6 +53,7 @@ assert irvis.cli.main(["reproduce", "--offline", "--check", "1"]) == 1
 
 
 def changed_by(code, tmp_path):
+    """Run code in a new process, and return which parts of that process's state it changed."""
     environment = os.environ | {"IRVIS_CACHE": str(tmp_path / "cache"), "IRVIS_OFFLINE": "true"}
     command = [sys.executable, "-c", PRELUDE + code + EPILOGUE]
     return json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))

@@ -1,15 +1,20 @@
 """Run one notebook through papermill, in a kernel that none of the user's settings reach."""
 
 import os
+import signal
 import sys
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import jupytext
 import nbformat
 import papermill
-from ipykernel.kernelspec import write_kernel_spec
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from traitlets import Dict
 from traitlets.config import Config
 
 from irvis.pipeline.failed import NotebookError
@@ -17,82 +22,138 @@ from irvis.pipeline.plan import Step
 from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-OPTIONS = [
+# By default, Python looks for garbage after every few hundred new objects. A kernel's imports make
+# a great many that all stay, so looking less often saves about 0.5 s of CPU time per notebook.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+KERNEL_ARGUMENTS = [
     "--log-level=CRITICAL",
-    # Imports and compilation make millions of objects that stay, and need no sweeping.
-    "--IPKernelApp.exec_lines=import gc; gc.set_threshold(100_000)",
+    f"--IPKernelApp.exec_lines=import gc; gc.set_threshold({OBJECTS_BETWEEN_COLLECTIONS})",
 ]
-IGNORED = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
-SETTINGS = {
+#: Environment variables that would change a notebook's output, and that a kernel does not get.
+IGNORED_VARIABLES = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
+FIXED_VARIABLES = {
     "MATPLOTLIBRC": os.devnull,
-    # The notebooks and their jobs already fill the cores.
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    # The notebooks and their jobs already fill the cores, so linear algebra gets one thread.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
 }
 # Over TCP, Jupyter picks free ports, lets them go, and only then starts the kernel, which dies if
-# another has taken one meanwhile. A socket file has no such race.
+# another has taken one meanwhile. A socket file has no such race, but Windows has none.
 TRANSPORT = "tcp" if sys.platform == "win32" else "ipc"
+PARENT_CHECK_SECONDS = 0.5  # how long a worker may outlive the pipeline
 
 
-def end_with_parent() -> None:
-    """Let a worker, and with it its kernel, end when the chain does, even if that is killed."""
+def execute(step: Step, home: Path, cwd: Path, environment: Mapping[str, str]) -> str:
+    """Run a notebook's script, save the executed notebook, and return a line of progress.
 
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os.kill(os.getpid(), 9)  # SIGKILL, which papermill cannot catch
+    Parameters
+    ----------
+    step : Step
+        The script, and the parameters to override.
+    home : Path
+        A new folder for the kernel's temporary files, which also stands in for ~/.ipython.
+    cwd : Path
+        The notebook's working directory.
+    environment : mapping
+        The kernel's environment variables. The notebook is saved in their IRVIS_OUT.
 
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
-
-
-def execute(step: Step, home: Path, cwd: Path, environment: dict[str, str]) -> str:
-    """Run a script with `home` as Jupyter's and IPython's folder. Returns a line of progress.
-
-    This replaces the environment of its process, and so belongs in a worker. The notebook goes to
-    the draft that IRVIS_OUT names or, if it fails, into a `NotebookError`.
+    Raises
+    ------
+    NotebookError
+        If a cell fails or the kernel dies.
     """
-    start, file = time.perf_counter(), home / "out.ipynb"
-    write_kernel_spec(home / "kernels" / "python3", extra_arguments=OPTIONS)
-    os.environ.clear()
-    os.environ.update({name: environment[name] for name in environment.keys() - IGNORED})
-    os.environ.update(SETTINGS, JUPYTER_PATH=str(home), IPYTHONDIR=str(home))
+    start = time.perf_counter()
+    notebook = _run_script(step, home, cwd, environment)
+    draft = Path(environment["IRVIS_OUT"])
+    if not (draft / "claims" / f"{step.name}.csv").exists():
+        raise ChildProcessError(f'{step.name} must end in `Page("{step.name}").finish()`')
+    _make_repeatable(notebook)
+    folder.put(draft / step.notebook, nbformat.writes(notebook) + "\n")
+    return f"{step.name} done in {time.perf_counter() - start:.0f} s"
+
+
+def _run_script(
+    step: Step, home: Path, cwd: Path, environment: Mapping[str, str]
+) -> nbformat.NotebookNode:
+    """Return the step's script as an executed notebook. The arguments are those of `execute`."""
     notebook = jupytext.read(step.script)
     notebook.metadata = {"kernelspec": KERNEL}
-    nbformat.write(notebook, file)
-    kernel = {"transport": TRANSPORT, "connection_file": str(home / "kernel.json")}
-    draft = Path(environment["IRVIS_OUT"])
+    # Papermill saves the notebook here if a cell fails. If the kernel dies, this copy remains.
+    file = home / "out.ipynb"
+    folder.put(file, nbformat.writes(notebook) + "\n")
     try:
-        notebook = papermill.execute_notebook(
+        return papermill.execute_notebook(
             notebook,
             file,
             step.overrides,
             cwd=cwd,
             progress_bar=False,
             request_save_on_cell_execute=False,
-            shutdown_kernel="immediate",  # `Page.finish` has saved all there is
-            config=Config(KernelManager=kernel),
+            shutdown_kernel="immediate",  # `Page.finish` has saved all there is.
+            extra_arguments=list(KERNEL_ARGUMENTS),  # a copy, because papermill appends to it
+            kernel_manager_class=IsolatedKernelManager,
+            config=_kernel_config(home, environment),
         )
-    except (papermill.PapermillExecutionError, RuntimeError) as error:
-        cause = str(error)  # the kernel died
-        if isinstance(error, papermill.PapermillExecutionError):
-            cause = (
-                f"in cell {error.exec_count}:\n\n{error.source}\n\n{error.ename}: {error.evalue}"
-            )
-        raise NotebookError(step.name, cause, file.read_bytes()) from None
-    if not (draft / "claims" / f"{step.name}.csv").exists():
-        raise ChildProcessError(f'{step.name} must end in `Page("{step.name}").finish()`')
-    folder.put(draft / step.notebook, nbformat.writes(_tidy(notebook)) + "\n")
-    return f"{step.name} done in {time.perf_counter() - start:.0f} s"
+    except papermill.PapermillExecutionError as error:
+        cause = f"in cell {error.exec_count}:\n\n{error.source}\n\n{error.ename}: {error.evalue}"
+    except RuntimeError as error:  # The kernel died.
+        cause = str(error)
+    raise NotebookError(step.name, cause, file.read_bytes())
 
 
-def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """Drop what differs from run to run: timings, paths, random cell ids."""
+class IsolatedKernelManager(AsyncKernelManager):
+    """Start a kernel under this process's Python, with the given environment variables alone.
+
+    Papermill has no argument for either. Its kernel would inherit this process's variables, and
+    might be any Python that the user has registered as "python3".
+    """
+
+    environment: Dict = Dict().tag(config=True)
+
+    def start_kernel(self, *args: Any, **options: Any) -> Any:
+        """Return the coroutine that starts the kernel."""
+        # With no folder to search, Jupyter falls back on the ipykernel that it can import.
+        self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+        return super().start_kernel(*args, env=self.environment, **options)
+
+
+def _kernel_config(home: Path, environment: Mapping[str, str]) -> Config:
+    """Return the settings of an `IsolatedKernelManager`, in the form that Jupyter takes."""
+    kept = {name: value for name, value in environment.items() if name not in IGNORED_VARIABLES}
+    config = Config()
+    config.IsolatedKernelManager.environment = kept | FIXED_VARIABLES | {"IPYTHONDIR": str(home)}
+    config.IsolatedKernelManager.transport = TRANSPORT
+    config.IsolatedKernelManager.connection_file = str(home / "kernel.json")
+    return config
+
+
+def _make_repeatable(notebook: nbformat.NotebookNode) -> None:
+    """Remove from a notebook what differs from run to run: timings, paths and random cell ids."""
     del notebook.metadata["papermill"]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
+        metadata = {}
+        tags = cell.metadata.get("tags", [])
+        if tags:
+            metadata["tags"] = tags
+        if "hide-input" in tags:
+            metadata["jupyter"] = {"source_hidden": True}  # This folds it in JupyterLab too.
         # With its blank lines recorded, a notebook gives back its script to the byte, and
         # jupytext then opens the pair whichever file is newer.
-        kept = ("tags", "lines_to_next_cell")
-        cell.metadata = {k: v for k, v in cell.metadata.items() if k in kept and v != []}
-        if "hide-input" in cell.metadata.get("tags", []):
-            cell.metadata["jupyter"] = {"source_hidden": True}  # folds it in JupyterLab too
-    return notebook
+        if "lines_to_next_cell" in cell.metadata:
+            metadata["lines_to_next_cell"] = cell.metadata["lines_to_next_cell"]
+        cell.metadata = metadata
+
+
+def end_with_parent() -> None:
+    """Make this worker process, and with it its kernel, end even if the pipeline is killed."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:  # An orphan is given another parent.
+            time.sleep(PARENT_CHECK_SECONDS)
+        # Papermill would catch a gentler signal. Windows, which has no SIGKILL, never gets here.
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,10 +1,13 @@
-"""Which notebooks run, with which parameters. Everything is checked before anything runs."""
+"""Decide which notebooks run, with which parameters, and into which folder.
+
+Everything that the user asked for is checked here, before anything runs.
+"""
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jupytext
 
@@ -12,27 +15,118 @@ from irvis.errors import InputError
 from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, RESULTS, ROOT
 from irvis.study import datasets, folder, owned, parameters
 
-LEDGER = "19-ledger"  # it shows the claims of all the others, and so runs last
-FIRST = ("05", "12", "13", "22")  # later notebooks reuse 5's runs, and the others are long
-
 
 class Step(NamedTuple):
+    """One notebook to run."""
+
     script: Path
-    overrides: dict[str, Any]
-    datasets: Sequence[str] = ()  # those that its parameter of that name asks for
+    overrides: dict[str, object]  # the parameters that the user changed, with their values
+    datasets: Sequence[str] = ()  # those that its parameter `datasets` asks for, if it has one
 
     @property
     def name(self) -> str:
+        """The notebook's name, such as "07-roc"."""
         return self.script.stem
 
     @property
     def notebook(self) -> str:
-        """The executed notebook's place in an output folder."""
+        """The executed notebook's path within an output folder."""
         return f"notebooks/{self.name}.ipynb"
 
 
+def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: bool) -> list[Step]:
+    """Return a step for each selected notebook, in the order of their numbers.
+
+    Parameters
+    ----------
+    selection : sequence of str
+        The notebooks, each as `find` takes it. If there is none, all are selected.
+    overrides : sequence of (name, value as text)
+        The options -p. Each goes to the notebooks that have a parameter of that name.
+    quick : bool
+        The option --quick, which is the same as overriding the parameter `quick`.
+    """
+    selected = sorted({find(word) for word in selection}) or scripts()
+    defaults = {script: parameters.declared(script) for script in selected}
+    known_names = {name for declared in defaults.values() for name in declared}
+    values = _checked_overrides(overrides, known_names)
+    if quick:
+        if values.get("quick") is False:
+            raise InputError("--quick contradicts -p quick false; leave out one of the two")
+        values["quick"] = True
+    set_by_quick = sorted(values.keys() & parameters.QUICK)
+    if values.get("quick") and set_by_quick:
+        raise InputError(f"--quick sets {set_by_quick[0]} itself; leave out one of the two")
+
+    planned = [_step(script, defaults[script], values) for script in selected]
+    _refuse_unused_datasets(values.get("datasets"), planned)
+    return planned
+
+
+def _checked_overrides(
+    overrides: Sequence[Sequence[str]], known_names: Collection[str]
+) -> dict[str, object]:
+    """Return the (name, text) pairs as checked values by name."""
+    values: dict[str, object] = {}
+    for name, text in overrides:
+        if name not in known_names:
+            raise InputError(
+                f"no selected notebook has a parameter {name!r}; they have {sorted(known_names)}"
+            )
+        value = parameters.checked(name, text)
+        if name in values and values[name] != value:
+            raise InputError(f"-p {name} is given twice; for several values, run once with each")
+        values[name] = value
+    return values
+
+
+def _step(script: Path, defaults: Mapping[str, str], values: Mapping[str, object]) -> Step:
+    """Return a notebook's step, with those of the `values` for which it has a parameter.
+
+    Of a list of data sets, it gets those of its own paper.
+    """
+    overrides = {name: values[name] for name in defaults if name in values}
+    if "datasets" not in defaults:
+        return Step(script, overrides)
+    try:
+        default = parameters.checked("datasets", defaults["datasets"])
+    except InputError:  # The notebook computes its default, so we cannot tell its paper.
+        return Step(script, overrides)
+    # The value of `datasets` is a paper's name, which stands for all its data sets, or a list.
+    paper = default if isinstance(default, str) else datasets.REGISTRY[default[0]].paper
+    override = overrides.get("datasets")
+    if isinstance(override, list):
+        wanted = _of_paper(override, paper)
+        return Step(script, overrides | {"datasets": wanted}, datasets.names(paper, wanted))
+    if isinstance(override, str):
+        return Step(script, overrides, datasets.names(paper, override))
+    return Step(script, overrides, datasets.names(paper, default))
+
+
+def _of_paper(names: Sequence[str], paper: str) -> list[str]:
+    """Return those of the data sets that belong to a paper. There must be at least one."""
+    all_of_paper = datasets.names(paper)
+    kept = [name for name in names if name in all_of_paper]
+    if not kept:
+        raise InputError(
+            f"datasets names no set of {datasets.PAPERS[paper]}, which has "
+            f"{', '.join(all_of_paper)}; add one, or leave that paper's notebooks out"
+        )
+    return kept
+
+
+def _refuse_unused_datasets(wanted: object, planned: Sequence[Step]) -> None:
+    """Raise `InputError` if the user listed a data set on which none of the steps runs."""
+    if not isinstance(wanted, list):
+        return
+    used = {name for step in planned for name in step.datasets}
+    unused = [name for name in wanted if name not in used]
+    if unused:
+        raise InputError(f"no selected notebook runs on {', '.join(unused)}")
+
+
 def scripts() -> list[Path]:
-    """The notebooks of the chain: those that save their results under their own file's name.
+    """Return the scripts of the pipeline: each NN-name.py that calls `Page("NN-name")`.
 
     A user's copy or scratch file in the same folder does not, and so is left alone.
     """
@@ -40,111 +134,71 @@ def scripts() -> list[Path]:
 
 
 def _numbered_scripts() -> list[Path]:
-    return sorted(filter(Path.is_file, NOTEBOOKS.glob("[0-9][0-9]-*.py")))
+    return sorted(path for path in NOTEBOOKS.glob("[0-9][0-9]-*.py") if path.is_file())
 
 
 def _saves_under_its_name(script: Path) -> bool:
+    """Return whether a script's text calls `Page` with the name of its own file."""
     call = rf"""Page\(\s*(notebook=)?["']{re.escape(script.stem)}["']"""
-    return bool(re.search(call, script.read_text("utf-8", "replace")))
-
-
-def steps(selection: Sequence[str], overrides: Sequence[Any], quick: bool) -> list[Step]:
-    """The selected notebooks, or all, each with those of the (name, text) pairs that it takes."""
-    chosen = sorted({find(word) for word in selection}) or scripts()
-    defaults = {script: parameters.declared(script) for script in chosen}
-    given = _checked(overrides, known={name for own in defaults.values() for name in own})
-    if quick and not given.setdefault("quick", True):
-        raise InputError("--quick contradicts -p quick false; leave out one of the two")
-    if given.get("quick") and (both := sorted(given.keys() & parameters.QUICK)):
-        raise InputError(f"--quick sets {both[0]} itself; leave out one of the two")
-    found = [_step(script, own, given) for script, own in defaults.items()]
-    if isinstance(wanted := given.get("datasets"), list):
-        used = {name for step in found for name in step.datasets}
-        if unused := [name for name in wanted if name not in used]:
-            raise InputError(f"no selected notebook runs on {', '.join(unused)}")
-    return found
-
-
-def _checked(overrides: Sequence[Any], known: set[str]) -> dict[str, Any]:
-    given: dict[str, Any] = {}
-    for name, text in overrides:
-        if name not in known:
-            raise InputError(
-                f"no selected notebook has a parameter {name!r}; they have {sorted(known)}"
-            )
-        value = parameters.checked(name, text)
-        if given.setdefault(name, value) != value:
-            raise InputError(f"-p {name} is given twice; for several values, run once with each")
-    return given
-
-
-def _step(script: Path, defaults: dict[str, str], given: dict[str, Any]) -> Step:
-    """One notebook's step. Of a list of data sets, it gets those of its own paper."""
-    overrides = {name: given[name] for name in defaults if name in given}
-    try:
-        default = parameters.checked("datasets", defaults["datasets"])  # a paper, or some sets
-    except (KeyError, InputError):  # it has no such parameter, or computes its default
-        return Step(script, overrides)
-    paper = default if isinstance(default, str) else datasets.REGISTRY[default[0]].paper
-    if isinstance(wanted := overrides.get("datasets"), list):
-        overrides["datasets"] = [name for name in wanted if name in datasets.names(paper)]
-        if not overrides["datasets"]:
-            raise InputError(
-                f"datasets names no set of {datasets.PAPERS[paper]}, which has "
-                f"{', '.join(datasets.names(paper))}; add one, or leave that paper's notebooks out"
-            )
-    return Step(script, overrides, datasets.names(paper, overrides.get("datasets", default)))
-
-
-def digest(file: Path) -> str:
-    """A hash of the cells' text, which is the same for a script and its notebook."""
-    cells = [cell.source for cell in jupytext.read(file).cells]
-    return hashlib.sha256(repr(cells).encode()).hexdigest()
+    return bool(re.search(call, script.read_text("utf-8", errors="replace")))
 
 
 def find(word: str) -> Path:
-    """The script meant by 3, 03, outlier-factors, 03-outlier-factors or either file of the pair."""
+    """Return the script that a word on the command line means.
+
+    Notebook 3 answers to 3, 03, outlier-factors, 03-outlier-factors, and the path of its script or
+    its notebook. The pipeline's own scripts take precedence over a user's.
+    """
     wanted = Path(word).stem.lower().zfill(2)
-    for candidates in scripts(), _numbered_scripts():
-        found = [script for script in candidates if wanted in _names_for(script)]
-        if len(found) > 1:
-            either = " or ".join(script.stem for script in found)
+    for candidates in (scripts(), _numbered_scripts()):
+        matches = [script for script in candidates if wanted in _names_for(script)]
+        if len(matches) > 1:
+            either = " or ".join(script.stem for script in matches)
             raise InputError(f"{word!r} could be {either}; give the whole name")
-        if found:
-            return found[0]
+        if matches:
+            return matches[0]
     raise InputError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
 
 
 def _names_for(script: Path) -> list[str]:
-    whole = script.stem.lower()
-    return [whole, *whole.split("-", 1)]
+    full_name = script.stem.lower()
+    number, title = full_name.split("-", maxsplit=1)
+    return [full_name, number, title]
 
 
-def outside_irvis(given: Path) -> Path:
-    """The folder as an absolute path, unless it is a file or among irvis's own files."""
-    out = given.resolve()
-    own = (PACKAGE, NOTEBOOKS, DATA, FIGURES, ROOT / "docs")
-    if out == ROOT or any(out.is_relative_to(place) for place in own):
-        raise InputError(f"--out {given} would write among irvis's own files; name another folder")
-    if out.exists() and not out.is_dir():
-        raise InputError(f"--out {given} is a file, not a folder")
-    return out
+def digest(file: Path) -> str:
+    """Return a hash of the cells' text, which is the same for a script and its notebook."""
+    cells = [cell.source for cell in jupytext.read(file).cells]
+    return hashlib.sha256(repr(cells).encode()).hexdigest()
 
 
 def output_folder(given: Path, steps: Sequence[Step]) -> Path:
-    """The folder as an absolute path, unless the steps would overwrite someone's files there.
+    """Return --out as an absolute path, or refuse it if the steps would overwrite a user's file.
 
     The committed run tells which files they will write, so that the refusal comes before the work.
     """
     out = outside_irvis(given)
     if (out / folder.SAVED).exists() and not (out / folder.RUN).exists():
         raise InputError(
-            f"--out {given} holds {folder.SAVED}, which no run of the chain made; "
+            f"--out {given} holds {folder.SAVED}, which no run of the pipeline made; "
             "name another folder"
         )
     committed = folder.read(RESULTS)
-    expected = {*folder.SUMMARIES}
+    expected = set(folder.SUMMARIES)
     for step in steps:
-        expected |= {step.notebook, *committed.get(step.name, {}).get("files", [])}
+        expected.add(step.notebook)
+        if step.name in committed:
+            expected.update(committed[step.name]["files"])
     owned.refuse_to_overwrite(out, expected, folder.own_files(out))
+    return out
+
+
+def outside_irvis(given: Path) -> Path:
+    """Return --out as an absolute path, or refuse it if it is a file or among irvis's own files."""
+    out = given.resolve()
+    irvis_folders = (PACKAGE, NOTEBOOKS, DATA, FIGURES, ROOT / "docs")
+    if out == ROOT or any(out.is_relative_to(place) for place in irvis_folders):
+        raise InputError(f"--out {given} would write among irvis's own files; name another folder")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"--out {given} is a file, not a folder")
     return out

@@ -1,10 +1,18 @@
-"""A run of the chain. It works on a draft, which enters the output folder whole or not at all."""
+"""Run the notebooks into a draft, which reaches the output folder completely or not at all.
+
+1. `fetch_datasets` downloads the data, once for all notebooks.
+2. The draft gets the claims of the earlier notebooks that are not run again, for the ledger.
+3. The notebooks run, two at a time, and save their results in the draft.
+4. The ledger's notebook runs last, since it shows the claims of all the others.
+5. The draft gets claims.csv and cells.csv, and is moved into the output folder.
+"""
 
 import json
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from joblib import Parallel, cpu_count, delayed
 
@@ -12,58 +20,143 @@ from irvis.errors import InputError
 from irvis.pipeline import failed, plan
 from irvis.pipeline.book import site
 from irvis.pipeline.execute import end_with_parent, execute
+from irvis.pipeline.plan import Step
 from irvis.study import datasets, folder, ledger, owned, parallel
+from irvis.study.download import Unavailable
+
+LEDGER = "19-ledger"
+#: The notebooks that start first. Others reuse the runs of 5, and the rest are long, so a late
+#: start would leave a core idle at the end.
+FIRST = ("05", "12", "13", "22")
+# More notebooks at once would need more memory, and reuse fewer of each other's runs.
+AT_A_TIME = 2
+LEDGER_INPUTS = ("claims/", "cells/", "findings/")  # the subfolders that the ledger is made from
 
 
-def run_pipeline(steps: Sequence[plan.Step], out: Path, draft: Path) -> None:
-    """Run the steps, two at a time, and last the ledger if it is selected or `out` holds it."""
-    records = folder.read(out)
-    last = [step for step in steps if step.name == plan.LEDGER]
-    if not last and (earlier := records.get(plan.LEDGER)):
-        overrides = {name: earlier["parameters"][name] for name in earlier["overridden"]}
-        last = [plan.Step(plan.find(plan.LEDGER), overrides)]
-    others = [step for step in steps if step not in last]
-    others.sort(key=lambda step: not step.name.startswith(plan.FIRST))
-    for name in records.keys() - {step.name for step in others + last}:  # for the ledger
-        for file in records[name]["files"]:
-            if file.startswith(("claims/", "cells/", "findings/")):
-                if not (out / file).exists():
-                    raise InputError(f"{out / file} is gone; select {name} too, to make it again")
-                folder.put(draft / file, (out / file).read_bytes())
+def fetch_datasets(steps: Sequence[Step]) -> dict[str, str]:
+    """Download the steps' data sets if need be. Return the reason for each that is unavailable."""
+    reasons = {}
+    for name in sorted({name for step in steps for name in step.datasets}):
+        try:
+            datasets.locate(name)
+        except Unavailable as reason:
+            reasons[name] = str(reason)
+    return reasons
 
-    cores = str(cpu_count() // min(len(steps), 2) or 1)  # half each, unless one runs alone
-    threads = {"LOKY_MAX_CPU_COUNT": cores, "NUMBA_NUM_THREADS": cores}
-    two_at_a_time = Parallel(
-        2, "loky", "generator_unordered", batch_size=1, initializer=end_with_parent
-    )
+
+def run_pipeline(
+    steps: Sequence[Step], out: Path, draft: Path, failed_downloads: Mapping[str, str]
+) -> None:
+    """Run the steps, and put their results in the folder `out` in place of their earlier ones.
+
+    `draft` is the empty folder from `folder.locked_with_draft`, and `failed_downloads` is what
+    `fetch_datasets` returned. If a notebook fails, the results in `out` stay as they were.
+    """
+    earlier = folder.read(out)
+    other_steps = [step for step in steps if step.name != LEDGER]
+    early_steps = [step for step in other_steps if step.name.startswith(FIRST)]
+    late_steps = [step for step in other_steps if step not in early_steps]
+    ledger_steps = _ledger_steps(steps, earlier)
+    running = {step.name for step in other_steps + ledger_steps}
+    staying = {name: record for name, record in earlier.items() if name not in running}
+    _copy_ledger_inputs(staying, out, draft)
+    folder.put(draft / folder.FAILED_DOWNLOADS, json.dumps(failed_downloads))
+
     new: folder.Records = {}
     with TemporaryDirectory() as scratch, failed.kept_in(out):
-        environment = threads | os.environ | {"IRVIS_OUT": str(draft), "IRVIS_SCRATCH": scratch}
-        environment[datasets.ABSENT] = json.dumps(datasets.absent)
-        for batch in others, last:
-            folder.write(draft / folder.SAVED, records | new)
-            for line in two_at_a_time(
-                delayed(execute)(step, Path(scratch, str(i)), Path.cwd(), environment)
-                for i, step in enumerate(batch, len(new))
-            ):
-                print(line, flush=True)
-            for step in batch:
-                record = folder.read(draft)[step.name]
-                new[step.name] = record | {
-                    "overridden": sorted(step.overrides),
-                    "versions": parallel.versions(),
-                    "source": plan.digest(step.script),
-                    "files": sorted([*record["files"], step.notebook]),
-                }
+        environment = _notebook_environment(len(steps), draft, scratch)
+        for batch in (early_steps + late_steps, ledger_steps):
+            # From this record a notebook learns of its earlier runs, and the ledger of the others.
+            folder.write(draft / folder.SAVED, earlier | new)
+            new |= _run_batch(batch, draft, scratch, environment)
 
-    (draft / folder.SAVED).unlink()
-    (draft / folder.LOCK).unlink(missing_ok=True)
-    folder.put(draft / "claims.csv", ledger.csv(ledger.claims(draft, records | new)))
-    folder.put(draft / "cells.csv", ledger.csv(ledger.cells(draft, records | new)))
+    for working_file in (folder.SAVED, folder.LOCK, folder.FAILED_DOWNLOADS):
+        (draft / working_file).unlink(missing_ok=True)
+    folder.put(draft / "claims.csv", ledger.csv(ledger.claims(draft, earlier | new)))
+    folder.put(draft / "cells.csv", ledger.csv(ledger.cells(draft, earlier | new)))
+    # `move_in` checks this too, but by then the book of the earlier results would be gone.
     owned.refuse_to_overwrite(out, folder.files(new), folder.own_files(out))
-    site.clear(out / "site")  # the book of the earlier results
-    folder.enter(draft, out / folder.RUN, new)
+    site.clear(out / "site")
+    folder.move_in(draft, out / folder.RUN, new)
     failed.forget(out, new)
-    absent = {name: why for record in new.values() for name, why in record["absent"].items()}
-    for why in dict.fromkeys(absent.values()):
-        print(f"Not run: {', '.join(name for name in absent if absent[name] == why)}: {why}.")
+    _print_absent_datasets(new)
+
+
+def _ledger_steps(steps: Sequence[Step], earlier: folder.Records) -> list[Step]:
+    """Return the ledger's step in a list, or no step if it need not run.
+
+    If it is not selected but the folder holds it, it runs with its earlier parameters, since it
+    would otherwise show outdated claims.
+    """
+    selected = [step for step in steps if step.name == LEDGER]
+    if selected or LEDGER not in earlier:
+        return selected
+    record = earlier[LEDGER]
+    overrides = {name: record["parameters"][name] for name in record["overridden"]}
+    return [Step(plan.find(LEDGER), overrides)]
+
+
+def _copy_ledger_inputs(records: folder.Records, out: Path, draft: Path) -> None:
+    """Copy these notebooks' claims, cells and findings from `out` to the draft."""
+    for notebook, record in records.items():
+        for name in record["files"]:
+            if not name.startswith(LEDGER_INPUTS):
+                continue
+            if not (out / name).exists():
+                raise InputError(f"{out / name} is gone; select {notebook} too, to make it again")
+            folder.put(draft / name, (out / name).read_bytes())
+
+
+def _notebook_environment(n_steps: int, draft: Path, scratch: str) -> dict[str, str]:
+    """Return this process's environment variables, with those that direct a notebook added.
+
+    The notebooks that run together share the cores equally, unless the user has set the limits.
+    """
+    cores_each = max(1, cpu_count() // min(n_steps, AT_A_TIME))
+    limits = {"LOKY_MAX_CPU_COUNT": str(cores_each), "NUMBA_NUM_THREADS": str(cores_each)}
+    folders = {"IRVIS_OUT": str(draft), parallel.SCRATCH_VARIABLE: scratch}
+    return limits | dict(os.environ) | folders
+
+
+def _run_batch(
+    steps: Sequence[Step], draft: Path, scratch: str, environment: Mapping[str, str]
+) -> folder.Records:
+    """Run the steps in worker processes, print their progress, and return their records."""
+    pool = Parallel(
+        n_jobs=AT_A_TIME,
+        backend="loky",
+        return_as="generator_unordered",
+        batch_size=1,
+        initializer=end_with_parent,
+    )
+    # A kernel's folder gets a short name, because a socket's path may have only about 100 bytes.
+    homes = [Path(mkdtemp(prefix="", dir=scratch)) for _ in steps]
+    calls = [
+        delayed(execute)(step, home, Path.cwd(), environment)
+        for step, home in zip(steps, homes, strict=True)
+    ]
+    for progress in pool(calls):
+        print(progress, flush=True)
+
+    saved = folder.read(draft)
+    records = {}
+    for step in steps:
+        records[step.name] = saved[step.name] | {
+            "overridden": sorted(step.overrides),
+            "versions": parallel.versions(),
+            "source": plan.digest(step.script),
+            "files": sorted([*saved[step.name]["files"], step.notebook]),
+        }
+    return records
+
+
+def _print_absent_datasets(records: folder.Records) -> None:
+    """Name each data set that a notebook lacked, once, with one line for each reason."""
+    reasons: dict[str, str] = {}
+    for record in records.values():
+        reasons |= record["absent"]
+    names_by_reason = defaultdict(list)
+    for name, reason in reasons.items():
+        names_by_reason[reason].append(name)
+    for reason, names in names_by_reason.items():
+        print(f"Not run: {', '.join(names)}: {reason}.")

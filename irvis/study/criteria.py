@@ -1,24 +1,34 @@
-"""The tests that give every verdict: `exact`, `near`, `holds` and `gain`. Each returns `Evidence`.
+"""The tests that judge a paper's claims. Each returns `Evidence`, and `RULE` sums them up.
 
-Our side is empty, or in `exact` None, where it was not run. It holds NaN where a run failed, and
-then there is no verdict. A control never changes a verdict: it fills the field `tells_apart`.
+- `exact` is for published digits that involve nothing random.
+- `near` is for published numbers that depend on random draws.
+- `holds` and `holds_on` are for statements in words.
+- `gain` is for a claim that one method is better than another.
+
+Our results may be empty (in `exact`, None) because they were not computed, and the verdict is then
+"not run". They may hold NaN because a computation failed, and it is then "no verdict".
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-RESULTS = ["exact", "consistent", "inconclusive", "differs"]  # from agreement to disagreement
-VERDICTS = [*RESULTS, "not tested", "not run", "no verdict"]
-TOLERANCE = 0.05  # of a share, an AUC or an outlier factor, all of which run from 0 to 1
-SPREADS = 2  # the tolerance where the unit is a standard deviation
-LEVEL = 0.05
-MOSTLY = 0.8
+from irvis.study.evidence import FAILED, Evidence
+from irvis.study.evidence import VERDICTS as VERDICTS
+
+# These limits are our choices. Looser ones would pass more wrong answers, and stricter ones would
+# fail more right answers by chance. The controls show how well each test does with them.
+TOLERANCE = 0.05  # the largest distance in a share, an AUC or an outlier factor, all from 0 to 1
+SPREADS = 2  # the largest distance where the unit is a standard deviation
+LEVEL = 0.05  # the significance level of an interval
+MOSTLY = 0.8  # the share of runs in which a statement must be true to pass, or false to fail
 WORTHWHILE = 0.02  # the least gain in AUC, MCC or R² that we would call one
+
+MISMATCHES_SHOWN = 3  # by `exact`, so that its evidence fits in a cell of the ledger
+ROUNDING_SLACK = 1e-9  # relative; so that floating-point error cannot fail a value half-way between
 
 RULE = f"""\
 | Verdict | Rule | A made-up example |
@@ -49,109 +59,45 @@ is a weak one.
 """
 
 
-class Evidence(NamedTuple):
-    """A verdict and what it rests on, all as text. docs/reproduce.md explains the fields."""
+def exact(pairs: Mapping[Hashable, tuple[object, float | str | None]]) -> Evidence:
+    """Judge values that involve nothing random: all of ours must give the published digits.
 
-    verdict: str = "not run"
-    published: str = ""
-    ours: str = ""
-    spread: str = ""
-    criterion: str = ""
-    control: str = ""
-    tells_apart: str = ""
-    doubt: str = ""
+    `pairs` maps each value's name to (published, ours). The published value is text, which keeps
+    its number of digits. Ours is a number, text that must be equal, or None if it was not run.
 
-    def _ipython_display_(self) -> None:
-        """A cell that ends by entering a claim shows nothing."""
-
-    def doubted(self, reason: str) -> "Evidence":
-        """The same, but a mismatch is inconclusive if there is a `reason` why it may be ours."""
-        if not reason or self.verdict not in ("differs", "inconclusive"):
-            return self
-        return self._inconclusive(reason)
-
-    def unless_changed_by(self, choices: Mapping[str, "Evidence"]) -> "Evidence":
-        """The same, but inconclusive if one of our other `choices` gives another verdict.
-
-        Each is the same test under another reasonable choice, and is named so: "λ = 0.1".
-        """
-        if not self.is_result:
-            return self
-        if FAILED in choices.values():
-            return FAILED
-        steps = {
-            name: abs(RESULTS.index(other.verdict) - RESULTS.index(self.verdict))
-            for name, other in choices.items()
-            if other.is_result
-        }
-        if not any(steps.values()):
-            return self
-        furthest = max(steps, key=lambda name: steps[name])
-        other = choices[furthest]
-        return self._inconclusive(f"with {furthest} the verdict is '{other.verdict}': {other.ours}")
-
-    def controlled(self, control: str, tells_apart: bool) -> "Evidence":
-        """The same, with what a `control` scored, and whether the test got that control right."""
-        if not self.is_result:
-            return self
-        return self._replace(control=control, tells_apart="yes" if tells_apart else "no")
-
-    def checked_on(self, at_hand: Collection[str], claimed: Collection[str]) -> "Evidence":
-        """The same, saying how many of the data sets `claimed` were `at_hand`, unless all were."""
-        checked = sum(name in at_hand for name in claimed)
-        if checked == len(claimed) or not self.is_result:
-            return self
-        return self._replace(ours=f"{checked} of {len(claimed)} sets checked: {self.ours}")
-
-    @property
-    def is_result(self) -> bool:
-        """Whether the test ran, and gave numbers."""
-        return self.verdict in RESULTS
-
-    def _inconclusive(self, reason: str) -> "Evidence":
-        doubt = f"{self.doubt}; {reason}" if self.doubt else reason
-        return self._replace(verdict="inconclusive", doubt=doubt)
-
-
-FAILED = Evidence("no verdict", ours="a run failed")
-
-
-def not_tested(reason: str) -> Evidence:
-    """The evidence for a claim that has no test, for a `reason`."""
-    return Evidence("not tested", ours=reason)
-
-
-def any_failed(*results: Any) -> bool:
-    """Whether any of these numbers, truth values or arrays of them holds NaN."""
-    return any(pd.isna(np.asarray(result)).any() for result in results)
-
-
-def exact(pairs: Mapping[Any, tuple[Any, Any]]) -> Evidence:
-    """Values that a paper determines fully: {name: (printed, as text; ours, a number or text)}."""
-    ran = {name: (str(a), b) for name, (a, b) in pairs.items() if b is not None}
-    if any_failed(*(ours for _, ours in ran.values())):
+    >>> exact({"a": ("0.24", 0.2424), "b": ("0.50", 0.52)}).ours
+    '1 of 2 match; b: 0.52, not 0.50'
+    """
+    computed = {name: ours for name, (_, ours) in pairs.items() if ours is not None}
+    if any_failed(*computed.values()):
         return FAILED
-    wrong = []
-    for name, (printed, ours) in ran.items():
-        if not isinstance(ours, str):
-            ours = printed if rounds_to(ours, printed) else f"{ours:.{_places(printed)}f}"
-        if ours != printed:
-            wrong.append(f"{name}: {ours}, not {printed}")
-    absent = f"{len(pairs) - len(ran)} not run" if len(ran) < len(pairs) else ""
-    found = Evidence("not run", f"{len(pairs)} values", "", absent, "all give the published digits")
-    if not ran:
-        return found
-    tally = f"{len(ran) - len(wrong)} of {len(ran)} match"
-    if absent:
-        tally += f", with {len(pairs) - len(ran)} of the {len(pairs)} values not run"
-    return found._replace(
-        verdict="differs" if wrong else "exact", ours="; ".join([tally, *wrong[:3]])
+    n_not_run = len(pairs) - len(computed)
+    evidence = Evidence(
+        published=f"{len(pairs)} values",
+        spread=f"{n_not_run} not run" if n_not_run else "",
+        criterion="all give the published digits",
+    )
+    if not computed:
+        return evidence
+
+    mismatches = []
+    for name, value in computed.items():
+        published = str(pairs[name][0])
+        ours = _written_like(published, value)
+        if ours != published:
+            mismatches.append(f"{name}: {ours}, not {published}")
+    tally = f"{len(computed) - len(mismatches)} of {len(computed)} match"
+    if n_not_run:
+        tally += f", with {n_not_run} of the {len(pairs)} values not run"
+    return evidence.with_fields(
+        verdict="differs" if mismatches else "exact",
+        ours="; ".join([tally, *mismatches[:MISMATCHES_SHOWN]]),
     )
 
 
 def near(
-    printed: ArrayLike,
-    runs: Any,
+    published: ArrayLike,
+    runs: ArrayLike,
     controls: Iterable[ArrayLike],
     control: str,
     unit: str,
@@ -159,92 +105,187 @@ def near(
     other_runs: Iterable[ArrayLike] = (),
     tolerance: float = TOLERANCE,
 ) -> Evidence:
-    """Judge a published list or table by its distance from ours, in the `unit` of its numbers.
+    """Judge a published list or table by its `distance` from our runs.
 
-    `runs` has one like `printed` for each repeat, and `other_runs` more of them, made with other
-    reasonable settings. `controls` are wrong answers of that shape, and `control` names them.
+    It is consistent if the mean of our runs is near it, and differs if no single run is.
+
+    Parameters
+    ----------
+    published : array of shape (n,) or (n, m)
+        The paper's numbers.
+    runs : array of shape (n_repeats, *published.shape)
+        Our numbers in each repeat of the experiment.
+    controls : arrays of the shape of `published`
+        Negative controls: deliberately wrong answers, none of which should come near.
+    control, unit : str
+        What the ledger calls the controls, and the unit of the numbers.
+    other_runs : arrays of the shape of `published`
+        Runs with other reasonable settings. They count as single runs, but not in the mean.
+    tolerance : float
+        The largest distance that counts as near.
     """
+    size = f"{np.size(published)} values"
     criterion = f"a distance in {unit} of at most {tolerance:g}"
     if not np.size(runs):
-        return Evidence(published=f"{np.size(printed)} values", criterion=criterion)
+        return Evidence(published=size, criterion=criterion)
     controls = list(controls)
     other_runs = list(other_runs)
-    if any_failed(printed, runs, *other_runs, *controls):
+    if any_failed(published, runs, *other_runs, *controls):
         return FAILED
-    repeats = np.asarray(runs, float).reshape(-1, *np.shape(printed))
-    of_mean = distance(printed, repeats.mean(axis=0))
-    of_nearest = min(distance(printed, run) for run in [*repeats, *other_runs])
-    spread = distance(repeats.std(axis=0, ddof=min(len(repeats) - 1, 1)), 0)
-    found = Evidence(
-        verdict=_verdict(passes=of_mean <= tolerance, fails=of_nearest > tolerance),
-        published=f"{np.size(printed)} values",
-        ours=f"distance {of_mean:.3f} (of our nearest run, {of_nearest:.3f})",
+
+    repeats = np.asarray(runs, float).reshape(-1, *np.shape(published))
+    to_mean = distance(published, repeats.mean(axis=0))
+    to_nearest = min(distance(published, run) for run in [*repeats, *other_runs])
+    spread = distance(repeats.std(axis=0, ddof=1), 0) if len(repeats) > 1 else 0.0
+    evidence = Evidence(
+        verdict=_verdict(passes=to_mean <= tolerance, fails=to_nearest > tolerance),
+        published=size,
+        ours=f"distance {to_mean:.3f} (of our nearest run, {to_nearest:.3f})",
         spread=f"{spread:.3f}",
         criterion=criterion,
     )
-    if found.verdict == "inconclusive":
-        found = found._replace(doubt="another draw or another setting of ours comes near enough")
+    if evidence.verdict == "inconclusive":
+        evidence = evidence.doubted("another draw or another setting of ours comes near enough")
     if not controls:
-        return found
-    of_control = min(distance(printed, each) for each in controls)
-    return found.controlled(f"{control}: distance {of_control:.3f}", of_control > tolerance)
+        return evidence
+    to_control = min(distance(published, wrong_answer) for wrong_answer in controls)
+    return evidence.controlled(f"{control}: distance {to_control:.3f}", to_control > tolerance)
 
 
 def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
-    """A claim in words: whether it is true, once or in each run.
+    """Judge a statement by whether it is true: `truth` is one truth value, or one for each run.
 
-    `of_others` is the control: whether it would be, with each other method in its subject's place.
+    `of_others` is the negative control: whether the statement would be true of each other method.
+    The test judges it correctly if that is so for fewer than half of them.
+
+    >>> holds([True, True, False]).verdict
+    'inconclusive'
     """
     if not np.size(truth):
         return Evidence(published="stated")
     if any_failed(truth, of_others):
         return FAILED
-    own = np.ravel(truth).astype(bool)
-    found = Evidence(
-        verdict=_verdict(passes=own.mean() >= MOSTLY, fails=(~own).mean() >= MOSTLY),
-        published="stated",
-        ours=f"true in {own.sum()} of {own.size} runs" if own.size > 1 else str(own[0]).lower(),
-    )
+    is_true = np.ravel(truth).astype(bool)
+    if is_true.size > 1:
+        ours = f"true in {is_true.sum()} of {is_true.size} runs"
+    else:
+        ours = str(is_true[0]).lower()
+    verdict = _verdict(passes=is_true.mean() >= MOSTLY, fails=(~is_true).mean() >= MOSTLY)
+    evidence = Evidence(verdict, published="stated", ours=ours)
     others = np.ravel(of_others)
     if not others.size:
-        return found
+        return evidence
     control = f"also true of {others.sum()} of {others.size} other methods"
-    return found.controlled(control, others.mean() < 0.5)
+    return evidence.controlled(control, others.sum() < others.size / 2)
 
 
 def holds_on(truths: Sequence[bool], *, most: bool = False) -> Evidence:
-    """A claim about all data sets, or about `most` of them, from whether it is true of each."""
-    true = sum(truths)
-    enough = true > len(truths) / 2 if most else true == len(truths)
-    return holds(enough)._replace(ours=f"true on {true} of {len(truths)} data sets")
+    """Judge a statement about all data sets, or with `most` about more than half of them.
+
+    `truths` says for each data set whether the statement is true of it.
+    """
+    n_true = sum(truths)
+    enough = n_true > len(truths) / 2 if most else n_true == len(truths)
+    return holds(enough).with_fields(ours=f"true on {n_true} of {len(truths)} data sets")
 
 
-def as_evidence(found: Any) -> Evidence:
-    return found if isinstance(found, Evidence) else holds(found)
+def gain(gains: ArrayLike, unit: str, control: tuple[str, ArrayLike] | None = None) -> Evidence:
+    """Judge a claim that a method is better, from its gain over the other on each data set.
 
-
-def gain(gains: Any, unit: str, control: tuple[str, Any] | None = None) -> Evidence:
-    """A claim of being better, from the gain on each data set.
-
-    `control` names a gain that is surely real, to show whether the test could detect one.
+    It is consistent if the `interval` of the mean gain lies above 0, and otherwise differs if the
+    interval stays below `WORTHWHILE`. `control` is a positive control, (its name, its gains): a
+    gain that is surely real, and that the test should therefore detect.
     """
     criterion = f"the interval of the mean gain in {unit} lies above 0"
-    if not len(gains):
+    n_sets = np.size(gains)
+    if not n_sets:
         return Evidence(published="stated", criterion=criterion)
-    if any_failed(gains, control[1] if control else ()):
+    if any_failed(gains):
         return FAILED
     low, high = interval(gains)
-    found = Evidence(
+    evidence = Evidence(
         verdict=_verdict(passes=low > 0, fails=high < WORTHWHILE),
         published="stated",
-        ours=_with_interval(gains),
-        spread=f"{len(gains)} data sets",
+        ours=_mean_with_interval(gains),
+        spread=f"{n_sets} data sets",
         criterion=criterion,
     )
     if control is None:
-        return found
+        return evidence
     name, real_gains = control
-    return found.controlled(f"{name}: {_with_interval(real_gains)}", interval(real_gains)[0] > 0)
+    if any_failed(real_gains):
+        return FAILED
+    real_low, _ = interval(real_gains)
+    return evidence.controlled(f"{name}: {_mean_with_interval(real_gains)}", real_low > 0)
+
+
+def not_tested(reason: str) -> Evidence:
+    """Return the evidence for a claim that has no test, for the given reason."""
+    return Evidence("not tested", ours=reason)
+
+
+def as_evidence(result: Evidence | ArrayLike) -> Evidence:
+    """Return evidence as it is, and judge truth values by `holds`."""
+    return result if isinstance(result, Evidence) else holds(result)
+
+
+def any_failed(*results: ArrayLike) -> bool:
+    """Return whether any of these numbers, truth values or arrays of them holds NaN."""
+    return any(pd.isna(np.asarray(result)).any() for result in results)
+
+
+def distance(one: ArrayLike, other: ArrayLike) -> float:
+    """Return the root mean square difference of two lists, or the largest by column of two tables.
+
+    >>> distance([[0, 0], [0, 0]], [[1, 3], [1, 3]])
+    3.0
+    """
+    squares = (np.asarray(one, float) - np.asarray(other, float)) ** 2
+    return float(np.sqrt(squares.mean(axis=0)).max())
+
+
+def interval(gains: ArrayLike) -> tuple[float, float]:
+    """Return Student's confidence interval, (low, high), for the mean of one gain per data set.
+
+    A single gain says nothing about their spread, so its interval is unbounded.
+    """
+    values = np.asarray(gains, float)
+    n = len(values)
+    if n <= 1:
+        return -np.inf, np.inf
+    # This is `scipy.stats.t.ppf`, without the time that importing scipy.stats takes.
+    t_quantile = stdtrit(n - 1, 1 - LEVEL / 2)
+    margin = t_quantile * values.std(ddof=1) / n**0.5
+    return values.mean() - margin, values.mean() + margin
+
+
+def rounding(published: str) -> float:
+    """Return how far a number can lie from its published digits: half a unit of the last place.
+
+    >>> rounding("0.24")
+    0.005
+    """
+    return 0.5 * 10.0 ** -_decimal_places(published)
+
+
+def rounds_to(value: ArrayLike, published: str) -> np.ndarray:
+    """Return whether a number, or each of an array, gives the published digits when rounded."""
+    error = np.abs(np.asarray(value) - float(published))
+    return error <= rounding(published) * (1 + ROUNDING_SLACK)
+
+
+def _written_like(published: str, ours: float | str) -> str:
+    """Return our value as text, with as many decimal places as the published one."""
+    if isinstance(ours, str):
+        return ours
+    if rounds_to(ours, published):
+        return published
+    return f"{ours:.{_decimal_places(published)}f}"
+
+
+def _decimal_places(number: str) -> int:
+    _, _, decimals = number.partition(".")
+    return len(decimals)
 
 
 def _verdict(passes: bool, fails: bool) -> str:
@@ -253,35 +294,6 @@ def _verdict(passes: bool, fails: bool) -> str:
     return "differs" if fails else "inconclusive"
 
 
-def _with_interval(gains: Any) -> str:
+def _mean_with_interval(gains: ArrayLike) -> str:
     low, high = interval(gains)
-    return f"{np.mean(gains):+.3f} ({low:+.3f} to {high:+.3f})"
-
-
-def _places(printed: str) -> int:
-    return len(printed.partition(".")[2])
-
-
-def rounding(printed: str) -> float:
-    """How far a number can lie from its printed digits: half a unit of their last place."""
-    return 0.5 * 10.0 ** -_places(printed)
-
-
-def rounds_to(value: ArrayLike, printed: str) -> np.ndarray:
-    """Whether a number gives the printed digits."""
-    return np.abs(np.asarray(value) - float(printed)) <= rounding(printed) * (1 + 1e-9)
-
-
-def distance(one: ArrayLike, other: ArrayLike) -> float:
-    """The root mean square difference, or of two tables the largest in any column."""
-    squares = (np.asarray(one, float) - np.asarray(other, float)) ** 2
-    return float(np.sqrt(squares.mean(axis=0)).max())
-
-
-def interval(gains: ArrayLike) -> tuple[float, float]:
-    """Student's interval for the mean gain, with the data set as the unit."""
-    x = np.asarray(gains, float)
-    if len(x) < 2:
-        return -np.inf, np.inf
-    margin = stdtrit(len(x) - 1, 1 - LEVEL / 2) * x.std(ddof=1) / len(x) ** 0.5
-    return x.mean() - margin, x.mean() + margin
+    return f"{np.asarray(gains, float).mean():+.3f} ({low:+.3f} to {high:+.3f})"

@@ -7,7 +7,6 @@ Loading a data set takes three steps:
 3. `_select_table` keeps the rows and columns that the paper uses.
 """
 
-import json
 import os
 import tomllib
 from collections.abc import Iterable
@@ -64,8 +63,6 @@ REGISTRY = {
 used: dict[str, str | None] = {}
 #: For each data set that could not be loaded, the reason.
 absent: dict[str, str] = {}
-# In this variable the pipeline tells its notebooks, as JSON, which downloads have failed already.
-ABSENT = "IRVIS_ABSENT"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -275,8 +272,6 @@ def locate(name: str) -> Path:
         return users_file
     if entry.bundled:
         return BUNDLED / f"{name}.csv"
-    if reason := json.loads(os.environ.get(ABSENT, "{}")).get(name):
-        raise Unavailable(reason)
     cached_file = cache_folder() / "data" / name / entry.file
     return fetch(entry.urls, partial(is_copy_of, entry), cached_file)
 

@@ -1,4 +1,9 @@
-"""The map of claims: what the papers say, what we find, and by which criterion we compare them."""
+"""The ledger: a table of the papers' claims, each with our verdict and the evidence for it.
+
+Each notebook saves its own part, as claims/<notebook>.csv in the output folder. It may also save
+*cells*, which are single published numbers beside ours, and *findings*, which are conclusions of
+our own. This module gathers those parts and lays them out for reading.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,19 +14,41 @@ import pandas as pd
 
 from irvis.paths import RESULTS, output_folder
 from irvis.study import folder
-from irvis.study.criteria import VERDICTS
+from irvis.study.evidence import VERDICTS
 from irvis.study.paper_table import PaperTable
 
-# docs/reproduce.md explains the columns.
+#: The columns of claims.csv, which docs/reproduce.md explains.
 CLAIMS = [
-    *("paper", "item", "claim", "published", "ours", "spread", "verdict", "notebook"),
-    *("reading", "criterion", "control", "exhibit", "caption", "tells_apart", "doubt"),
+    "paper",
+    "item",  # the place in the paper, such as "Table 4"
+    "claim",
+    "published",
+    "ours",
+    "spread",
+    "verdict",
+    "notebook",
+    "reading",  # which interpretation of the paper was tested, if there are several
+    "criterion",
+    "control",
+    "exhibit",  # the anchor of our table or figure that shows the evidence
+    "caption",
+    "tells_apart",
+    "doubt",
 ]
+#: The columns of cells.csv.
 CELLS = [
-    *("paper", "item", "reading", "dataset", "row", "column"),
-    *("published", "ours", "spread", "notebook"),
+    "paper",
+    "item",
+    "reading",
+    "dataset",
+    "row",
+    "column",
+    "published",
+    "ours",
+    "spread",
+    "notebook",
 ]
-# What the items are about that hold several claims, and have no caption.
+#: Titles for the items that hold several claims and have no caption.
 SUBJECTS = {
     "Example 3.6": "The worked example",
     "Section 6": "The ranks and their test",
@@ -30,67 +57,106 @@ SUBJECTS = {
 }
 
 
+class Finding(NamedTuple):
+    """A conclusion of our own, in Markdown, and the notebook that reached it."""
+
+    notebook: str
+    text: str
+
+
+class Item(NamedTuple):
+    """A table, figure or section of a paper, with the ledger's rows about it."""
+
+    title: str
+    verdict_counts: dict[str, int]
+    claims: pd.DataFrame
+
+
+class Run(NamedTuple):
+    """What the ledger's notebook shows of one run of the pipeline."""
+
+    source: str  # which run it is, in words
+    claims: pd.DataFrame
+    findings: list[Finding]
+    by_earlier_rules: list[str]  # see `judged_by_earlier_rules`
+
+
+def latest(reader: str) -> Run:
+    """Return the run in the folder IRVIS_OUT or, if that has no claims, the committed run.
+
+    `reader` is the notebook that asks. Its own earlier results in the folder are left out.
+    """
+    out = output_folder()
+    if out:
+        records = {name: record for name, record in folder.read(out).items() if name != reader}
+        table = claims(out, records)
+        if len(table):
+            return Run("this run", table, findings(out, records), judged_by_earlier_rules(out))
+    table = read([RESULTS / "claims.csv"])
+    return Run("the committed run", table, findings(RESULTS, folder.read(RESULTS)), [])
+
+
 def csv(table: pd.DataFrame) -> str:
+    """Return claims or cells as CSV, with twelve digits, which hides floating-point noise."""
     return table.to_csv(index=False, float_format="%.12g", lineterminator="\n")
 
 
 def read(files: Iterable[Path], columns: list[str] = CLAIMS) -> pd.DataFrame:
-    """Files as one table of text. Columns that an earlier release did not write are empty."""
+    """Return CSV files as one table of text. Any of the `columns` that a file lacks is empty."""
     parts = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
     return pd.concat([pd.DataFrame(columns=columns), *parts], ignore_index=True).fillna("")
 
 
 def claims(out: Path, records: folder.Records) -> pd.DataFrame:
-    """A folder's claims, each with the parameters that were overridden in its notebook."""
+    """Return the claims that the notebooks in `records` saved in the folder `out`.
+
+    A further column, `overridden`, lists the parameters that were changed in a claim's notebook.
+    """
     table = read(out / "claims" / f"{name}.csv" for name in sorted(records))
-    overridden = {name: ", ".join(each.get("overridden", [])) for name, each in records.items()}
+    overridden = {name: ", ".join(record.get("overridden", [])) for name, record in records.items()}
     return table.assign(overridden=table["notebook"].map(overridden))
 
 
 def cells(out: Path, records: folder.Records) -> pd.DataFrame:
-    return read((out / f for f in sorted(folder.files(records)) if f.startswith("cells/")), CELLS)
+    """Return the cells that the notebooks in `records` saved in the folder `out`."""
+    names = sorted(name for name in folder.files(records) if name.startswith("cells/"))
+    return read([out / name for name in names], CELLS)
 
 
-class Run(NamedTuple):
-    """What the ledger shows of a run."""
-
-    source: str  # which run it is, in words
-    claims: pd.DataFrame
-    findings: list[tuple[str, str]]
-    by_earlier_rules: list[str]
-
-
-def latest(reader: str) -> Run:
-    """The output folder's run without the notebook `reader` or, if none, the committed run."""
-    if out := output_folder():
-        others = {name: each for name, each in folder.read(out).items() if name != reader}
-        if len(made := claims(out, others)):
-            return Run("this run", made, findings(out, others), judged_by_earlier_rules(out))
-    committed = read([RESULTS / "claims.csv"])
-    return Run("the committed run", committed, findings(RESULTS, folder.read(RESULTS)), [])
-
-
-def findings(out: Path, records: folder.Records) -> list[tuple[str, str]]:
-    """A folder's findings in the order of their files: each one's notebook, and its text."""
-    notebook_of = {file: name for name in records for file in records[name]["files"]}
-    files = sorted(file for file in notebook_of if file.startswith("findings/"))
-    return [(notebook_of[file], (out / file).read_text("utf-8").strip()) for file in files]
+def findings(out: Path, records: folder.Records) -> list[Finding]:
+    """Return the findings that the notebooks in `records` saved in `out`, sorted by file name."""
+    by_file = {}
+    for notebook, record in records.items():
+        for name in record["files"]:
+            if name.startswith("findings/"):
+                by_file[name] = Finding(notebook, (out / name).read_text("utf-8").strip())
+    return [by_file[name] for name in sorted(by_file)]
 
 
 def judged_by_earlier_rules(out: Path) -> list[str]:
-    """The notebooks whose claims in the folder `out` were written by an earlier release."""
-    files = {name: out / "claims" / f"{name}.csv" for name in sorted(folder.read(out))}
-    tables = {name: pd.read_csv(file) for name, file in files.items() if file.exists()}
-    return [name for name, table in tables.items() if len(table) and "tells_apart" not in table]
+    """Return the notebooks whose claims in the folder `out` an earlier release of irvis judged.
+
+    Their files are known by the lack of the column `tells_apart`.
+    """
+    notebooks = []
+    for notebook in sorted(folder.read(out)):
+        file = out / "claims" / f"{notebook}.csv"
+        if file.exists():
+            table = pd.read_csv(file)
+            if len(table) and "tells_apart" not in table:
+                notebooks.append(notebook)
+    return notebooks
 
 
 def form(claims: pd.DataFrame, caption: str) -> PaperTable:
-    """Claims as a table to read, without the columns that are empty. Each links to its exhibit."""
+    """Lay claims out as a table to read, without empty columns. Each links to its exhibit."""
 
     def labelled(label: str, column: str) -> pd.Series:
-        return (f"{label}: " + claims[column] + ". ").where(claims[column] != "", "")
+        """Return "label: text. " for each claim, or "" where the column has no text."""
+        sentences = f"{label}: " + claims[column] + ". "
+        return sentences.where(claims[column] != "", "")
 
-    shown = pd.DataFrame(
+    table = pd.DataFrame(
         {
             "claim": claims["item"] + ": " + claims["claim"],
             "verdict": claims["verdict"],
@@ -101,32 +167,47 @@ def form(claims: pd.DataFrame, caption: str) -> PaperTable:
             + labelled("Control", "control"),
         }
     )
+    has_text = (table != "").any()
     links = claims["notebook"] + ".ipynb#" + claims["exhibit"]
-    return PaperTable(
-        shown.loc[:, (shown != "").any()].reset_index(drop=True), caption, links=[*links]
-    )
+    return PaperTable(table.loc[:, has_text].reset_index(drop=True), caption, links=list(links))
 
 
-def by_item(claims: pd.DataFrame, paper: str) -> Iterator[tuple[str, dict, pd.DataFrame]]:
-    """A paper's tables, figures and other items: each one's title, count of verdicts, and claims.
+def by_item(claims: pd.DataFrame, paper: str) -> Iterator[Item]:
+    """Yield a paper's claims item by item: its tables, then its figures, then all the rest."""
+    of_paper = claims[claims["paper"] == paper]
+    for item in sorted(set(of_paper["item"]), key=_reading_order):
+        rows = of_paper[of_paper["item"] == item]
+        yield Item(_title(item, rows), count_verdicts(rows), rows)
 
-    The title is our caption for the item, if it has one, or else its only claim or its subject.
+
+def _reading_order(item: str) -> tuple[int, str, list[int], str]:
+    """Return the key by which items are sorted.
+
+    >>> sorted(["Section 6", "Fig. 1", "Table 10", "Table 9"], key=_reading_order)
+    ['Table 9', 'Table 10', 'Fig. 1', 'Section 6']
     """
+    first_kinds = ["Table", "Fig."]
+    kind = item.split()[0]
+    rank = first_kinds.index(kind) if kind in first_kinds else len(first_kinds)
+    numbers = [int(digits) for digits in re.findall(r"\d+", item)]
+    return rank, kind, numbers, item  # The Roman numerals I to VIII sort correctly as text.
 
-    def place(item: str) -> tuple:
-        kind, numbers = item.split()[0], [*map(int, re.findall(r"\d+", item))]
-        return kind != "Table", kind != "Fig.", kind, numbers, item  # I to VIII sort as text
 
-    items = dict(list(claims[claims["paper"] == paper].groupby("item")))
-    for item in sorted(items, key=place):
-        rows = items[item]
-        own = (caption for caption in rows["caption"] if caption.startswith(f"{item}. "))
-        subject = rows["claim"].iloc[0] if len(rows) == 1 else SUBJECTS.get(item)
-        title = next(own, f"{item}. {subject}" if subject else item)
-        yield title, count_verdicts(rows), rows
+def _title(item: str, claims: pd.DataFrame) -> str:
+    """Return our caption for an item or, failing that, its only claim or its subject."""
+    for caption in claims["caption"]:
+        if caption.startswith(f"{item}. "):
+            return caption
+    subject = claims["claim"].iloc[0] if len(claims) == 1 else SUBJECTS.get(item)
+    return f"{item}. {subject}" if subject else item
 
 
 def count_verdicts(claims: pd.DataFrame) -> dict[str, int]:
-    """How many claims have each verdict. Those that only an earlier release gave come last."""
+    """Return how many claims have each verdict that occurs, in the order of `VERDICTS`.
+
+    A verdict that only an earlier release gave comes last.
+    """
     counts = claims["verdict"].value_counts()
-    return {name: counts[name] for name in [*VERDICTS, *counts.index] if name in counts}
+    known = [verdict for verdict in VERDICTS if verdict in counts]
+    unknown = [verdict for verdict in counts.index if verdict not in VERDICTS]
+    return {verdict: counts[verdict] for verdict in known + unknown}

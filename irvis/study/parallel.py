@@ -1,11 +1,12 @@
-"""Experiments' jobs in parallel, through joblib."""
+"""Run an experiment's jobs through joblib: one at a time, in parallel, or on a Dask cluster."""
 
 import os
 import platform
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
+from typing import TypeVar
 
 import joblib
 from joblib.parallel import get_active_backend
@@ -14,64 +15,122 @@ from tqdm import tqdm
 from irvis.errors import InputError
 from irvis.paths import PACKAGE
 
+#: The packages whose versions can change a result.
 LIBRARIES = [
-    *("irvis", "numpy", "pandas", "scipy", "scikit-learn", "numba", "matplotlib", "joblib"),
+    "irvis",
+    "numpy",
+    "pandas",
+    "scipy",
+    "scikit-learn",
+    "numba",
+    "matplotlib",
+    "joblib",
     "papermill",
 ]
+#: The environment variable in which `irvis reproduce` names the folder for `run_once`. It is no
+#: argument, because it has to reach every call of `irvis.compare` in every notebook's process.
+SCRATCH_VARIABLE = "IRVIS_SCRATCH"
+# A wrong address should fail soon, whereas a cluster that is starting needs time for its workers.
+CONNECT_SECONDS = 10
+FIRST_WORKER_SECONDS = 60
+
+Key = TypeVar("Key", bound=Hashable)
+Result = TypeVar("Result")
 
 
-def run(function: Callable, jobs: Mapping, label: str = "") -> dict:
-    """`function(*job)` under each job's key. With a label, progress is shown.
+def run(
+    function: Callable[..., Result], jobs: Mapping[Key, Sequence[object]], label: str = ""
+) -> dict[Key, Result]:
+    """Call `function(*arguments)` for each job, and return the results under the jobs' keys.
 
-    Jobs run one at a time, so that their seconds compare, unless `joblib.parallel_config` names a
-    backend or a number of jobs.
+    The jobs run one at a time, so that their timings are comparable, unless IRVIS_DASK or
+    `joblib.parallel_config` says otherwise. With a `label`, a progress bar is shown.
+
+    >>> run(pow, {"square": (3, 2), "cube": (3, 3)})
+    {'square': 9, 'cube': 27}
     """
     with workers():
-        backend, chosen = get_active_backend()
-        shown = tqdm(jobs.values(), label, leave=False, disable=not (label and jobs))
-        calls = (partial(function, *job) for job in shown)
-        # A backend that nobody named would yield to a wish for threads.
-        named = get_active_backend("threads")[0] is backend and not backend.nesting_level
-        if named and hasattr(backend, "client"):  # joblib sends nothing to a one-thread cluster
-            results = backend.client.gather([backend.client.submit(c, pure=False) for c in calls])
-        else:
-            results = joblib.Parallel(chosen or (-1 if named else 1))(
-                joblib.delayed(c)() for c in calls
-            )
+        progress = tqdm(jobs.values(), label, leave=False, disable=not (label and jobs))
+        results = _call_all(partial(function, *arguments) for arguments in progress)
     return dict(zip(jobs, results, strict=True))
 
 
-@joblib.Memory(os.environ.get("IRVIS_SCRATCH"), verbose=0).cache(ignore=["jobs"])
-def run_once(function: Callable, jobs: Mapping, label: str, keys: list) -> dict:
-    """`run`, but once for all notebooks of a run of the chain. The `keys` must determine the jobs.
+def _call_all(calls: Iterable[Callable[[], Result]]) -> list[Result]:
+    """Return the result of each call, computed where joblib's settings say."""
+    backend, n_jobs = get_active_backend()
+    is_inside_a_job = bool(backend.nesting_level)
+    if hasattr(backend, "client") and not is_inside_a_job:
+        # Only Dask's backend has a client. We submit to it ourselves, because joblib would keep
+        # the jobs in this process if the cluster had a single thread.
+        futures = [backend.client.submit(call, pure=False) for call in calls]
+        return backend.client.gather(futures)
+    # A backend that is chosen without a number of jobs gets all cores. Only joblib's default
+    # backend gives way to a preference for threads, which tells the two apart.
+    is_chosen = get_active_backend(prefer="threads")[0] is backend and not is_inside_a_job
+    n_jobs = n_jobs or (-1 if is_chosen else 1)
+    return joblib.Parallel(n_jobs)(joblib.delayed(call)() for call in calls)
 
-    The results' folder ends with that run, so none is served to other code. Elsewhere it has none.
+
+def run_once(
+    function: Callable[..., Result],
+    jobs: Mapping[Key, Sequence[object]],
+    label: str,
+    keys: list[Key],
+) -> dict[Key, Result]:
+    """Do as `run` does, but reuse the results if another notebook of the pipeline has them.
+
+    Five notebooks need the same runs of the outlier paper's methods, and sharing them saves about
+    45 s of CPU time. Results are looked up by the function, the label and `keys`, which must
+    therefore determine the jobs. Hashing the jobs themselves, with their tables, would be slow.
+
+    The results are kept in the folder that `SCRATCH_VARIABLE` names. `irvis reproduce` deletes it
+    at its end, so no result outlives the code that made it. Without the variable, this is `run`.
     """
+    scratch = os.environ.get(SCRATCH_VARIABLE)
+    if not scratch:
+        return run(function, jobs, label)
+    cached = joblib.Memory(scratch, verbose=0).cache(_run_with_keys, ignore=["jobs"])
+    return cached(function, jobs, label, keys)
+
+
+def _run_with_keys(
+    function: Callable[..., Result],
+    jobs: Mapping[Key, Sequence[object]],
+    label: str,
+    keys: list[Key],
+) -> dict[Key, Result]:
+    """Call `run`. `keys` is an argument only so that joblib's cache hashes it."""
     return run(function, jobs, label)
 
 
 @contextmanager
 def workers() -> Iterator[None]:
-    """Send joblib's jobs to the Dask cluster that IRVIS_DASK names, if it names one."""
-    if not (address := os.environ.get("IRVIS_DASK")):
+    """Within this block, send joblib's jobs to the Dask cluster at IRVIS_DASK, if that is set.
+
+    Raises `InputError` if Dask is not installed, or if the workers run other code than we do.
+    """
+    address = os.environ.get("IRVIS_DASK")
+    if not address:
         yield
         return
     try:
         from distributed import Client
     except ImportError:
         raise InputError('a Dask cluster needs the dask extra: pip install ".[dask]"') from None
-    with Client(address, timeout=10) as client, joblib.parallel_config("dask"):
-        client.wait_for_workers(1, timeout=60)
-        if set(client.run(fingerprint).values()) != {fingerprint()}:
+    with Client(address, timeout=CONNECT_SECONDS) as client, joblib.parallel_config("dask"):
+        client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        workers_fingerprints = set(client.run(fingerprint).values())
+        if workers_fingerprints != {fingerprint()}:
             raise InputError(f"the workers at {address} have other versions of irvis or a library")
         yield
 
 
 def versions() -> dict[str, str]:
+    """Return the versions of Python and of the `LIBRARIES`, by name."""
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
 def fingerprint() -> str:
-    """A hash of irvis's code and of the `versions`."""
+    """Return a hash of irvis's code and of the `versions`, leaving out a wheel's notebooks."""
     code = [file.read_bytes() for file in PACKAGE.rglob("*.py") if "_bundle" not in file.parts]
     return joblib.hash([versions(), sorted(code)])

@@ -1,48 +1,59 @@
-"""The numbers that the papers print."""
+"""The numbers that the two papers publish, read from data/published/."""
 
 from functools import cache
-from typing import Any
 
 import pandas as pd
 
 from irvis.paths import DATA
 
 
-def numbers(name: str, **options: Any) -> pd.DataFrame:
-    """data/published/<name>.csv, to compute with. `options` go to `read_csv`."""
+def numbers(name: str, **options: object) -> pd.DataFrame:
+    """Return data/published/<name>.csv as numbers to compute with. `options` go to `read_csv`."""
     return pd.read_csv(DATA / "published" / f"{name}.csv", **options)
 
 
 def read(name: str) -> pd.DataFrame:
-    """The same table as text, so that each number keeps its printed digits."""
+    """Return data/published/<name>.csv as text, so that each number keeps its published digits."""
     return numbers(name, dtype=str, keep_default_na=False)
 
 
 def table_1() -> pd.DataFrame:
-    """The outlier paper's Table 1, on which Example 3.6 works."""
+    """Return the outlier paper's Table 1, the small table with missing values of Example 3.6."""
     return numbers("example", index_col="object", na_values="*")
 
 
+def sets() -> pd.DataFrame:
+    """Return the outlier paper's Table 3, which describes its data sets, with a row for each.
+
+    Further columns give each one's threshold `mu`, whether it `has_gaps`, its number of
+    `outliers`, and which of the paper's tables and figure panels show its results.
+    """
+    table = numbers("datasets").set_index("dataset")
+    outliers = table["objects"] * table["outlier_pct"] / 100
+    return table.assign(outliers=outliers.round().astype(int))
+
+
 def auc() -> pd.DataFrame:
-    """The outlier paper's Table 18: a row per data set in Table 3's order, a column per method."""
-    table = numbers("auc").pivot_table("auc", "dataset", "method", sort=False)
+    """Return the AUCs of the outlier paper's Table 18: a row per data set, a column per method.
+
+    The rows are in the order of Table 3.
+    """
+    table = numbers("auc").pivot_table("auc", index="dataset", columns="method", sort=False)
     return table.loc[sets().index].rename_axis(columns=None)
 
 
 def found() -> dict[str, pd.DataFrame]:
-    """The outlier paper's Tables 5 to 16: for each set, a row per depth and a column per method."""
-    return {name: table.copy() for name, table in _found().items()}
+    """Return the outlier paper's Tables 5 to 16, by data set.
+
+    Each has a row per value of k and a column per method. A cell is the number of true outliers
+    among the k rows that the method scores highest.
+    """
+    return {name: table.copy() for name, table in _detection_tables().items()}
 
 
-@cache
-def _found() -> dict[str, pd.DataFrame]:
+@cache  # Notebooks call `found` in loops, and pivoting twelve tables is slow.
+def _detection_tables() -> dict[str, pd.DataFrame]:
     return {
-        str(name): cells.pivot_table("found", "top_k", "method", sort=False)
+        str(name): cells.pivot_table("found", index="top_k", columns="method", sort=False)
         for name, cells in numbers("detection").groupby("dataset", sort=False)
     }
-
-
-def sets() -> pd.DataFrame:
-    """Table 3's numbers, with each set's μ, `has_gaps`, outliers, table number and panel."""
-    table = numbers("datasets").set_index("dataset")
-    return table.assign(outliers=table.eval("objects * outlier_pct / 100").round().astype(int))

@@ -1,19 +1,18 @@
-"""One transfer over HTTP, and our own description of its failure.
+"""Download one URL over HTTP, and describe a failure in our own words.
 
-That description enters run.json, which people publish. So it follows from the kind of error alone:
-a library's text may quote a proxy's address, password included.
+The description is stored in run.json, which people publish. It therefore follows from the type of
+the error alone, since the error's text may quote a proxy's address, password included.
 """
 
 import sys
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import requests
 from tqdm import tqdm
 
-CHUNK_BYTES = 65_536
-# Our description of each kind of error. The first that fits is taken.
+CHUNK_BYTES = 65_536  # how much is read between two updates of the progress bar
+# Our description of each type of error. The first that fits is taken, so subclasses come first.
 CAUSES: dict[type[Exception], str] = {
     requests.Timeout: "timeout",
     requests.exceptions.SSLError: "TLS failed; behind a proxy, set REQUESTS_CA_BUNDLE",
@@ -31,26 +30,31 @@ CAUSES: dict[type[Exception], str] = {
 }
 
 
-def files_at(url: str, scratch: Path, name: str, timeout: tuple[float, float]) -> Iterator[Path]:
-    """Download the URL into `scratch`. Returns that file or, of a zip archive, each file in it."""
+def files_at(url: str, scratch: Path, name: str, timeout: tuple[float, float]) -> list[Path]:
+    """Download a URL as `scratch / name`. Return that file or, if it is a zip, the files in it.
+
+    `timeout` holds the seconds to wait for a connection, and for each next byte.
+    """
     download = scratch / name
     with requests.get(url, stream=True, timeout=timeout) as response:
         response.raise_for_status()
         size = int(response.headers.get("Content-Length", 0))
-        hidden = not sys.stderr.isatty()
-        progress = tqdm(desc=name, total=size, unit="B", unit_scale=True, disable=hidden)
+        in_terminal = sys.stderr.isatty()
+        progress = tqdm(desc=name, total=size, unit="B", unit_scale=True, disable=not in_terminal)
         with progress, download.open("wb") as file:
             for chunk in response.iter_content(CHUNK_BYTES):
-                progress.update(file.write(chunk))
+                file.write(chunk)
+                progress.update(len(chunk))
     if not url.endswith(".zip"):
-        return iter([download])
+        return [download]
+    unzipped = scratch / "unzipped"
     with zipfile.ZipFile(download) as archive:
-        archive.extractall(scratch / "unzipped")
-    return filter(Path.is_file, (scratch / "unzipped").rglob("*"))
+        archive.extractall(unzipped)
+    return [path for path in unzipped.rglob("*") if path.is_file()]
 
 
 def describe(error: Exception) -> str:
-    """The cause of a failure in our own words, which repeat nothing of the error's text."""
+    """Return the cause of a failure in our own words, which repeat nothing of the error's text."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"HTTP status {error.response.status_code}"
     for kind, cause in CAUSES.items():

@@ -52,6 +52,7 @@ page.finish()
 
 
 def script(name, body="1 / lam", parameter=""):
+    """Write a tiny notebook, with `body` in its last cell and one more `parameter` line."""
     text = SCRIPT.format(
         title=name.title(), name=name, prefix=sys.prefix, body=body, parameter=parameter
     )
@@ -64,13 +65,13 @@ def add_ledger():
 
 @pytest.fixture
 def book(monkeypatch):
-    """Books are built, with one page of the docs. Without this fixture none is."""
+    """Let books be built, with one page of the docs. Without this fixture none is."""
     monkeypatch.setattr(build, "MANUAL", ("docs/report.md",))
 
 
 @pytest.fixture
 def out(tmp_path, monkeypatch, request):
-    """The output folder of a chain of two tiny notebooks."""
+    """Return the output folder of a pipeline of two tiny notebooks."""
     if "book" not in request.fixturenames:
         page = {"index.html": b""}
         monkeypatch.setattr(build, "write", lambda out, to: owned.write(to, page, site.MAKER))
@@ -92,8 +93,19 @@ def html(out, name):
 
 
 def contents(out):
+    """Return the bytes of a folder's files by name, but for hidden files and failed notebooks."""
     files = {file.relative_to(out).as_posix(): file for file in out.rglob("*.*") if file.is_file()}
-    return {n: f.read_bytes() for n, f in files.items() if not n.startswith((".", "failed"))}
+    skipped = (".", "failed")
+    return {name: file.read_bytes() for name, file in files.items() if not name.startswith(skipped)}
+
+
+def has_ended(process):
+    """Return whether a process has ended, or does so within ten seconds."""
+    with suppress(psutil.NoSuchProcess):
+        if process.status() != psutil.STATUS_ZOMBIE:
+            _, alive = psutil.wait_procs([process], timeout=10)
+            return not alive
+    return True
 
 
 def build_book(printed):
@@ -107,17 +119,23 @@ def test_a_partial_run_its_record_and_its_book(
 ):
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     folder.put(tmp_path / "kernels" / "python3" / "kernel.json", json.dumps(spec))
-    folder.put(startup := tmp_path / "profile_default" / "startup" / "mine.py", "mine = True")
-    for name, value in {
-        **dict.fromkeys(["JUPYTER_PATH", "IPYTHONDIR"], tmp_path),
-        **{"PYTHONSTARTUP": startup, "MPLBACKEND": "none-such", "PYTHONOPTIMIZE": "2"},
-    }.items():
+    startup = tmp_path / "profile_default" / "startup" / "mine.py"
+    folder.put(startup, "mine = True")
+    users_settings = {
+        "JUPYTER_PATH": tmp_path,
+        "IPYTHONDIR": tmp_path,
+        "PYTHONSTARTUP": startup,
+        "MPLBACKEND": "none-such",
+        "PYTHONOPTIMIZE": "2",
+    }
+    for name, value in users_settings.items():
         monkeypatch.setenv(name, str(value))
-    script("01-one", 'datasets.load("glass"); 1 / (__debug__ and "mine" not in dir())')
+    script("01-one", 'page.datasets(["glass"]); 1 / (__debug__ and "mine" not in dir())')
 
     assert main(["reproduce", "1", "-p", "lam", "1e-1"]) == 0
     run = strict_json(out / "run.json")["notebooks"]["01-one"]
-    assert run["parameters"] == {"lam": 0.1} and "numpy" in run["versions"]
+    assert run["parameters"] == {"lam": 0.1}
+    assert "numpy" in run["versions"]
     assert run["data"] == {"glass": data_files.checksum_of_bytes(datasets.locate("glass"))}
     assert set(run["files"]) == {f for f in contents(out) if "/" in f}  # and so no book
     assert "papermill" not in strict_json(out / "notebooks" / "01-one.ipynb")["metadata"]
@@ -125,10 +143,16 @@ def test_a_partial_run_its_record_and_its_book(
     assert claims[["verdict", "overridden"]].to_numpy().tolist() == [["differs", "lam"]]
 
     build_book(capsys.readouterr().out)
-    index, page = html(out, "index"), html(out, "01-one")
-    assert "overrides lam" in index and "Not run: notebook 2." in index and "λ is 0.1" in index
-    assert "&lt;λ&gt;" in html(out, "claims") and "not of this run" in html(out, "report")
-    assert "<math" in page and "the other" in page and "02-two" not in page
+    index = html(out, "index")
+    page = html(out, "01-one")
+    assert "overrides lam" in index
+    assert "Not run: notebook 2." in index
+    assert "λ is 0.1" in index
+    assert "&lt;λ&gt;" in html(out, "claims")
+    assert "not of this run" in html(out, "report")
+    assert "<math" in page
+    assert "the other" in page
+    assert "02-two" not in page
     assert dead_links(out / "site") == []
 
 
@@ -151,23 +175,27 @@ page.save(pd.DataFrame(dict(draw=draws)), "draws")"""
     for _ in range(2):
         assert main(["reproduce", "1"]) == 0
         found += list(pd.read_csv(out / "tables" / "draws.csv")["draw"])
-    assert found[0] == found[1] != found[2] == found[3]
+    assert found[0] == found[1]
+    assert found[2] == found[3]
+    assert found[0] != found[2]
 
 
 @pytest.mark.slow
-def test_a_run_enters_whole_or_not_at_all_and_the_ledger_follows(out, capsys):
+def test_a_failed_run_changes_no_result_and_a_partial_run_renews_the_ledger(out, capsys):
     def ledger_page():
         return (out / "notebooks" / "19-ledger.ipynb").read_text("utf-8")
 
     add_ledger()
     assert main(["reproduce"]) == 0
-    assert "There are 2 claims, from this run." in ledger_page() and (out / "site").exists()
+    assert "There are 2 claims, from this run." in ledger_page()
+    assert (out / "site").exists()
 
     before = contents(out)
     script("02-two", "time.sleep(3); page.finish(); 1 / 0")
     assert main(["reproduce", "-p", "lam", "0.9"]) == 1
     error = capsys.readouterr().err
-    assert "02-two failed: in cell 4" in error and "1 / 0" in error
+    assert "02-two failed: in cell 4" in error
+    assert "1 / 0" in error
     assert "ZeroDivisionError" in (out / "failed" / "02-two.ipynb").read_text("utf-8")
     assert contents(out) == before
 
@@ -176,7 +204,8 @@ def test_a_run_enters_whole_or_not_at_all_and_the_ledger_follows(out, capsys):
     assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.9"]
     assert "02-two ran with other values of lam" in ledger_page()
     assert {pd.read_csv(file)["lam"][0] for file in out.glob("runs/02-two/*")} == {0.2, 0.9}
-    assert not (out / "site").exists() and not (out / "failed").exists()
+    assert not (out / "site").exists()
+    assert not (out / "failed").exists()
 
 
 @pytest.mark.slow
@@ -196,7 +225,8 @@ def test_a_notebook_that_stops_short_stops_the_other_too(out, capsys, body, mess
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, name):
     assert main(["reproduce", "1"]) == 0
-    before, started = contents(out), Path("started")
+    before = contents(out)
+    started = Path("started")
     script("01-one", 'page.finish(); open("started", "w").write(str(os.getpid())); time.sleep(600)')
     code = (
         "import sys, signal, pathlib, irvis.cli, irvis.pipeline.plan as plan;"
@@ -214,9 +244,9 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
         finally:
             other.send_signal(getattr(signal, name))
         error = other.communicate(timeout=30)[1]
-    assert name == "SIGKILL" or error == "irvis: interrupted\n"
-    with suppress(psutil.NoSuchProcess):
-        assert kernel.status() == psutil.STATUS_ZOMBIE or not psutil.wait_procs([kernel], 10)[1]
+    if name != "SIGKILL":
+        assert error == "irvis: interrupted\n"
+    assert has_ended(kernel)
     assert contents(out) == before
     assert main(["reproduce", "2"]) == 0
     assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.2"]
@@ -232,13 +262,26 @@ def test_absent_data_are_named_once_and_not_sought_again(out, tmp_path, monkeypa
     assert main(["reproduce"]) == 0
     assert capsys.readouterr().out.count("Not run: hcv, csm") == 1
     assert folder.read(out)["02-two"]["data"]["hcv"] is None
+    assert not (out / folder.FAILED_DOWNLOADS).exists()
 
 
 @pytest.mark.slow
-def test_a_folder_of_format_1_opens_whole(out, book, dead_links, capsys):
+def test_a_kernel_gets_the_environment_of_its_own_run_and_of_no_earlier_one(out, monkeypatch):
+    monkeypatch.setenv("MINE", "first")
+    script("01-one", 'assert os.environ["MINE"] == "first"')
+    assert main(["reproduce"]) == 0
+    monkeypatch.delenv("MINE")
+    script("01-one", 'assert "MINE" not in os.environ')
+    assert main(["reproduce"]) == 0
+
+
+@pytest.mark.slow
+def test_a_folder_of_the_first_release_can_be_added_to_and_read(out, book, dead_links, capsys):
     shutil.copytree(Path(__file__).with_name("format-1"), out)
-    before, records = contents(out), folder.read(out)
-    folder.put(stale := out / "site" / "02-data-sets.html", b"a page of release 0.1.0")
+    before = contents(out)
+    records = folder.read(out)
+    stale = out / "site" / "02-data-sets.html"
+    folder.put(stale, b"a page of release 0.1.0")
     for name in (*records, "03-new"):
         script(name)
     add_ledger()
@@ -250,9 +293,11 @@ def test_a_folder_of_format_1_opens_whole(out, book, dead_links, capsys):
     assert "There are 9 claims" in html(out, "19-ledger")
     for page in "19-ledger", "claims":
         assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, page)
-    assert "worked example reproduces" in html(out, "index") and html(out, "02-data-sets")
+    assert "worked example reproduces" in html(out, "index")
+    assert html(out, "02-data-sets")
     assert html(out, "claims").count("<li><span") == 9
-    assert dead_links(out / "site") == [] and not stale.exists()
+    assert dead_links(out / "site") == []
+    assert not stale.exists()
 
 
 @pytest.mark.slow
@@ -290,9 +335,8 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     assert contents(results) == before
 
     notebook = plan.NOTEBOOKS / "01-one.ipynb"
-    notebook.write_text(
-        edited := notebook.read_text("utf-8").replace("1 / lam", "2 / lam"), "utf-8"
-    )
+    edited = notebook.read_text("utf-8").replace("1 / lam", "2 / lam")
+    notebook.write_text(edited, "utf-8")
     assert main(["reproduce", "--update"]) == 1
     assert "01-one.ipynb has an edit" in capsys.readouterr().err
     with pytest.raises(ValueError, match="has an edit"):  # as if it were made during the run
@@ -361,7 +405,8 @@ def test_a_file_of_the_users_that_is_in_the_way_is_refused_at_once(name, tmp_pat
     folder.put(tmp_path / name, "mine")
     assert main(["reproduce", "--out", str(tmp_path)]) == 1
     printed, error = capsys.readouterr()
-    assert name in error and "name another" in error
+    assert name in error
+    assert "name another" in error
     assert printed == ""
     assert [file.read_text("utf-8") for file in tmp_path.rglob("*") if file.is_file()] == ["mine"]
 
@@ -401,7 +446,8 @@ def test_a_book_that_kept_no_record_of_its_files_is_replaced(out, book):
     mine = ["_static/mine.css", "about.html", "docs/mine.html", "figures/mine.png"]
     for name in mine:
         folder.put(out / "site" / name, "mine")
-    shutil.copytree(out, copy := out.with_name("copy"))
+    copy = out.with_name("copy")
+    shutil.copytree(out, copy)
     assert main(["reproduce", "--out", str(copy)]) == 0
     assert main(["reproduce", "1"]) == 0
     assert sorted(contents(out / "site")) == mine
@@ -416,7 +462,7 @@ def test_a_users_module_in_the_current_folder_hides_no_library(tmp_path):
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
 
 
-def test_the_users_scripts_are_no_part_of_the_chain(out):
+def test_the_users_scripts_are_no_part_of_the_pipeline(out):
     shutil.copy(plan.NOTEBOOKS / "01-one.py", plan.NOTEBOOKS / "01-one-Copy1.py")
     (plan.NOTEBOOKS / "00-scratch.py").write_bytes(b"\xff 1 / 0")
     assert [step.name for step in plan.steps([], [], False)] == ["01-one", "02-two"]
@@ -446,7 +492,8 @@ def test_every_committed_notebook_and_page_is_in_the_book():
 
 @pytest.mark.slow
 def test_the_book_publishes_no_file_of_the_users_and_no_stored_error(tmp_path, monkeypatch):
-    root, out = tmp_path / "root", tmp_path / "out"
+    root = tmp_path / "root"
+    out = tmp_path / "out"
     shutil.copytree(committed.ROOT / "docs", root / "docs")
     for name in ("docs/diary.md", "figures/scan.png", "data/examples/patients.csv"):
         folder.put(root / name, "# hunter2")
@@ -535,9 +582,11 @@ def test_a_sweep_with_plain_papermill_from_another_folder_with_only_bundled_data
     assert notebook.read_bytes() == before
     assert "seed = 4" in str(nbformat.read(tmp_path / "done.ipynb", 4))
     cells = pd.read_csv(tmp_path / "out" / "cells" / "02-data-sets.csv").set_index("dataset")
-    assert cells.loc["hcv", "ours"].isna().all() and 85 in cells.loc["glass", "ours"].values
+    assert cells.loc["hcv", "ours"].isna().all()
+    assert 85 in cells.loc["glass", "ours"].values
     runs = pd.concat(map(pd.read_csv, tmp_path.glob("out/runs/02-data-sets/*.csv")))
-    assert set(runs["seed"]) == {3, 4} and set(runs["dataset"]) == {"glass"}
+    assert set(runs["seed"]) == {3, 4}
+    assert set(runs["dataset"]) == {"glass"}
 
 
 @pytest.mark.slow
@@ -553,7 +602,8 @@ def test_every_experiment_runs_on_one_data_set_and_keeps_its_runs(tmp_path):
 
 def test_the_readme_and_docs_repeat_the_committed_findings_and_credits():
     for (page, name), text in committed.passages().items():
-        assert text and f"<!-- begin {name} -->\n{text.strip()}\n<!--" in page.read_text("utf-8")
+        assert text
+        assert f"<!-- begin {name} -->\n{text.strip()}\n<!--" in page.read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -562,5 +612,4 @@ def test_a_notebooks_workers_end_with_it(out):
     script("01-one", f'import joblib; open("worker", "w").write(str({jobs}[0]))')
     assert main(["reproduce", "1"]) == 0
     with suppress(psutil.NoSuchProcess):
-        worker = psutil.Process(int(Path("worker").read_bytes()))
-        assert worker.status() == psutil.STATUS_ZOMBIE or not psutil.wait_procs([worker], 10)[1]
+        assert has_ended(psutil.Process(int(Path("worker").read_bytes())))

@@ -16,9 +16,12 @@ import pytest
 
 import irvis
 from irvis.errors import InputError
-from irvis.study import datasets, download, published
+from irvis.pipeline.plan import Step
+from irvis.pipeline.run import fetch_datasets
+from irvis.study import datasets, download, folder, published
 from irvis.study.datasets import load_dataset
 from irvis.study.download import Unavailable, fetch
+from irvis.study.page import Page
 
 CONTENT = b"a,b\n1,2\n" * 500
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
@@ -46,6 +49,7 @@ FILES = {
     "/good.zip": zipped("folder/table.csv"),
     "/other.zip": zipped("other.csv", b"other"),
     "/broken.zip": b"PK nonsense",
+    # The changed byte is the flag that marks the zipped file as encrypted.
     "/locked.zip": zipped("t").replace(b"PK\1\2\x14\3\x14\0\0", b"PK\1\2\x14\3\x14\0\1"),
 }
 
@@ -68,7 +72,8 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if self.path == "/stalled":
             return self.server.ended.wait()
-        self.wfile.write(FILES[self.path][: 100 if self.path == "/cut" else None])
+        content = FILES[self.path]
+        self.wfile.write(content[:100] if self.path == "/cut" else content)
 
     def log_message(self, *_):
         pass
@@ -80,9 +85,10 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(download, "TIMEOUT_SECONDS", (0.3, 0.3))
     monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
-    monkeypatch.setattr(download, "_timeouts", Counter())
+    monkeypatch.setattr(download, "_timeouts_in_a_row", Counter())
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.asked, running.url = [], f"http://127.0.0.1:{running.server_port}"
+        running.asked = []
+        running.url = f"http://127.0.0.1:{running.server_port}"
         running.ended = threading.Event()
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -119,8 +125,10 @@ def test_a_failure_names_address_cause_and_place(server, tmp_path, monkeypatch, 
         fetch([server.url + path], is_right, target)
     advice, address = str(failure.value).splitlines()
     assert advice.endswith(os.path.join("as ~", "set", "table.csv"))
-    assert address.strip().startswith(f"{server.url}{path} (") and cause in address
-    assert server.asked == [path, path] and not list(target.parent.iterdir())
+    assert address.strip().startswith(f"{server.url}{path} (")
+    assert cause in address
+    assert server.asked == [path, path]
+    assert not list(target.parent.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -154,18 +162,19 @@ def test_a_proxys_password_is_never_in_the_message(server, tmp_path, monkeypatch
 
 
 def saved_again(workbook, change=None):
-    """A workbook as another program saves it, which ends in an empty row."""
+    """Return a workbook as another program saves it, which ends in an empty row."""
     book = openpyxl.load_workbook(io.BytesIO(workbook))
     book.active.append([" "] * book.active.max_column)
     if change:
         book.active["B2"] = change
-    book.save(buffer := io.BytesIO())
+    buffer = io.BytesIO()
+    book.save(buffer)
     return buffer.getvalue()
 
 
 @pytest.fixture(params=["made up", "original"])
 def csm(request, tmp_path, monkeypatch):
-    """The bytes of a workbook that is registered as CSM but not at hand, and its table."""
+    """Return the bytes of a workbook that is registered as CSM but not at hand, and its table."""
     entry = datasets.REGISTRY["csm"]
     if request.param == "original":
         file = Path(os.environ.get("IRVIS_DATA", tmp_path), "csm", entry.file)
@@ -173,7 +182,8 @@ def csm(request, tmp_path, monkeypatch):
             pytest.skip("needs the original in IRVIS_DATA")
     else:
         films = {"Movie": ["Up", 300, "It"], "Ratings": [6.3, 4.1, 8.7], "Year": [2014, 2015, 2014]}
-        pd.DataFrame(films).to_excel(file := tmp_path / "films.xlsx", index=False)
+        file = tmp_path / "films.xlsx"
+        pd.DataFrame(films).to_excel(file, index=False)
         entry = replace(entry, values_sha256=datasets.values_checksum(entry, file))
         monkeypatch.setitem(datasets.REGISTRY, "csm", entry)
     monkeypatch.delenv("IRVIS_DATA", raising=False)
@@ -237,7 +247,8 @@ def test_the_registered_checksum_is_that_of_the_values(name):
     ],
 )
 def test_each_load_gives_a_fresh_copy(load):
-    load().iloc[0, 1] = -1
+    edited = load()
+    edited.iloc[0, 1] = -1
     assert load().iloc[0, 1] != -1
 
 
@@ -245,23 +256,41 @@ def test_a_silent_host_is_not_waited_for_by_every_file(server, tmp_path):
     for _ in range(10):
         with pytest.raises(Unavailable, match="timeout"):
             fetch([server.url + "/slow"], is_right, tmp_path / "table.csv")
-    assert len(server.asked) == download.PATIENCE
+    assert len(server.asked) == download.MAX_TIMEOUTS_IN_A_ROW
 
 
-def test_a_run_does_not_ask_again_and_a_file_put_by_hand_is_taken(server, tmp_path, monkeypatch):
+@pytest.fixture
+def hcv_is_gone(server, tmp_path, monkeypatch):
+    """Register CONTENT as hcv's file, at an address where the server does not have it."""
     entry = replace(datasets.REGISTRY["hcv"], urls=[server.url + "/gone"], sha256=CHECKSUM)
     monkeypatch.setitem(datasets.REGISTRY, "hcv", entry)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
     monkeypatch.delenv("IRVIS_DATA", raising=False)
-    monkeypatch.setattr(datasets, "absent", absent := {})
-    assert list(datasets.load_all(["hcv", "glass"])) == ["glass"]
-    monkeypatch.setenv(datasets.ABSENT, json.dumps(absent))
-    with pytest.raises(Unavailable, match="404"):
-        datasets.locate("hcv")
-    monkeypatch.delenv(datasets.ABSENT)
-    place = Path(absent["hcv"].splitlines()[0].partition(" as ")[2]).expanduser()
+
+
+def test_no_notebook_retries_a_download_that_failed(server, hcv_is_gone, tmp_path, monkeypatch):
+    failures = fetch_datasets([Step(Path("07-roc.py"), {}, ["hcv", "glass"])])
+    assert list(failures) == ["hcv"]
+    assert len(server.asked) == 2
+
+    out = tmp_path / "out"
+    folder.put(out / folder.FAILED_DOWNLOADS, json.dumps(failures))
+    monkeypatch.setenv("IRVIS_OUT", str(out))
+    page = Page("07-roc", datasets="glass,hcv")
+    assert list(page.datasets()) == ["glass"]
+    page.finish()
+    assert len(server.asked) == 2
+    assert "HTTP status 404" in folder.read(out)["07-roc"]["absent"]["hcv"]
+
+
+def test_a_file_that_is_saved_by_hand_as_advised_is_used(server, hcv_is_gone):
+    with pytest.raises(Unavailable) as failure:
+        load_dataset("hcv")
+    advice = str(failure.value).splitlines()[0]
+    place = Path(advice.partition(" as ")[2]).expanduser()
     place.write_bytes(CONTENT)
-    assert datasets.locate("hcv") == place and len(server.asked) == 2 and list(absent) == ["hcv"]
+    assert datasets.locate("hcv") == place
+    assert len(server.asked) == 2
 
 
 def test_a_damaged_copy_in_the_cache_is_fetched_again(server, tmp_path):
@@ -320,7 +349,8 @@ def test_a_bundled_copy_equals_its_original(name, monkeypatch):
 
 def test_every_bundled_file_is_registered_with_its_credit():
     assert sorted(file.stem for file in datasets.BUNDLED.glob("*.csv")) == sorted(BUNDLED)
-    assert all(entry.credit and entry.licence for entry in datasets.REGISTRY.values())
+    assert all(entry.credit for entry in datasets.REGISTRY.values())
+    assert all(entry.licence for entry in datasets.REGISTRY.values())
 
 
 @pytest.mark.parametrize("name", ["glas", None, ["glass"]])

@@ -15,7 +15,7 @@ TABLE = rng.random((10, 8))
     [((0.24244, "a"), "exact"), ((0.2425, "a"), "differs"), ((0.2424, "b"), "differs")]
     + [((None, "a"), "exact"), ((None, None), "not run")],
 )
-def test_facts_must_give_the_printed_digits(ours, verdict):
+def test_facts_must_give_the_published_digits(ours, verdict):
     pairs = {"x": ("0.2424", ours[0]), "y": ("a", ours[1])}
     assert exact(pairs).verdict == verdict
 
@@ -52,10 +52,13 @@ def test_a_run_with_another_setting_that_comes_near_makes_a_miss_inconclusive():
 
 
 def test_a_verdict_that_changes_with_our_choice_is_inconclusive():
-    mixed, true, false = holds([True, False]), holds(True), holds(False)
+    mixed = holds([True, False])
+    true = holds(True)
+    false = holds(False)
     assert false.unless_changed_by({"λ = 0.1": false, "λ = 0.2": holds([])}) == false
     changed = false.unless_changed_by({"λ = 0.1": mixed, "λ = 0.2": true})
-    assert changed.verdict == true.unless_changed_by({"λ = 0.1": false}).verdict == "inconclusive"
+    assert changed.verdict == "inconclusive"
+    assert true.unless_changed_by({"λ = 0.1": false}).verdict == "inconclusive"
     assert changed.doubt == "with λ = 0.2 the verdict is 'consistent': true"
     assert holds([]).unless_changed_by({"λ = 0.1": true}).verdict == "not run"
     assert true.unless_changed_by({"λ = 0.1": holds(np.nan)}).verdict == "no verdict"
@@ -79,9 +82,9 @@ def test_a_statement_must_hold_or_fail_in_most_repeats(true, verdict):
         ([0.5], None, "inconclusive"),
     ],
 )
-def test_not_significant_is_not_differs(gains, control, verdict):
-    known = control and ("no scaling", control)
-    assert gain(gains, "MCC", known).verdict == verdict
+def test_a_gain_differs_only_if_its_interval_rules_out_a_worthwhile_one(gains, control, verdict):
+    named_control = ("no scaling", control) if control else None
+    assert gain(gains, "MCC", named_control).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -96,7 +99,8 @@ def test_a_claim_about_all_data_sets_or_most(true, on_all, on_most):
 
 
 def test_a_control_only_says_whether_the_test_is_weak():
-    weak, strong = holds(True, [True] * 7), holds(True, [False] * 7)
+    weak = holds(True, [True] * 7)
+    strong = holds(True, [False] * 7)
     assert weak.verdict == strong.verdict == "consistent"
     assert (weak.tells_apart, strong.tells_apart) == ("no", "yes")
     assert gain([0, 0.001], "MCC", ("blind", [0, 0, 0.9])).tells_apart == "no"
@@ -148,7 +152,9 @@ def test_a_doubt_softens_a_mismatch_and_keeps_the_numbers():
     assert holds(False).doubted("") == holds(False)
     assert holds(True).doubted("why") == holds(True)
     assert holds([]).doubted("why").verdict == "not run"
-    assert holds(False).doubted("why") == holds(False)._replace(verdict="inconclusive", doubt="why")
+    assert holds(False).doubted("why") == holds(False).with_fields(
+        verdict="inconclusive", doubt="why"
+    )
 
 
 def test_claims_survive_their_file_and_sort_by_item(tmp_path):
@@ -163,10 +169,10 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
 
     @page.claim("Table 9", "shown", on=[1, 2, 3], control=[0, 9])
     def large(x):
-        """It is
-        large.
+        """It is  large.
 
-        More than five.
+        More than
+        five.
         """
         return x > 5
 
@@ -190,8 +196,9 @@ def test_a_claim_returns_a_truth_value_or_evidence(found, verdict):
 
 def test_a_failed_conclusion_is_not_stated_and_only_fixed_cells_get_a_tick(tmp_path, monkeypatch):
     monkeypatch.setenv("IRVIS_OUT", str(tmp_path))
+    shown = []
     monkeypatch.setattr(Page, "form", lambda _, form, name: shown.append(form.cells))
-    page, shown = Page("07-roc"), []
+    page = Page("07-roc")
     page.conclude("OF wins.", False, finding="wins")
     table = pd.DataFrame({"OF": [1, 2, 3, 4]}, pd.Index([*"abcd"], name="dataset"))
     runs = [table[:3] + np.array([[0], [0], [more]]) for more in (0, 1)]

@@ -20,6 +20,7 @@ def out(tmp_path, monkeypatch):
 
 
 def notebook(lam, table="auc"):
+    """Return the page of a quick notebook with one table and its runs, not yet finished."""
     page = Page("07-roc", lam=lam, repeats=10, quick="true")
     frame = pd.DataFrame({"dataset": ["glass", "hcv"], "auc": [0.5, None]})
     page.table(frame, table)
@@ -52,14 +53,17 @@ def test_a_recorded_run_is_left_alone(out):
 
 
 @pytest.mark.parametrize("renames", range(5))
-def test_results_that_stop_entering_are_whole_or_absent(out, monkeypatch, renames):
-    def some_renames(source, target, left=iter(range(renames)), replace=Path.replace):  # noqa: B008
-        next(left)
-        return replace(source, target)
+def test_an_interrupted_save_leaves_the_old_results_or_none(out, monkeypatch, renames):
+    renames_left = iter(range(renames))
+    rename = Path.replace
+
+    def rename_until_stopped(source, target):
+        next(renames_left)
+        return rename(source, target)
 
     notebook(0.1).finish()
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(Path, "replace", some_renames)
+        patch.setattr(Path, "replace", rename_until_stopped)
         notebook(0.2).finish()
     assert bool(folder.read(out)) == (renames == 0)
     if renames == 0:
@@ -97,7 +101,9 @@ def test_the_users_matplotlib_settings_change_no_figure(out):
         return [file.read_bytes() for file in sorted(out.glob("figures/*"))]
 
     theirs = {"text.usetex": True, "axes.facecolor": "red", "savefig.bbox": "tight"}
-    assert saved(**theirs) == saved() != []
+    figures = saved()
+    assert figures
+    assert saved(**theirs) == figures
 
 
 @pytest.mark.parametrize("given", ["['glass']", "glass", ("glass",)])
@@ -158,4 +164,5 @@ def test_each_heading_stands_over_its_own_column():
             row.select("th, td") for row in BeautifulSoup(html, "html.parser").select("tr")
         )
         names = ["".join(cell.text for cell in column) for column in zip(*heads, strict=True)]
-        assert names == list(cells) and len(body) == 3
+        assert names == list(cells)
+        assert len(body) == 3
