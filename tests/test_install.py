@@ -14,8 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 DECLARED = {r.name: r for r in map(Requirement, PROJECT["dependencies"])}
 OPTIONAL = {Requirement(line).name for line in PROJECT["optional-dependencies"]["dask"]}
-# Needed without an import: as a command of the README, by the book's settings, or by pandas.
-NOT_IMPORTED = {"jupyterlab", "myst-nb", "sphinx-book-theme", "tabulate"}
+# Needed without an import: as the kernel, as a command, by the book's settings, or by pandas.
+NOT_IMPORTED = {"ipykernel", "jupyterlab", "myst-nb", "sphinx-book-theme", "tabulate"}
 
 
 def imported(file):

@@ -5,9 +5,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 import jupytext
 import nbformat
@@ -111,11 +110,13 @@ class IsolatedKernelManager(AsyncKernelManager):
 
     environment: Dict = Dict().tag(config=True)
 
-    def start_kernel(self, *args: Any, **options: Any) -> Any:
-        """Return the coroutine that starts the kernel."""
+    async def _start_isolated(self, **options: object) -> None:
         # With no folder to search, Jupyter falls back on the ipykernel that it can import.
         self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-        return super().start_kernel(*args, env=self.environment, **options)
+        await super().start_kernel(env=self.environment, **options)
+
+    # The base class declares this method as an attribute, so it is overridden as one.
+    start_kernel: Callable = _start_isolated
 
 
 def _kernel_config(home: Path, environment: Mapping[str, str]) -> Config:

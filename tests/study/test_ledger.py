@@ -169,7 +169,7 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
 
     @page.claim("Table 9", "shown", on=[1, 2, 3], control=[0, 9])
     def large(x):
-        """It is  large.
+        """Each is  large.
 
         More than
         five.
@@ -179,7 +179,7 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
     (tmp_path / "claims.csv").write_text(ledger.csv(page.claims()), "utf-8")
     read = ledger.read([tmp_path / "claims.csv"])
     assert list(read["verdict"]) == ["not tested", "not run", "differs"]
-    assert list(read["claim"]) == ['λ, "quoted"', "NA", "It is large"]
+    assert list(read["claim"]) == ['λ, "quoted"', "NA", "Each is large"]
     assert list(read["exhibit"]) == ["table-shown", "", "table-shown"]
     assert (large.ours, large.criterion) == ("true in 0 of 3 runs", "More than five")
     assert large.control == "also true of 1 of 2 other methods"
