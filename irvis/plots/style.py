@@ -30,8 +30,8 @@ GREY = "#8C8C8C"
 PALE = "#E4E4E4"
 
 WIDTH = 10.0  # of a figure, unless it asks for another
-PANELS_PER_ROW = 4  # likewise
-TITLE_AND_LEGEND_HEIGHT = 0.6
+PANELS_PER_ROW = 4  # unless a figure asks for another number
+TITLE_AND_LEGEND_HEIGHT = 0.6  # added to the height of the panels
 DOTS_PER_INCH = 200  # twice a screen's resolution, so that a figure stays sharp when enlarged
 
 # Estimates of the size of a legend at our font size, from which its number of columns is chosen.

@@ -9,7 +9,8 @@ tail of a true distribution thins out gradually:
 - Among categories, it is a steep drop in the number of rows from one level to the next commonest.
 
 What lies beyond a break is not always wrong: it may be the trucks among cars. So it gets a note,
-and no flag. Lower limits below would find more mistakes, and give more notes on sound columns.
+and no flag. The limits below are a trade-off: laxer ones would find more mistakes, and also give
+more notes on sound columns.
 """
 
 from collections.abc import Iterator
@@ -21,15 +22,20 @@ import pandas as pd
 from irvis.beyond.score.values import gap_codes
 from irvis.beyond.score.wording import SHORT_CHARACTERS, brief, counted, listed
 
-# The limits of the three tests for a break among numbers, in the order of `_first_beyond_break`.
-MIN_SHARE_BEFORE = 0.5  # of the lower values that the window before it holds, for a lone cell
-MAX_CELLS_COUNTED = 10  # in the window beyond it; further cells do not lower that share
-MIN_VALUES_NEARBY = 40  # distinct values in its two windows together
-MIN_SPACINGS = 10  # its width, in mean spacings of the values before it
-MIN_VALUES_FOR_SPACING = 3  # fewer values say too little about their spacing
-MIN_RATIO = 10  # between its ends, where there is no spacing to go by
-
+# The limits for a break among numbers. `_first_beyond_break` explains its windows and its tests.
+# Test 1: the share of all lower values that the window before a break must hold. It is divided by
+# the number of cells in the window beyond, but by no more than MAX_CELLS_COUNTED.
+MIN_SHARE_BEFORE = 0.5
+MAX_CELLS_COUNTED = 10
+# Test 2: the number of distinct values that the two windows must hold together.
+MIN_VALUES_NEARBY = 40
+# Test 3: a break must be MIN_SPACINGS times as wide as the mean spacing of the values in the window
+# before it. If those are too few to have a spacing, its two ends must differ by MIN_RATIO instead.
+MIN_SPACINGS = 10
+MIN_VALUES_FOR_SPACING = 3
+MIN_RATIO = 10
 LOGARITHM_ERROR = 1e-9  # allowed for, so that a ratio of exactly MIN_RATIO is a break
+
 MIN_DROP = 10  # between levels, a break is where one is so many times as common as the next
 
 
@@ -128,7 +134,9 @@ def _first_beyond_break(positions: np.ndarray, median: float, sufficient_width: 
               [ window before ][ the stretch ][ window beyond ]
                              start           end
 
-    It is a break if it passes all three tests below. Each array has one entry for each stretch.
+    It is a break if it passes all three tests below. In the third, `sufficient_width` is the width
+    that will do where the window before it holds too few values to have a spacing. The arrays have
+    one entry for each stretch.
     """
     values = np.unique(positions)
     starts = values[:-1]

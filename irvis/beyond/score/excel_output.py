@@ -50,7 +50,7 @@ def write_workbook(columns: Columns, added: pd.DataFrame, path: Path) -> None:
     """Write one sheet, with the input's columns and then the `added` ones."""
     header = [*columns.table.header, *added.columns]
     body = [typed_cells(columns, name) for name in columns.table.text]
-    body += [added[name] for name in added]
+    body += [added[name].astype(object) for name in added]  # Arrow's types are slow to loop over
     with path.open("wb") as file:
         workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
         _add_sheet(workbook, header, body)
@@ -83,12 +83,17 @@ def _add_sheet(workbook: xlsxwriter.Workbook, header: list[str], body: list[pd.S
 
 def _excel_can_hold(cell: object) -> bool:
     """Return whether a cell is a number, a boolean or a time that Excel can store unchanged."""
+    if isinstance(cell, str):  # the commonest case first, for speed
+        return False
     if isinstance(cell, float):
         return math.isfinite(cell)
     if isinstance(cell, int | Decimal):  # a boolean is an int too
         return Decimal(f"{cell:.{MAX_DIGITS}g}") == cell
-    if type(cell) not in TIME_FORMATS:
-        return False
+    return type(cell) in TIME_FORMATS and _excel_can_hold_time(cell)
+
+
+def _excel_can_hold_time(cell: object) -> bool:
+    """Return whether a date, time or duration is within Excel's range, and has no time zone."""
     # Compared as text, which works alike for dates with and without a time.
     if isinstance(cell, datetime.date) and not EARLIEST_DATE <= str(cell) <= LATEST_DATE:
         return False

@@ -16,7 +16,7 @@ from irvis.beyond.detectors.joint import JointOutlierFactor
 from irvis.beyond.detectors.per_column import OutlierFactor
 
 MAX_DESCRIBED_CELLS = 3  # in the reason of one row; more would make it hard to read
-# A cell that adds this many times less than the strangest of its row is not worth naming.
+# A cell is not worth naming if the strangest cell of its row adds this many times as much, or more.
 NEGLIGIBLE_FACTOR = 3
 USUAL_RANGE_AND_MEDIAN = [0.05, 0.5, 0.95]  # the usual range of a column is its middle 90%
 

@@ -19,6 +19,7 @@ SCORE_DECIMALS = 9  # scores that differ only by rounding errors are too close t
 STRETCHES = 120  # parts of the file, each with its own shade in the map of missing values
 
 RIGHT_TO_LEFT_LETTER = r"[\u0590-\u08ff]"  # Hebrew, Arabic and related scripts
+# The whole pattern is one group, so that `split` returns the phrases too, as every second part.
 RIGHT_TO_LEFT_PHRASE = re.compile(
     rf"""(
         {RIGHT_TO_LEFT_LETTER}

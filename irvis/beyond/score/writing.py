@@ -102,14 +102,14 @@ def _list_with_reasons(left_out: dict[str, str]) -> str:
 def _write_text(columns: Columns, added: pd.DataFrame, path: Path) -> int:
     """Write CSV or TSV in the input's encoding and dialect. Return how many cells were escaped."""
     table = columns.table
-    header, escaped_in_all = _escape_formulas(pd.Series([*table.header, *added.columns]))
+    header, total_escaped = _escape_formulas(pd.Series([*table.header, *added.columns]))
     frame = table.text.join(added)
     for name, cells in frame.items():
         if cells.dtype == "str":
             frame[name], escaped = _escape_formulas(cells)
-            escaped_in_all += escaped
+            total_escaped += escaped
     _score, _rank, flag, _reason = added.columns
-    frame[flag] = frame[flag].astype(str).str.lower()
+    frame[flag] = frame[flag].astype(str).str.lower()  # "true" and "false"
 
     was_text_file = table.delimiter is not None
     frame.to_csv(
@@ -122,7 +122,7 @@ def _write_text(columns: Columns, added: pd.DataFrame, path: Path) -> int:
         errors="backslashreplace",  # a reference's levels may hold letters that the encoding lacks
         lineterminator="\r\n",
     )
-    return escaped_in_all
+    return total_escaped
 
 
 def _escape_formulas(cells: pd.Series) -> tuple[pd.Series, int]:
@@ -132,9 +132,10 @@ def _escape_formulas(cells: pd.Series) -> tuple[pd.Series, int]:
     >>> cells.tolist(), count
     (["'=1+1", '-5'], 1)
     """
-    is_formula = matches(cells, FORMULA) & ~matches(cells, HARMLESS)
-    if not is_formula.any():
+    starts_like_formula = matches(cells, FORMULA)
+    if not starts_like_formula.any():
         return cells, 0
+    is_formula = starts_like_formula & ~matches(cells, HARMLESS)
     return cells.mask(is_formula, "'" + cells), int(is_formula.sum())
 
 

@@ -115,8 +115,7 @@ class Pages:
         """Return the findings of each part's notebooks, each as its notebook's name and a text."""
         findings: dict[str, list[tuple[str, str]]] = {title: [] for title in parts}
         for notebook, text in ledger.findings(self._out, self._records):
-            titles = (title for title in parts if notebook_number(notebook) in parts[title])
-            findings[next(titles, PART_FOR_OTHER_NOTEBOOKS)].append((notebook, text))
+            findings[_part_of(notebook, parts)].append((notebook, text))
         return findings
 
     def _pages_by_part(self, parts: Parts) -> dict[str, list[str]]:
@@ -139,6 +138,14 @@ class Pages:
         contents[PART_FOR_OTHER_NOTEBOOKS] += [p for p in notebook_paths if p not in listed]
         contents[PART_FOR_OTHER_DOCS] += [p for p in doc_paths if p not in listed]
         return contents
+
+
+def _part_of(notebook: str, parts: Parts) -> str:
+    """Return the title of the part that a notebook belongs to."""
+    for title, entries in parts.items():
+        if notebook_number(notebook) in entries:
+            return title
+    return PART_FOR_OTHER_NOTEBOOKS
 
 
 def notebook_number(name: str) -> int:
