@@ -1,147 +1,166 @@
-"""The outlier paper's seven baselines as it ran them: on its own distance, with the gaps left in.
+"""The outlier paper's seven baselines as it ran them: on its own distance, with no value filled in.
 
-Each takes an n × m table X, NaN marking a gap, and returns n scores, higher meaning stranger. The
-paper states none of this; notebook 4 has the evidence. With d_a the distance of Definition 2.4,
+The paper gives no formula or setting for them. Notebook 4 has the evidence for these forms.
+originals.py has the methods as their own authors define them, with the full references.
 
-    D(x, y) = Σ_a d_a(x, y),    p_B(x) = the share of rows within `radius` of x on all columns of B.
+    KNN    k-th nearest neighbour                      Ramaswamy, Rastogi and Shim (2000)
+    DB     distance-based outliers                     Knorr, Ng and Tucakov (2000)
+    NOOF   neighbourhood-based object outlier factor   Chen, Miao and Zhang (2010)
+    SEQ    sequence-based outliers                     Jiang, Sui and Cao (2009)
+    IE     outliers by information entropy             Jiang, Sui and Cao (2010)
+    CBLOF  cluster-based local outlier factor          He, Xu and Deng (2003)
+    FRGOD  outlier detection by fuzzy rough granules   Yuan, Chen, Li, Sang and Wang (2021)
 
-A method holds a few n × n Booleans at a time; FRGOD and CBLOF may hold one such matrix of floats.
+Each takes an n × m table X, in which NaN marks a missing value, and returns n scores, higher
+meaning stranger. Their formulas use these terms, for rows x and y and a column a:
+
+- d_a(x, y) is the paper's distance (Definition 2.4), and D(x, y) is its sum over all m columns.
+- The *tolerance class* of x on a set of columns B holds the rows that are within `radius` of x on
+  every column of B, x included (Definition 2.5).
+- p_B(x) is the share of all rows that lie in that class, and p_a(x) is that share for one column.
+
+A *relation* is an n × n array of Booleans, whose row x marks the tolerance class of x. A method
+holds only a few relations at a time. FRGOD and CBLOF may hold an n × n array of floats.
+distances.py computes D, p_a and the relations.
 """
 
-from collections.abc import Iterator
 from itertools import accumulate, chain
 
 import numpy as np
 from scipy.special import entr
 
-from irvis.compiled import jit
-from irvis.factor.granules import ALL, granulate
 from irvis.study.outlier.cblof import cluster_outlierness
-from irvis.study.outlier.frgod import Array, fuzzy_rough_outlierness
+from irvis.study.outlier.distances import (
+    class_sizes,
+    distinct_class_sizes,
+    on_unit_scale,
+    shares,
+    tolerances,
+    total_distances,
+)
+from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
-RADIUS = 0.18
+RADIUS = 0.18  # the one radius with which NOOF, SEQ and IE give the published counts
 SLACK = 1e-9  # so that a distance on a limit counts as within it, as in exact arithmetic
+ENTROPY_DECIMALS = 9  # IE rounds the columns' entropies, so that equal ones tie
+STAND_IN_SPACING = 3.0  # see `frgod`; at least 2 from every value, which is beyond any radius
 
 
-def on_unit_scale(X: Array) -> Array:
-    """Each column mapped onto [0, 1]. A constant one becomes 0, and gaps stay."""
-    low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
-    return (X - low) / np.where(high > low, high - low, 1)
-
-
-@jit(error_model="numpy")
-def _distance(Z: Array, distinct: Array, rows: Array) -> Array:
-    """Definition 2.4, summed over the m × n unit-scale Z: from row rows[i] to each row y.
-
-    Column a has V = distinct[a] different known values.
-    """
-    D = np.zeros((len(rows), Z.shape[1]))
-    for i, x in enumerate(rows):
-        for a, V in enumerate(distinct):
-            own = Z[a, x]
-            for y in range(Z.shape[1]):
-                gaps = int(np.isnan(own)) + np.isnan(Z[a, y])
-                D[i, y] += 1 - 1 / (V if gaps == 1 else V * V) if gaps else abs(own - Z[a, y])
-        D[i, x] = 0
-    return D
-
-
-def total_distance(X: Array) -> Iterator[Array]:
-    """D, some rows at a time."""
-    Z = on_unit_scale(X).T.copy()
-    distinct = np.array([len(np.unique(a[~np.isnan(a)])) for a in X.T])
-    for rows in np.array_split(np.arange(len(X)), 1 + len(X) ** 2 // 60_000):
-        yield _distance(Z, distinct, rows)
-
-
-def tolerances(X: Array, radius: float) -> Iterator[Array]:
-    """Definition 2.5 on each column in turn: n × n Booleans, whose row x is the class of x."""
-    for a in X.T:
-        g, gap = granulate(a, radius), np.isnan(a)
-        ends = [g.lo.take(g.rank, mode="clip"), g.rank, g.hi.take(g.rank, mode="clip")]
-        lo, rank, hi = np.array(ends, np.min_scalar_type(len(g.lo)))  # narrow numbers compare fast
-        R = (lo[:, None] <= rank) & (rank <= hi[:, None])
-        R[gap] = R[:, gap] = g.gaps_tolerate_values
-        R[np.ix_(gap, gap)] = g.gap_kind == ALL
-        np.fill_diagonal(R, True)
-        yield R
-
-
-def shares(X: Array, radius: float) -> Array:
-    """p_a(x), as m × n."""
-    return np.array([g.sizes()[g.rank] for g in (granulate(a, radius) for a in X.T)]) / len(X)
-
-
-def sizes(R: Array) -> Array:
-    """How many rows each class holds."""
-    return np.bitwise_count(np.packbits(R, axis=1)).sum(axis=1, dtype=int)
-
-
-def knn(X: Array, k: int = 10) -> Array:
-    """D to the k-th nearest other row, or to the furthest if there are fewer."""
+def knn(X: np.ndarray, k: int = 10) -> np.ndarray:
+    """Return the KNN scores: D to the k-th nearest other row, or to the furthest if k ≥ n."""
     k = min(k, len(X) - 1)
-    return np.concatenate([np.partition(D, k, axis=1)[:, k].copy() for D in total_distance(X)])
+    scores = []
+    for distances in total_distances(X):
+        # Position 0 is the row itself. The copy lets the rest of the block be freed.
+        scores.append(np.partition(distances, k, axis=1)[:, k].copy())
+    return np.concatenate(scores)
 
 
-def db(X: Array, reach: float = 0.3) -> Array:
-    """The number of rows y with D(x, y) > reach · m."""
+def db(X: np.ndarray, reach: float = 0.3) -> np.ndarray:
+    """Return the DB scores: the number of rows y with D(x, y) > reach × m."""
     limit = reach * X.shape[1] + SLACK
-    return np.concatenate([(limit < D).sum(axis=1, dtype=float) for D in total_distance(X)])
+    far_rows = [(distances > limit).sum(axis=1) for distances in total_distances(X)]
+    return np.concatenate(far_rows).astype(float)
 
 
-def noof(X: Array, radius: float = RADIUS) -> Array:
-    """Σ_a (p_a(x) − mean p_a)²."""
+def noof(X: np.ndarray, radius: float = RADIUS) -> np.ndarray:
+    """Return the NOOF scores: Σ_a (p_a(x) − the mean of p_a over all rows)²."""
     p = shares(X, radius)
-    return ((p - p.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
+    deviations = p - p.mean(axis=1, keepdims=True)
+    return (deviations**2).sum(axis=0)
 
 
-def seq(X: Array, radius: float = RADIUS) -> Array:
-    """mean_a (1 − p_a(x)) · (m − 1 − (p_last(x) − p_A(x))), where A is all m columns.
+def seq(X: np.ndarray, radius: float = RADIUS) -> np.ndarray:
+    """Return the SEQ scores: mean_a (1 − p_a(x)) × (m − 1 − (p_last(x) − p_all(x))).
 
-    `last` is the column whose distinct classes vary least in size.
+    SEQ starts from all columns and drops them one at a time. A row is strange if its classes are
+    small, and grow little on the way. The growth adds up to p_last(x) − p_all(x), where `last` is
+    the column that is kept to the end: the first of those whose distinct classes vary least in
+    size.
     """
-    p, R_all, variances = shares(X, radius), np.ones((len(X), len(X)), bool), []
-    for R in tolerances(X, radius):
-        distinct = dict(zip(map(bytes, np.packbits(R, axis=1)), sizes(R), strict=True))
-        R_all &= R
-        variances.append(np.var(sorted(distinct.values())))
-    return (1 - p).mean(axis=0) * (len(p) - 1 - (p[np.argmin(variances)] - sizes(R_all) / len(X)))
+    n, m = X.shape
+    on_all_columns = np.ones((n, n), bool)
+    size_variances = []
+    for relation in tolerances(X, radius):
+        on_all_columns &= relation
+        size_variances.append(np.var(distinct_class_sizes(relation)))
+
+    p = shares(X, radius)
+    p_last = p[np.argmin(size_variances)]
+    p_all = class_sizes(on_all_columns) / n
+    rarity = (1 - p).mean(axis=0)
+    return rarity * (m - 1 - (p_last - p_all))
 
 
-def ie(X: Array, radius: float = RADIUS) -> Array:
-    """1 − the mean of (1 − OD_B(x)) √p_B(x), over 2m sets of columns B.
+def ie(X: np.ndarray, radius: float = RADIUS) -> np.ndarray:
+    """Return the IE scores: 1 − the mean of (1 − OD_B(x)) × √p_B(x) over 2m sets of columns B.
 
-    They are each single column, and for each j the j columns of most entropy −Σ_x p log p.
+    The sets are each single column and, for each j from 1 to m, the j columns of highest entropy.
+    A column's entropy is −Σ_x p_a(x) log p_a(x), and OD is the `outlier_degree`.
     """
-    X = X[:, np.argsort(-entr(shares(X, radius)).sum(axis=1).round(9), kind="stable")]
-    relations = chain(tolerances(X, radius), accumulate(tolerances(X, radius), np.logical_and))
-    terms = [(1 - outlier_degree(R)) * np.sqrt(sizes(R) / len(R)) for R in relations]
+    entropies = entr(shares(X, radius)).sum(axis=1).round(ENTROPY_DECIMALS)
+    by_entropy = X[:, np.argsort(-entropies, kind="stable")]
+    on_each_column = tolerances(by_entropy, radius)
+    on_first_j_columns = accumulate(tolerances(by_entropy, radius), np.logical_and)
+
+    terms = []
+    for relation in chain(on_each_column, on_first_j_columns):
+        p = class_sizes(relation) / len(X)
+        terms.append((1 - outlier_degree(relation)) * np.sqrt(p))
     return 1 - np.mean(terms, axis=0)
 
 
-def outlier_degree(R: Array) -> Array:
-    """IE's last term, OD: the share of the entropy that leaves with x, weighted by its rarity.
+def outlier_degree(relation: np.ndarray) -> np.ndarray:
+    """Return IE's term OD for each row x: the share of entropy that is lost with x, times a weight.
 
-    This form gives the printed digits, but so do a few others.
+    Row x of the n × n Boolean `relation` marks the class of x. The entropy is −Σ p log p over all
+    rows' classes, where p is a class's share of the rows. The weight is higher for a row whose
+    class is small. This form gives the published digits, but so do a few others.
     """
-    n, c = len(R), sizes(R)
-    kept, less = entr(c / (n - 1)), entr((c - 1) / (n - 1))  # a class without x, and one with it
-    without_x = kept.sum() + np.einsum("xy,y", R, less - kept) - less
-    relative_entropy = 1 - without_x / entr(c / n).sum() if c.min() < n else 0
-    excess = c - (c.sum() - c) / (n - 1)  # over the mean of the other classes
+    n = len(relation)
+    sizes = class_sizes(relation)
+    if sizes.min() == n:  # every class holds every row, so there is no entropy to lose
+        return np.zeros(n)
+    entropy = entr(sizes / n).sum()  # entr(p) is −p log p
+
+    # Without x there are n − 1 rows. The classes that held x shrink by one, and its own goes.
+    if_unchanged = entr(sizes / (n - 1))
+    if_shrunk = entr((sizes - 1) / (n - 1))
+    change_by_shrinking = np.einsum("xy,y->x", relation, if_shrunk - if_unchanged)
+    entropy_without_x = if_unchanged.sum() + change_by_shrinking - if_shrunk
+    share_lost = 1 - entropy_without_x / entropy
+
+    mean_of_other_sizes = (sizes.sum() - sizes) / (n - 1)
+    return share_lost * rarity_weight(sizes - mean_of_other_sizes, n)
+
+
+def rarity_weight(excess: np.ndarray, n: int) -> np.ndarray:
+    """Return IE's weight for classes that have `excess` rows more than the others' mean, of n rows.
+
+    It is (n − excess)/2n for a class above the mean, and the square root of that for any other.
+    """
     weight = (n - excess) / (2 * n)
-    return relative_entropy * np.where(excess > 0, weight, np.sqrt(weight))
+    return np.where(excess > 0, weight, np.sqrt(weight))
 
 
-def cblof(X: Array, radius: float = RADIUS, seed: int = 0) -> Array:
-    """An approximation: CBLOF on shuffled rows, two being as alike as their tolerant columns."""
+def cblof(X: np.ndarray, radius: float = RADIUS, seed: int = 0) -> np.ndarray:
+    """Return our approximation of the paper's CBLOF scores. cblof.py describes the method.
+
+    Two rows are related on a column if they are within `radius` on it. The clusters depend on the
+    order of the rows, which `seed` shuffles.
+    """
     order = np.random.default_rng(seed).permutation(len(X))
     return cluster_outlierness(tolerances(X, radius), order)
 
 
-def frgod(X: Array, radius: float = RADIUS) -> Array:
-    """An approximation: FRGOD on the relation 1 − d_a within `radius`, a gap related to itself."""
-    Z = on_unit_scale(X)
-    apart = 3.0 * np.arange(1, len(X) + 1)[:, None]  # from every value, and from one another
-    radii = np.full(X.shape[1], radius + SLACK)
-    return fuzzy_rough_outlierness(np.where(np.isnan(Z), apart, Z), radii)
+def frgod(X: np.ndarray, radius: float = RADIUS) -> np.ndarray:
+    """Return our approximation of the paper's FRGOD scores. frgod.py describes the method.
+
+    Every column has the same `radius`. A missing value is similar only to itself: it is replaced
+    by a number that is far from the known values, and from that of every other row.
+    """
+    n, m = X.shape
+    scaled = on_unit_scale(X)
+    stand_ins = STAND_IN_SPACING * np.arange(1, n + 1)
+    complete = np.where(np.isnan(scaled), stand_ins[:, None], scaled)
+    return fuzzy_rough_outlierness(complete, radii=np.full(m, radius + SLACK))

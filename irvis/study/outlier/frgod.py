@@ -1,90 +1,220 @@
-"""FRGOD (Yuan et al., IEEE Transactions on Cybernetics 52(8), equations 7 to 13)."""
+"""FRGOD, outlier detection by fuzzy rough granules, which baselines.py and originals.py both use.
+
+Yuan, Chen, Li, Sang and Wang, "Outlier detection based on fuzzy rough granules in mixed attribute
+data", IEEE Transactions on Cybernetics 52(8), equations 7 to 13.
+
+It is the outlier factor (irvis/factor/definitions.py) with degrees from 0 to 1 in place of yes and
+no. For a table whose values lie in [0, 1]:
+
+1. On one column, two values at distance d have the *similarity* 1 − d if d is within the column's
+   radius, and otherwise 0. On a set of columns E, two rows x and y have the similarity R_E(x, y),
+   which is the least of their similarities on those columns.
+2. The *granule* g of a value of column a holds each row y to a degree g(y): the similarity of y's
+   value to that value.
+3. A row x lies in the granule's lower approximation to the degree min_y max(1 − R_E(x, y), g(y)),
+   and in its upper approximation to the degree max_y min(R_E(x, y), g(y)). The *size* of either, or
+   of the granule, is the sum of its degrees over all rows.
+4. The *accuracy* is the size of the lower approximation over that of the upper. It is taken for
+   E = all columns but a, and for E = all columns but a and b, for each other column b.
+5. The granule's size and its accuracies give a term, just as in the outlier factor. A row's score
+   is the mean of its granules' terms over the columns.
+
+Below, the table has n rows and m columns, and column a has V distinct values, numbered in rising
+order. tests/study/outlier/test_originals.py has the steps above in plain NumPy. The
+compiled loops here give the same scores in far less time and memory.
+"""
 
 import numpy as np
 
 from irvis.compiled import jit
 from irvis.factor.fast import term
 
-Array = np.ndarray
+MIN_COLUMNS = 3  # step 4 leaves out two columns, and needs one more
+
+# Promising that no value is NaN, and that the sign of a zero does not matter, lets the compiler
+# take several minima and maxima in one instruction.
+FAST_MATH = {"nnan", "nsz"}
 
 
-def fuzzy_rough_outlierness(Z: Array, radii: Array) -> Array:
-    """Scores for a complete table on [0, 1]. Values of column a are related within radii[a]."""
-    m = Z.shape[1]
-    return sum(_term(np.ascontiguousarray(Z.T), radii, a) for a in range(m)) / m
+def fuzzy_rough_outlierness(table: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """Return the FRGOD score of each row, higher meaning stranger.
 
-
-def _term(Z: Array, radii: Array, a: int) -> Array:
-    """Attribute a's part of each row's score. Z is m × n."""
-    m, n = Z.shape
-    values, which = np.unique(Z[a], return_inverse=True)
-    G = abs(values - values[:, None])
-    G[radii[a] < G] = 1
-    np.subtract(1, G, out=G)  # G[w, v]: how far w is in the granule of v
-    sums = np.zeros((m, 2 * len(G)))
-    _approximate(Z, radii, a, which, G, sums)
-    lower, upper = np.hsplit(np.vstack([sums[a], sums[a] + np.delete(sums, a, 0)]), 2)
-    accuracy = lower / upper
-    bracket = accuracy[0] + ((accuracy[1:] + 1) / 2).sum(axis=0)
-    return term(np.einsum("wv,v", G, np.bincount(which)) / n, bracket / m)[which]
-
-
-@jit(fastmath={"nnan", "nsz"}, error_model="numpy")  # ruling out NaN vectorises the loops
-def _approximate(Z: Array, radii: Array, a: int, which: Array, G: Array, sums: Array) -> None:
-    """Sum each granule's lower fuzzy approximation in the left half, and its upper in the right.
-
-    Row a of the sums is for the relation that drops a alone, and row b is what dropping b as well
-    adds to them. A relation is a minimum over attributes, so dropping b changes it only where b
-    is the weakest. Each pair of rows thus touches two relations, not m.
+    `table` is n × m, scaled to [0, 1] and without missing values. `radii` has an entry per column.
     """
-    (m, n), V = Z.shape, len(G)
-    related, touched = np.zeros((m, V)), np.zeros(m)
-    bounds, base = np.zeros(2 * V), np.zeros(2 * V)
-    least, second, weakest = np.zeros(n), np.zeros(n), np.zeros(n)
-    for u in range(n):
-        least[:] = second[:] = 1
-        weakest[:] = a
-        for c in range(m):
-            own, radius = Z[c, u], radii[c]
-            for y in range(0 if c == a else n):
-                gap, before = abs(own - Z[c, y]), least[y]
-                r = (1 - gap) * (gap <= radius)
-                weakest[y] += (c - weakest[y]) * (r < before)
-                least[y], second[y] = min(before, r), min(second[y], max(before, r))
+    m = table.shape[1]
+    if m < MIN_COLUMNS:
+        raise ValueError(f"FRGOD needs at least three columns, not {m}.")
+    columns = np.ascontiguousarray(table.T)
+    return sum(_column_term(columns, radii, a) for a in range(m)) / m
+
+
+def _column_term(columns: np.ndarray, radii: np.ndarray, a: int) -> np.ndarray:
+    """Return column a's term for each row (steps 2 to 5). `columns` is the table as m × n."""
+    m, n = columns.shape
+    values, value_of_row = np.unique(columns[a], return_inverse=True)
+    granules = _granules(values, radii[a])
+    granule_sizes = np.einsum("wv,v->w", granules, np.bincount(value_of_row))
+
+    lower, upper = _approximation_sizes(columns, radii, a, value_of_row, granules)
+    accuracy_without_a = lower[a] / upper[a]
+    others = np.arange(m) != a
+    accuracies_without_a_and_b = (lower[a] + lower[others]) / (upper[a] + upper[others])
+    mean_accuracy = (accuracy_without_a + ((accuracies_without_a_and_b + 1) / 2).sum(axis=0)) / m
+    return term(granule_sizes / n, mean_accuracy)[value_of_row]
+
+
+def _granules(values: np.ndarray, radius: float) -> np.ndarray:
+    """Return the V × V similarities of a column's values. Row or column v is the granule of v."""
+    distances = abs(values - values[:, None])
+    distances[distances > radius] = 1
+    return np.subtract(1, distances, out=distances)  # in place, since the matrix can be large
+
+
+@jit(fastmath=FAST_MATH)
+def _approximation_sizes(
+    columns: np.ndarray, radii: np.ndarray, a: int, value_of_row: np.ndarray, granules: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sizes of the lower and of the upper approximations of column a's granules.
+
+    Each result is m × V. Its row a holds the sizes for E = all columns but a. Any other row b holds
+    the *change* in those sizes when column b is left out as well.
+
+    A similarity is a minimum over columns. So leaving out b changes it only for the pairs of rows
+    that are least similar on b, and for them it rises to their second lowest similarity. Each pair
+    of rows thus needs two similarities, and not m.
+    """
+    m, n = columns.shape
+    V = len(granules)
+    lower_sizes = np.zeros((m, V))
+    upper_sizes = np.zeros((m, V))
+
+    # These are filled anew for each row x. `lower[v]` and `upper[v]` are the degrees to which x
+    # lies in the approximations of the granule of v.
+    closest = np.zeros((m, V))
+    lower = np.empty(V)
+    upper = np.empty(V)
+    lower_without_b = np.empty(V)
+    upper_without_b = np.empty(V)
+
+    for x in range(n):
+        leaving_out_matters = _find_closest(closest, columns, radii, a, x, value_of_row)
+
+        lower.fill(1)
+        upper.fill(0)
+        _reduce_lower(lower, closest[a], granules)
+        _raise_upper(upper, closest[a], granules)
+        closest[a].fill(0)
+        for v in range(V):
+            lower_sizes[a, v] += lower[v]
+            upper_sizes[a, v] += upper[v]
+
+        # Leaving out b can only raise similarities, so its degrees start from those just found.
+        for b in range(m):
+            if b == a or not leaving_out_matters[b]:
+                continue
+            for v in range(V):
+                lower_without_b[v] = lower[v]
+                upper_without_b[v] = upper[v]
+            _reduce_lower(lower_without_b, closest[b], granules)
+            _raise_upper(upper_without_b, closest[b], granules)
+            closest[b].fill(0)
+            for v in range(V):
+                lower_sizes[b, v] += lower_without_b[v] - lower[v]
+                upper_sizes[b, v] += upper_without_b[v] - upper[v]
+    return lower_sizes, upper_sizes
+
+
+@jit(fastmath=FAST_MATH)
+def _find_closest(
+    closest: np.ndarray,
+    columns: np.ndarray,
+    radii: np.ndarray,
+    a: int,
+    x: int,
+    value_of_row: np.ndarray,
+) -> np.ndarray:
+    """Fill `closest`, which arrives as m × V zeros, and return which of its m rows were written to.
+
+    Rows with the same value w in column a lie in every granule to the same degree, so only the one
+    most similar to row x counts. `closest[a, w]` becomes that similarity, on all columns but a. For
+    any other column b, `closest[b, w]` becomes the same with b left out too, but only among the
+    rows that are least similar to x on b.
+    """
+    m, n = columns.shape
+    written = np.zeros(m, np.bool_)
+    lowest, second_lowest, lowest_column = _two_lowest_similarities(columns, radii, a, x)
+    for y in range(n):
+        if second_lowest[y] > 0:  # or else y is unlike x whichever column is left out
+            b = lowest_column[y]
+            w = value_of_row[y]
+            closest[a, w] = max(closest[a, w], lowest[y])
+            closest[b, w] = max(closest[b, w], second_lowest[y])
+            written[b] = True
+    return written
+
+
+@jit(fastmath=FAST_MATH)
+def _two_lowest_similarities(
+    columns: np.ndarray, radii: np.ndarray, a: int, x: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Compare row x with each of the n rows, on every column but a.
+
+    Return three arrays of length n: the lowest similarity, the second lowest, and the column that
+    has the lowest. For a row that equals x on all those columns, they hold 1, 1 and a.
+    """
+    m, n = columns.shape
+    lowest = np.ones(n)
+    second_lowest = np.ones(n)
+    lowest_column = np.full(n, a)
+    for column in range(m):
+        if column == a:
+            continue
+        value = columns[column, x]
+        radius = radii[column]
         for y in range(n):
-            if second[y] > 0:
-                b, w = int(weakest[y]), which[y]
-                related[a, w] = max(related[a, w], least[y])
-                related[b, w], touched[b] = max(related[b, w], second[y]), True
-        for v in range(2 * V):
-            bounds[v], base[v] = v < V, 0
-        for k in range(a, a + m):  # relation a first: the others start from its bounds
-            b = k % m
-            if touched[b]:
-                touched[b] = False
-                _tighten(bounds, related[b], G)
-                for v in range(2 * V):
-                    sums[b, v] += bounds[v] - base[v]
-                    bounds[v] = base[v] = bounds[v] if b == a else base[v]
+            distance = abs(value - columns[column, y])
+            similarity = 1 - distance if distance <= radius else 0.0
+            lowest_so_far = lowest[y]
+            lowest_column[y] = column if similarity < lowest_so_far else lowest_column[y]
+            second_lowest[y] = min(second_lowest[y], max(lowest_so_far, similarity))
+            lowest[y] = min(lowest_so_far, similarity)
+    return lowest, second_lowest, lowest_column
 
 
-@jit(fastmath={"nnan", "nsz"})
-def _tighten(bounds: Array, related: Array, G: Array) -> None:
-    """Take in min_w max(1 − related[w], G[w, v]) and max_w min(related[w], G[w, v]) for each v.
+@jit(fastmath=FAST_MATH)
+def _reduce_lower(lower: np.ndarray, closest: np.ndarray, granules: np.ndarray) -> None:
+    """Reduce each `lower[v]` to at most min_w max(1 − closest[w], granules[w, v]), in place.
 
-    G falls with the distance from w to v. So w matters to the maximum only as far as the next value
-    that is as strong, and to the minimum only if one side has no stronger. `related` is cleared.
+    `granules[w, v]` falls as w moves away from v. So a value w cannot give the minimum if, on each
+    side of it, some value has a `closest` as high. It is enough to sweep the values from each end,
+    and to try those whose `closest` is the highest so far.
     """
-    V = len(G)
-    for first, step in ((0, 1), (V - 1, -1)):
-        strongest = 0.0
-        for w in range(first, first + step * V, step):
-            strength, v = related[w], w
-            while strength and 0 <= v < V and G[w, v] > 0 and (v == w or related[v] < strength):
-                bounds[V + v] = max(bounds[V + v], min(strength, G[w, v]))
-                v += step
-            if strength > strongest:
-                strongest = strength
+    V = len(granules)
+    for sweep in (range(0, V, 1), range(V - 1, -1, -1)):
+        highest_so_far = 0.0
+        for w in sweep:
+            similarity = closest[w]
+            if similarity > highest_so_far:
+                highest_so_far = similarity
                 for v in range(V):
-                    bounds[v] = min(bounds[v], max(1 - strength, G[w, v]))
-    related[:] = 0
+                    lower[v] = min(lower[v], max(1 - similarity, granules[w, v]))
+
+
+@jit(fastmath=FAST_MATH)
+def _raise_upper(upper: np.ndarray, closest: np.ndarray, granules: np.ndarray) -> None:
+    """Raise each `upper[v]` to at least max_w min(closest[w], granules[w, v]), in place.
+
+    `granules[w, v]` falls as v moves away from w. So it is enough to walk from w in each direction
+    until that reaches 0, or until a value whose own `closest` is as high takes over.
+    """
+    V = len(granules)
+    for w in range(V):
+        similarity = closest[w]
+        if similarity == 0:
+            continue
+        upper[w] = max(upper[w], similarity)  # a value lies wholly in its own granule
+        for walk in (range(w + 1, V, 1), range(w - 1, -1, -1)):
+            for v in walk:
+                if granules[w, v] == 0 or closest[v] >= similarity:
+                    break
+                upper[v] = max(upper[v], min(similarity, granules[w, v]))

@@ -1,99 +1,189 @@
-"""The seven baselines as their own authors define them: further baselines for notebook 8.
+"""The seven baselines as their own authors define them. Notebook 8 compares the paper with these.
 
-Each takes an n × m table X and returns n scores, higher meaning stranger. `codes` marks the columns
-of coded text. None takes a gap, so each gap first gets its column's commonest value. The settings
-are those of each method's literature.
+Each takes an n × m table X and returns n scores, higher meaning stranger. `codes` has a Boolean per
+column, which is true for categories coded as numbers. No method can take a missing value, so each
+is first `filled`. The default settings are those of each method's literature.
+
+SEQ, IE and CBLOF need `discrete` data. For them, the *class* of a row on some columns is the set of
+rows that equal it on all those columns.
 """
-
-from statistics import mode
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from irvis.study.outlier import baselines
-from irvis.study.outlier.baselines import Array, on_unit_scale, shares
-from irvis.study.outlier.cblof import cluster_outlierness
+from irvis.study.outlier.cblof import JOINING_SIMILARITY, cluster_outlierness
+from irvis.study.outlier.distances import on_unit_scale, shares
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
 
-
-def filled(X: Array) -> Array:
-    """Each gap as its column's commonest value, or the least of several."""
-    return np.where(np.isnan(X), [mode(np.sort(a[~np.isnan(a)]).tolist()) for a in X.T], X)
+SLACK = 1e-12  # so that a distance that equals DB's limit but for rounding counts as within it
+ENTROPY_DECIMALS = 12  # IE rounds the columns' entropies, so that equal ones tie
 
 
-def discrete(X: Array, codes: Array, bins: int) -> Array:
-    """Class numbers from 0: bins of equal width, or the levels of coded text."""
-    X = filled(X)
-    binned = sum(X.min(axis=0) + i * np.ptp(X, axis=0) / bins < X for i in range(1, bins))
-    classes = np.where(codes, X, binned)
-    return np.column_stack([np.unique(a, return_inverse=True)[1] for a in classes.T])
+def knn(X: np.ndarray, k: int = 5) -> np.ndarray:
+    """Return the KNN scores: the Euclidean distance to the k-th nearest other row.
 
-
-def db(X: Array, reach: float | None = None) -> Array:
-    """Knorr, Ng and Tucakov's distance-based outliers, as a score: the sum of all distances.
-
-    With `reach`, the number of rows further away than that quantile of the distances.
+    Ramaswamy, Rastogi and Shim, "Efficient algorithms for mining outliers from large data sets",
+    Proceedings of ACM SIGMOD (2000).
     """
-    Z = on_unit_scale(filled(X))
-    apart = cdist(Z, Z)
-    return (apart if reach is None else apart > np.quantile(apart, reach) + 1e-12).sum(axis=1) * 1.0
+    # Position 0 is the row itself. The copy lets the rest of the matrix be freed.
+    return np.partition(_euclidean_distances(X), k, axis=1)[:, k].copy()
 
 
-def knn(X: Array, k: int = 5) -> Array:
-    """Ramaswamy, Rastogi and Shim: the Euclidean distance to the k-th nearest other row."""
-    Z = on_unit_scale(filled(X))
-    return np.partition(cdist(Z, Z), k, axis=1)[:, k].copy()
+def db(X: np.ndarray, reach: float | None = None) -> np.ndarray:
+    """Return the DB (distance-based) scores: the sum of the Euclidean distances to all rows.
+
+    With `reach`, a score is instead the number of rows that are further away than that quantile of
+    all distances. The authors give a yes-or-no rule, and these are two ways to rank by it.
+
+    Knorr, Ng and Tucakov, "Distance-based outliers: algorithms and applications", The VLDB
+    Journal 8 (2000).
+    """
+    distances = _euclidean_distances(X)
+    if reach is None:
+        return distances.sum(axis=1)
+    limit = np.quantile(distances, reach) + SLACK
+    return (distances > limit).sum(axis=1).astype(float)
 
 
-def noof(X: Array, codes: Array, radius: float = 0.1) -> Array:
-    """Chen, Miao and Zhang: Σ_a Σ_y (p_a(x) − p_a(y))², with p_a the share of rows within `radius`.
+def noof(X: np.ndarray, codes: np.ndarray, radius: float = 0.1) -> np.ndarray:
+    """Return the NOOF (neighbourhood-based object outlier factor) scores.
 
-    The formula is unconfirmed: we had the paper's abstract and its published counts only.
+    A row x scores Σ_a Σ_y (p_a(x) − p_a(y))², over all columns a and rows y. Here p_a(x) is the
+    share of rows within `radius` of x on column a, or equal to x on a column of categories. The
+    formula is unconfirmed: we had only the abstract and published counts.
+
+    Chen, Miao and Zhang, "Neighborhood outlier detection", Expert Systems with Applications 37
+    (2010).
     """
     X = filled(X)
-    p = np.where(codes[:, None], shares(X, 0), shares(X, radius))
-    return len(X) * ((p.T - p.mean(axis=1)) ** 2 + p.var(axis=1)).sum(axis=1)
+    p = np.where(codes[:, None], shares(X, radius=0), shares(X, radius))  # columns × rows
+    # The mean over y of (p(x) − p(y))² is (p(x) − the mean of p)² + the variance of p.
+    mean_squares = (p.T - p.mean(axis=1)) ** 2 + p.var(axis=1)  # rows × columns
+    return len(X) * mean_squares.sum(axis=1)
 
 
-def seq(X: Array, codes: Array, bins: int = 3) -> Array:
-    """Jiang, Sui and Cao (2009): how little a row's class grows as attributes are dropped."""
-    # Reversed, because of equal variances its authors drop the rightmost last.
-    return baselines.seq(discrete(X, codes, bins)[:, ::-1].astype(float), radius=0)
+def seq(X: np.ndarray, codes: np.ndarray, bins: int = 3) -> np.ndarray:
+    """Return the SEQ (sequence-based) scores: `baselines.seq` on the classes of discrete data.
+
+    Jiang, Sui and Cao, "Some issues about outlier detection in rough set theory", Expert Systems
+    with Applications 36 (2009).
+    """
+    # Of columns that tie, the reference code keeps the last to the end, and ours keeps the first.
+    reversed_columns = discrete(X, codes, bins)[:, ::-1]
+    return baselines.seq(reversed_columns.astype(float), radius=0)
 
 
-def ie(X: Array, codes: Array, bins: int = 3) -> Array:
-    """Jiang, Sui and Cao (2010): how much entropy a row's class adds, alone and in sequence."""
-    D = discrete(X, codes, bins)
-    n, m = D.shape
-    entropy = -np.log2(shares(D.astype(float), 0)).mean(axis=1).round(12)
-    total, joint = np.zeros(n), np.zeros(n, int)
-    for a in np.argsort(-entropy, kind="stable"):
-        joint = np.unique(joint * n + D[:, a], return_inverse=True)[1]
-        total += _ordinariness(D[:, a]) + _ordinariness(joint)
+def ie(X: np.ndarray, codes: np.ndarray, bins: int = 3) -> np.ndarray:
+    """Return the IE (information entropy) scores: 1 − the mean `_ordinariness` over 2m partitions.
+
+    The partitions are those by each single column and, for each j from 1 to m, that by the j
+    columns of highest entropy together.
+
+    Jiang, Sui and Cao, "An information entropy-based approach to outlier detection in rough sets",
+    Expert Systems with Applications 37 (2010).
+    """
+    classes = discrete(X, codes, bins)
+    n, m = classes.shape
+    p = shares(classes.astype(float), radius=0)
+    entropies = -np.log2(p).mean(axis=1).round(ENTROPY_DECIMALS)
+
+    total = np.zeros(n)
+    joint_classes = np.zeros(n, int)  # on the columns taken so far
+    for a in np.argsort(-entropies, kind="stable"):
+        # Class numbers are below n, so each pair of them gives a different number.
+        joint_classes = _numbered(joint_classes * n + classes[:, a])
+        total += _ordinariness(classes[:, a]) + _ordinariness(joint_classes)
     return 1 - total / (2 * m)
 
 
-def _ordinariness(classes: Array) -> Array:
-    """IE's term for one partition: (1 − outlier degree) × √(share of the row's class)."""
-    c = np.bincount(classes)
-    n, K = len(classes), len(c)
-    if K == 1:
+def _ordinariness(class_of_row: np.ndarray) -> np.ndarray:
+    """Return IE's term for each row: (1 − its outlier degree) × √(its class's share of the rows).
+
+    The outlier degree is the share of the partition's entropy that is lost when the row's whole
+    class is removed, times a weight that is higher for a small class.
+    """
+    n = len(class_of_row)
+    sizes = np.bincount(class_of_row)
+    if len(sizes) == 1:
         return np.ones(n)
-    T = c * np.log2(c)
-    H, H_without = np.log2(n) - T.sum() / n, np.log2(n - c) - (T.sum() - T) / (n - c)
-    relative_entropy = np.maximum(0, 1 - H_without / H)
-    excess = np.abs(c - (n - c) / (K - 1))
-    rarity = np.where(K * c > n, (n - excess) / (2 * n), np.sqrt((n + excess) / (2 * n)))
-    return ((1 - relative_entropy * rarity) * np.sqrt(c / n))[classes]
+    # Classes of sizes c, with n rows in all, have the entropy log n − (Σ c log c)/n.
+    c_log_c = sizes * np.log2(sizes)
+    entropy = np.log2(n) - c_log_c.sum() / n
+    other_rows = n - sizes
+    entropy_without_class = np.log2(other_rows) - (c_log_c.sum() - c_log_c) / other_rows
+    share_lost = np.maximum(0, 1 - entropy_without_class / entropy)
+
+    mean_of_other_sizes = other_rows / (len(sizes) - 1)
+    outlier_degree = share_lost * baselines.rarity_weight(sizes - mean_of_other_sizes, n)
+    term_of_class = (1 - outlier_degree) * np.sqrt(sizes / n)
+    return term_of_class[class_of_row]
 
 
-def cblof(X: Array, codes: Array, seed: int | None = None, s: float = 3, bins: int = 3) -> Array:
-    """He, Xu and Deng, on bins. The clusters depend on the rows' order, which `seed` shuffles."""
+def cblof(
+    X: np.ndarray,
+    codes: np.ndarray,
+    seed: int | None = None,
+    s: float = JOINING_SIMILARITY,
+    bins: int = 3,
+) -> np.ndarray:
+    """Return the CBLOF (cluster-based local outlier factor) scores. See cblof.py for the method.
+
+    Two rows are related on a column if they fall in the same bin, and a row needs the similarity
+    `s` to join a cluster. The clusters depend on the order of the rows, which a `seed` shuffles.
+    """
     order = np.arange(len(X)) if seed is None else np.random.default_rng(seed).permutation(len(X))
-    return cluster_outlierness((a[:, None] == a for a in discrete(X, codes, bins).T), order, s)
+    relations = (column[:, None] == column for column in discrete(X, codes, bins).T)
+    return cluster_outlierness(relations, order, s)
 
 
-def frgod(X: Array, codes: Array, narrowness: float = 1) -> Array:
-    """Yuan, Chen, Li, Sang and Wang: the outlier factor's forerunner, on fuzzy rough granules."""
-    Z = on_unit_scale(filled(X))
-    return fuzzy_rough_outlierness(Z, np.where(codes, 0, Z.std(axis=0) / narrowness))
+def frgod(X: np.ndarray, codes: np.ndarray, narrowness: float = 1) -> np.ndarray:
+    """Return the FRGOD (fuzzy rough granules) scores. See frgod.py for the method.
+
+    A column's radius is its standard deviation divided by `narrowness`, or 0 for categories.
+    """
+    scaled = on_unit_scale(filled(X))
+    radii = np.where(codes, 0, scaled.std(axis=0) / narrowness)
+    return fuzzy_rough_outlierness(scaled, radii)
+
+
+def filled(X: np.ndarray) -> np.ndarray:
+    """Return X with each missing value as its column's commonest value, or the least of several."""
+    commonest = []
+    for column in X.T:
+        values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+        commonest.append(values[counts.argmax()])
+    return np.where(np.isnan(X), commonest, X)
+
+
+def discrete(X: np.ndarray, codes: np.ndarray, bins: int) -> np.ndarray:
+    """Return X `filled`, with each column as class numbers from 0.
+
+    A column of categories keeps them as its classes. Any other is cut into so many `bins` of equal
+    width, and a value on an edge goes to the lower bin. An empty bin gets no number.
+
+    >>> X = np.array([[0, 10], [3, 20], [4, 30], [9, 90]])
+    >>> discrete(X, codes=np.array([False, True]), bins=3).T
+    array([[0, 0, 1, 2],
+           [0, 1, 2, 3]])
+    """
+    columns = []
+    for column, is_categorical in zip(filled(X).T, codes, strict=True):
+        if is_categorical:
+            columns.append(_numbered(column))
+        else:
+            inner_edges = [column.min() + i * np.ptp(column) / bins for i in range(1, bins)]
+            columns.append(_numbered(np.digitize(column, inner_edges, right=True)))
+    return np.column_stack(columns)
+
+
+def _numbered(values: np.ndarray) -> np.ndarray:
+    """Return each value's position, from 0, among the sorted distinct values."""
+    _, positions = np.unique(values, return_inverse=True)
+    return positions
+
+
+def _euclidean_distances(X: np.ndarray) -> np.ndarray:
+    """Return the n × n distances between the rows, once they are `filled` and scaled to [0, 1]."""
+    scaled = on_unit_scale(filled(X))
+    return cdist(scaled, scaled)

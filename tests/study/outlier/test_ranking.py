@@ -1,9 +1,11 @@
+"""The measures of a ranking, against scikit-learn and against cases worked by hand."""
+
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from irvis.study.outlier import ranking
 
@@ -15,18 +17,27 @@ def test_a_tie_counts_as_the_mean_over_all_row_orders():
     np.testing.assert_allclose(ranking.found(scores, truth, range(1, 6)), expected)
 
 
-def test_against_the_print_a_tie_goes_by_row_order_whatever_its_last_bits():
+def test_as_in_the_paper_a_tie_goes_by_row_order_whatever_its_last_bits():
     scores, truth = np.array([0.3, 0.1 + 0.2, 0.3, 1]), np.array([1, 0, 0, 0], bool)
     assert list(ranking.found_in_row_order(scores, truth, [1, 2, 3])) == [0, 1, 1]
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_auc_is_scikit_learns(seed):
+@pytest.mark.parametrize("decimals", [0, 6], ids=["with ties", "without ties"])
+def test_roc_auc_and_average_precision_are_scikit_learns(seed, decimals):
     rng = np.random.default_rng(seed)
     truth = rng.random(80) < 0.3
-    tied, distinct = rng.integers(6, size=80) + truth, rng.normal(size=80) + truth
-    assert ranking.auc(tied, truth) == pytest.approx(roc_auc_score(truth, tied))
-    assert ranking.auc(distinct, truth) == pytest.approx(roc_auc_score(truth, distinct))
+    scores = rng.normal(size=80).round(decimals) + truth
+    *rates, _ = roc_curve(truth, scores, drop_intermediate=False)
+    np.testing.assert_allclose(ranking.roc(scores, truth), rates, rtol=1e-12)
+    assert ranking.auc(scores, truth) == pytest.approx(roc_auc_score(truth, scores), rel=1e-12)
+    precision = average_precision_score(truth, scores)
+    assert ranking.average_precision(scores, truth) == pytest.approx(precision, rel=1e-12)
+
+
+@pytest.mark.parametrize("measure", [ranking.auc, ranking.average_precision, ranking.threshold])
+def test_a_failed_run_measures_nan(measure):
+    assert np.isnan(measure(np.full(3, np.nan), np.array([True, False, False])))
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
