@@ -18,10 +18,9 @@ from sklearn import metrics, preprocessing
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, export_text
 
 from irvis import DTization
-from irvis.dtization.scaler import first_depths
 from irvis.plots import dtization as draw
 from irvis.study import datasets
 from irvis.study.criteria import holds, not_tested
@@ -73,10 +72,21 @@ assert_allclose(robust(X) - robust(X).median(), preprocessing.robust_scale(X), a
 # None of those scalers looks at the classes. A decision tree does: it asks first about the feature
 # that separates them best, and leaves the less telling ones for later, or out. So the depth at
 # which a feature first appears is a rough measure of its worth.
+#
+# A fitted `DTization` keeps the tree that it grew as `tree_`, an ordinary scikit-learn tree in the
+# data's own units. Here are its rules.
 
 # %%
-tree = DecisionTreeClassifier(random_state=seed).fit(X, y)
-depth = pd.Series(first_depths(tree), X.columns)  # infinite for a feature that is never used
+scaler = DTization(random_state=seed).fit(X, y)
+print(export_text(scaler.tree_, feature_names=X.columns))
+
+# %% [markdown]
+# `depths_` holds the depth at which that tree first splits on each feature. The root has depth 0,
+# and a feature that the tree never uses has an infinite depth.
+
+# %%
+depth = pd.Series(scaler.depths_, X.columns)
+depth.sort_values(kind="stable")
 
 # %% [markdown]
 # ## From depth to weight (equation 1)
@@ -106,7 +116,7 @@ S = weight(depth)
 assert np.isclose(weight(0), 1) and (S > 0).all()
 
 alt = "A small decision tree, with the weight of each level falling from 1 at the root."
-page.figure(draw.weighted_tree(tree, depth, S), "dtization-fig1", alt)
+page.figure(draw.weighted_tree(scaler.tree_, depth, S), "dtization-fig1", alt)
 claim = "Features high in the tree get large weights, from 1 downwards"
 page.judge("Fig. 1", claim, not_tested("it is a diagram"), "dtization-fig1")
 
@@ -116,7 +126,6 @@ page.judge("Fig. 1", claim, not_tested("it is a diagram"), "dtization-fig1")
 # Scale robustly, and multiply by the weight. That is all, and it is what `irvis.DTization` does.
 
 # %%
-scaler = DTization(random_state=seed).fit(X, y)
 assert_allclose(scaler.weights_, S)
 assert_allclose(scaler.transform(X), S * robust(X))
 

@@ -18,7 +18,7 @@ from irvis.study import published
 from irvis.study.criteria import exact, not_tested, rounds_to
 from irvis.study.page import Page
 from irvis.study.paper_table import NOT_RUN, PaperTable
-from irvis.study.scaling.data import FRAUDS, TITLES
+from irvis.study.scaling.tables import TITLES
 
 page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
 sets = page.datasets()
@@ -86,6 +86,7 @@ def classification():
     return compare("Table I", "dtization-table1", "The classification sets")
 
 
+FRAUDS = 492  # in the whole credit-card file, as its makers state
 if "credit-card" in sets:
     fraud = sets["credit-card"].y
     assert fraud.sum() == FRAUDS

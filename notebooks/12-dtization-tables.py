@@ -23,6 +23,7 @@ seed = 0  # for the splits
 
 # %% tags=["hide-input"]
 import math
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -36,11 +37,10 @@ from irvis.study.criteria import SPREADS, TOLERANCE, WORTHWHILE, holds, near, ro
 from irvis.study.page import Page
 from irvis.study.paper_table import NOT_RUN, PaperTable
 from irvis.study.scaling import tables
-from irvis.study.scaling.data import TITLES
 from irvis.study.scaling.matrices import fitting_matrices
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.scalers import AS_CODED, ORDINARY
-from irvis.study.scaling.tables import PRINTED, Reading
+from irvis.study.scaling.tables import PUBLISHED, TITLES, Reading
 
 page = Page(
     "12-dtization-tables",
@@ -51,7 +51,7 @@ page = Page(
     quick=quick,
     seed=seed,
 )
-usual = list(PRINTED.index.unique("dataset"))
+usual = list(PUBLISHED.index.unique("dataset"))
 asked = page.parameters.get("datasets", [])
 if not page.parameters["full_credit_card"]:  # the sample cannot stand in for the paper's file
     usual.remove("credit-card")
@@ -105,7 +105,7 @@ share_fit = pd.DataFrame(
 shown = share_fit.map(lambda fits: "fits" if fits else "").rename(TITLES)
 page.table(shown, caption="Which share of test rows can give both published accuracies?")
 assert list(share_fit.columns[share_fit.all()]) == ["20%"]
-test_cases = samples.map(tables.held_out)
+test_cases = samples.map(tables.rows_held_out)
 
 # %% [markdown]
 # ### Clue 2: the metrics were given the predictions first
@@ -324,16 +324,16 @@ if "wine" in sets:
 problems = {name: Problem.of(d.X, d.y, d.entry.task) for name, d in sets.items()}
 runs = tables.run(problems, page.parameters["splits"], page.parameters["seed"])
 page.runs(runs)
-scores = runs.pivot(index=tables.SCORE, columns="split", values="value")
-printed = PRINTED.astype(float)
+scores = runs.pivot(index=tables.SCORE_KEY, columns="split", values="value")
+printed = PUBLISHED.astype(float)
 
 
 def ours(reading):  # a row for each published cell, and a column for each split
-    return tables.cells(scores, reading)
+    return tables.our_cells(scores, reading)
 
 
 def miss(reading):  # for each cell: (our mean − the published value) / the sd of our splits
-    return tables.misses(ours(reading)).mean(axis=1)
+    return tables.standardised_misses(ours(reading)).mean(axis=1)
 
 
 def distance(misses):  # about 1 if the published split were one of ours
@@ -372,9 +372,9 @@ TABLES = {
     "III": ("dtization-table3", "Classification by KNN", "classification"),
     "IV": ("dtization-table4", "Regression errors", "regression"),
 }
-SETS = {table: PRINTED[table].index.unique("dataset") for table in TABLES}
+SETS = {table: PUBLISHED[table].index.unique("dataset") for table in TABLES}
 for table, (name, caption, _) in TABLES.items():
-    shown = {"published": PRINTED[table]}
+    shown = {"published": PUBLISHED[table]}
     for how, suffix in {"as described": "described", "inferred": "recipe"}.items():
         cells = ours(readings[how]).loc[table]
         mean, spread = cells.mean(axis=1), cells.std(axis=1)
@@ -396,18 +396,18 @@ for table, (name, caption, _) in TABLES.items():
 
 # %%
 def controls(reading):
-    exchanged = reading._replace(others=reading.dtization, dtization=reading.others)
-    return {"DTization does nothing": reading._replace(dtization="none"), "rows swapped": exchanged}
+    exchanged = replace(reading, others=reading.dtization, dtization=reading.others)
+    return {"DTization does nothing": replace(reading, dtization="none"), "rows swapped": exchanged}
 
 
 def fit(table, reading, without=()):
     def kept(cells):
         return cells.loc[table].drop([*without], level="dataset").dropna(how="all")
 
-    misses = kept(tables.misses(ours(reading)))
+    misses = kept(tables.standardised_misses(ours(reading)))
     wrong = [kept(miss(each)) for each in controls(reading).values()]
     control = "the nearer of DTization doing nothing and the rows swapped"
-    target, splits = np.zeros(len(misses)), tables.whole_tables(misses)
+    target, splits = np.zeros(len(misses)), tables.complete_splits(misses)
     return near(target, splits, wrong, control, "sd of our splits", tolerance=SPREADS)
 
 
@@ -460,11 +460,11 @@ page.table(rest.to_frame("without R²").T, "dtization-without-r2", caption=capti
 
 # %%
 undone = {
-    "the truth goes first": inferred._replace(swapped=False),
-    "R² keeps its sign": inferred._replace(unsigned=False),
-    "Table IV is linear regression": inferred._replace(regressor="linear"),
-    "Others is standard scaling": inferred._replace(others="standard"),
-    "DTization is ours, not as coded": inferred._replace(dtization="DTization"),
+    "the truth goes first": replace(inferred, swapped=False),
+    "R² keeps its sign": replace(inferred, unsigned=False),
+    "Table IV is linear regression": replace(inferred, regressor="linear"),
+    "Others is standard scaling": replace(inferred, others="standard"),
+    "DTization is ours, not as coded": replace(inferred, dtization="DTization"),
 }
 kinds = {"reading": readings, "one departure undone": undone, "control": controls(inferred)}
 accounts = pd.DataFrame(

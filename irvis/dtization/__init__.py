@@ -1,1 +1,4 @@
-"""The DTization paper's scaler."""
+"""The DTization paper's scaler.
+
+Start with scaler.py. It reads the target with target.py, and grows its decision tree with tree.py.
+"""

@@ -1,27 +1,35 @@
-"""Figures for the DTization notebooks."""
-
-from typing import Any
+"""Figures for the DTization notebooks. Sizes of figures are in inches, and all others in points."""
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn.tree import plot_tree
+from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from irvis.plots import style
 from irvis.plots.style import BLACK, BLUE, GREY, PALE, SKY, VERMILION, styled
 
+INCHES_PER_LINE = 0.22  # in `placed_cells`: room for one label
+DOTS_ABOVE_LINE = 0.2  # in `gains`, as a share of the lines' spacing: clear of the interval
+
 
 @styled
-def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Figure:
-    """A classification tree, with each feature's weight at its shallowest split."""
+def weighted_tree(tree: DecisionTreeClassifier, depths: pd.Series, weights: pd.Series) -> Figure:
+    """Draw the tree for Wine, and mark each feature's shallowest split with its depth and weight.
+
+    The arguments are a fitted DTization's `tree_`, `depths_` and `weights_`, the last two indexed
+    by the features' names.
+    """
     figure, (ax,) = style.panels(height=4.6)
-    drawn = plot_tree(
-        tree, feature_names=[*weights.index], label="root", impurity=False, fontsize=7, ax=ax
+    texts = plot_tree(
+        tree, feature_names=list(weights.index), label="root", impurity=False, fontsize=7, ax=ax
     )
-    nodes, boxes = tree.tree_, (text for text in drawn if text.get_bbox_patch())
-    for box, feature, level in zip(boxes, nodes.feature, nodes.compute_node_depths(), strict=True):
-        if feature >= 0 and level - 1 == first_depths.iloc[feature]:
-            text = f"{box.get_text()}\ndepth {level - 1}, weight {weights.iloc[feature]:.3f}"
+    boxes = [text for text in texts if text.get_bbox_patch()]  # not the arrows' "True" and "False"
+    node_depths = tree.tree_.compute_node_depths() - 1  # scikit-learn counts from 1
+    for box, feature, depth in zip(boxes, tree.tree_.feature, node_depths, strict=True):
+        is_split = feature >= 0  # a leaf has a negative feature number
+        if is_split and depth == depths.iloc[feature]:
+            text = f"{box.get_text()}\ndepth {depth}, weight {weights.iloc[feature]:.3f}"
             box.set(text=text, backgroundcolor=SKY)
     figure.suptitle("The tree for Wine: a feature's shallowest use (blue) sets its weight")
     return figure
@@ -29,25 +37,37 @@ def weighted_tree(tree: Any, first_depths: pd.Series, weights: pd.Series) -> Fig
 
 @styled
 def placed_cells(places: pd.DataFrame, near: float) -> Figure:
-    """Printed cells in sd from our mean, on the line that the index names; a panel per column."""
-    lines, names = places.index.factorize()
+    """Draw how far each published value lies from our mean, in standard deviations of our splits.
 
-    def draw(ax: Any, place: pd.Series) -> None:
+    `places` has a row per published value, and a column per panel. Rows with the same index label
+    share a line. A band marks the distances up to `near`, and beyond it the scale is logarithmic.
+    """
+    line_of_row, line_names = places.index.factorize()
+
+    def draw_panel(ax: Axes, distances: pd.Series) -> None:
         ax.axvspan(-near, near, color=PALE, label=f"within {near} sd of our mean")
-        ax.plot(place, lines, "o", color=VERMILION, alpha=0.7, ms=5, label="a published number")
+        ax.plot(
+            distances,
+            line_of_row,
+            "o",
+            color=VERMILION,
+            alpha=0.7,
+            markersize=5,
+            label="a published number",
+        )
         ax.set_xscale("symlog", linthresh=near, linscale=0.5)
         ax.set_xticks([-100, -10, -near, 0, near, 10, 100])
         ax.xaxis.set_major_formatter("{x:g}")
-        ax.set_yticks(range(len(names)), names)
+        ax.set_yticks(range(len(line_names)), line_names)
         ax.yaxis.set_inverted(True)
         ax.grid(axis="y", color=PALE)
 
     return style.grid(
         dict(places),
-        draw,
+        draw_panel,
         "Tables III and IV: where the published numbers fall among our random splits",
         "published less our mean, in sd of our splits",
-        height=0.22 * len(names) + 0.8,
+        height=INCHES_PER_LINE * len(line_names) + 0.8,
         width=8,
         sharex=True,
         sharey=True,
@@ -56,13 +76,18 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
 
 @styled
 def gains(gains: pd.DataFrame, tests: pd.DataFrame) -> Figure:
-    """A line per column: its gain on each data set (row), and its mean and interval in `tests`."""
+    """Draw a line per comparison: its gain on each data set, and their mean and 95% interval.
+
+    `gains` has a row per data set and a column per comparison. `tests` has a row per comparison,
+    in the same order, and the columns "mean gain", "from" and "to".
+    """
     figure, (ax,) = style.panels(height=3.2, width=8)
     lines = np.arange(len(tests))
-    ax.scatter(gains, np.broadcast_to(lines - 0.2, gains.shape), 16, GREY, label="a data set")
-    ax.hlines(lines, tests["from"], tests["to"], BLUE, lw=2.5, label="95% interval")
+    dot_heights = np.broadcast_to(lines - DOTS_ABOVE_LINE, gains.shape)
+    ax.scatter(gains, dot_heights, s=16, c=GREY, label="a data set")
+    ax.hlines(lines, tests["from"], tests["to"], colors=BLUE, linewidth=2.5, label="95% interval")
     ax.plot(tests["mean gain"], lines, "D", color=BLUE, label="mean")
-    ax.axvline(0, color=BLACK, lw=0.8)
+    ax.axvline(0, color=BLACK, linewidth=0.8)
     ax.set_yticks(lines, tests.index)
     ax.set_xlabel("gain in MCC (classification) or R² (regression)")
     ax.invert_yaxis()

@@ -1,6 +1,5 @@
 """The DTization transformer."""
 
-import doctest
 import pickle
 import subprocess
 import sys
@@ -31,6 +30,7 @@ every_option = pytest.mark.parametrize("options", OPTIONS, ids=["default", "stan
 
 
 def weights_by_walking(tree, nf):
+    """Return the weights by their definition, from a walk over the nodes of a tree."""
     found = {}
 
     def visit(node, depth):
@@ -69,10 +69,6 @@ def test_scikit_learn_contract_for_data_frames(check):
     # These checks mix arrays and data frames on purpose.
     warnings.filterwarnings("ignore", "X (has|does not have valid) feature names")
     getattr(estimator_checks, check)("DTization", DTization())
-
-
-def test_docstring_example():
-    assert doctest.testmod(dtization) == (0, 2)
 
 
 def test_a_case_worked_by_hand():
@@ -134,7 +130,8 @@ def test_units_of_features_and_target_change_nothing(options, factor, offset):
 def test_an_extreme_value_does_not_blind_the_tree():
     X = WINE.copy()
     X.loc[X["proline"].idxmax(), "proline"] = 1e300
-    assert_array_equal(*(DTization().fit(table, CULTIVAR).weights_ for table in (X, WINE)))
+    expected = DTization().fit(WINE, CULTIVAR).weights_
+    assert_array_equal(DTization().fit(X, CULTIVAR).weights_, expected)
 
 
 def test_row_order_changes_nothing():
@@ -151,7 +148,7 @@ def test_columns_without_spread():
 
 
 @every_option
-def test_gaps_pass_through_and_the_input_is_untouched(options):
+def test_missing_values_pass_through_and_the_input_is_untouched(options):
     X = WINE.mask(np.random.default_rng(0).random(WINE.shape) < 0.1).assign(empty=np.nan)
     X = X.to_numpy(copy=True)
     X.flags.writeable = False
@@ -163,7 +160,7 @@ def test_gaps_pass_through_and_the_input_is_untouched(options):
 
 
 @pytest.mark.parametrize(("gap", "dtype"), [(None, object), (pd.NA, object), (pd.NA, "Int64")])
-def test_every_spelling_of_a_gap(gap, dtype):
+def test_every_spelling_of_a_missing_value(gap, dtype):
     X = pd.DataFrame({"a": pd.Series([1, gap, 3, 5], dtype=dtype), "b": [4, 1, 2, 3]})
     before = X.copy()
     expected = DTization().fit_transform([[1, 4], [np.nan, 1], [3, 2], [5, 3]], [0, 0, 1, 1])
@@ -175,22 +172,30 @@ def test_names_and_index_survive_and_other_columns_are_caught():
     X = WINE.set_axis(WINE.index[::-1] + 100)
     scaler = DTization().set_output(transform="pandas")
     scaled = scaler.fit_transform(X, CULTIVAR)
-    assert scaled.index.equals(X.index) and scaled.columns.equals(X.columns)
+    assert scaled.index.equals(X.index)
+    assert scaled.columns.equals(X.columns)
     assert_allclose(scaler.inverse_transform(scaled), X)
     assert_allclose(scaler.inverse_transform(scaled.to_numpy()), X)
     for method in (scaler.transform, scaler.inverse_transform):
         for wrong in (X.iloc[:, ::-1], X.iloc[:, 1:]):
             with pytest.raises(ValueError, match="feature names should match"):
                 method(wrong)
-    with pytest.raises(ValueError, match="expecting 13 features"):
-        DTization().fit(X.to_numpy(), CULTIVAR).inverse_transform([[1.0]])
+
+
+@pytest.mark.parametrize("training_table", [WINE, WINE.to_numpy()], ids=["named", "unnamed"])
+@pytest.mark.parametrize("width", [1, 12, 14])
+def test_inverse_transform_refuses_another_width_without_a_warning_on_names(training_table, width):
+    scaler = DTization().fit(training_table, CULTIVAR)
+    with pytest.raises(ValueError, match=f"X has {width} features, but DTization is expecting 13"):
+        scaler.inverse_transform(np.ones((2, width)))
 
 
 def test_grid_search_over_a_pipeline():
     pipeline = make_pipeline(DTization(n_estimators=3), KNeighborsClassifier(3))
     grid = {"dtization__base": ["robust", "standard"], "dtization__weighting": ["depth", "forest"]}
     scores = GridSearchCV(pipeline, grid, cv=2).fit(WINE, CULTIVAR).cv_results_["mean_test_score"]
-    assert scores.min() > 0.85 and len(set(scores)) > 1
+    assert scores.min() > 0.85
+    assert len(set(scores)) > 1
 
 
 @pytest.mark.slow

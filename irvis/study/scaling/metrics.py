@@ -1,38 +1,64 @@
-"""The DTization paper's metrics (equations 4 to 11)."""
+"""The DTization paper's metrics (equations 4 to 11).
 
-from typing import Any
+scikit-learn's functions give the same numbers, as a test checks, but take 40 to 100 times as long
+and score one prediction per call. tables.py scores over ten thousand predictions, and matrices.py
+scores whole stacks of confusion matrices.
+"""
 
 import numpy as np
 
-from irvis.study.scaling.scalers import Array
 
+def metrics(truth: np.ndarray, predicted: np.ndarray, has_classes: bool) -> dict[str, float]:
+    """Return the metrics of Table III for classes, or those of Table IV for a quantity.
 
-def metrics(truth: Array, predicted: Array, classes: bool) -> dict[str, float]:
-    """The five metrics of Table III, for classes numbered from 0, or the three of Table IV."""
-    if classes:
-        k = max(truth.max(), predicted.max()) + 1
-        confusion = np.bincount(truth * k + predicted, minlength=k * k).reshape(k, k) * 1.0
-        seen = (confusion + confusion.T).any(axis=0)
-        return class_metrics(confusion[seen][:, seen])
-    mse = np.mean((truth - predicted) ** 2)
-    return {"mae": np.mean(np.abs(truth - predicted)), "mse": mse, "r2": 1 - mse / truth.var()}
-
-
-def class_metrics(confusion: Array) -> dict[str, Any]:
-    """Equations 4 to 8 for a confusion matrix with the truth in rows, averaged over classes.
-
-    A third axis may hold many matrices. scikit-learn's functions give the same numbers, one matrix
-    at a time and far too slowly for thousands of splits or a search.
+    Classes must be numbered from 0, and get the `class_metrics`. A quantity gets "mae" and "mse"
+    (the mean absolute and the mean squared error) and "r2" (R², the coefficient of determination).
     """
-    hits, actual, called = confusion.diagonal().T, confusion.sum(axis=1), confusion.sum(axis=0)
-    n = sum(actual)
-    covariance = n * sum(hits) - sum(actual * called)
-    variances = (n**2 - sum(actual**2)) * (n**2 - sum(called**2))
-    # Counts are whole, and where a divisor is 0 so is the dividend: such a ratio is 0.
+    if has_classes:
+        scores = class_metrics(_confusion_matrix(truth, predicted))
+        return {name: float(score) for name, score in scores.items()}
+    errors = truth - predicted
+    mse = np.mean(errors**2)
+    return {"mae": np.mean(np.abs(errors)), "mse": mse, "r2": 1 - mse / truth.var()}
+
+
+def class_metrics(confusion: np.ndarray) -> dict[str, np.ndarray]:
+    """Return "accuracy", "precision", "recall", "f1" and "mcc" (equations 4 to 8).
+
+    `confusion[i, j]` counts the cases of true class i that were predicted as class j. For a stack
+    of matrices, of shape (matrices, classes, classes), each metric has one value per matrix.
+    Precision, recall and F1 are plain means over the classes. MCC is Matthews' correlation
+    coefficient, in its form for any number of classes.
+    """
+    confusion = confusion.astype(float)  # the product of the variances could overflow an integer
+    hits = confusion.diagonal(axis1=-2, axis2=-1)
+    true_counts = confusion.sum(axis=-1)
+    predicted_counts = confusion.sum(axis=-2)
+    cases = true_counts.sum(axis=-1)
+    correct = hits.sum(axis=-1)
+
+    covariance = cases * correct - (true_counts * predicted_counts).sum(axis=-1)
+    true_variance = cases**2 - (true_counts**2).sum(axis=-1)
+    predicted_variance = cases**2 - (predicted_counts**2).sum(axis=-1)
     return {
-        "accuracy": sum(hits) / n,
-        "precision": (hits / called.clip(1)).mean(axis=0),
-        "recall": (hits / actual.clip(1)).mean(axis=0),
-        "f1": (2 * hits / (actual + called).clip(1)).mean(axis=0),
-        "mcc": covariance / np.sqrt(np.maximum(variances, 1)),
+        "accuracy": correct / cases,
+        "precision": mean_ratio(hits, predicted_counts),
+        "recall": mean_ratio(hits, true_counts),
+        "f1": mean_ratio(2 * hits, true_counts + predicted_counts),
+        # Where a variance is 0, so is the covariance, and the MCC is taken to be 0.
+        "mcc": covariance / np.sqrt(np.maximum(true_variance * predicted_variance, 1)),
     }
+
+
+def mean_ratio(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """Return the mean of counts/totals over the classes (the last axis), taking 0/0 as 0."""
+    return (counts / np.maximum(totals, 1)).mean(axis=-1)
+
+
+def _confusion_matrix(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Count the cases by true class (row) and predicted class (column), for classes that occur."""
+    n_classes = max(truth.max(), predicted.max()) + 1
+    confusion = np.zeros((n_classes, n_classes))
+    np.add.at(confusion, (truth, predicted), 1)
+    occurs = confusion.any(axis=0) | confusion.any(axis=1)
+    return confusion[occurs][:, occurs]

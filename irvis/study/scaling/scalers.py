@@ -1,58 +1,78 @@
 """The scalers of the DTization experiments. Each is a scikit-learn transformer."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from irvis.dtization.scaler import Array, DTization, depth_weight, first_depths
+from irvis.dtization.scaler import DTization, depth_weight
+from irvis.dtization.tree import first_depths
 
-Scalers = dict[str, Any]  # transformers, by name
+Array = np.ndarray
+Scalers = dict[str, BaseEstimator]  # transformers, by name
 
 
-def signed_log(X: Array) -> Array:
-    """Equation 14, extended to the zeros and negative values that most of the sets hold."""
+def signed_log(X: np.ndarray) -> np.ndarray:
+    """Return sign(X) × log(1 + |X|).
+
+    This is our form of the paper's log X (equation 14), which cannot take the zeros and negative
+    values that most of its data sets hold.
+    """
     return np.sign(X) * np.log1p(np.abs(X))
 
 
 class Robust(BaseEstimator):
-    """Equation 15. A column with Q1 = Q3 is only shifted."""
+    """The paper's robust scaler (equation 15): (X − Q1)/(Q3 − Q1), by each column's quartiles.
 
-    def fit(self, X: Array, y: Any = None) -> Self:
+    A column with Q1 = Q3 is only shifted. scikit-learn's `RobustScaler` is not this equation: it
+    subtracts the median.
+    """
+
+    def fit(self, X: np.ndarray, y: np.ndarray | None = None) -> Self:
+        """Learn each column's quartiles. y is ignored."""
         self.q1_, q3 = np.percentile(X, [25, 75], axis=0)
         self.scale_ = np.where(q3 > self.q1_, q3 - self.q1_, 1)
         return self
 
-    def transform(self, X: Array) -> Array:
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        """Return a scaled copy of X."""
         return (X - self.q1_) / self.scale_
 
 
 class AsCoded(Robust):
-    """DTization with the habits of its author's code.
+    """DTization as its author's code computes it. docs/dtization.md compares that with ours.
 
-    That code reads as many levels of the tree as the highest column number the tree uses, and
-    gives the top weight to every feature that it has not met by then. The quartiles are those of
-    the training rows, unless `quartiles_of` holds others.
+    Parameters
+    ----------
+    task : str
+        "regression" grows a regression tree, and anything else a classification tree.
+    quartiles_of : ndarray of shape (n_rows, n_features), optional
+        The rows from which the quartiles are taken. By default they are the training rows.
     """
 
-    def __init__(self, task: str = "auto", quartiles_of: Array | None = None) -> None:
-        self.task, self.quartiles_of = task, quartiles_of
+    def __init__(self, task: str = "auto", quartiles_of: np.ndarray | None = None) -> None:
+        self.task = task
+        self.quartiles_of = quartiles_of
 
-    def fit(self, X: Array, y: Any = None) -> Self:
-        grow = DecisionTreeRegressor if self.task == "regression" else DecisionTreeClassifier
-        tree = grow(random_state=0).fit(X, y)
+    def fit(self, X: np.ndarray, y: np.ndarray | None = None) -> Self:
+        """Learn each column's quartiles, and its weight from a tree that predicts y."""
+        tree_type = DecisionTreeRegressor if self.task == "regression" else DecisionTreeClassifier
+        tree = tree_type(random_state=0).fit(X, y)
         depths = first_depths(tree)
-        met = depths <= tree.tree_.feature.max()
-        self.weights_ = np.where(met, depth_weight(depths, X.shape[1]), 1)
+        # The author's code reads the tree down to a depth equal to the highest column number that
+        # the tree uses. Every feature that it has not met by then keeps the top weight, 1.
+        deepest_level_read = tree.tree_.feature.max()
+        self.weights_ = np.where(depths <= deepest_level_read, depth_weight(depths, X.shape[1]), 1)
         return super().fit(X if self.quartiles_of is None else self.quartiles_of)
 
-    def transform(self, X: Array) -> Array:
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        """Return a scaled and weighted copy of X."""
         return self.weights_ * super().transform(X)
 
 
-ORDINARY = ["min-max", "standard", "log", "robust"]
+ORDINARY = ["min-max", "standard", "log", "robust"]  # the paper's baselines, equations 12 to 15
 AS_CODED = "DTization as coded"
 SCALERS: Scalers = {
     "none": FunctionTransformer(),

@@ -1,6 +1,14 @@
-"""Tables III and IV over random splits, and the printed cells placed among the results."""
+"""Rerun the DTization paper's Tables III and IV, and place the published values among the results.
+
+The paper reports one split into training and test rows, which cannot be recovered. So:
+
+1. `run` scores every scaler and model on many random splits.
+2. `our_cells` picks, for one `Reading` of the paper, the scores that match its published cells.
+3. `standardised_misses` says how far those lie from the published values.
+"""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,89 +19,164 @@ from threadpoolctl import threadpool_limits
 
 from irvis.study import parallel, published
 from irvis.study.criteria import rounding
+from irvis.study.datasets import REGISTRY
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Problem, knn, linear, told
-from irvis.study.scaling.scalers import AS_CODED, SCALERS, AsCoded
+from irvis.study.scaling.scalers import AS_CODED, SCALERS, AsCoded, Scalers
 
-PRINTED = published.read("dtization").set_index(["table", "dataset", "approach", "metric"])["value"]
-SCORE = ["dataset", "model", "scaler", "swapped", "metric"]  # what names a score within a split
-FEWEST_SPLITS = 16
-CHEAP_ROWS = 700  # a larger set gets fewer splits, in proportion to its rows
-REGRESSED = ["none", "standard", "DTization", AS_CODED]  # the scalers that a KNN regressor gets
+# The cells of both tables, as text. The "approach" is the table's row: "Others" or "DTization".
+CELL_KEY = ["table", "dataset", "approach", "metric"]
+PUBLISHED = published.read("dtization").set_index(CELL_KEY)["value"]
+
+# Each data set's title. In the paper's tables, "credit-card" is the whole file and not our sample.
+TITLES = {name: entry.title for name, entry in REGISTRY.items()} | {"credit-card": "Credit card"}
+
+# The columns of `run`'s result that tell apart the scores of one split.
+SCORE_KEY = ["dataset", "model", "scaler", "swapped", "metric"]
+
+TEST_SHARE = 0.2  # of the rows; notebook 12 infers it from the published accuracies
+MAX_ROWS_FOR_ALL_SPLITS = 700  # to save time, a larger data set gets fewer splits, in proportion
+MIN_SPLITS = 16  # but so many at least, to estimate the spread of its scores
+KNN_REGRESSION_SCALERS = ["none", "standard", "DTization", AS_CODED]  # all that notebook 12 needs
 
 
-class Reading(NamedTuple):
-    """One account of how the tables were made. The defaults are the paper's."""
+@dataclass(frozen=True)
+class Reading:
+    """One account of how the tables were made. The defaults are what the paper describes.
 
-    others: str | dict[str, str]  # a row's scaler, or its scaler for each data set
+    Attributes
+    ----------
+    others, dtization : str or dict
+        The name of the scaler behind the rows "Others" and "DTization", or a name per data set.
+    regressor : {"linear", "knn"}
+        The model behind Table IV. That of Table III is always KNN.
+    swapped : bool
+        Whether the metrics were given the predictions first and the truth second.
+    unsigned : bool
+        Whether R² was published without its sign.
+    """
+
+    others: str | dict[str, str]
     dtization: str | dict[str, str] = "DTization"
     regressor: str = "linear"
-    swapped: bool = False  # the metrics get the predictions first
-    unsigned: bool = False  # R² loses its sign
+    swapped: bool = False
+    unsigned: bool = False
+
+    def scaler(self, approach: str, dataset: str) -> str:
+        """Return the name of the scaler behind a data set's row "Others" or "DTization"."""
+        choice = self.others if approach == "Others" else self.dtization
+        return choice if isinstance(choice, str) else choice[dataset]
 
 
-def held_out(rows: int) -> int:
-    """The test rows of an 80/20 split."""
-    return math.ceil(0.2 * rows)
+class Score(NamedTuple):
+    """The value of one metric for one model and scaler, on one split."""
 
-
-def one_split(problem: Problem, seed: list[int]) -> list[tuple]:
-    """Records of every scaler's metrics on a random split, with their arguments in both orders."""
-    order = np.random.default_rng(seed).permutation(len(problem.y))
-    test, train = map(problem.rows, np.split(order, [held_out(len(order))]))
-    scalers = clone(SCALERS) | {AS_CODED: AsCoded(quartiles_of=problem.X)}
-    for scaler in scalers.values():
-        told(scaler, train).fit(train.X, train.y)
-    asked = scalers if train.has_classes else {key: scalers[key] for key in REGRESSED}
-    made = {"knn": knn(train, test.X, asked)}
-    if not train.has_classes:
-        made["linear"] = {key: linear(train, test.X, scalers[key]) for key in scalers}
-    return [
-        (model, scaler, swapped, metric, value)
-        for model in made
-        for scaler, predicted in made[model].items()
-        for swapped, pair in [(False, (test.y, predicted)), (True, (predicted, test.y))]
-        for metric, value in metrics(*pair, train.has_classes).items()
-    ]
+    model: str
+    scaler: str
+    swapped: bool  #: as in a `Reading`
+    metric: str
+    value: float
 
 
 def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
-    """A row for each score on each split."""
-    jobs = {
-        (split, name): (problem, [seed, split])
-        for name, problem in problems.items()
-        for split in range(min(splits, max(FEWEST_SPLITS, splits * CHEAP_ROWS // len(problem.y))))
-    }
-    with parallel_config("threading"), threadpool_limits(1):  # idle BLAS threads would spin
-        done = parallel.run(one_split, jobs)
-    records = [(*job, *record) for job in done for record in done[job]]
-    return pd.DataFrame(records, columns=["split", *SCORE, "value"])
+    """Score each named data set on at most so many random `splits`.
 
-
-def cells(scores: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Our value of each printed cell (row) in each split (column); NaN where it was not run.
-
-    `scores` holds the runs, with a row for each `SCORE` and a column for each split.
+    The result has a row per score, with the columns "split", "dataset" and those of a `Score`.
     """
-    keys = []
-    for table, name, approach, metric in PRINTED.index:
-        scaler = reading.others if approach == "Others" else reading.dtization
-        scaler = scaler if isinstance(scaler, str) else scaler[name]
+    jobs = {}
+    for dataset, problem in problems.items():
+        affordable_splits = max(MIN_SPLITS, splits * MAX_ROWS_FOR_ALL_SPLITS // len(problem.y))
+        for split in range(min(splits, affordable_splits)):
+            jobs[split, dataset] = problem, [seed, split]
+    with parallel_config("threading"), threadpool_limits(1):  # idle BLAS threads would spin
+        scores_by_job = parallel.run(score_one_split, jobs)
+
+    records = []
+    for (split, dataset), scores in scores_by_job.items():
+        records += [(split, dataset, *score) for score in scores]
+    return pd.DataFrame(records, columns=["split", *SCORE_KEY, "value"])
+
+
+def score_one_split(problem: Problem, seed: list[int]) -> list[Score]:
+    """Return the metrics of every model and scaler on a random split, both swapped and not."""
+    # `train_test_split` would draw other rows from the seed than the stored results rest on.
+    shuffled = np.random.default_rng(seed).permutation(len(problem.y))
+    n_test = rows_held_out(len(shuffled))
+    test = problem.rows(shuffled[:n_test])
+    train = problem.rows(shuffled[n_test:])
+
+    # The author's code takes its quartiles from a global variable, which we take for all the rows.
+    scalers = clone(SCALERS) | {AS_CODED: AsCoded(quartiles_of=problem.X)}
+    for scaler in scalers.values():
+        told(scaler, train).fit(train.X, train.y)
+
+    scores = []
+    for model, predictions in _predictions(train, test.X, scalers).items():
+        for name, predicted in predictions.items():
+            for metric, value in metrics(test.y, predicted, train.has_classes).items():
+                scores.append(Score(model, name, swapped=False, metric=metric, value=value))
+            for metric, value in metrics(predicted, test.y, train.has_classes).items():
+                scores.append(Score(model, name, swapped=True, metric=metric, value=value))
+    return scores
+
+
+def rows_held_out(rows: int) -> int:
+    """Return how many of so many rows are test rows, rounding up as scikit-learn does."""
+    return math.ceil(TEST_SHARE * rows)
+
+
+def our_cells(scores: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Return our value of each published cell (row) in each split (column), under a reading.
+
+    `scores` is the result of `run`, pivoted to the index `SCORE_KEY` and a column per split. A
+    value is NaN where its data set or its split was not run.
+    """
+    score_keys = []
+    for table, dataset, approach, metric in PUBLISHED.index:
         model = "knn" if table == "III" else reading.regressor
-        keys.append((name, model, scaler, reading.swapped, metric))
-    ours = scores.reindex(keys).set_axis(PRINTED.index).astype(float)
+        scaler = reading.scaler(approach, dataset)
+        score_keys.append((dataset, model, scaler, reading.swapped, metric))
+    cells = scores.reindex(score_keys).set_axis(PUBLISHED.index).astype(float)
     if reading.unsigned:
-        ours[ours.index.isin(["r2"], "metric")] = ours.abs()
-    return ours
+        is_r2 = cells.index.get_level_values("metric") == "r2"
+        cells.loc[is_r2] = cells.loc[is_r2].abs()
+    return cells
 
 
-def misses(ours: pd.DataFrame) -> pd.DataFrame:
-    """(ours − printed)/sd for each of those cells. No sd is below the print's rounding."""
-    spread = np.maximum(ours.std(axis=1), PRINTED.map(rounding))
-    return ours.sub(PRINTED.astype(float), axis=0).div(spread, axis=0)
+def standardised_misses(cells: pd.DataFrame) -> pd.DataFrame:
+    """Return (ours − published)/spread for each value of `our_cells`.
+
+    A cell's spread is its standard deviation over the splits, but no less than the rounding of
+    its published value.
+    """
+    spread = np.maximum(cells.std(axis=1), PUBLISHED.map(rounding))
+    return cells.sub(PUBLISHED.astype(float), axis=0).div(spread, axis=0)
 
 
-def whole_tables(ours: pd.DataFrame) -> pd.DataFrame:
-    """Splits by cells, without gaps: a set with fewer takes them again in turn, at its own mean."""
-    whole = ours.T.apply(lambda cell: np.resize(cell.dropna(), len(cell)))
-    return whole - whole.mean() + ours.mean(axis=1)
+def complete_splits(cells: pd.DataFrame) -> pd.DataFrame:
+    """Turn a table of cells × splits into one of splits × cells that has no missing value.
+
+    A cell of a large data set has fewer splits than the rest. Its values are repeated in turn until
+    they fill the column, and are then shifted so that their mean is what it was.
+
+    >>> complete_splits(pd.DataFrame([[1.0, 2, 6], [0, 3, np.nan]]))
+         0    1
+    0  1.0  0.5
+    1  2.0  3.5
+    2  6.0  0.5
+    """
+    n_splits = cells.shape[1]
+    repeated = cells.T.apply(lambda cell: np.resize(cell.dropna(), n_splits))
+    return repeated - repeated.mean() + cells.mean(axis=1)
+
+
+def _predictions(
+    train: Problem, test: np.ndarray, scalers: Scalers
+) -> dict[str, dict[str, np.ndarray]]:
+    """Return the predictions for the test rows, by model and then by fitted scaler."""
+    if train.has_classes:
+        return {"knn": knn(train, test, scalers)}
+    return {
+        "knn": knn(train, test, {name: scalers[name] for name in KNN_REGRESSION_SCALERS}),
+        "linear": {name: linear(train, test, scaler) for name, scaler in scalers.items()},
+    }

@@ -57,7 +57,19 @@ def test_leaving_out_copies_of_rows_changes_no_prediction():
 )
 def test_models_agree_with_scikit_learn(problem, ours, theirs):
     train, test = problem.rows(slice(0, None, 2)), problem.X[1::2]
-    assert_allclose(ours(train, test), theirs.fit(train.X, train.y).predict(test))
+    assert_allclose(ours(train, test), theirs.fit(train.X, train.y).predict(test), rtol=1e-12)
+
+
+def test_least_squares_keeps_a_column_in_small_units():
+    X = DIABETES.X * ([1e-7] + [1] * 9)
+    assert_allclose(
+        linear(Problem.of(X, DIABETES.y, "regression"), X), linear(DIABETES, DIABETES.X)
+    )
+
+
+def test_a_tied_vote_goes_to_the_lowest_class():
+    train = Problem.of([[0], [1], [2], [9]], [3, 2, 1, 0], "classification")
+    assert_array_equal(knn(train, np.array([[0.0]])), [1])
 
 
 def test_metrics_agree_with_scikit_learn():
@@ -68,18 +80,19 @@ def test_metrics_agree_with_scikit_learn():
     )
     mcc = reference.matthews_corrcoef(truth, predicted)
     expected = [np.mean(truth == predicted), *macro[:3], mcc]
-    assert_allclose(list(metrics(truth, predicted, True).values()), expected)
+    assert_allclose(list(metrics(truth, predicted, True).values()), expected, rtol=1e-12)
     errors = [reference.mean_absolute_error, reference.mean_squared_error, reference.r2_score]
     expected = [error(truth, predicted) for error in errors]
-    assert_allclose(list(metrics(truth, predicted, False).values()), expected)
+    assert_allclose(list(metrics(truth, predicted, False).values()), expected, rtol=1e-12)
 
 
 def test_a_stack_of_confusion_matrices_gives_the_metrics_of_each():
-    stack = np.random.default_rng(0).integers(50, size=(2, 2, 6))
-    for i in range(6):
-        truth, called = (np.repeat(x, stack[..., i].ravel()) for x in ([0, 0, 1, 1], [0, 1, 0, 1]))
+    stack = np.random.default_rng(0).integers(50, size=(6, 2, 2))
+    for i, matrix in enumerate(stack):
+        truth = np.repeat([0, 0, 1, 1], matrix.ravel())
+        predicted = np.repeat([0, 1, 0, 1], matrix.ravel())
         ours = {name: each[i] for name, each in class_metrics(stack).items()}
-        assert ours == pytest.approx(metrics(truth, called, True))
+        assert ours == pytest.approx(metrics(truth, predicted, True))
 
 
 def test_the_authors_code_gives_an_unused_feature_the_top_weight():
@@ -90,7 +103,7 @@ def test_the_authors_code_gives_an_unused_feature_the_top_weight():
 
 def test_dtization_is_told_that_ratings_are_a_quantity():
     ratings = Problem.of(WINE.X, WINE.y, "regression")
-    assert models.told(DTization(), ratings).task == models.told(AsCoded(), ratings).task
+    assert models.told(AsCoded(), ratings).task == "regression"
     assert models.told(DTization(), ratings).fit(WINE.X, WINE.y).task_ == "regression"
     assert models.told(DTization(task="classification"), ratings).task == "classification"
 
@@ -112,38 +125,35 @@ def scores():
     possum = datasets.load("possum")
     problems = {"wine": WINE, "possum": Problem.of(possum.X, possum.y, "regression")}
     runs = tables.run(problems, splits=8, seed=0)
-    return runs.pivot(index=tables.SCORE, columns="split", values="value")
+    return runs.pivot(index=tables.SCORE_KEY, columns="split", values="value")
 
 
-def test_unscaled_wine_fits_the_print_and_no_ordinary_scaler_does(scores):
+def test_unscaled_wine_fits_the_published_values_and_no_ordinary_scaler_does(scores):
     def misses(others):
-        each = tables.misses(tables.cells(scores, tables.Reading(others))).mean(axis=1).abs()
+        cells = tables.our_cells(scores, tables.Reading(others))
+        each = tables.standardised_misses(cells).mean(axis=1).abs()
         return each.xs(("wine", "Others"), level=["dataset", "approach"])
 
-    assert misses("none").max() < 2 < min(misses(name).min() for name in ORDINARY)
+    assert misses("none").max() < 2
+    assert min(misses(name).min() for name in ORDINARY) > 2
 
 
 def test_a_set_without_data_keeps_its_cells_and_has_no_distance(scores):
-    misses = tables.misses(tables.cells(scores, tables.Reading("standard")))
+    misses = tables.standardised_misses(tables.our_cells(scores, tables.Reading("standard")))
     assert len(misses) == 80
     assert set(misses.dropna().index.unique("dataset")) == {"wine", "possum"}
 
 
-def test_a_cell_that_never_varies_is_measured_in_the_prints_rounding():
-    above = tables.PRINTED.astype(float) + 0.001
-    misses = tables.misses(pd.concat([above, above], axis=1))
+def test_a_cell_that_never_varies_is_measured_in_the_published_rounding():
+    above = tables.PUBLISHED.astype(float) + 0.001
+    misses = tables.standardised_misses(pd.concat([above, above], axis=1))
     assert_allclose(misses.loc["III"], 20)
     assert_allclose(misses.loc["IV"], 2, rtol=0.01)
 
 
-def test_a_set_with_fewer_splits_takes_them_again_at_its_own_mean():
-    whole = tables.whole_tables(pd.DataFrame([[1.0, 2, 6], [0, 3, np.nan]]))
-    assert_allclose(whole.T, [[1, 2, 6], [0.5, 3.5, 0.5]])
-
-
 def test_swapping_exchanges_precision_and_recall_and_the_sign_can_be_dropped(scores):
     def cell(name, metric, **reading):
-        cells = tables.cells(scores, tables.Reading("standard", **reading))
+        cells = tables.our_cells(scores, tables.Reading("standard", **reading))
         return cells.droplevel("table").loc[name, "Others", metric]
 
     assert_allclose(cell("wine", "precision", swapped=True), cell("wine", "recall"))
