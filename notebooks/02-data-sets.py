@@ -98,7 +98,8 @@ for rate in rates:
         )
         in_print = np.ravel(published.found()[name][RECOVERED_EXACTLY])
         miss.loc[name, rate] = distance(draws.mean(axis=0), in_print)
-        luck.loc[name, rate] = distance(draws.std(axis=0, ddof=len(draws) > 1), 0)
+        spread = draws.std(axis=0, ddof=1) if len(draws) > 1 else np.zeros_like(in_print)
+        luck.loc[name, rate] = distance(spread, 0)
 
 caption = "Outliers by which the four baselines miss the print (rms), by share of cells removed"
 page.table(miss.rename(columns="{:.0%}".format), "outlier-rates-miss", caption=caption, digits=1)

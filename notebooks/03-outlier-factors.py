@@ -26,7 +26,7 @@ from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import near
 from irvis.study.outlier import baselines, ranking
-from irvis.study.outlier.replication import MATCH, RECONSTRUCTED, at_each_lam
+from irvis.study.outlier.replication import RECONSTRUCTED, RECONSTRUCTION, at_each_lam
 from irvis.study.page import Page
 
 page = Page(
@@ -48,8 +48,16 @@ page = Page(
 
 # %%
 sets, paper = list(page.datasets()), published.sets()
+
+
+def with_thresholds(result):
+    """The result's runs, each with its threshold `mu`."""
+    runs = result.rankings
+    return runs.assign(mu=list(map(ranking.threshold, runs["scores"], runs["truth"])))
+
+
 result = compare({}, sets, **page.experiment, beside="OF")
-runs = result.rankings.assign(mu=result.each(ranking.threshold))
+runs = with_thresholds(result)
 page.runs(result.runs.assign(mu=runs["mu"]))
 
 first = runs.query("repeat == 0").set_index("dataset").join(paper["mu"].rename("printed"))
@@ -69,14 +77,13 @@ page.figure(figure, "outlier-fig2", "Each row's factor, with our threshold and t
 
 # %%
 mu = [each.set_index("dataset")[["mu"]] for _, each in runs.groupby("repeat")]
-caption, known = "The threshold μ, published / ours", MATCH == "exact"
+caption, known = "The threshold μ, published / ours", RECONSTRUCTION == "exact"
 page.beside("Fig. 2", "outlier-fig2-thresholds", caption, paper[["mu"]], mu, digits=4, fixed=known)
 
 
 def thresholds_of(result):
     """A row for each repeat, and a column for each data set."""
-    with_mu = result.rankings.assign(mu=result.each(ranking.threshold))
-    return with_mu.pivot_table("mu", "repeat", "dataset", sort=False)
+    return with_thresholds(result).pivot_table("mu", "repeat", "dataset", sort=False)
 
 
 by_lam = pd.concat(

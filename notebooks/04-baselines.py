@@ -127,8 +127,8 @@ page.source(baselines.outlier_degree)
 # %%
 timed = "glass" if page.quick else "airfoil"  # for the table of times, further down
 sets = page.datasets(["hcv", "csm", timed])
-tables = {name: trials.whole(sets[name]) for name in ("hcv", "csm") if name in sets}
-d = {name: distances(table.values[:, :-1]) for name, table in tables.items()}  # without the label
+tables = {name: trials.papers_table(sets[name]) for name in ("hcv", "csm") if name in sets}
+d = {name: distances(table.features) for name, table in tables.items()}  # without the label
 ours = {"KNN": knn, "DB": db, "NOOF": noof, "SEQ": seq, "IE": ie}
 counts, rows = {}, {}
 for name in "hcv", "csm":  # each printed count, and ours once it is known
@@ -142,7 +142,7 @@ for name, table in tables.items():
         auc = roc_auc_score(table.truth, scores.round(10))
         assert list(found) == list(in_print)
         assert round(auc, 4) == published.auc().loc[name, method]
-        assert np.allclose(scores, methods.PAPERS_METHODS[method].function(table.values[:, :-1]))
+        assert np.allclose(scores, methods.PAPERS_METHODS[method].function(table.features))
 
         counts[name] |= {
             (method, k): pair for k, *pair in zip(in_print.index, in_print, found, strict=True)
@@ -179,7 +179,7 @@ def miss(scores, method, name):
 
 
 def original(method, name):
-    X, codes = tables[name].values[:, :-1], tables[name].codes[:-1]
+    X, codes = tables[name].features, tables[name].is_categorical[:-1]
     return methods.ORIGINALS[f"{method} (original)"].run(X, codes, {})["scores"]
 
 
@@ -318,10 +318,10 @@ def second():
 
 # %%
 rate, seed = page.parameters["missing_rate"], page.parameters["seed"]
-table = trials.draw(timed, sets[timed], rate, seed, 0)
+table = trials.draw(timed, trials.papers_table(sets[timed]), rate, seed, 0)
 times = {}
 for title, method in methods.PAPERS_METHODS.items():
-    job = partial(method.run, table.values, table.codes, method.given(**page.parameters))
+    job = partial(method.run, table.values, table.is_categorical, method.given(**page.parameters))
     times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
 page.table(pd.DataFrame(times, [timed]), caption="Milliseconds to score a table", digits=0)
 

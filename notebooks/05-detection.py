@@ -26,12 +26,12 @@ from irvis.study.criteria import MOSTLY, exact, holds, holds_on, near
 from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
 from irvis.study.outlier.replication import (
     DOUBTS,
-    MATCH,
     RECONSTRUCTED,
+    RECONSTRUCTION,
     at_each_lam,
     counts,
-    swaps,
-    with_of,
+    replace_factor_column,
+    swap_factor_with_each_baseline,
 )
 from irvis.study.page import Page
 
@@ -80,7 +80,7 @@ def place(name):
 
 for name, table in printed.items():
     caption = f"Outliers found on {name}, out of {paper['outliers'][name]}: published / ours"
-    fixed = MATCH[name] == "exact"
+    fixed = RECONSTRUCTION[name] == "exact"
     page.beside(*place(name), caption, table, runs[name], fixed=fixed, dataset=name)
 
 # %% [markdown]
@@ -99,7 +99,7 @@ for name, table in printed.items():
 once = page.experiment | {"repeats": 1, "beside": ["OF", *RECOVERED_EXACTLY]}
 with_label = compare({}, sets, with_label=True, **once)
 at_lam = {  # for each λ and data set, a table for each repeat
-    lam: {name: with_of(runs[name], counts(of_alone, name)) for name in printed}
+    lam: {name: replace_factor_column(runs[name], counts(of_alone, name)) for name in printed}
     for lam, of_alone in at_each_lam(sets, page.experiment).items()
 }
 
@@ -132,7 +132,7 @@ def exact_fit(name, tables):
 
 fits = {}
 for name in printed:
-    if MATCH[name] == "exact":  # notebook 4 has judged the baselines there
+    if RECONSTRUCTION[name] == "exact":  # notebook 4 has judged the baselines there
         choices = {f"λ = {lam:g}": exact_fit(name, each[name]) for lam, each in at_lam.items()}
         found = {"OF": exact_fit(name, runs[name]).unless_changed_by(choices)}
     else:
@@ -219,7 +219,7 @@ def in_each_run(test, name, tables):
 said = {}
 for name, (comment, (rule, test)) in comments.items():
     assert test(yields(name, printed[name]))
-    others = swaps(yields(name, means[name])) if name in sets else []
+    others = swap_factor_with_each_baseline(yields(name, means[name])) if name in sets else []
     found = holds(in_each_run(test, name, runs[name]), [*map(test, others)])
     choices = {
         f"λ = {lam:g}": holds(in_each_run(test, name, each[name]))

@@ -23,7 +23,14 @@ from irvis.study.comparison.significance import ranks
 from irvis.study.criteria import exact, holds, holds_on, near, not_tested
 from irvis.study.outlier import ranking
 from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
-from irvis.study.outlier.replication import DOUBTS, MATCH, RECONSTRUCTED, at_each_lam, aucs, with_of
+from irvis.study.outlier.replication import (
+    DOUBTS,
+    RECONSTRUCTED,
+    RECONSTRUCTION,
+    at_each_lam,
+    aucs_by_repeat,
+    replace_factor_column,
+)
 from irvis.study.page import Page
 
 page = Page(
@@ -101,11 +108,11 @@ page.figure(
 # which need HCV and CSM, and then at OF's panel.
 
 # %%
-printed, ours, each = published.auc(), result.auc(), aucs(result)
-figure = draw.aucs(printed, ours, MATCH, stand_ins=["CBLOF", "FRGOD"])
+printed, ours, each = published.auc(), result.auc(), aucs_by_repeat(result)
+figure = draw.aucs(printed, ours, RECONSTRUCTION, stand_ins=["CBLOF", "FRGOD"])
 alt = "Published AUCs against ours. Five baselines lie on the diagonal; OF lies above it."
 page.figure(figure, "outlier-auc", alt)
-caption, known = "AUC, published / ours", MATCH == "exact"
+caption, known = "AUC, published / ours", RECONSTRUCTION == "exact"
 page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fixed=known)
 
 # %% [markdown]
@@ -152,13 +159,15 @@ assert ranking.auc(tied_scores, is_outlier) >= printed["DB"]["glass"]
 # nearest to its published AUC.
 
 # %%
-drawn = MATCH.index[MATCH == "near"].difference(list(DOUBTS), sort=False)
-both = MATCH.index[known]
+drawn = RECONSTRUCTION.index[RECONSTRUCTION == "near"].difference(list(DOUBTS), sort=False)
+both = RECONSTRUCTION.index[known]
 complete = len(sets) == len(printed)
 once = page.experiment | {"repeats": 1, "beside": ["OF", *RECOVERED_EXACTLY]}
 with_label = compare({}, sets, with_label=True, **once).auc()  # the control
 at_lam = {f"λ = {lam:g}": runs for lam, runs in at_each_lam(sets, page.experiment).items()}
-each_at_lam = {choice: with_of(each, aucs(runs)) for choice, runs in at_lam.items()}
+each_at_lam = {
+    choice: replace_factor_column(each, aucs_by_repeat(runs)) for choice, runs in at_lam.items()
+}
 
 
 def exact_aucs(table):

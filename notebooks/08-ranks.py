@@ -24,7 +24,12 @@ from irvis.study import published
 from irvis.study.comparison.significance import contrasts, friedman, ranks
 from irvis.study.criteria import exact, gain, holds
 from irvis.study.outlier.methods import ORIGINALS, REPRODUCED
-from irvis.study.outlier.replication import RECONSTRUCTED, at_each_lam, aucs, with_of
+from irvis.study.outlier.replication import (
+    RECONSTRUCTED,
+    at_each_lam,
+    aucs_by_repeat,
+    replace_factor_column,
+)
 from irvis.study.page import Page
 
 page = Page(
@@ -66,7 +71,7 @@ tests = {"from the published AUCs": paper, "from ours": result.friedman()}
 alt = "Mean ranks: OF is first in the paper, and in the middle in our runs at one λ."
 page.figure(draw.mean_ranks(tests, "Fig. 6. Mean ranks"), "outlier-fig6", alt)
 page.save(
-    pd.concat({k: t.frame() for k, t in tests.items()}, names=["source"]), "outlier-fig6-ranks"
+    pd.concat({k: t.to_frame() for k, t in tests.items()}, names=["source"]), "outlier-fig6-ranks"
 )
 for source, test in tests.items():
     page.say(f"Friedman's test {source}, on {test.data_sets} data sets, has {test.p_in_words}.")
@@ -235,9 +240,10 @@ def best_rank():
 
     No other of the eight has a lower one; two of them are our approximations.
     """
-    repeats = aucs(result)
+    repeats = aucs_by_repeat(result)
     choices = {
-        f"λ = {each:g}": ranks_first(with_of(repeats, aucs(runs))) for each, runs in at_lam.items()
+        f"λ = {each:g}": ranks_first(replace_factor_column(repeats, aucs_by_repeat(runs)))
+        for each, runs in at_lam.items()
     }
     return ranks_first(repeats).unless_changed_by(choices)
 

@@ -37,7 +37,7 @@ from irvis.plots import against_published as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
 from irvis.study.outlier.methods import REPRODUCED, factor
-from irvis.study.outlier.replication import MATCH, RECONSTRUCTED, at_each_lam
+from irvis.study.outlier.replication import RECONSTRUCTED, RECONSTRUCTION, at_each_lam
 from irvis.study.page import Page
 
 page = Page(
@@ -64,16 +64,17 @@ seed = page.parameters["seed"]
 # %%
 data = page.datasets()
 sets = [name for name in data if name in RECONSTRUCTED] or list(data)
-without_random_gaps = [name for name in sets if MATCH[name] == "exact"]  # HCV and CSM
+without_random_gaps = [name for name in sets if RECONSTRUCTION[name] == "exact"]  # HCV and CSM
 with_random_gaps = [name for name in sets if name not in without_random_gaps]
+tables = {name: trials.papers_table(data[name]) for name in sets}
 published_auc = published.auc()["OF"][sets]
 published_counts = {name: published.found()[name]["OF"] for name in sets}
 
 
 def run_of(name, lam, draw=0, rate=missing_rate, with_label=False):
     """OF's scores on one draw of a data set's gaps, and which rows are truly outliers."""
-    table = trials.draw(name, data[name], rate, seed, draw, with_label)
-    return factor(table.values, lam), table.truth
+    trial = trials.draw(name, tables[name], rate, seed, draw, with_label)
+    return factor(trial.values, lam), trial.truth
 
 
 # %% [markdown]

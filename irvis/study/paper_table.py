@@ -1,104 +1,132 @@
-"""A table as a paper sets it, with a caption and bold winners: for a notebook and for LaTeX."""
+"""A table as a paper sets it, with a caption and bold winners, for a notebook and for LaTeX.
 
-import re
-import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+pandas writes the table itself, through `to_html` and `to_latex`. Its `Styler` would not save the
+rest. It sets bold type through a style sheet, which viewers strip from an untrusted notebook, and
+its escaping for LaTeX leaves Greek letters in, which pdfLaTeX refuses.
+"""
+
+import html
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from html import escape
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-NOT_RUN = "not run"
-# Each character that pdfLaTeX would misread or refuse, and then its command.
-COMMANDS = r"""
-& \& % \% $ \$ # \# _ \_ { \{ } \} - -{} \ \textbackslash{} ~ \textasciitilde{} ^ \textasciicircum{}
-< \textless{} > \textgreater{} | \textbar{} " \textquotedbl{} ` \textasciigrave{} – --{} — ---{}
-‘ `{} ’ '{} “ ``{} ” ''{} … \dots{} € \texteuro{} ≤ $\leq$ ≥ $\geq$ ≠ $\neq$ ≈ $\approx$ ∞ $\infty$
-→ $\to$ ← $\gets$ − $-$ √ $\surd$ ∑ $\sum$ ∈ $\in$ ℓ $\ell$ ∆ $\Delta$ ∇ $\nabla$ ∂ $\partial$ ′ $'$
-₀ $_0$ ₁ $_1$ ₂ $_2$ ₃ $_3$ α $\alpha$ β $\beta$ γ $\gamma$ δ $\delta$ ε $\varepsilon$ ϵ $\epsilon$
-ζ $\zeta$ η $\eta$ θ $\theta$ ι $\iota$ κ $\kappa$ λ $\lambda$ μ $\mu$ ν $\nu$ ξ $\xi$ ο $o$ π $\pi$
-ρ $\rho$ ς $\varsigma$ σ $\sigma$ τ $\tau$ υ $\upsilon$ φ $\varphi$ χ $\chi$ ψ $\psi$ ω $\omega$
-Α A Β B Γ $\Gamma$ Δ $\Delta$ Ε E Ζ Z Η H Θ $\Theta$ Ι I Κ K Λ $\Lambda$ Μ M Ν N Ξ $\Xi$ Ο O Π $\Pi$
-Ρ P Σ $\Sigma$ Τ T Υ $\Upsilon$ Φ $\Phi$ Χ X Ψ $\Psi$ Ω $\Omega$"""
-SPECIAL = str.maketrans(dict(re.findall(r"(\S) (\S+)", COMMANDS)) | {"\n": " "})
-MOST_ROWS = 32  # of a table on a page
+from irvis.study import latex
+
+NOT_RUN = "not run"  # stands in a cell whose data set was not at hand
+FAILED = "failed"  # stands in a cell whose run failed
+ROWS_PER_PAGE = 32  # as many rows of a table as fit on a landscape A4 page
+NO_MATHJAX = "tex2jax_ignore mathjax_ignore"  # CSS classes that keep a $ from starting a formula
+
+SeriesOrFrame = TypeVar("SeriesOrFrame", pd.Series, pd.DataFrame)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PaperTable:
-    """`cells` holds text, `bold` marks those to set in bold, and `links` has a URL for each row."""
+    """A table of text with a caption, ready to show or to publish.
+
+    The methods of a comparison whose names end in `_table` return one. It shows as HTML in a
+    notebook and as plain text when printed, and `latex()` gives it for a document. All its text is
+    escaped, so a name may hold any character.
+
+    Attributes
+    ----------
+    cells : DataFrame
+        The text of each cell. Its index and columns are the headings.
+    caption : str
+        The text above the table.
+    bold : array of bool, or bool
+        Which cells are bold, in the shape of `cells`. By default none is.
+    links : sequence of str
+        A URL for each row, to which its first cell links in HTML. By default there are none.
+
+    Examples
+    --------
+    >>> import irvis
+    >>> result = irvis.compare({}, "glass", beside=["DB", "KNN"], repeats=1, progress=False)
+    >>> table = result.auc_table()
+    >>> table.cells.loc["average rank"].to_dict()
+    {'DB': '2.00', 'KNN': '1.00'}
+    """
 
     cells: pd.DataFrame
     caption: str
     bold: np.ndarray | bool = False
     links: Sequence[str] = ()
 
+    def latex(self) -> str:
+        r"""Return the table as LaTeX, for a document that loads `graphicx` and T1 `fontenc`.
+
+        Returns
+        -------
+        str
+            A `table` environment, shrunk if it is wider than the line. A table that is too long
+            for a page continues in further environments.
+
+        Examples
+        --------
+        >>> import irvis
+        >>> result = irvis.compare({}, "glass", beside="KNN", repeats=1, progress=False)
+        >>> result.auc_table().latex().startswith(r"\begin{table}")
+        True
+        """
+        cells = self._escaped_cells(_latex_group, bold_format=r"\textbf{}")
+        alignments = "l" * cells.index.nlevels + "r" * len(cells.columns)
+        pages = []
+        for start in range(0, len(cells), ROWS_PER_PAGE):
+            rows = cells.iloc[start : start + ROWS_PER_PAGE]
+            caption = self.caption if start == 0 else f"{self.caption} (continued)"
+            pages.append(latex.table(rows.to_latex(column_format=alignments), caption))
+        return "\n".join(pages)
+
     def __repr__(self) -> str:
+        """Return the caption and the cells as plain text."""
         return f"{self.caption}\n{self.cells.to_string()}"
 
     def _repr_html_(self) -> str:
-        cells = self._quoted(escape, "<b>%s</b>")
+        """Return the table as HTML. Jupyter calls this to show it."""
+        cells = self._escaped_cells(html.escape, bold_format="<b>{}</b>")
         for row, link in enumerate(self.links):
-            cells.iat[row, 0] = f'<a href="{escape(link)}">{cells.iat[row, 0]}</a>'
-        classes = "tex2jax_ignore mathjax_ignore"
-        html = cells.to_html(index=has_index(self.cells), escape=False, classes=classes, border=0)
-        caption = f"<caption>{escape(self.caption)}</caption>" if self.caption else ""
-        return html.replace("<thead>", caption + "<thead>", 1)
+            cells.iat[row, 0] = f'<a href="{html.escape(link)}">{cells.iat[row, 0]}</a>'
+        table = cells.to_html(
+            index=has_index(self.cells), escape=False, classes=NO_MATHJAX, border=0
+        )
+        if not self.caption:
+            return table
+        caption = f"<caption>{html.escape(self.caption)}</caption>"
+        return table.replace("<thead>", caption + "<thead>", 1)
 
-    def latex(self) -> str:
-        """A `table` environment, shrunk if it is too wide, and continued if it is too long.
+    def _escaped_cells(self, escape: Callable[[str], str], bold_format: str) -> pd.DataFrame:
+        """Return the cells and headings escaped, with the bold cells put into `bold_format`."""
+        cells = self.cells.map(escape)
+        is_bold = np.broadcast_to(self.bold, cells.shape)
+        cells = cells.mask(is_bold, cells.map(bold_format.format))
+        cells = cells.rename(index=str, columns=str).rename(index=escape, columns=escape)
 
-        It needs the graphicx package, and T1 fontenc for some letters.
-        """
-        # The braces keep a name that begins with [ or * from being read as an argument of \\.
-        cells = self._quoted(lambda cell: "{" + tex(cell) + "}", r"\textbf%s")
-        columns, parts = "l" * cells.index.nlevels + "r" * cells.shape[1], []
-        for first in range(0, len(cells), MOST_ROWS):
-            tabular = cells.iloc[first : first + MOST_ROWS].to_latex(column_format=columns)
-            caption = tex(self.caption + (" (continued)" if first else ""))
-            parts.append(
-                rf"\begin{{table}}[htbp]\centering\caption{{{caption}}}\medskip"
-                "\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
-                + re.sub(r"\\(top|mid|bottom)rule", r"\\hline", tabular.strip())
-                + r"}\end{table}"
-            )
-        return "\n".join(parts)
-
-    def _quoted(self, quote: Callable[[str], str], bold: str) -> pd.DataFrame:
-        """All its text made safe, with the name of a plain index in the corner."""
-        cells = self.cells.map(quote)
-        cells = cells.mask(np.broadcast_to(self.bold, cells.shape), cells.map(lambda x: bold % x))
-        cells = cells.rename(index=str, columns=str).rename(index=quote, columns=quote)
-        *outer, inner = (name and quote(name) for name in cells.index.names)
-        if outer:
-            return cells.rename_axis(index=[*outer, inner], columns=None)
-        return cells.rename_axis(index=None, columns=inner)
+        index_names = [escape(name) if name else name for name in cells.index.names]
+        if len(index_names) > 1:
+            return cells.rename_axis(index=index_names, columns=None)
+        # pandas gives the name of the index a row of its own, but sets that of the columns in the
+        # corner. So a single name looks better as that of the columns.
+        return cells.rename_axis(index=None, columns=index_names[0])
 
 
-def text(numbers: Any, style: str = "{:.3f}") -> Any:
-    """A comparison's numbers as text. NaN marks a run that failed."""
-    return numbers.map(style.format).astype(str).mask(numbers.isna(), "failed")
+def _latex_group(text: str) -> str:
+    """Return the text escaped and in braces, lest a leading [ or * join the line break before."""
+    return "{" + latex.escape(text) + "}"
+
+
+def format_numbers(numbers: SeriesOrFrame, template: str = "{:.3f}") -> SeriesOrFrame:
+    """Return a comparison's numbers as text. NaN marks a failed run, and becomes "failed".
+
+    >>> format_numbers(pd.Series([0.5, np.nan])).tolist()
+    ['0.500', 'failed']
+    """
+    return numbers.map(template.format).astype(str).mask(numbers.isna(), FAILED)
 
 
 def has_index(frame: pd.DataFrame) -> bool:
+    """Return whether the index is worth showing, which pandas' unnamed row numbers are not."""
     return not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None
-
-
-def tex(words: str) -> str:
-    """Text for pdfLaTeX. A character that its standard fonts lack is written as its code point."""
-    quoted = unicodedata.normalize("NFC", words).translate(SPECIAL)
-    return re.sub("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]", lambda at: f"[U+{ord(at[0]):04X}]", quoted)
-
-
-def latex_document(sections: Mapping[str, Sequence[PaperTable]]) -> str:
-    lines = [
-        r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{graphicx}"
-        r"\usepackage[a4paper,landscape,margin=15mm]{geometry}\begin{document}"
-    ]
-    for title, forms in sections.items():
-        lines.append(rf"\clearpage\section*{{{tex(title)}}}")
-        # LaTeX holds back only so many tables while it looks for their places.
-        lines += [f.latex() + ("" if i % 12 else r"\clearpage") for i, f in enumerate(forms, 1)]
-    return "\n\n".join([*lines, r"\end{document}", ""])

@@ -1,100 +1,120 @@
-"""The parameters of notebooks and methods. A name has the same kind and limits everywhere."""
+"""The notebooks' parameters: reading them from a script or from text, and checking them.
+
+A parameter has the same kind and limits in every notebook, so one table says how each is checked.
+"""
 
 import ast
-import math
-from contextlib import suppress
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pandas.api.types import is_list_like
 
 from irvis.errors import InputError
-from irvis.study import datasets
+from irvis.study import checks, datasets
 
-# The limits have the type of the value.
-NUMBERS = {
-    "lam": (0.0, 1),
-    "mu": (0.0, 1),
-    "missing_rate": (0.0, 0.9),
-    **dict.fromkeys(["repeats", "draws"], (1, math.inf)),
-    "splits": (2, math.inf),
-    "folds": (2, math.inf),
-    "trees": (1, math.inf),
-    "top": (1, math.inf),
-    "header": (-1, math.inf),
-    "seed": (0, 2**32 - 1),
-    "k": (1, math.inf),
-    "bins": (2, math.inf),
-    **dict.fromkeys(["radius", "reach"], (0.0, 1)),
-    **dict.fromkeys(["s", "narrowness"], (0.001, math.inf)),
+#: A number, text, switch, list or None. Which of them it is depends on the parameter's name.
+ParameterValue = Any
+
+DATASET_NAMES = [name for name, entry in datasets.REGISTRY.items() if entry.paper]
+SCORING_METHODS = ("cells", "joint", "per-column")  # those of `irvis score`
+
+#: The check for each parameter that holds one value.
+CHECKS: dict[str, checks.Check] = {
+    "lam": checks.fraction,
+    "mu": checks.fraction,
+    "missing_rate": checks.optional(checks.missing_rate),
+    "repeats": checks.whole_number,
+    "draws": checks.whole_number,
+    "trees": checks.whole_number,
+    "top": checks.whole_number,
+    "splits": partial(checks.whole_number, least=2),  # a spread needs two
+    "folds": checks.folds,
+    "header": partial(checks.whole_number, least=-1),  # -1 asks for the header to be found
+    "seed": checks.seed,
+    "paper": partial(checks.one_of, choices=datasets.PAPERS),
+    "dataset": partial(checks.one_of, choices=DATASET_NAMES),
+    "method": partial(checks.one_of, choices=SCORING_METHODS),
+    "quick": checks.switch,
+    "full_credit_card": checks.switch,
+    "forest": checks.switch,
 }
-CHOICES = {
-    "paper": datasets.PAPERS,
-    "dataset": [name for name, entry in datasets.REGISTRY.items() if entry.paper],
-    "method": ("cells", "joint", "per-column"),
-    "task": ("auto", "classification", "regression"),
-    "errors": ("warn", "raise"),
-    "mechanism": ("MCAR", "MAR", "MNAR", "outliers"),
+#: For each parameter that holds a list, the parameter as which its items are checked.
+LIST_ITEMS = {
+    "lams": "lam",
+    "missing_rates": "missing_rate",
+    "papers": "paper",
+    "datasets": "dataset",
 }
-LISTS = ("lams", "missing_rates", "papers", "datasets", "mechanisms")  # items as the singular
-SWITCHES = ("quick", "full_credit_card", "forest")
-QUICK = {"repeats": 1, "draws": 5, "folds": 2, "splits": 5, "trees": 4}  # what a quick run sets
+#: The values that a quick run sets.
+QUICK = {"repeats": 1, "draws": 5, "folds": 2, "splits": 5, "trees": 4}
+
+
+def checked(name: str, given: object) -> ParameterValue:
+    """Return a parameter's value as a plain value of its kind, or raise an InputError.
+
+    The value may be text from a command line. That of an unknown parameter stays as it is, unless
+    it is a list in square brackets.
+
+    >>> checked("lams", "[0.1, 1]")
+    [0.1, 1.0]
+    >>> checked("sheet", "2024")
+    '2024'
+    """
+    value = _parsed(given)
+    if name == "datasets" and isinstance(value, str):
+        if value in datasets.PAPERS:  # a paper's name stands for all its data sets
+            return value
+        value = value.replace(",", " ").split()
+
+    if name in CHECKS:
+        return CHECKS[name](name, value)
+    if name in LIST_ITEMS:
+        items = list(value) if isinstance(value, Iterable) and is_list_like(value) else []
+        if not items:
+            raise checks.refusal(name, "a list in square brackets, with at least one value", given)
+        return [checked(LIST_ITEMS[name], item) for item in items]
+    return value if isinstance(value, list) else given
+
+
+def _parsed(given: object) -> object:
+    """Return the Python value that a text spells or an array holds, and all else as it is."""
+    value = given.tolist() if hasattr(given, "tolist") else given
+    if not isinstance(value, str):
+        return value
+    if value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    try:
+        return ast.literal_eval(value)
+    except (ValueError, SyntaxError):
+        return value
 
 
 def declared(script: Path) -> dict[str, str]:
-    """The parameters that papermill finds in a notebook's script, each with its default as text."""
+    """Return the parameters that papermill finds in a notebook's script, with defaults as text."""
     import jupytext  # slow to import, like papermill
     from papermill.translators import PythonTranslator
 
-    cells = [c for c in jupytext.read(script).cells if "parameters" in c.metadata.get("tags", [])]
-    return {each.name: each.default for cell in cells for each in PythonTranslator.inspect(cell)}
+    defaults = {}
+    for cell in jupytext.read(script).cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            for parameter in PythonTranslator.inspect(cell):
+                defaults[parameter.name] = parameter.default
+    return defaults
 
 
-def made_quick(values: dict[str, Any], script: Path) -> dict[str, Any]:
-    """A notebook's parameters as a quick run has them.
+def made_quick(values: dict[str, ParameterValue], script: Path) -> dict[str, ParameterValue]:
+    """Return a notebook's parameters as a quick run has them.
 
-    A value that is not the default in its `script` was asked for, so it is refused, not replaced.
+    A value that differs from the default in the notebook's `script` is one that the user asked
+    for. It is refused rather than silently replaced.
     """
-    replaced = {name: QUICK[name] for name in values if name in QUICK}
-    defaults = declared(script) if replaced and script.exists() else {}
-    for name in replaced.keys() & defaults:
-        if values[name] not in (QUICK[name], checked(name, defaults[name])):
-            raise InputError(f"quick sets {name} itself; leave out one of the two")
-    return values | replaced
-
-
-def checked(name: str, given: Any) -> Any:
-    """A value, which may be text from a command line, as a plain value of the name's kind.
-
-    The value of a name that is not listed above stays as it is, unless it is a list in brackets.
-    """
-
-    def require(holds: Any, wanted: str) -> None:
-        if not holds:
-            raise InputError(f"{name} must be {wanted}, not {given!r}")
-
-    value = given.tolist() if hasattr(given, "tolist") else given
-    if isinstance(value, str):
-        with suppress(ValueError, SyntaxError):
-            value = ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
-    if name == "datasets" and isinstance(value, str):
-        if value in datasets.PAPERS:
-            return value
-        value = value.replace(",", " ").split()
-    if name not in (*NUMBERS, *CHOICES, *LISTS, *SWITCHES):
-        return value if isinstance(value, list) else given
-    if name in LISTS:
-        require(is_list_like(value) and value, "a list in square brackets, with at least one value")
-        return [checked(name.removesuffix("s"), each) for each in value]
-    if name in CHOICES:
-        require(value in list(CHOICES[name]), " or ".join(CHOICES[name]))
-    if name in SWITCHES:
-        require(isinstance(value, bool), "true or false")
-    if name in NUMBERS and (name, value) not in [("missing_rate", None), ("reach", None)]:
-        low, high = NUMBERS[name]
-        kind = type(low)
-        require(type(value) in (int, kind), "a whole number" if kind is int else "a number")
-        limits = f"at least {low}" if high == math.inf else f"between {low:g} and {high}"
-        require(low <= value <= high, limits)
-        return kind(value)
-    return value
+    quick_values = {name: QUICK[name] for name in values if name in QUICK}
+    if quick_values and script.exists():
+        defaults = declared(script)
+        for name in quick_values.keys() & defaults.keys():
+            default = checked(name, defaults[name])
+            if values[name] not in (default, QUICK[name]):
+                raise InputError(f"quick sets {name} itself; leave out one of the two")
+    return values | quick_values

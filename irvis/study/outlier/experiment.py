@@ -1,25 +1,37 @@
-"""`irvis.compare`: the outlier paper's experiment, with any methods on any data sets."""
+"""`irvis.compare`: the outlier paper's experiment, with any methods on any data sets.
 
-from collections.abc import Callable, Iterable, Mapping
+The steps are:
+
+1. Check the arguments, and load the data sets.
+2. Draw a trial for each data set, mechanism, missing rate and repeat.
+3. Run each candidate on each trial, at each λ.
+4. Choose among the candidates, and warn of failed runs and of likely mistakes.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import TypeVar
 from warnings import warn
 
-import joblib
 import numpy as np
 
-from irvis.study import parallel
-from irvis.study.comparison import entries, seeded
-from irvis.study.outlier import trials
-from irvis.study.outlier.methods import BUILTIN, PAPERS_METHODS, Builtin, check, foreign_scores
-from irvis.study.outlier.ranking import auc, average_precision
+from irvis.study import checks
+from irvis.study.comparison import candidates, inputs, records
+from irvis.study.comparison.candidates import Candidate
+from irvis.study.comparison.results import CONDITION_DECIMALS
+from irvis.study.outlier import trials, users_methods
+from irvis.study.outlier.methods import BUILTIN, PAPERS_METHODS, SETTING_CHECKS
+from irvis.study.outlier.missingness import MECHANISMS, RemovalFunction
 from irvis.study.outlier.results import DetectorComparison
-from irvis.study.parameters import checked
+from irvis.study.outlier.runs import MIN_ROWS, Run, execute
 
-GUESSING = 0.55  # a mean AUC below which a mistake is likely
-MOST_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
-FEWEST_ROWS, FEWEST_COLUMNS = 6, 3  # for the original KNN, and for equation 18
+MIN_COLUMNS = 3  # equation 18 leaves out two columns, and needs one that remains
+MAX_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
+SUSPICIOUS_AUC = 0.55  # guessing gives 0.5, so a mean AUC below this suggests a mistake
+
+Value = TypeVar("Value")
 
 
 def compare(
@@ -32,120 +44,193 @@ def compare(
     seed: int = 0,
     beside: Iterable[str] | None = None,
     with_label: bool = False,
-    gaps: Iterable[str] | Callable | None = None,
+    gaps: Iterable[str] | RemovalFunction | None = None,
     errors: str = "warn",
     progress: bool = True,
 ) -> DetectorComparison:
-    """Score data sets with your methods beside the paper's, all on the same rows and gaps.
+    """Compare your outlier detectors with the outlier paper's methods.
+
+    Cells are removed from each data set at random, and every method then scores the same table,
+    without its labels. The measure is the AUC: the chance that an outlier scores above an ordinary
+    row.
 
     Parameters
     ----------
-    methods : {name: method}
-        A function from a DataFrame to scores (higher is stranger), a scikit-learn or PyOD
-        detector, or a pipeline that ends in one. Of a list of such candidates, each data set gets
-        the one that does best on the others.
-    datasets : names, {name: (X, is_outlier)}, or a list of both
-        By default the paper's twelve.
-    lam, missing_rate : a number or a list
-        OF's tolerance λ, and the share β of cells that are made missing. By default β is our
-        estimate for each of the paper's sets, and 0.02 for yours or with `gaps`.
-    repeats, seed : int
-        How many times the gaps are drawn, and from which seed.
-    beside : names, or {name: settings}
-        Which of the paper's methods to run too. By default all eight. A name such as
-        "KNN (original)" is a baseline as its own authors define it. Settings are such as
-        {"k": 20}, or {"k": [5, 20]} for candidates.
-    with_label : bool
-        Leave the decision column among the attributes, which gives the answer away.
-    gaps : "MCAR", "MAR", "MNAR", "outliers", or a list of those
-        How cells go missing; by default MCAR. Or your own function (values, rate, rng) -> values.
-    errors : "warn" or "raise"
-        What a failed run does: give a warning and NaN, or stop the call with a ValueError.
-    progress : bool
-        Show a progress bar.
+    methods : dict, optional
+        Your methods, as `{name: method}`. A method is a function from a DataFrame to one score for
+        each row (higher is stranger), a scikit-learn or PyOD detector, or a pipeline that ends in
+        one. If you give a list of such candidates, each data set gets the one that does best on
+        the other data sets.
+    datasets : str, dict or list, optional
+        Names of the paper's data sets, your own as `{name: (X, is_outlier)}`, or a list of both.
+        By default all twelve of the paper's run.
+    lam : float or list of float, default 0.18
+        The tolerance λ of the outlier factor (OF), from 0 to 1.
+    missing_rate : float or list of float, optional
+        The share β of cells to remove, from 0 to 0.9. By default each of the paper's data sets
+        loses the share that we estimate the paper removed. For your own data sets, or if you give
+        `gaps`, the default is 0.02.
+    repeats : int, default 10
+        How many times the cells to remove are drawn.
+    seed : int, default 0
+        The seed of those draws, and of methods that draw at random.
+    beside : str, list of str or dict, optional
+        Which of the paper's methods run too. By default all eight do: "OF", "CBLOF", "DB", "KNN",
+        "SEQ", "NOOF", "IE" and "FRGOD". A name such as "KNN (original)" is a baseline as its own
+        authors define it. A dict gives settings, as in `{"KNN": {"k": 20}}`, or candidates, as in
+        `{"KNN": {"k": [5, 20]}}`.
+    with_label : bool, default False
+        Whether the label stays in the table as its last column. That gives the answer away, and is
+        meant for audits.
+    gaps : str, list of str or function, optional
+        How cells go missing: "MCAR" (completely at random, the default), "MAR" (by the value of
+        another column), "MNAR" (by their own value) or "outliers" (more often in outliers). A
+        function `(values, rate, rng)` gets an array of floats, and returns it with more NaN.
+    errors : {"warn", "raise"}, default "warn"
+        Whether a failed run gives a warning and NaN, or stops the call.
+    progress : bool, default True
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    DetectorComparison
+        The runs, with methods that give tables, tests and figures.
+
+    Raises
+    ------
+    ValueError
+        If an argument or a data set cannot be used, if all runs of all your methods fail, or if
+        any run fails and `errors` is "raise".
+    TypeError
+        If your methods have no names, or one is not of a kind listed above.
+
+    Examples
+    --------
+    >>> import irvis
+    >>> def distance_from_centre(X):
+    ...     return ((X - X.mean()) / X.std()).abs().mean(axis=1)
+    >>> mine = {"Mine": distance_from_centre}
+    >>> result = irvis.compare(mine, "glass", beside=["DB", "KNN"], repeats=1, progress=False)
+    >>> result.auc().round(2)
+    method     DB  KNN  Mine
+    dataset
+    glass    0.68  0.8  0.78
     """
-    lams = _sweep("lams", lam)
-    rates = [None] if missing_rate is None else _sweep("missing_rates", missing_rate)
-    repeats, seed = checked("repeats", repeats), checked("seed", seed)
-    errors = checked("errors", errors)
-    kinds = entries.listed(gaps)
-    if gaps is not None and not callable(gaps):
-        checked("mechanisms", kinds)
-    own = methods or {}
-    field = entries.methods(own, [*PAPERS_METHODS] if beside is None else beside, BUILTIN, check)
-    if any("lam" in field[key].settings for key in field if key[0] not in own):
+    lams = _checked_numbers("lam", lam, checks.fraction)
+    rates = _checked_rates(missing_rate)
+    mechanisms = _checked_mechanisms(gaps)
+    repeats = checks.whole_number("repeats", repeats)
+    seed = checks.seed("seed", seed)
+    with_label = checks.switch("with_label", with_label)
+    errors = checks.one_of("errors", errors, records.ON_ERROR)
+    progress = checks.switch("progress", progress)
+
+    if beside is None:
+        beside = list(PAPERS_METHODS)
+    users = candidates.from_user(methods, users_methods.check_kind)
+    papers = candidates.from_paper(beside, BUILTIN, SETTING_CHECKS)
+    all_candidates = candidates.combine(papers, users)
+    if any("lam" in candidate.method.settings for candidate in papers):
         if len(lams) > 1:
             raise ValueError("Give several values of lam either as `lam` or in `beside`, not both.")
-        lams = [np.nan]  # OF's own λ takes the argument's place, and stands under `candidate`
-    sets = entries.sets(datasets, "outlier", partial(trials.own, with_label=with_label), field)
-    paper = {name for name, _ in field} - {*own}
-    _check_shapes(sets, paper)
+        lams = [np.nan]  # OF uses the λ in `beside`, which the column `candidate` records
 
-    # Runs that must give the same scores share a job: those at another λ, or with no gap drawn.
-    foreign, builtin, runs = {}, {}, []
-    for name, kind, rate, repeat in product(sets, kinds, rates, range(repeats)):
-        trial = trials.draw(name, sets[name], rate, seed, repeat, with_label, kind)
-        digest = joblib.hash([trial.values, trial.codes])
-        facts = {
-            "missing_rate": trial.rate,
-            "repeat": repeat,
-            "gaps": "custom" if callable(kind) else kind or "MCAR",
-            "missing_share": np.isnan(trial.values[:, : -with_label or None]).mean(),
-            "truth": trial.truth,
-            "scores": trial.truth * np.nan,  # unless the run succeeds
-        }
-        for (title, candidate), each in product(field, lams):
-            method = field[title, candidate]
-            if title in own:
-                job: tuple = title, name, candidate, repeat, digest
-                foreign[job] = method, trial.seed, trial
-            else:
-                settings = method.given(lam=each, seed=trial.seed)
-                job = method.function, digest, *settings.items()
-                builtin[job] = method, trial.values, trial.codes, settings
-            run = {"dataset": name, "method": title, "lam": each, **facts, "candidate": candidate}
-            runs.append((run, job))
+    read_users = partial(trials.users_table, with_label=with_label)
+    tables = inputs.load_datasets(datasets, "outlier", trials.papers_table, read_users, n_parts=[2])
+    candidates.check_choice_is_possible(all_candidates, len(tables))
+    for name, table in tables.items():
+        _check_size(name, table, papers)
 
-    # Users' methods go first, so that if all of them fail, the rest need not run.
-    done = seeded.run(foreign_scores, foreign, "Your methods" * progress)
-    each = partial(seeded.attempt, Builtin.run)
-    for name in paper:
-        each(BUILTIN[name], np.eye(6), np.zeros(6, bool), {})  # no run's seconds include compiling
-    done |= parallel.run_once(each, builtin, "The paper's methods" * progress, [*builtin])
-    records = [_measured(run | {"seconds": np.nan} | done[job]) for run, job in runs]
+    runs = []
+    for name, mechanism, rate, repeat in product(tables, mechanisms, rates, range(repeats)):
+        trial = trials.draw(name, tables[name], rate, seed, repeat, with_label, mechanism)
+        for candidate, each_lam in product(all_candidates, lams):
+            runs.append(Run(name, _mechanism_name(mechanism), repeat, trial, candidate, each_lam))
+    all_records = records.tabulate(execute(runs, progress), "auc", errors)
+
     reading = "with label" if with_label else "label-free"
-    result = DetectorComparison.of(
-        records, own, errors, repeats=repeats, seed=seed, reading=reading
-    )
-    for name in own:
-        mine = result.at(method=name).rankings
-        if {*np.unique(np.concatenate(mine.scores))} in ({0, 1}, {-1, 1}):
-            warn(f"{name!r} gives two values only: predictions? An AUC needs scores.", stacklevel=2)
-        elif mine.auc.mean() < GUESSING:
-            warn(
-                f"{name!r} is no better than guessing. Are its scores backwards, or not in the "
-                "order of the shuffled rows that it was given?",
-                stacklevel=2,
-            )
+    settings: dict[str, int | str] = {"repeats": repeats, "seed": seed, "reading": reading}
+    users_names = candidates.method_names(users)
+    result = DetectorComparison(all_records, settings, users_names)
+    for name in users_names:
+        _warn_of_likely_mistake(result, name)
     return result
 
 
-def _measured(run: dict) -> dict:
-    pair = run["scores"], run["truth"]
-    return run | {"auc": auc(*pair), "average_precision": average_precision(*pair)}
+def _distinct_values(
+    name: str, given: object, check: Callable[[str, object], Value]
+) -> list[Value]:
+    """Return an argument that is one value or several as a list, with each checked and once."""
+    values = [check(name, value) for value in inputs.as_list(given)]
+    if not values:
+        raise checks.refusal(name, "one value or a list of at least one", given)
+    return list(dict.fromkeys(values))
 
 
-def _sweep(name: str, given: Any) -> list:
-    return [*dict.fromkeys(round(x, 12) for x in checked(name, entries.listed(given)))]
+def _checked_numbers(
+    name: str, given: object, check: Callable[[str, object], float]
+) -> list[float]:
+    """Return `_distinct_values` for numbers, rounded as `DetectorComparison.at` looks for them."""
+
+    def check_and_round(name: str, value: object) -> float:
+        return round(check(name, value), CONDITION_DECIMALS)
+
+    return _distinct_values(name, given, check_and_round)
 
 
-def _check_shapes(sets: dict, paper: set) -> None:
-    for name, data in sets.items():
-        if paper and isinstance(data, trials.Trial):
-            n, m = len(data.values), (~np.isnan(data.values[:, :-1])).any(axis=0).sum()
-            if n < FEWEST_ROWS or m < FEWEST_COLUMNS or (n > MOST_ROWS and paper != {"OF"}):
-                raise ValueError(
-                    f"Data set {name!r} has {n:,} rows and {m} columns that hold a value. The "
-                    f"paper's methods need {FEWEST_ROWS} rows and {FEWEST_COLUMNS} columns, and "
-                    f"all but OF take at most {MOST_ROWS:,} rows. Leave them out of `beside`."
-                )
+def _checked_rates(missing_rate: object) -> Sequence[float | None]:
+    """Return the missing rates to run. None stands for each data set's default."""
+    if missing_rate is None:
+        return [None]
+    return _checked_numbers("missing_rate", missing_rate, checks.missing_rate)
+
+
+def _checked_mechanisms(gaps: object) -> Sequence[str | RemovalFunction | None]:
+    """Return the ways in which cells go missing. None stands for the paper's own."""
+    if gaps is None:
+        return [None]
+    if not callable(gaps):
+        return _distinct_values("gaps", gaps, partial(checks.one_of, choices=MECHANISMS))
+    try:
+        inspect.signature(gaps).bind("values", "rate", "rng")
+    except TypeError:
+        raise checks.refusal("gaps", "a function of (values, rate, rng)", gaps) from None
+    except ValueError:
+        pass  # a compiled function may not tell its signature
+    return [gaps]
+
+
+def _mechanism_name(mechanism: str | RemovalFunction | None) -> str:
+    """Return what the column `gaps` of the results says for a mechanism."""
+    if callable(mechanism):
+        return "custom"
+    return mechanism or "MCAR"
+
+
+def _check_size(name: str, table: trials.LabelledTable, papers: list[Candidate]) -> None:
+    """Refuse a user's table that is too small or too large for those paper's methods that run."""
+    if not table.is_users or not papers:
+        return
+    n_rows = len(table.features)
+    n_columns = (~np.isnan(table.features)).any(axis=0).sum()
+    has_baselines = any(candidate.name != "OF" for candidate in papers)
+    if n_rows < MIN_ROWS or n_columns < MIN_COLUMNS or (has_baselines and n_rows > MAX_ROWS):
+        raise ValueError(
+            f"Data set {name!r} has {n_rows:,} rows and {n_columns} columns that hold a value. The "
+            f"paper's methods need {MIN_ROWS} rows and {MIN_COLUMNS} columns, and "
+            f"all but OF take at most {MAX_ROWS:,} rows. Leave them out of `beside`."
+        )
+
+
+def _warn_of_likely_mistake(result: DetectorComparison, method: str) -> None:
+    """Warn if a user's method gives predictions in place of scores, or only guesses."""
+    runs = result.at(method=method).rankings
+    distinct_scores = set(np.unique(np.concatenate(runs["scores"])))
+    if distinct_scores in ({0, 1}, {-1, 1}):  # the predictions of PyOD and of scikit-learn
+        warn(f"{method!r} gives two values only: predictions? An AUC needs scores.", stacklevel=3)
+    elif runs["auc"].mean() < SUSPICIOUS_AUC:
+        warn(
+            f"{method!r} is no better than guessing. Are its scores backwards, or not in the "
+            "order of the shuffled rows that it was given?",
+            stacklevel=3,
+        )

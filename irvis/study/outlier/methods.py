@@ -1,135 +1,127 @@
-"""The paper's eight methods, and anyone else's, as scores: one per row, higher meaning stranger."""
+"""The paper's eight methods, behind one interface.
+
+Each is a function from an n × m array, with NaN for a missing value, to n scores. A higher score
+means a stranger row. A user's methods are handled in `users_methods`.
+"""
 
 import inspect
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Mapping
+from functools import partial
 from time import perf_counter
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from irvis.factor.fast import factors
-from irvis.study.comparison.entries import in_rows
+from irvis.study import checks
+from irvis.study.comparison.seeded import Outcome
 from irvis.study.outlier import baselines, originals
-from irvis.study.outlier.trials import Trial, as_floats
 
-IMPUTER = """\
-It cannot take a table with gaps, or perhaps a row that is all gaps.
-Cells are removed at the rate `missing_rate`, and a data set may have gaps of its own.
-Put an imputer before the method:
+# The difference of two values near the largest float overflows, so a table that holds such values
+# is divided by this first. No method depends on the unit, and a power of two changes no digit.
+OVERFLOW_MARGIN = 16
 
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import make_pipeline
-
-    make_pipeline(SimpleImputer(strategy="median"), detector)  # for a detector
-    lambda X: function(SimpleImputer(strategy="median").fit_transform(X))  # for a function"""
+#: The check for each setting that a user may give one of these methods through `beside`.
+SETTING_CHECKS: dict[str, checks.Check] = {
+    "lam": checks.fraction,
+    "radius": checks.fraction,
+    "reach": checks.optional(checks.fraction),
+    "k": checks.whole_number,
+    "bins": partial(checks.whole_number, least=2),  # one bin would make all values alike
+    "s": partial(checks.number, least=0.001),  # this and the next must be above 0
+    "narrowness": partial(checks.number, least=0.001),
+    "seed": checks.seed,
+}
 
 
 class Builtin:
-    """One of the paper's methods: a function of an n × m array with gaps, and its settings."""
-
-    settings: dict = {}
+    """One of the paper's methods: its function, and the settings that a user gave it."""
 
     def __init__(self, function: Callable[..., np.ndarray]) -> None:
-        self.function, self.takes = function, [*inspect.signature(function).parameters]
+        self.function = function
+        self.setting_names = list(inspect.signature(function).parameters)[1:]  # all after the table
+        self.settings: dict[str, object] = {}
 
-    def set_params(self, **settings: Any) -> Self:
-        for name in settings.keys() - (known := self.takes[1:]):
-            raise ValueError(f"There is no setting {name!r} in the method that takes {known}.")
+    def set_params(self, **settings: object) -> Self:
+        """Replace the user's settings, under the name that scikit-learn gives this method."""
+        for name in settings:
+            if name not in self.setting_names:
+                raise ValueError(
+                    f"There is no setting {name!r} in the method that takes {self.setting_names}."
+                )
         self.settings = settings
         return self
 
-    def given(self, **offered: Any) -> dict:
-        """Its settings, with those of the offered ones that it takes."""
-        return {name: offered[name] for name in offered if name in self.takes} | self.settings
+    def given(self, **offered: object) -> dict[str, object]:
+        """Return the function's keyword arguments: the offered ones that it takes, and the user's.
 
-    def run(self, X: np.ndarray, codes: np.ndarray, settings: dict) -> dict:
-        """Its `scores` on the columns that hold a value, and `seconds`. `codes` marks text."""
-        seen, start = ~np.isnan(X).all(axis=0), perf_counter()
-        # No method depends on the unit. Dividing by 16 is exact, and lets no range overflow.
-        scores = self.function(X[:, seen] / 16, **self.given(codes=codes[seen]) | settings)
-        _refuse_missing_scores(scores)
-        return {"scores": scores, "seconds": perf_counter() - start}
+        A user's setting wins over an offered one.
+
+        >>> PAPERS_METHODS["OF"].given(lam=0.3, seed=7)
+        {'lam': 0.3}
+        """
+        taken = {name: value for name, value in offered.items() if name in self.setting_names}
+        return taken | self.settings
+
+    def run(
+        self, X: np.ndarray, is_categorical: np.ndarray, settings: Mapping[str, object]
+    ) -> Outcome:
+        """Return the "scores" of the n rows of X (n × m), and the "seconds" that they took.
+
+        `is_categorical` says which of the m columns hold codes for text. A column without any
+        value is left out.
+        """
+        has_values = ~np.isnan(X).all(axis=0)
+        X = X[:, has_values]
+        if (np.abs(X) > np.finfo(float).max / OVERFLOW_MARGIN).any():
+            X = X / OVERFLOW_MARGIN
+        arguments = self.given(codes=is_categorical[has_values]) | dict(settings)
+
+        start = perf_counter()
+        scores = self.function(X, **arguments)
+        seconds = perf_counter() - start
+        check_no_score_is_missing(scores)
+        return {"scores": scores, "seconds": seconds}
+
+
+def check_no_score_is_missing(scores: np.ndarray) -> None:
+    """Refuse scores that hold NaN, since such a row has no place in the ranking."""
+    n_missing = np.isnan(scores).sum()
+    if n_missing:
+        raise ValueError(f"it gave no score (NaN) for {n_missing} rows.")
 
 
 def factor(X: np.ndarray, lam: float = baselines.RADIUS) -> np.ndarray:
-    """`irvis.outlier_factor` for an array that needs no checking."""
+    """Return `irvis.outlier_factor` for an n × m array that needs no checking."""
     return factors(X.T, lam)
 
 
-NAMES = ["CBLOF", "DB", "KNN", "SEQ", "NOOF", "IE", "FRGOD"]
-RECOVERED_EXACTLY = ["DB", "KNN", "SEQ", "NOOF"]  # these give the printed digits; see notebook 4
-REPRODUCED = [*RECOVERED_EXACTLY, "IE"]  # so does IE, but its last term was fitted to them
-PAPERS_METHODS = {"OF": Builtin(factor)} | {
-    n: Builtin(getattr(baselines, n.lower())) for n in NAMES
+#: The outlier factor, and the seven baselines as the paper ran them.
+PAPERS_METHODS = {
+    "OF": Builtin(factor),
+    "CBLOF": Builtin(baselines.cblof),
+    "DB": Builtin(baselines.db),
+    "KNN": Builtin(baselines.knn),
+    "SEQ": Builtin(baselines.seq),
+    "NOOF": Builtin(baselines.noof),
+    "IE": Builtin(baselines.ie),
+    "FRGOD": Builtin(baselines.frgod),
 }
-ORIGINALS = {f"{n} (original)": Builtin(getattr(originals, n.lower())) for n in NAMES}
+#: The baselines as their own authors define them.
+ORIGINALS = {
+    "CBLOF (original)": Builtin(originals.cblof),
+    "DB (original)": Builtin(originals.db),
+    "KNN (original)": Builtin(originals.knn),
+    "SEQ (original)": Builtin(originals.seq),
+    "NOOF (original)": Builtin(originals.noof),
+    "IE (original)": Builtin(originals.ie),
+    "FRGOD (original)": Builtin(originals.frgod),
+}
 BUILTIN = PAPERS_METHODS | ORIGINALS
 
-
-def check(name: str, method: Any) -> None:
-    """Refuse what is neither a function nor a detector, before anything runs."""
-    detects = _kind(last := _last_step(method)) not in ("classifier", "regressor", "clusterer")
-    if not (detects if hasattr(method, "fit") else callable(method)):
-        raise TypeError(
-            f"Method {name!r} must be a function from a table to scores, a scikit-learn or PyOD "
-            f"outlier detector, or a pipeline that ends in one; not {type(last).__name__}."
-        )
-
-
-def foreign_scores(method: Any, trial: Trial) -> dict:
-    """The scores of a user's method. It gets the rows shuffled, as files may be sorted by class."""
-    order = np.random.default_rng([trial.seed, 1]).permutation(len(trial.truth))
-    X = trial.frame.mask(np.isnan(trial.values)).iloc[order].reset_index(drop=True)
-    try:
-        start = perf_counter()
-        return {"scores": _scores(method, X)[order.argsort()], "seconds": perf_counter() - start}
-    except Exception as error:
-        if text := ", ".join(map(str, X.select_dtypes(exclude=["number", bool]))):
-            error.add_note(f"If it needs numbers, encode the columns of text: {text}.")
-        if X.isna().any(axis=None):
-            with suppress(Exception):  # does it work without them?
-                _scores(method, X.ffill().bfill().fillna(0))
-                error.add_note(IMPUTER)
-        raise
-
-
-def _scores(method: Any, X: pd.DataFrame) -> np.ndarray:
-    given = _fitted_scores(method, X) if hasattr(method, "fit") else method(X.copy())
-    scores = as_floats(in_rows(given, X, "scores")).squeeze()
-    if scores.ndim != 1:
-        raise ValueError(f"it gave scores of shape {scores.shape}, not one for each row.")
-    _refuse_missing_scores(scores)
-    return scores
-
-
-def _refuse_missing_scores(scores: np.ndarray) -> None:
-    if np.isnan(scores).any():
-        raise ValueError(f"it gave no score (NaN) for {np.isnan(scores).sum()} rows.")
-
-
-def _fitted_scores(detector: Any, X: pd.DataFrame) -> Any:
-    """The training rows' scores, from those sources alone whose sign is a library's promise."""
-    detector.fit(X.copy())
-    last = _last_step(detector)
-    if hasattr(last, "decision_scores_"):  # PyOD
-        return last.decision_scores_
-    if hasattr(last, "negative_outlier_factor_"):  # LOF, where no row may be its own neighbour
-        return -last.negative_outlier_factor_
-    known = _kind(last) == "outlier_detector" or last.__module__.startswith("sklearn.")
-    if known and hasattr(detector, "score_samples"):
-        return -detector.score_samples(X)
-    raise TypeError(
-        "it is no outlier detector whose scores have a known sign. Let its fit set "
-        "decision_scores_, higher meaning stranger, or pass a function that returns such scores: "
-        "lambda X: Mine().fit(X).decision_function(X), with a minus if that falls with strangeness."
-    )
-
-
-def _kind(step: Any) -> str | None:
-    return step.__sklearn_tags__().estimator_type if hasattr(step, "__sklearn_tags__") else None
-
-
-def _last_step(method: Any) -> Any:
-    return _last_step(method[-1]) if hasattr(method, "named_steps") else method
+#: The names of the baselines.
+NAMES = [name for name in PAPERS_METHODS if name != "OF"]
+#: The baselines that give the published digits; see notebook 4.
+RECOVERED_EXACTLY = ["DB", "KNN", "SEQ", "NOOF"]
+#: The same and IE. It gives those digits too, but its last term was fitted to them.
+REPRODUCED = [*RECOVERED_EXACTLY, "IE"]

@@ -1,8 +1,10 @@
-"""Our runs in the shapes of the outlier paper's tables, to set against the print."""
+"""Our runs in the shapes of the outlier paper's tables, to set against the published values."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from irvis.study import published
@@ -11,12 +13,14 @@ from irvis.study.outlier import ranking
 from irvis.study.outlier.experiment import compare
 from irvis.study.outlier.results import DetectorComparison
 
-#: How near each of our tables is to the paper's: "exact", "near" or "none".
-MATCH = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
-RECONSTRUCTED = MATCH.index[MATCH != "none"]
-#: The data sets on which no draw of ours brings the baselines within the tolerance (notebook 5).
+#: How well we could reconstruct each of the paper's data sets: "exact", "near" or "none".
+RECONSTRUCTION = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
+#: The data sets that we could reconstruct, exactly or nearly.
+RECONSTRUCTED = RECONSTRUCTION.index[RECONSTRUCTION != "none"]
+#: The data sets on which no draw of ours brings the baselines near the published counts; see
+#: notebook 5.
 BASELINES_MISS = ["computer-hardware", "glass", "climate", "winequality-red"]
-#: Why a mismatch on a data set may be our own fault.
+#: For some data sets, the reason why a mismatch may be our own fault.
 DOUBTS = {
     "bone-marrow": "the paper keeps only some rows of this data set, and we had to guess which",
     **dict.fromkeys(BASELINES_MISS, "the baselines miss here, so our data may not be the paper's"),
@@ -28,39 +32,53 @@ LAMS = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4
 def at_each_lam(
     sets: Iterable[str], experiment: dict[str, Any], lams: Iterable[float] = LAMS
 ) -> dict[float, DetectorComparison]:
-    """OF's runs at each λ, on the same gaps as `compare` draws with the options `experiment`."""
+    """Run OF alone on the named data sets, and return its result at each λ.
+
+    `experiment` holds options for `compare`. The same cells are removed as in any other call with
+    those options.
+    """
     options: dict[str, Any] = experiment | {"lam": sorted(lams), "beside": "OF"}
     result = compare({}, list(sets), **options)
     return {lam: result.at(lam=lam) for lam in result.runs["lam"].unique()}
 
 
 def counts(result: DetectorComparison, dataset: str) -> list[pd.DataFrame]:
-    """Tables 5 to 16, ties in row order: a table for each repeat, or none if it was not run.
+    """Return the data set's table of outliers found (Tables 5 to 16), for each repeat.
 
-    If no cell was removed, all repeats have the same data, and only the first is given.
+    A table has a row for each of the paper's numbers k of top rows, and a column for each method.
+    Ties are broken by row order, as in the paper. If no cell was removed, all repeats have the
+    same data, and only the first is given. If the data set was not run, the list is empty.
     """
-    depths = published.found()[dataset].index
-    all_runs = result.rankings.query("dataset == @dataset and (missing_rate > 0 or repeat == 0)")
-    tables = []
-    for _, runs in all_runs.groupby("repeat"):
-        found = {
-            run.method: ranking.found_in_row_order(run.scores, run.truth, depths)
-            for run in runs.itertuples()
-        }
-        tables.append(pd.DataFrame(found, depths))
-    return tables
+    top_k = published.found()[dataset].index
+    runs = result.rankings
+    is_distinct = (runs["missing_rate"] > 0) | (runs["repeat"] == 0)
+    runs = runs[(runs["dataset"] == dataset) & is_distinct]
+
+    by_repeat: dict[int, dict[str, np.ndarray]] = defaultdict(dict)
+    for repeat, method, scores, truth in runs[["repeat", "method", "scores", "truth"]].to_numpy():
+        by_repeat[repeat][method] = ranking.found_in_row_order(scores, truth, top_k)
+    return [pd.DataFrame(by_method, index=top_k) for by_method in by_repeat.values()]
 
 
-def aucs(result: DetectorComparison) -> list[pd.DataFrame]:
-    """Table 18, for each repeat."""
-    return [result.at(repeat=i).auc() for i in range(result.settings["repeats"])]
+def aucs_by_repeat(result: DetectorComparison) -> list[pd.DataFrame]:
+    """Return the AUCs by data set and method (Table 18), for each repeat."""
+    return [result.at(repeat=repeat).auc() for repeat in result.runs["repeat"].unique()]
 
 
-def with_of(tables: list[pd.DataFrame], other_of: list[pd.DataFrame]) -> list[pd.DataFrame]:
-    """Each repeat's table, with the column OF from the same repeat in `other_of`."""
-    return [table.assign(OF=other["OF"]) for table, other in zip(tables, other_of, strict=True)]
+def replace_factor_column(
+    tables: list[pd.DataFrame], sources: list[pd.DataFrame]
+) -> list[pd.DataFrame]:
+    """Return each repeat's table, with its column "OF" taken from that repeat in `sources`.
+
+    The baselines do not depend on λ, so this gives the tables at another λ from runs of OF alone.
+    """
+    return [table.assign(OF=source["OF"]) for table, source in zip(tables, sources, strict=True)]
 
 
-def swaps(table: pd.DataFrame) -> list[pd.DataFrame]:
-    """Controls: the table with OF's name and each other method's exchanged."""
-    return [table.rename(columns={"OF": name, name: "OF"}) for name in table if name != "OF"]
+def swap_factor_with_each_baseline(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """Return a table for each baseline, in which its column and OF's have exchanged their names.
+
+    These are negative controls: a claim that singles OF out should be false of them.
+    """
+    baselines = table.columns.drop("OF")
+    return [table.rename(columns={"OF": name, name: "OF"}) for name in baselines]

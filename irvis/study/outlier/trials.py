@@ -1,119 +1,185 @@
-"""One draw of all that is random in an experiment: the cells removed, and a seed for methods."""
+"""A data set, and one draw of all that is random in an experiment on it.
+
+A `LabelledTable` is a data set before the experiment removes any cell. `draw` makes a `Trial` from
+it: the same table with cells removed, and a seed for the methods. All methods get the same trial.
+"""
 
 import zlib
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 from warnings import warn
 
+import joblib
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from irvis.encoding import learn
-from irvis.study.comparison.entries import labelled
+from irvis.study.comparison import inputs
+from irvis.study.comparison.seeded import SEED_LIMIT
 from irvis.study.datasets import Dataset
+from irvis.study.outlier import missingness
+from irvis.study.outlier.missingness import RemovalFunction
 
-FRAILTY = 3  # how much faster an outlier's cells go missing, under "outliers"
 COMMON_RATE = 0.02  # the share of cells that most of the paper's tables lost; see notebook 2
+MAX_OUTLIER_SHARE = 0.5  # if more rows than this are outliers, the labels are probably backwards
 
 
-class Trial(NamedTuple):
-    """A table (n × m, its decision column last) and its outliers, shared by every method."""
+@dataclass(frozen=True, eq=False)
+class LabelledTable:
+    """A data set of n rows, with m feature columns and then the label column."""
 
-    frame: pd.DataFrame
+    frame: pd.DataFrame  # n × (m + 1), in the types that a user's method gets
     values: np.ndarray  # the same as floats, with text coded in alphabetical order
-    codes: np.ndarray  # which columns are so coded
-    truth: np.ndarray
-    rate: float = 0  # β, the share of cells that was asked to be removed
-    seed: int = 0  # for methods that draw at random
+    is_categorical: np.ndarray  # which of the m + 1 columns are so coded
+    truth: np.ndarray  # which of the n rows are outliers
+    default_rate: float  # the missing rate, if neither a rate nor a mechanism is asked for
+    is_users: bool  # whether it is the user's, rather than the paper's
+
+    @property
+    def features(self) -> np.ndarray:
+        """The n × m values without the label."""
+        return self.values[:, :-1]
 
 
-def own(X: Any, is_outlier: Any, *, with_label: bool) -> Trial:
-    """A user's table, checked."""
-    frame, truth = labelled(X, is_outlier, with_label)
-    if {*truth} != {False, True}:
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A table as the methods get it, with some cells removed."""
+
+    source: LabelledTable
+    values: np.ndarray  # the features with NaN for removed cells, and the label only if asked for
+    missing_rate: float  # β, the share of cells that was to be removed
+    missing_share: float  # the share of the features' cells that is in fact missing
+    seed: int  # for methods that draw at random
+
+    @property
+    def truth(self) -> np.ndarray:
+        """Which rows are outliers."""
+        return self.source.truth
+
+    @property
+    def is_categorical(self) -> np.ndarray:
+        """Which columns of `values` hold codes for text."""
+        return self.source.is_categorical[: self.values.shape[1]]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash that is the same for two trials only if they hold the same table."""
+        return joblib.hash([self.values, self.is_categorical])
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the cells of `values` with the names and types that a user's method gets."""
+        columns = self.source.frame.iloc[:, : self.values.shape[1]]
+        return columns.mask(np.isnan(self.values))
+
+
+def papers_table(data: Dataset) -> LabelledTable:
+    """Return one of the paper's data sets. A user's method gets all its columns as floats."""
+    frame = pd.concat([data.X, data.y], axis=1)
+    encoding, values = learn(frame)
+    return LabelledTable(
+        frame=pd.DataFrame(values, columns=frame.columns),
+        values=values,
+        is_categorical=encoding.is_categorical,
+        truth=data.is_outlier,
+        default_rate=data.entry.missing_rate,
+        is_users=False,
+    )
+
+
+def users_table(
+    X: ArrayLike | pd.DataFrame, is_outlier: ArrayLike, *, with_label: bool = False
+) -> LabelledTable:
+    """Return a user's data set, checked. Only `with_label` may a column of X be the label."""
+    features, labels = inputs.frame_and_labels(X, is_outlier)
+    if not with_label:
+        inputs.check_no_column_is_the_label(features, labels)
+    if set(labels) != {False, True}:
         raise ValueError(
             "is_outlier must hold True (or 1) for outliers and False (or 0) for other rows; "
-            f"it holds {truth.unique()[:5].tolist()}."
+            f"it holds {labels.unique()[:5].tolist()}."
         )
-    truth = truth.astype(float)
-    if (share := truth.mean()) > 0.5:
-        warn(f"{share:.0%} of a set's rows are outliers. Is is_outlier backwards?", stacklevel=4)
-    name = "is_outlier" if isinstance(frame.columns[0], str) else frame.shape[1]
-    return _labelled(frame, truth.rename(name), truth.values)
+    labels = labels.astype(float)
+    if labels.mean() > MAX_OUTLIER_SHARE:
+        message = f"{labels.mean():.0%} of a set's rows are outliers. Is is_outlier backwards?"
+        warn(message, stacklevel=2)
 
-
-@lru_cache(maxsize=32)
-def whole(data: Dataset) -> Trial:
-    """One of the paper's sets, which a user's method sees as numbers."""
-    table = _labelled(data.X, data.y, data.is_outlier)
-    return table._replace(frame=pd.DataFrame(table.values, columns=table.frame.columns))
-
-
-def _labelled(X: pd.DataFrame, y: pd.Series, truth: np.ndarray) -> Trial:
-    encoding, values = learn(frame := pd.concat([X, y], axis=1))
-    return Trial(frame, values, encoding.is_categorical, truth.astype(bool))
-
-
-def as_floats(given: Any) -> np.ndarray:
-    """What a user's function returns, with NaN for a masked cell."""
-    return np.ma.filled(np.ma.array(given, float), np.nan)
-
-
-def hazards(mechanism: str, X: np.ndarray, truth: np.ndarray, rng: Any) -> np.ndarray:
-    """How fast each cell of X goes missing, in proportion; NaN for never (Rubin, 1976).
-
-    MNAR: its own value's rank in its column. MAR: its row's rank in one column, which is drawn
-    from those that vary, and stays whole. outliers: by its row's label. Under MCAR all are alike.
-    """
-    if mechanism == "outliers":
-        return FRAILTY ** truth[:, None]
-    table = pd.DataFrame(X)
-    places = table.rank(pct=True).fillna(0.5)
-    if mechanism == "MNAR":
-        return places.values
-    cause = np.argmax(rng.random(X.shape[1]) * (table.nunique() > 1))
-    return np.where(places.columns == cause, np.nan, places[[cause]])
+    # scikit-learn refuses a table whose column names are partly text and partly numbers.
+    has_text_names = isinstance(features.columns[0], str)
+    label_name = "is_outlier" if has_text_names else len(features.columns)
+    frame = pd.concat([features, labels.rename(label_name)], axis=1)
+    encoding, values = learn(frame)
+    return LabelledTable(
+        frame=frame,
+        values=values,
+        is_categorical=encoding.is_categorical,
+        truth=labels.to_numpy(dtype=bool),
+        default_rate=COMMON_RATE,
+        is_users=True,
+    )
 
 
 def draw(
     name: str,
-    data: Dataset | Trial,
+    table: LabelledTable,
     rate: float | None,
     seed: int,
     repeat: int,
     with_label: bool = False,
-    gaps: str | Callable | None = None,
+    gaps: str | RemovalFunction | None = None,
 ) -> Trial:
-    """The table at a missing rate β (equation 22). A higher rate removes the same cells and more.
+    """Return a trial: the table with a share of its feature cells removed.
 
-    Each cell waits an exponential time at its hazard, and the first β of them go. In a user's table
-    those that are missing already count among these. A function `gaps` replaces all that.
+    Parameters
+    ----------
+    name, table : str, LabelledTable
+        The data set. Its name enters the random draw, so that each data set has its own.
+    rate : float or None
+        The missing rate β. None means the table's default or, if `gaps` is given, COMMON_RATE.
+    seed, repeat : int
+        With the name, they determine all that is random.
+    with_label : bool
+        Whether the trial keeps the label as its last column. No label is ever removed.
+    gaps : str, function or None
+        One of the mechanisms in `missingness`, or a user's function. None means MCAR.
     """
     if rate is None:
-        rate = COMMON_RATE if gaps or isinstance(data, Trial) else data.entry.missing_rate
-    entropy = [seed, repeat, zlib.crc32(name.encode())]
-    cells, order = (rng := np.random.default_rng(entropy)).spawn(2)
-    frame, values, codes, truth, *_ = whole(data) if isinstance(data, Dataset) else data
-    X = (values := values.copy())[:, :-1]  # the labels stay
+        rate = table.default_rate if gaps is None else COMMON_RATE
+    rng = np.random.default_rng([seed, repeat, zlib.crc32(name.encode())])
+    # Streams of their own keep the waiting times and the methods' seed alike under all mechanisms.
+    waiting_rng, methods_rng = rng.spawn(2)
+
     if callable(gaps):
-        left = as_floats(gaps(X.copy(), rate, rng))
-        if left.shape != X.shape or not (np.isnan(left) | (left == X)).all():
-            raise ValueError(
-                "gaps must return the values that it gets, with NaN in the cells to remove. "
-                "For a mask of those, return np.where(mask, np.nan, values)."
-            )
-        X[:] = left
+        features = missingness.apply_function(gaps, table.features, rate, rng)
     else:
-        turn = cells.permutation(values.size).argsort().reshape(values.shape)[:, :-1]
-        wait = -np.log1p(-turn / values.size)
-        if gaps and gaps != "MCAR":
-            wait /= hazards(gaps, X, truth, rng)
-        wait[np.isnan(X) & isinstance(data, Trial)] = -1
-        gone = wait.argsort(None)[: round(rate * X.size)]
-        if np.isnan(wait.flat[gone]).any():
-            raise ValueError(f"MAR keeps a column whole, so {name!r} cannot lose {rate:.0%}.")
-        X.flat[gone] = np.nan
-    seen = slice(None if with_label else -1)
-    seed = int(order.integers(2**31))
-    return Trial(frame.iloc[:, seen], values[:, seen].copy(), codes[seen], truth, rate, seed)
+        hazards = missingness.hazards(gaps or "MCAR", table.features, table.truth, rng)
+        waits = missingness.waiting_times(hazards, waiting_rng)
+        features = _remove_earliest_cells(name, table, waits, rate)
+
+    values = np.column_stack([features, table.values[:, -1]]) if with_label else features
+    return Trial(
+        source=table,
+        values=np.ascontiguousarray(values),  # NumPy's sums depend on the layout in their last bits
+        missing_rate=rate,
+        missing_share=np.isnan(features).mean(),
+        seed=int(methods_rng.integers(SEED_LIMIT)),
+    )
+
+
+def _remove_earliest_cells(
+    name: str, table: LabelledTable, waits: np.ndarray, rate: float
+) -> np.ndarray:
+    """Return the n × m features, with NaN in the share `rate` of cells that have the least waits.
+
+    In a user's table, the cells that are missing already count towards the rate. In the paper's
+    tables the removed cells come on top of them, unless they happen to be the same.
+    """
+    features = table.features.copy()
+    if table.is_users:
+        waits = np.where(np.isnan(features), -np.inf, waits)
+    n_removed = round(rate * features.size)
+    if n_removed > np.count_nonzero(waits < np.inf):
+        raise ValueError(f"MAR keeps a column whole, so {name!r} cannot lose {rate:.0%}.")
+    earliest = waits.argsort(axis=None)[:n_removed]
+    features.flat[earliest] = np.nan
+    return features

@@ -1,28 +1,61 @@
-"""`irvis.compare_scalers`: scalers before KNN, inside repeated cross-validation."""
+"""`irvis.compare_scalers`: scalers before KNN, inside repeated cross-validation.
+
+The steps are:
+
+1. Check the arguments, and load the data sets.
+2. Shuffle each data set, and split it into folds.
+3. For each fold and candidate, fit the scaler on the training rows, and score KNN on the test rows.
+4. Choose among the candidates, and warn of failed runs.
+"""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from time import perf_counter
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
+from numpy.typing import ArrayLike
+from scipy.sparse import sparray, spmatrix
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 from sklearn.utils import assert_all_finite
 
 from irvis.dtization.target import read_target
 from irvis.encoding import learn
-from irvis.study.comparison import entries, seeded
-from irvis.study.parameters import checked
+from irvis.study import checks
+from irvis.study.comparison import candidates, inputs, records, seeded
+from irvis.study.comparison.candidates import Candidate, Method
+from irvis.study.comparison.seeded import Outcome
+from irvis.study.datasets import Dataset
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import K, Problem, knn, told
 from irvis.study.scaling.results import ScalerComparison
-from irvis.study.scaling.scalers import ORDINARY, SCALERS, Array
+from irvis.study.scaling.scalers import ORDINARY, SCALERS
 
-LEVELS = ["method", "dataset", "fold", "task", "candidate"]
-USUAL = ["none", *ORDINARY, "DTization"]
-LARGE = 5000  # rows above which a set is cross-validated once
+DEFAULT_SCALERS = ["none", *ORDINARY, "DTization"]
+MAX_ROWS_TO_REPEAT = 5000  # a larger data set is cross-validated once, to save time
+
+
+class Table(NamedTuple):
+    """A data set as arrays, and the names of its columns."""
+
+    problem: Problem
+    columns: pd.Index
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One split of a data set into training rows and test rows."""
+
+    dataset: str
+    number: int  # counts on through all repeats
+    table: Table  # with its rows shuffled
+    train_rows: np.ndarray
+    test_rows: np.ndarray
+    seed: int  # for scalers that draw at random
 
 
 def compare_scalers(
@@ -36,98 +69,225 @@ def compare_scalers(
     errors: str = "warn",
     progress: bool = True,
 ) -> ScalerComparison:
-    """Score KNN (k = 3) after your scalers and the DTization paper's, all on the same folds.
+    """Compare your feature scalers with DTization and the usual ones.
 
-    The score is MCC for classes and R² for a quantity. A scaler learns from training rows alone.
+    Each scaler is followed by k-nearest neighbours (KNN) with k = 3, in cross-validation on the
+    same folds, and learns from the training rows alone. The score is the Matthews correlation
+    coefficient (MCC) for classes, and R² for a quantity.
 
     Parameters
     ----------
-    scalers : {name: transformer}
-        Of a list of such candidates, each data set gets the one that does best on the others.
-    datasets : names, {name: (X, y)} or {name: (X, y, task)}, or a list of these
-        By default the paper's ten. The task is "classification" or "regression".
-    folds, repeats, seed : int
-        The cross-validation. A set of more than 5,000 rows gets one round.
-    beside : names, or {name: settings}
-        By default "none", "min-max", "standard", "log", "robust" and "DTization".
-    errors : "warn" or "raise"
-        What a failed run does: give a warning and NaN, or stop the call with a ValueError.
-    progress : bool
-        Show a progress bar.
+    scalers : dict, optional
+        Your scalers, as `{name: transformer}`. Any scikit-learn transformer will do, supervised or
+        not. If you give a list of candidates, each data set gets the one that does best on the
+        other data sets.
+    datasets : str, dict or list, optional
+        Names of the DTization paper's data sets, your own as `{name: (X, y)}`, or a list of both.
+        By default all ten of the paper's run. `X` holds numbers, without missing values. The task
+        is read from `y`, unless you give `(X, y, "classification")` or `(X, y, "regression")`.
+    folds : int, default 5
+        The number of folds.
+    repeats : int, default 3
+        How many times the cross-validation is done. A data set of more than 5,000 rows gets one.
+    seed : int, default 0
+        The seed of the folds, and of scalers that draw at random.
+    beside : str, list of str or dict, optional
+        Which of the paper's scalers run too. By default "none", "min-max", "standard", "log",
+        "robust" and "DTization" do, and there is also "DTization as coded". A dict gives settings,
+        as in `{"DTization": {"base": "standard"}}`, and a list of values there gives candidates.
+    errors : {"warn", "raise"}, default "warn"
+        Whether a failed run gives a warning and NaN, or stops the call.
+    progress : bool, default True
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    ScalerComparison
+        The runs, with methods that give tables, tests and a figure.
+
+    Raises
+    ------
+    ValueError
+        If an argument or a data set cannot be used, if all runs of all your scalers fail, or if
+        any run fails and `errors` is "raise".
+    TypeError
+        If your scalers have no names, or one is not a transformer.
+
+    Examples
+    --------
+    >>> import irvis
+    >>> from sklearn.preprocessing import MaxAbsScaler
+    >>> mine = {"Mine": MaxAbsScaler()}
+    >>> result = irvis.compare_scalers(mine, "wine", beside="none", repeats=1, progress=False)
+    >>> result.scores().round(2)
+    method   none  Mine
+    dataset
+    wine     0.55  0.94
     """
-    folds, repeats, seed = map(checked, ["folds", "repeats", "seed"], [folds, repeats, seed])
-    errors = checked("errors", errors)
-    own = scalers or {}
-    field = entries.methods(own, USUAL if beside is None else beside, SCALERS, _check)
-    jobs = {}
-    for name, data in entries.sets(datasets, "dtization", _problem, field, most=3).items():
-        problem, columns = (
-            _problem(data.X, data.y, data.entry.task) if hasattr(data, "entry") else data
-        )
-        if (n := len(problem.y)) < K * folds:
-            raise ValueError(f"Data set {name!r} has {n} rows; {folds} folds need {K * folds}.")
-        if problem.has_classes and np.bincount(problem.y).max() < folds:
-            raise ValueError(
-                f"Data set {name!r} has no class with {folds} rows, one for each fold. "
-                'If y is a quantity, pass (X, y, "regression").'
-            )
-        # Shuffled, so that a file's order breaks no tie between neighbours, and tells no label.
-        mixed = problem.rows((rng := np.random.default_rng(seed)).permutation(n))
-        kind = RepeatedStratifiedKFold if problem.has_classes else RepeatedKFold
-        splitter = kind(n_splits=folds, n_repeats=1 if n > LARGE else repeats, random_state=seed)
-        # MCC does not need every class in every fold, as the splitter warns.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            for fold, rows in enumerate(splitter.split(mixed.X, mixed.y)):
-                drawn = int(rng.integers(2**31))
-                for (title, candidate), scaler in field.items():
-                    job = title, name, fold, problem.task, candidate
-                    jobs[job] = scaler, drawn, mixed, columns, *rows
-    # Users' scalers go first, so that if all of them fail, the rest need not run.
-    done: dict = {}
-    for mine in True, False:
-        part = {job: jobs[job] for job in jobs if (job[0] in own) == mine}
-        done |= seeded.run(one_fold, part, "Folds" * progress)
-    runs = [dict(zip(LEVELS, job, strict=True)) | done[job] for job in jobs]
-    return ScalerComparison.of(runs, own, errors, folds=folds, repeats=repeats, seed=seed)
+    folds = checks.folds("folds", folds)
+    repeats = checks.whole_number("repeats", repeats)
+    seed = checks.seed("seed", seed)
+    errors = checks.one_of("errors", errors, records.ON_ERROR)
+    progress = checks.switch("progress", progress)
+
+    if beside is None:
+        beside = DEFAULT_SCALERS
+    users = candidates.from_user(scalers, _check_kind)
+    papers = candidates.from_paper(beside, SCALERS, {"task": checks.task})
+    all_candidates = candidates.combine(papers, users)
+    tables = inputs.load_datasets(datasets, "dtization", _papers_table, _table, n_parts=[2, 3])
+    candidates.check_choice_is_possible(all_candidates, len(tables))
+
+    all_folds = []
+    for name, table in tables.items():
+        _check_size(name, table.problem, folds)
+        all_folds += _split(name, table, folds, repeats, seed)
+
+    # The user's scalers go first: if all of them fail, the paper's need not run.
+    outcomes = _run(all_folds, users, progress)
+    outcomes |= _run(all_folds, papers, progress)
+    rows = [
+        _row(fold, candidate, outcomes[fold, candidate])
+        for fold, candidate in product(all_folds, all_candidates)
+    ]
+    return ScalerComparison(
+        records.tabulate(rows, "score", errors),
+        settings={"folds": folds, "repeats": repeats, "seed": seed},
+        users_methods=candidates.method_names(users),
+    )
 
 
-def one_fold(scaler: Any, problem: Problem, columns: Any, *rows: Array) -> dict:
-    """KNN's score on the test rows, and the seconds that scaling took, as in a pipeline."""
-    train, test = map(problem.rows, rows)
-    X, new = (pd.DataFrame(part.X, columns=columns) for part in (train, test))
-    start, y = perf_counter(), train.y.copy()
-    if hasattr(told(scaler, train), "fit_transform"):
-        scaled = scaler.fit_transform(X, y)
-    else:
-        scaled = scaler.fit(X, y).transform(X)
-    scaled_new, seconds = scaler.transform(new), perf_counter() - start
-    X, new = _dense(scaled, X), _dense(scaled_new, new)
-    unit = 2.0 ** np.frexp(abs(X).max())[1]  # exact, and keeps the squares within float32
-    predicted = knn(train._replace(X=X / unit), new / unit, {"none": SCALERS["none"]})["none"]
-    if not (train.has_classes or np.ptp(test.y)):
-        raise ValueError("y is constant in a test fold, so R² is undefined. Use fewer folds.")
-    *_, score = metrics(test.y, predicted, train.has_classes).values()  # the last is MCC or R²
-    return {"score": score, "seconds": seconds}
-
-
-def _dense(scaled: Any, given: Any) -> Array:
-    rows = entries.in_rows(scaled.toarray() if issparse(scaled) else scaled, given, "scaled rows")
-    assert_all_finite(values := np.array(rows, float))
-    return values
-
-
-def _check(name: str, scaler: Any) -> None:
-    if not hasattr(scaler, "transform"):
+def _check_kind(name: str, scaler: Method) -> None:
+    """Refuse what is not a transformer, before anything runs."""
+    can_fit = hasattr(scaler, "fit") or hasattr(scaler, "fit_transform")
+    if not can_fit or not hasattr(scaler, "transform"):
         raise TypeError(
             f"{name!r} must be a scikit-learn transformer, with fit and transform. "
             "Wrap a function in FunctionTransformer."
         )
 
 
-def _problem(X: Any, y: Any, task: str = "auto") -> tuple:
-    """A table, checked, and the names of its columns."""
-    frame, y = entries.labelled(X, y)
+def _papers_table(data: Dataset) -> Table:
+    return _table(data.X, data.y, data.entry.task)
+
+
+def _table(X: ArrayLike | pd.DataFrame, y: ArrayLike, task: str = "auto") -> Table:
+    """Return a data set, checked. If the task is "auto", it is read from y as DTization does."""
+    frame, labels = inputs.frame_and_labels(X, y)
+    inputs.check_no_column_is_the_label(frame, labels)
     learn(frame, numbers_only=True)  # which refuses text
-    for name in frame.columns[frame.isna().any()]:
-        raise ValueError(f"column {name!r} has gaps, which KNN cannot take. Drop or fill them.")
-    return Problem.of(frame, y, read_target(y, checked("task", task))[0]), frame.columns
+    incomplete = frame.columns[frame.isna().any()].tolist()
+    if incomplete:
+        raise ValueError(
+            f"column {incomplete[0]!r} has gaps, which KNN cannot take. Drop or fill them."
+        )
+    task, _ = read_target(labels, checks.task("task", task))
+    return Table(Problem.of(frame, labels, task), frame.columns)
+
+
+def _check_size(name: str, problem: Problem, n_folds: int) -> None:
+    """Refuse a data set that has too few rows for the folds."""
+    n_rows = len(problem.y)
+    if n_rows < K * n_folds:
+        raise ValueError(
+            f"Data set {name!r} has {n_rows} rows; {n_folds} folds need {K * n_folds}."
+        )
+    if problem.has_classes and np.bincount(problem.y).max() < n_folds:
+        raise ValueError(
+            f"Data set {name!r} has no class with {n_folds} rows, one for each fold. "
+            'If y is a quantity, pass (X, y, "regression").'
+        )
+
+
+def _split(name: str, table: Table, n_folds: int, repeats: int, seed: int) -> list[Fold]:
+    """Return the folds of all repeats. Classes are spread evenly over them."""
+    # The rows are shuffled, so that a file's order neither breaks ties between neighbours nor
+    # gives the label away.
+    rng = np.random.default_rng(seed)
+    n_rows = len(table.problem.y)
+    problem = table.problem.rows(rng.permutation(n_rows))
+    shuffled = Table(problem, table.columns)
+
+    splitter_class = RepeatedStratifiedKFold if problem.has_classes else RepeatedKFold
+    n_repeats = repeats if n_rows <= MAX_ROWS_TO_REPEAT else 1
+    splitter = splitter_class(n_splits=n_folds, n_repeats=n_repeats, random_state=seed)
+    # The splitter warns of a class that is too small to be in every fold, but MCC allows that.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        splits = list(splitter.split(problem.X, problem.y))
+
+    folds = []
+    for number, (train_rows, test_rows) in enumerate(splits):
+        scalers_seed = int(rng.integers(seeded.SEED_LIMIT))
+        folds.append(Fold(name, number, shuffled, train_rows, test_rows, scalers_seed))
+    return folds
+
+
+def _run(folds: list[Fold], scalers: list[Candidate], progress: bool) -> dict[Hashable, Outcome]:
+    """Return the outcome of each scaler on each fold, under the key (fold, scaler)."""
+    jobs: dict[Hashable, seeded.Job] = {}
+    for fold, scaler in product(folds, scalers):
+        evaluate = partial(_evaluate, fold=fold)
+        jobs[fold, scaler] = seeded.Job(scaler, fold.dataset, fold.seed, evaluate)
+    return seeded.run(jobs, "Folds" if progress else "")
+
+
+def _row(fold: Fold, scaler: Candidate, outcome: Outcome) -> Outcome:
+    """Return a run's row of the results. If it failed, its score and seconds are NaN."""
+    return {
+        "method": scaler.name,
+        "dataset": fold.dataset,
+        "fold": fold.number,
+        "task": fold.table.problem.task,
+        "candidate": scaler.label,
+        "score": outcome.get("score", np.nan),
+        "seconds": outcome.get("seconds", np.nan),
+        "error": outcome.get("error", ""),
+    }
+
+
+def _evaluate(scaler: Method, fold: Fold) -> Outcome:
+    """Return KNN's "score" on the fold's test rows, and the "seconds" that the scaling took."""
+    train = fold.table.problem.rows(fold.train_rows)
+    test = fold.table.problem.rows(fold.test_rows)
+    train_frame = pd.DataFrame(train.X, columns=fold.table.columns)
+    test_frame = pd.DataFrame(test.X, columns=fold.table.columns)
+    labels = train.y.copy()  # a scaler might write to them
+    scaler = told(scaler, train)
+
+    start = perf_counter()
+    if hasattr(scaler, "fit_transform"):  # a pipeline prefers it too, and its result may differ
+        scaled_train = scaler.fit_transform(train_frame, labels)
+    else:
+        scaled_train = scaler.fit(train_frame, labels).transform(train_frame)
+    scaled_test = scaler.transform(test_frame)
+    seconds = perf_counter() - start
+
+    train = Problem(_checked_output(scaled_train, train_frame), train.y, train.task)
+    test = Problem(_checked_output(scaled_test, test_frame), test.y, test.task)
+    return {"score": _knn_score(train, test), "seconds": seconds}
+
+
+def _checked_output(scaled: np.ndarray | pd.DataFrame | sparray, given: pd.DataFrame) -> np.ndarray:
+    """Return a scaler's output as a dense array of finite floats, with a row for each given one."""
+    if isinstance(scaled, sparray | spmatrix):
+        scaled = scaled.toarray()
+    inputs.check_rows_pair_up(scaled, given, "scaled rows")
+    values = np.array(scaled, dtype=float)
+    assert_all_finite(values)
+    return values
+
+
+def _knn_score(train: Problem, test: Problem) -> float:
+    """Return the MCC or R² of KNN on rows that are scaled already."""
+    if not train.has_classes and np.ptp(test.y) == 0:
+        raise ValueError("y is constant in a test fold, so R² is undefined. Use fewer folds.")
+
+    # `knn` compares squared distances in float32, where huge or tiny ones do not fit. So all values
+    # are divided by the power of two just above the largest, which changes no digit.
+    _, exponent = np.frexp(np.abs(train.X).max())
+    unit = 2.0**exponent
+    in_units = Problem(train.X / unit, train.y, train.task)
+    predicted = knn(in_units, test.X / unit, {"none": SCALERS["none"]})["none"]
+
+    metric = "mcc" if train.has_classes else "r2"
+    return metrics(test.y, predicted, train.has_classes)[metric]

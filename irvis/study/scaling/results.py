@@ -2,58 +2,138 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from irvis.study.comparison.results import Comparison
 from irvis.study.paper_table import PaperTable
 
-METRICS = {"classification": "MCC", "regression": "R²"}
+METRIC_NAMES = {"classification": "MCC", "regression": "R²"}
 
 
 class ScalerComparison(Comparison):
-    """A comparison of scalers. A set's score is MCC or R², by its task."""
+    """The result of `irvis.compare_scalers`: its runs, and the tables and tests made from them.
 
-    MAKER = "irvis.compare_scalers"
-    MEASURE = "score"
-    TITLES = {"score": "MCC or R²"}
+    A data set's score is the Matthews correlation coefficient (MCC) if it has classes, and R² if
+    it has a quantity. Tables and figures are means over a data set's folds. A mean with a failed
+    run in it is NaN, and ranks last.
 
-    def tasks(self) -> pd.DataFrame:
-        """A row per data set, with its `task` and the `metric` that scored it."""
-        task = self.runs.groupby("dataset", sort=False)["task"].first()
-        return pd.DataFrame({"task": task, "metric": task.map(METRICS)})
+    Attributes
+    ----------
+    settings : dict
+        The call's `folds`, `repeats` and `seed`.
 
-    def score_table(self) -> PaperTable:
-        """`scores()` with their ranks, each set's best in bold, and its task and metric."""
-        form = super().score_table()
-        tasks = self.tasks()
-        cells = form.cells.copy()
-        scored_as = (tasks["task"] + " (" + tasks["metric"] + ")").reindex(cells.index).fillna("")
-        cells.insert(cells.shape[1], "task (metric)", scored_as, allow_duplicates=True)
-        bold = pd.DataFrame(form.bold).assign(task=False).to_numpy()
-        return replace(form, cells=cells, bold=bold)
+    Examples
+    --------
+    >>> import irvis
+    >>> irvis.compare_scalers({}, "wine", beside=["none", "standard"], repeats=1, progress=False)
+    Means on wine
+              score
+    method
+    none      0.547
+    standard  0.943
+    Scored as classification, by MCC: wine.
+    """
 
-    def summary_table(self, method: str, alpha: float = 0.05) -> PaperTable:
-        """`summary()` and `p_values(method)` as a table to publish."""
-        form = super().summary_table(method, alpha)
-        return replace(form, caption=f"{form.caption} {self._tasks_in_words()}")
+    _MAKER = "irvis.compare_scalers"
+    _MEASURE = "score"
+    _HEADINGS = {"score": "MCC or R²"}
 
     def __repr__(self) -> str:
+        """Return each scaler's mean score, and how the data sets were scored, as plain text."""
         return f"{super().__repr__()}\n{self._tasks_in_words()}"
 
+    def tasks(self) -> pd.DataFrame:
+        """Return how each data set was scored.
+
+        Returns
+        -------
+        DataFrame
+            A row for each data set, with its `task` and the `metric` that goes with it.
+
+        Examples
+        --------
+        >>> import irvis
+        >>> result = irvis.compare_scalers({}, "wine", beside="none", repeats=1, progress=False)
+        >>> result.tasks()
+                           task metric
+        dataset
+        wine     classification    MCC
+        """
+        task = self.runs.groupby("dataset", sort=False)["task"].first()
+        return pd.DataFrame({"task": task, "metric": task.map(METRIC_NAMES)})
+
+    def score_table(self) -> PaperTable:
+        """Return `scores()` as a table to publish.
+
+        Returns
+        -------
+        PaperTable
+            Each score with its rank in brackets, and each data set's best in bold. The last row
+            holds the average ranks, and the last column each data set's task and metric.
+
+        Examples
+        --------
+        >>> import irvis
+        >>> result = irvis.compare_scalers({}, "wine", beside="none", repeats=1, progress=False)
+        >>> list(result.score_table().cells)
+        ['none', 'task (metric)']
+        """
+        table = super().score_table()
+        tasks = self.tasks()
+        scored_as = tasks["task"] + " (" + tasks["metric"] + ")"
+        last_column = scored_as.reindex(table.cells.index).fillna("")  # "" for the average ranks
+
+        cells = table.cells.copy()
+        cells.insert(len(cells.columns), "task (metric)", last_column, allow_duplicates=True)
+        bold = np.column_stack([table.bold, np.zeros(len(cells), dtype=bool)])
+        return PaperTable(cells, table.caption, bold)
+
+    def summary_table(self, method: str, alpha: float = 0.05) -> PaperTable:
+        """Return `summary()` and `p_values(method)` as one table to publish.
+
+        Parameters
+        ----------
+        method : str
+            The name of the scaler that is tested against the others.
+        alpha : float, default 0.05
+            A corrected p at or below this level gets a star.
+
+        Returns
+        -------
+        PaperTable
+            A row for each scaler, with its means, the data sets that `method` won and lost
+            against it, and the corrected p. The caption says how each data set was scored.
+
+        Examples
+        --------
+        >>> import irvis
+        >>> result = irvis.compare_scalers({}, "wine", beside="none", repeats=1, progress=False)
+        >>> list(result.summary_table("none").cells)
+        ['MCC or R²', 'rank', 'seconds', 'won–lost', 'p']
+        """
+        table = super().summary_table(method, alpha)
+        return replace(table, caption=f"{table.caption} {self._tasks_in_words()}")
+
     def _tasks_in_words(self) -> str:
-        groups = self.tasks().groupby("task", sort=False).groups
-        return " ".join(
-            f"Scored as {task}, by {METRICS[str(task)]}: {', '.join(names)}."
-            for task, names in groups.items()
-        )
+        """Return a sentence for each task, which names its metric and its data sets."""
+        sentences = [
+            f"Scored as {task}, by {METRIC_NAMES[task]}: {', '.join(rows.index)}."
+            for task, rows in self.tasks().groupby("task", sort=False)
+        ]
+        return " ".join(sentences)
 
     def _title(self) -> str:
-        design = "KNN, folds: {folds}, repeats: at most {repeats}".format(**self.settings)
-        return design + self._failures()
+        design = (
+            f"KNN, folds: {self.settings['folds']}, repeats: at most {self.settings['repeats']}"
+        )
+        return design + self._failure_note()
 
-    def _tidy(self) -> dict:
-        tables = super()._tidy()
-        return tables | {"score": tables["score"].join(self.tasks(), on="dataset")}
+    def _numbers_to_save(self) -> dict[str, pd.DataFrame]:
+        numbers = super()._numbers_to_save()
+        numbers["score"] = numbers["score"].join(self.tasks(), on="dataset")
+        return numbers
 
-    def _figures(self) -> dict:
+    def _figures_to_save(self) -> dict[str, list[Figure]]:
         return {"ranks": [self.figure()]}

@@ -8,13 +8,15 @@ from irvis.study import published
 from irvis.study.comparison.significance import contrasts, friedman, p_values
 
 
-def test_friedman_agrees_with_scipy_and_the_print():
+def test_friedman_agrees_with_scipy_and_the_published_values():
     auc = published.auc()
     test, (N, k) = friedman(auc), auc.shape
     chi2 = friedmanchisquare(*auc.to_numpy().T).statistic
     assert test.f == pytest.approx((N - 1) * chi2 / (N * (k - 1) - chi2))
-    assert (round(test.f, 3), round(test.critical_f, 3)) == (7.614, 1.796) and test.p < 0.001
-    assert "SEQ" not in test.behind("OF") and "IE" in test.behind("OF")
+    assert (round(test.f, 3), round(test.critical_f, 3)) == (7.614, 1.796)
+    assert test.p < 0.001
+    assert "SEQ" not in test.behind("OF")
+    assert "IE" in test.behind("OF")
 
 
 @pytest.mark.parametrize("gains", [[0.1] * 4, [0.1, 0.2, 0.3, 0.4]])

@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 import irvis
 from irvis.study import datasets
 from irvis.study.download import Unavailable
-from irvis.study.outlier import baselines, methods, ranking, replication
+from irvis.study.outlier import baselines, methods, ranking, replication, users_methods
 from irvis.study.page import Page
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no better than guessing")  # as our probes are
@@ -32,8 +32,8 @@ X = rng.normal(size=(120, 4)) + 12 * TRUTH[:, None] * rng.choice([-1, 1], (120, 
 PLAIN = {"plain": (X, TRUTH)}
 
 
-def compare(own=None, sets=PLAIN, **options):
-    return irvis.compare(own, sets, **{"repeats": 2, "progress": False} | options)
+def compare(mine=None, sets=PLAIN, **options):
+    return irvis.compare(mine, sets, **{"repeats": 2, "progress": False} | options)
 
 
 def size(table):
@@ -56,7 +56,8 @@ def test_every_kind_of_method_gets_the_right_sign_and_stays_unfitted():
     }
     kinds["density"] = imputed(GaussianMixture())
     first, again = compare(kinds, beside=[]), compare({"forest": forest}, beside=[])
-    assert (first.auc() > 0.95).all(axis=None) and not hasattr(forest, "estimators_")
+    assert (first.auc() > 0.95).all(axis=None)
+    assert not hasattr(forest, "estimators_")
     assert forest.random_state is None
     np.testing.assert_array_equal(
         *(r.at(method="forest").rankings["scores"][0] for r in (first, again))
@@ -80,11 +81,13 @@ def test_all_methods_see_the_same_raw_gaps_and_no_label():
 
         return score
 
-    own = {"a": spy("a"), "b": spy("b"), "factor": lambda t: irvis.outlier_factor(t, 0.18)}
-    result = compare(own, "glass", missing_rate=[0.05, 0.1], beside=["OF"])
+    mine = {"a": spy("a"), "b": spy("b"), "factor": lambda t: irvis.outlier_factor(t, 0.18)}
+    result = compare(mine, "glass", missing_rate=[0.05, 0.1], beside=["OF"])
     assert all(a.equals(b) for a, b in zip(*seen.values(), strict=True))
     few, other, more = (table.isna().to_numpy() for table in seen["a"][:3])
-    assert 0 < few.sum() < more.sum() and more[few].all() and (few != other).any()
+    assert 0 < few.sum() < more.sum()
+    assert more[few].all()
+    assert (few != other).any()
     assert list(seen["a"][0]) == list(datasets.load("glass").X)
     assert result.at(method="OF").runs["auc"].equals(result.at(method="factor").runs["auc"])
 
@@ -97,7 +100,8 @@ def test_label_free_scores_cannot_see_the_labels(monkeypatch):
     table = data.table.assign(**{data.entry.target: rng.permutation(data.y)})
     monkeypatch.setattr(datasets, "load_all", lambda _: {"glass": replace(data, table=table)})
     free, labelled = (list(map(np.array_equal, *p)) for p in zip(before, scores(), strict=True))
-    assert all(free) and not any(labelled)
+    assert all(free)
+    assert not any(labelled)
 
 
 def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
@@ -106,7 +110,8 @@ def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
     runs = result.at(method="gaps").rankings
     assert list(runs["missing_rate"]) == [0.04, 0, 0.02]
     assert list(runs["scores"].map(np.mean)) == pytest.approx([0.04, 0, 0.02], abs=1e-3)
-    assert result.auc().shape == (3, 2) and "glass" in repr(result)
+    assert result.auc().shape == (3, 2)
+    assert "glass" in repr(result)
     result.save(tmp_path)
     assert len(pd.read_csv(tmp_path / "auc.csv")) == 6
     assert len(pd.read_csv(tmp_path / "tests.csv")) == 2
@@ -133,11 +138,11 @@ def test_a_method_that_cannot_take_gaps_is_shown_an_imputer(method):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"own": {"Mine": lambda t: t}}, "shape"),
-        ({"own": {"Mine": lambda t: 1 / 0}}, "'Mine'.*ZeroDivisionError"),
-        ({"own": {"Mine": IsolationForest}}, "instance"),
-        ({"own": {"Mine": RandomForestClassifier()}}, "outlier detector"),
-        ({"own": {"KNN": size}}, "another name"),
+        ({"mine": {"Mine": lambda t: t}}, "shape"),
+        ({"mine": {"Mine": lambda t: 1 / 0}}, "'Mine'.*ZeroDivisionError"),
+        ({"mine": {"Mine": IsolationForest}}, "instance"),
+        ({"mine": {"Mine": RandomForestClassifier()}}, "outlier detector"),
+        ({"mine": {"KNN": size}}, "another name"),
         ({"sets": ["glas"]}, "no data set 'glas'"),
         ({"sets": {"s": (X, np.where(TRUTH, -1, 1))}}, "is_outlier must hold"),
         ({"sets": {"s": (X, TRUTH[1:])}}, r"120 rows, but labels of shape .119"),
@@ -152,12 +157,15 @@ def test_a_method_that_cannot_take_gaps_is_shown_an_imputer(method):
         ({"beside": {"KNN": {"k": -1}}}, "k must be at least 1"),
         ({"beside": {"KNN": 20}}, "settings such as"),
         ({"beside": {"KNN": {"k": [5, 20]}}}, "at least two"),
-        ({"own": {"Mine": []}}, "empty list"),
-        ({"gaps": "mnar"}, "MCAR or MAR or MNAR or outliers"),
+        ({"mine": {"Mine": []}}, "empty list"),
+        ({"gaps": "mnar"}, "^gaps must be MCAR or MAR or MNAR or outliers, not 'mnar'"),
         ({"gaps": "MAR", "missing_rate": 0.8}, "keeps a column whole"),
         ({"gaps": lambda X, rate, rng: rng.random(X.shape) < rate}, "For a mask"),
         ({"gaps": lambda X, rate, rng: X + 1}, "values that it gets"),
-        ({"own": {"Mine": size}, "sets": {"s": (pd.DataFrame(X).assign(t="a"), TRUTH)}}, "text: t"),
+        (
+            {"mine": {"Mine": size}, "sets": {"s": (pd.DataFrame(X).assign(t="a"), TRUTH)}},
+            "text: t",
+        ),
         ({"lam": [0.1, 2]}, "lam must"),
         ({"repeats": 0}, "repeats must"),
     ],
@@ -167,12 +175,58 @@ def test_bad_input_is_refused_with_its_cause(arguments, cause):
         compare(**arguments)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"methods": IsolationForest()}, "Give your methods names"),
+        ({"methods": [size]}, "Give your methods names"),
+        ({"methods": X}, "Give your methods names"),
+        ({"methods": {1: size}}, "Give your methods names"),
+        ({"datasets": IsolationForest()}, "There is no data set IsolationForest"),
+        ({"datasets": pd.DataFrame(X)}, "There is no data set"),
+        ({"datasets": []}, "There is no data set to run on"),
+        ({"datasets": {"s": (size, TRUTH)}}, "Data set 's': "),
+        ({"datasets": {"s": (X, None)}}, "Data set 's': there are 120 rows"),
+        ({"lam": None}, "lam must be a number, not None"),
+        ({"lam": "0.1"}, "lam must be a number"),
+        ({"lam": []}, "lam must be one value or a list"),
+        ({"missing_rate": [None, 0.1]}, "missing_rate must be a number, not None"),
+        ({"missing_rate": 10}, "missing_rate must be between 0 and 0.9"),
+        ({"repeats": 2.5}, "repeats must be a whole number"),
+        ({"seed": None}, "seed must be a whole number"),
+        ({"beside": IsolationForest()}, r"beside names IsolationForest\(\), but"),
+        ({"beside": [["KNN"]]}, r"beside names \['KNN'\], but"),
+        ({"beside": {"KNN": {1: 5}}}, "Give KNN settings such as"),
+        ({"beside": {"KNN": {"k": []}}}, "'KNN' has an empty list"),
+        ({"beside": []}, "There is no method to run"),
+        ({"with_label": "no"}, "with_label must be True or False"),
+        ({"gaps": []}, "gaps must be one value or a list"),
+        ({"gaps": 0.1}, "gaps must be MCAR or"),
+        ({"gaps": lambda values: values}, r"gaps must be a function of \(values, rate, rng\)"),
+        ({"errors": None}, "errors must be warn or raise"),
+        ({"progress": None}, "progress must be True or False, not None"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(arguments, message):
+    with pytest.raises((ValueError, TypeError), match=f"^{message}"):
+        irvis.compare(**{"datasets": PLAIN} | arguments)
+
+
+def test_numpys_values_do_as_well_as_pythons():
+    plain = {"with_label": True, "progress": False, "repeats": 1, "lam": 0.5, "gaps": ["MAR"]}
+    numpys = {name: np.array(value)[()] for name, value in plain.items()}
+    expected = compare(beside="OF", **plain)
+    found = compare(beside="OF", **numpys)
+    assert found.settings == expected.settings
+    assert_allclose(found.rankings["scores"][0], expected.rankings["scores"][0])
+
+
 def test_an_own_table_keeps_its_text_and_loses_cells_up_to_the_rate():
     table = pd.DataFrame(X, columns=list("abcd")).assign(kind=np.where(X[:, 0] > 0, "up", "down"))
     table.iloc[10:40, 0], table.index = np.nan, table.index + 500
-    own = {"text": lambda t: t["kind"].str.len().fillna(0), "gaps": lambda t: t.isna().sum(axis=1)}
+    mine = {"text": lambda t: t["kind"].str.len().fillna(0), "gaps": lambda t: t.isna().sum(axis=1)}
     labels = pd.Series(TRUTH, table.index)
-    result = compare(own, {"s": (table, labels)}, missing_rate=[0.02, 0.2])
+    result = compare(mine, {"s": (table, labels)}, missing_rate=[0.02, 0.2])
     lengths = result.at(missing_rate=0.02, method="text").rankings["scores"][0]
     np.testing.assert_array_equal(lengths, table["kind"].str.len())
     assert list(result.runs["missing_share"].unique()) == [0.05, 0.2]
@@ -225,24 +279,28 @@ NAMES = ["[a]_b & 5% $x^$ #{\\~", "_λ=½ é", "=SUM(A1)", "Δ-LOF k≤5 a<b"]
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     result = compare(dict.fromkeys(NAMES, size), ["glass", {"*a/b_$": (X, TRUTH)}], lam=[0.1, 0.3])
-    result.save(folder := tmp_path_factory.mktemp("saved"))
+    folder = tmp_path_factory.mktemp("saved")
+    result.save(folder)
     return result, folder
 
 
 def test_the_saved_files_hold_numbers_with_their_parameters(saved):
     result, folder = saved
     levels = ["dataset", "method", "lam", "missing_rate", "repeat"]
-    assert list(result.runs)[:5] == levels and len(result.runs) == 96
+    assert list(result.runs)[:5] == levels
+    assert len(result.runs) == 96
     words = {"dataset", "method", "against", "reading", "gaps"}
     for file in folder.glob("*.csv"):
         frame = pd.read_csv(file)
-        assert set(frame["lam"]) == {0.1, 0.3} and "'=SUM(A1)" in set(frame["method"])
+        assert set(frame["lam"]) == {0.1, 0.3}
+        assert "'=SUM(A1)" in set(frame["method"])
         assert set(frame.select_dtypes(exclude=["number", bool])) <= words
     auc = pd.read_csv(folder / "auc.csv").set_index(["lam", "dataset", "method"])["auc"]
     assert auc[0.3, "glass", "OF"] == pytest.approx(result.at(lam=0.3).auc().loc["glass", "OF"])
     for number in (3, 5, 6):
         pdf = (folder / f"fig{number}.pdf").read_bytes()
-        assert b"/Count 2" in pdf and b"/Subtype /Image" not in pdf
+        assert b"/Count 2" in pdf
+        assert b"/Subtype /Image" not in pdf
     with pytest.raises(ValueError, match="Choose one lam"):
         result.auc()
 
@@ -295,24 +353,24 @@ def test_the_sign_of_a_class_of_ones_own_is_never_guessed(scores):
 @pytest.mark.parametrize(
     ("arguments", "word"),
     [
-        ({"own": {"Mine": lambda t: size(t) > 3}}, "predictions"),
-        ({"own": {"Mine": lambda t: np.where(size(t) > 3, -1, 1)}}, "predictions"),
-        ({"own": {"Mine": lambda t: size(pd.DataFrame(X))}, "repeats": 30}, "shuffled rows"),
+        ({"mine": {"Mine": lambda t: size(t) > 3}}, "predictions"),
+        ({"mine": {"Mine": lambda t: np.where(size(t) > 3, -1, 1)}}, "predictions"),
+        ({"mine": {"Mine": lambda t: size(pd.DataFrame(X))}, "repeats": 30}, "shuffled rows"),
         ({"sets": {"s": (X, ~TRUTH)}}, "97% of a set's rows are outliers"),
         ({"sets": {"s": (np.c_[X, np.where(TRUTH, 9, np.arange(120) % 3)], TRUTH)}}, "4 alone"),
     ],
 )
-def test_a_likely_mistake_gets_a_word(arguments, word):
+def test_a_likely_mistake_gets_a_warning(arguments, word):
     with pytest.warns(UserWarning, match=word):
         compare(**arguments, beside="KNN")
 
 
 @pytest.mark.parametrize("values", [(1, 0), (2.0, 4.0), ("fraud", "fine"), ("fraud", None)])
 def test_the_label_among_the_columns_is_refused_by_name(values):
-    own = {"s": (pd.DataFrame(X).assign(verdict=np.where(TRUTH, *values)), TRUTH)}
+    sets = {"s": (pd.DataFrame(X).assign(verdict=np.where(TRUTH, *values)), TRUTH)}
     with pytest.raises(ValueError, match="'s': column 'verdict' gives the labels away"):
-        compare({}, own)
-    assert compare({}, own, with_label=True, beside="KNN").auc().loc["s", "KNN"] > 0.9
+        compare({}, sets)
+    assert compare({}, sets, with_label=True, beside="KNN").auc().loc["s", "KNN"] > 0.9
 
 
 def test_a_rows_position_and_index_say_nothing():
@@ -355,8 +413,10 @@ def test_the_same_seed_gives_the_same_scores_and_leaves_the_generators_alone():
     }
     before = np.random.get_state()[1].copy(), random.getstate()
     a, b, c = (compare(mine, "glass", beside="CBLOF", seed=s).rankings.scores for s in (0, 0, 1))
-    assert all(map(np.array_equal, a, b)) and not any(map(np.array_equal, a, c))
-    assert (np.random.get_state()[1] == before[0]).all() and random.getstate() == before[1]
+    assert all(map(np.array_equal, a, b))
+    assert not any(map(np.array_equal, a, c))
+    assert (np.random.get_state()[1] == before[0]).all()
+    assert random.getstate() == before[1]
 
 
 def test_settings_reach_the_papers_methods():
@@ -377,8 +437,10 @@ def test_a_candidate_is_chosen_on_the_other_sets_alone():
 
     sets = {"a": shown_by(0), "b": shown_by(0), "c": shown_by(0), "odd": shown_by(1)}
     result = compare({"Mine": [lambda t: t[1], lambda t: t[0]]}, sets, missing_rate=0, beside=[])
-    assert set(result.runs["candidate"]) == {"#1"} and len(result.runs) == 8
-    assert result.auc().loc["odd", "Mine"] < 0.9 and result.auc().loc["a", "Mine"] == 1
+    assert set(result.runs["candidate"]) == {"#1"}
+    assert len(result.runs) == 8
+    assert result.auc().loc["odd", "Mine"] < 0.9
+    assert result.auc().loc["a", "Mine"] == 1
     assert result.tried.query("dataset == 'odd' and not chosen")["auc"].eq(1).all()
     assert result.at(dataset="odd").auc().equals(result.auc().loc[["odd"]])
 
@@ -397,11 +459,11 @@ def test_a_failure_is_shown_and_loses_nothing_else(tmp_path):
     assert summary["auc"].isna().equals(summary["failed"] == 1)
     assert np.isnan(result.p_values("Sound").loc["Brittle", ["mean gain", "corrected"]]).all()
     for table in result.found("glass"), result.roc("glass"), result.confusion().loc["glass"].T:
-        assert table["Brittle"].isna().all() and table["Sound"].notna().all()
+        assert table["Brittle"].isna().all()
+        assert table["Sound"].notna().all()
     assert result.auc_table().cells.loc["glass", "Brittle"] == "failed (3)"
-    assert "Brittle has failed runs" in result.figure(6).axes[0].get_title() and "failed" in repr(
-        result
-    )
+    assert "Brittle has failed runs" in result.figure(6).axes[0].get_title()
+    assert "failed" in repr(result)
     assert set(result.summary_table("Brittle").cells["won–lost"]) == {""}
     with pytest.raises(ValueError, match="No run has dataset"):
         result.at(dataset=["plain", "Glass"])
@@ -423,7 +485,8 @@ def test_a_failed_run_gives_no_test_and_no_counts_and_its_text_is_not_saved(tmp_
     for table in replication.counts(result, "glass"):
         assert table["Mine"].isna().all()
         assert table["KNN"].notna().all()
-    assert np.isnan(result.at(dataset="glass", method="Mine").each(ranking.threshold)).all()
+    for run in result.at(dataset="glass", method="Mine").rankings.itertuples():
+        assert np.isnan(ranking.threshold(run.scores, run.truth))
     result.save(tmp_path)
     assert [file.name for file in tmp_path.iterdir() if b"hunter2" in file.read_bytes()] == []
     assert set(pd.read_csv(tmp_path / "runs.csv")["error"].dropna()) == {
@@ -498,13 +561,15 @@ def test_the_figure_of_rates_has_a_panel_for_each_kind_of_gap(tmp_path):
     with pytest.raises(ValueError, match="several missing rates"):
         result.at(missing_rate=0.1).figure(4)
     result.save(tmp_path)
-    assert (tmp_path / "fig4.pdf").exists() and len(pd.read_csv(tmp_path / "p-values.csv")) == 4
+    assert (tmp_path / "fig4.pdf").exists()
+    assert len(pd.read_csv(tmp_path / "p-values.csv")) == 4
 
 
-def test_a_slow_first_run_does_not_count_as_the_methods_time():
+def test_a_slow_first_run_does_not_count_as_the_methods_time(monkeypatch):
+    starts_and_ends = [0, 50, 50, 51, 51, 52]
+    monkeypatch.setattr(users_methods, "perf_counter", Mock(side_effect=starts_and_ends))
     result = compare({"Mine": size}, beside=[], repeats=3)
-    result.records["seconds"] = [50, 1, 1]
-    assert result.at(method="Mine").summary()["seconds"].item() == 1
+    assert result.summary()["seconds"].item() == 1
 
 
 def test_many_methods_have_distinct_lines():
@@ -543,9 +608,10 @@ def test_a_dask_cluster_gives_the_same_scores(monkeypatch):
     with distributed.LocalCluster(**options) as cluster:
         with distributed.Client(cluster), joblib.parallel_config("dask"):
             remote = compare(mine, "glass", beside=[]).rankings["scores"]
-        assert all(map(np.array_equal, local[8::9], remote)) and (
-            before := cluster.scheduler.n_tasks
-        )
+        assert all(map(np.array_equal, local[8::9], remote))
+        before = cluster.scheduler.n_tasks
+        assert before > 0
         monkeypatch.setenv("IRVIS_DASK", cluster.scheduler_address)
         remote = compare(mine, "glass").rankings["scores"]
-        assert all(map(np.array_equal, local, remote)) and cluster.scheduler.n_tasks > before
+        assert all(map(np.array_equal, local, remote))
+        assert cluster.scheduler.n_tasks > before

@@ -11,14 +11,15 @@ KINDS = ["MCAR", "MAR", "MNAR", "outliers"]
 
 
 def mask(kind, rate=0.2, values=X, truth=TRUTH):
-    table = trials.own(values, truth, with_label=False)
+    table = trials.users_table(values, truth)
     return np.isnan(trials.draw("made up", table, rate, 0, 0, gaps=kind).values)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_rate_is_met_and_a_higher_one_removes_the_same_cells_and_more(kind):
     few, many = mask(kind, 0.1), mask(kind, 0.7)
-    assert (few.mean(), many.mean()) == (0.1, 0.7) and many[few].all()
+    assert (few.mean(), many.mean()) == (0.1, 0.7)
+    assert many[few].all()
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -29,13 +30,17 @@ def test_only_mnar_depends_on_the_lost_values_and_only_outliers_on_the_label(kin
     assert np.array_equal(mask(kind, truth=TRUTH[::-1]), gone) == (kind != "outliers")
 
 
-def test_what_makes_a_cell_go():
-    def link(gone, cause):
+def test_missing_cells_correlate_with_their_mechanisms_cause():
+    def correlation(gone, cause):
         return np.corrcoef(gone.ravel(), np.broadcast_to(cause, X.shape).ravel())[0, 1]
 
-    whole = ~(gone := mask("MAR")).any(axis=0)
-    assert whole.sum() == 1 and link(gone, X[:, whole]) > 0.15 and abs(link(gone, X)) < 0.03
-    assert link(mask("MNAR"), X) > 0.15 and abs(link(mask("MCAR"), X)) < 0.03
+    gone = mask("MAR")
+    complete = ~gone.any(axis=0)
+    assert complete.sum() == 1
+    assert correlation(gone, X[:, complete]) > 0.15
+    assert abs(correlation(gone, X)) < 0.03
+    assert correlation(mask("MNAR"), X) > 0.15
+    assert abs(correlation(mask("MCAR"), X)) < 0.03
     gone = mask("outliers")
     hazard = np.log1p(-gone[TRUTH].mean()) / np.log1p(-gone[~TRUTH].mean())
     assert hazard == pytest.approx(3, rel=0.1)

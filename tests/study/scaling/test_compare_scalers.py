@@ -23,9 +23,9 @@ DIABETES = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
 BOTH = {"grapes": (X, Y), "diabetes": DIABETES}
 
 
-def compare(own=None, sets="wine", **options):
+def compare(mine=None, sets="wine", **options):
     defaults = {"folds": 2, "repeats": 1, "progress": False, "beside": "standard"}
-    return irvis.compare_scalers(own, sets, **defaults | options)
+    return irvis.compare_scalers(mine, sets, **defaults | options)
 
 
 @pytest.mark.parametrize(
@@ -73,12 +73,15 @@ def test_a_scaler_sees_training_rows_alone_and_cannot_spoil_them():
             rows.iloc[:] = 0
             return rows
 
-    own = {"s": (X.assign(id=range(len(X))), Y)}
-    result = compare({"Vandal": Vandal(), "After": StandardScaler()}, own)
+    sets = {"s": (X.assign(id=range(len(X))), Y)}
+    result = compare({"Vandal": Vandal(), "After": StandardScaler()}, sets)
     fitted, again, tested = seen[:3]
-    assert fitted == again and not fitted & tested and len(fitted | tested) == len(X)
+    assert fitted == again
+    assert not fitted & tested
+    assert len(fitted | tested) == len(X)
     scores = result.scores().loc["s"]
-    assert scores["After"] == scores["standard"] > 0.9 and scores["Vandal"] == 0
+    assert scores["After"] == scores["standard"] > 0.9
+    assert scores["Vandal"] == 0
 
 
 def test_a_rows_position_says_nothing():
@@ -89,20 +92,21 @@ def test_a_rows_position_says_nothing():
 
 def test_a_changed_scaler_gives_new_scores_and_a_random_one_repeats():
     factor = [1]
-    own = {
+    mine = {
         "Mine": FunctionTransformer(lambda rows: rows * factor[0]),
         "Random": GaussianRandomProjection(2),
     }
-    before = compare(own).scores().loc["wine"]
+    before = compare(mine).scores().loc["wine"]
     factor[0] = 0
-    after = compare(own).scores().loc["wine"]
-    assert after["Mine"] == 0 < before["Mine"] and after["Random"] == before["Random"]
+    after = compare(mine).scores().loc["wine"]
+    assert after["Mine"] == 0 < before["Mine"]
+    assert after["Random"] == before["Random"]
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_the_size_of_the_output_changes_nothing(unit):
-    own = {"Mine": FunctionTransformer(lambda rows: rows * unit)}
-    assert compare(own, beside="none").scores().nunique(axis=1).item() == 1
+    mine = {"Mine": FunctionTransformer(lambda rows: rows * unit)}
+    assert compare(mine, beside="none").scores().nunique(axis=1).item() == 1
 
 
 def test_the_task_is_read_as_dtization_reads_it_unless_it_is_given():
@@ -153,14 +157,19 @@ def test_settings_are_kept_and_an_earlier_fit_is_forgotten():
             self.power = 1
 
     stale = pd.DataFrame([X.iloc[0] * 0, X.iloc[0] * 0 + 1])  # would leave the table unscaled
-    own = {"kwargs": Loose(power=1), "fitted": Once().fit(stale)}
-    assert compare(own, {"s": (X, Y)}).scores().nunique(axis=1).item() == 1
+    mine = {
+        "kwargs": Loose(power=1),
+        "kwargs in a pipeline": make_pipeline(Loose(power=1), FunctionTransformer()),
+        "fitted": Once().fit(stale),
+        "fitted pipeline": make_pipeline(Once(), FunctionTransformer()).fit(stale),
+    }
+    assert compare(mine, {"s": (X, Y)}).scores().nunique(axis=1).item() == 1
 
 
 def test_settings_and_candidates():
     beside = {"DTization": {"base": "standard"}, "standard": {}}
-    own = {"Same": irvis.DTization(base="standard"), "Tuned": [PCA(1), StandardScaler()]}
-    scores = compare(own, BOTH, beside=beside).scores()
+    mine = {"Same": irvis.DTization(base="standard"), "Tuned": [PCA(1), StandardScaler()]}
+    scores = compare(mine, BOTH, beside=beside).scores()
     assert_allclose(scores["DTization"], scores["Same"])
     assert_allclose(scores["Tuned"], scores["standard"])
 
@@ -168,12 +177,12 @@ def test_settings_and_candidates():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"own": {"Mine": np.log1p}}, "FunctionTransformer"),
-        ({"own": {"Mine": StandardScaler}}, "instance"),
-        ({"own": {"standard": StandardScaler()}}, "another name"),
-        ({"own": {"Mine": FunctionTransformer(lambda t: t * np.nan)}}, "'Mine'.*contains NaN"),
-        ({"own": {"Mine": FunctionTransformer(lambda t: t[::-1])}}, "another index"),
-        ({"own": {"Mine": FunctionTransformer(lambda t: t[1:])}}, "89 rows"),
+        ({"mine": {"Mine": np.log1p}}, "FunctionTransformer"),
+        ({"mine": {"Mine": StandardScaler}}, "instance"),
+        ({"mine": {"standard": StandardScaler()}}, "another name"),
+        ({"mine": {"Mine": FunctionTransformer(lambda t: t * np.nan)}}, "'Mine'.*contains NaN"),
+        ({"mine": {"Mine": FunctionTransformer(lambda t: t[::-1])}}, "another index"),
+        ({"mine": {"Mine": FunctionTransformer(lambda t: t[1:])}}, "89 rows"),
         ({"sets": "glass"}, "no data set 'glass'"),
         ({"sets": {"s": (X.assign(kind=Y + 1), Y)}}, "'kind' gives the labels away"),
         ({"sets": {"s": (X.assign(copy=X["ash"] * 1), X["ash"])}}, "'ash' gives the labels away"),
@@ -184,7 +193,18 @@ def test_settings_and_candidates():
         ({"sets": {"s": (X, Y, "ranking")}}, "task must be"),
         ({"sets": {"s": (X[::20], Y[::20])}, "folds": 5}, "9 rows; 5 folds need 15"),
         ({"beside": {"DTization": {"bass": 1}}}, "Invalid parameter 'bass'"),
-        ({"folds": 1}, "folds must"),
+        ({"mine": StandardScaler()}, "Give your methods names"),
+        ({"mine": {"Mine": X}}, "with fit and transform"),
+        ({"sets": X}, "no data set"),
+        ({"sets": {"s": (X, Y, None)}}, "task must be"),
+        ({"beside": StandardScaler()}, "beside names StandardScaler"),
+        ({"beside": {"DTization": {"task": "ranking"}}}, "task must be"),
+        ({"folds": 1}, "folds must be at least 2"),
+        ({"folds": [2, 3]}, "folds must be a whole number"),
+        ({"repeats": None}, "repeats must be a whole number"),
+        ({"seed": -1}, "seed must be between"),
+        ({"errors": "ignore"}, "errors must be warn or raise"),
+        ({"progress": None}, "progress must be True or False"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(arguments, cause):

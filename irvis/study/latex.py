@@ -1,0 +1,80 @@
+"""Text and tables in the form that pdfLaTeX needs."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+# What to write for each character that pdfLaTeX would misread or refuse.
+# fmt: off
+REPLACEMENTS = str.maketrans({
+    # Characters that mean something to LaTeX, or that it would join or print as others.
+    "\n": " ", "&": r"\&", "%": r"\%", "$": r"\$", "#": r"\#", "_": r"\_", "{": r"\{", "}": r"\}",
+    "-": "-{}", "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    # Punctuation.
+    "–": "--{}", "—": "---{}", "‘": "`{}", "’": "'{}", "“": "``{}", "”": "''{}", "…": r"\dots{}",
+    "€": r"\texteuro{}",
+    # Mathematical signs.
+    "≤": r"$\leq$", "≥": r"$\geq$", "≠": r"$\neq$", "≈": r"$\approx$", "∞": r"$\infty$",
+    "→": r"$\to$", "←": r"$\gets$", "−": "$-$", "√": r"$\surd$", "∑": r"$\sum$", "∈": r"$\in$",
+    "ℓ": r"$\ell$", "∆": r"$\Delta$", "∇": r"$\nabla$", "∂": r"$\partial$", "′": "$'$", "₀": "$_0$",
+    "₁": "$_1$", "₂": "$_2$", "₃": "$_3$",
+    # Greek letters. Those that look like Latin ones have no command.
+    "α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "ε": r"$\varepsilon$",
+    "ϵ": r"$\epsilon$", "ζ": r"$\zeta$", "η": r"$\eta$", "θ": r"$\theta$", "ι": r"$\iota$",
+    "κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "ν": r"$\nu$", "ξ": r"$\xi$", "ο": "$o$",
+    "π": r"$\pi$", "ρ": r"$\rho$", "ς": r"$\varsigma$", "σ": r"$\sigma$", "τ": r"$\tau$",
+    "υ": r"$\upsilon$", "φ": r"$\varphi$", "χ": r"$\chi$", "ψ": r"$\psi$", "ω": r"$\omega$",
+    "Α": "A", "Β": "B", "Γ": r"$\Gamma$", "Δ": r"$\Delta$", "Ε": "E", "Ζ": "Z", "Η": "H",
+    "Θ": r"$\Theta$", "Ι": "I", "Κ": "K", "Λ": r"$\Lambda$", "Μ": "M", "Ν": "N", "Ξ": r"$\Xi$",
+    "Ο": "O", "Π": r"$\Pi$", "Ρ": "P", "Σ": r"$\Sigma$", "Τ": "T", "Υ": r"$\Upsilon$",
+    "Φ": r"$\Phi$", "Χ": "X", "Ψ": r"$\Psi$", "Ω": r"$\Omega$",
+})
+# fmt: on
+
+# The standard fonts have printable ASCII and all from ¡ to ž, but for the eight letters listed.
+UNPRINTABLE = re.compile("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]")
+
+PREAMBLE = (
+    r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{graphicx}"
+    r"\usepackage[a4paper,landscape,margin=15mm]{geometry}\begin{document}"
+)
+# The width of a table: its natural one, or that of the line if that is less.
+TABLE_WIDTH = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
+# LaTeX can hold back only so many tables while it looks for their places. A page break places them.
+MAX_WAITING_TABLES = 12
+
+
+def escape(text: str) -> str:
+    r"""Return the text as LaTeX. A character that the standard fonts lack becomes its code point.
+
+    >>> print(escape("5% of λ, 中"))
+    5\% of $\lambda$, [U+4E2D]
+    """
+    composed = unicodedata.normalize("NFC", text)  # a letter and its accent as one character
+    replaced = composed.translate(REPLACEMENTS)
+    return UNPRINTABLE.sub(lambda match: f"[U+{ord(match.group()):04X}]", replaced)
+
+
+def table(tabular: str, caption: str) -> str:
+    """Return a `table` environment around a `tabular` from pandas, shrunk if it is too wide."""
+    # pandas writes the rules of the booktabs package, which a user's document may not load.
+    tabular = re.sub(r"\\(top|mid|bottom)rule", r"\\hline", tabular.strip())
+    lines = [
+        r"\begin{table}[htbp]\centering\caption{" + escape(caption) + r"}\medskip",
+        r"\resizebox{" + TABLE_WIDTH + "}{!}{%",
+        tabular + r"}\end{table}",
+    ]
+    return "\n".join(lines)
+
+
+def document(sections: Mapping[str, Sequence[str]]) -> str:
+    """Return a whole document, given the title of each section and the LaTeX of its tables."""
+    paragraphs = [PREAMBLE]
+    for title, tables in sections.items():
+        paragraphs.append(r"\clearpage\section*{" + escape(title) + "}")
+        for number, source in enumerate(tables, start=1):
+            page_break = r"\clearpage" if number % MAX_WAITING_TABLES == 0 else ""
+            paragraphs.append(source + page_break)
+    return "\n\n".join([*paragraphs, r"\end{document}", ""])
