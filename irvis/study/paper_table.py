@@ -13,7 +13,8 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from irvis.study import latex
+from irvis import latex
+from irvis.study import latex_tables
 
 NOT_RUN = "not run"  # stands in a cell whose data set was not at hand
 FAILED = "failed"  # stands in a cell whose run failed
@@ -78,7 +79,7 @@ class PaperTable:
         for start in range(0, len(cells), ROWS_PER_PAGE):
             rows = cells.iloc[start : start + ROWS_PER_PAGE]
             caption = self.caption if start == 0 else f"{self.caption} (continued)"
-            pages.append(latex.table(rows.to_latex(column_format=alignments), caption))
+            pages.append(latex_tables.table(rows.to_latex(column_format=alignments), caption))
         return "\n".join(pages)
 
     def __repr__(self) -> str:

@@ -5,7 +5,8 @@ import subprocess
 import pandas as pd
 import pytest
 
-from irvis.study import latex
+from irvis import latex
+from irvis.study import latex_tables
 from irvis.study.paper_table import PaperTable
 
 
@@ -16,11 +17,11 @@ def test_names_keep_their_characters():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_character_compiles_and_a_long_table_stays_on_its_pages(tmp_path):
-    letters = "".join(map(chr, [*range(0x400), *latex.REPLACEMENTS]))
+    letters = "".join(map(chr, [*range(0x400), *latex.SPECIAL]))
     cells = pd.DataFrame({"letters": re.findall("(?s).{1,16}", letters)}).rename("row {}".format)
     assert len(cells) > 60
     (tmp_path / "t.tex").write_text(
-        latex.document({"Title": [PaperTable(cells, "All").latex()] * 13}), "utf-8"
+        latex_tables.document({"Title": [PaperTable(cells, "All").latex()] * 13}), "utf-8"
     )
     log = subprocess.check_output(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path)
     assert b"Float too large" not in log

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from irvis.encoding import as_frame
 from irvis.study import datasets
-from irvis.study.download import Unavailable
 
 # A column may hold classes if it has few distinct values, with several rows for each on average.
 # Wider limits would suspect any column of measurements or identifiers of being the label.
@@ -67,9 +66,11 @@ def load_datasets(
                     raise ValueError(f"Data set {name!r}: give it a name of its own, as text.")
                 tables[name] = _read_users_dataset(name, parts, read_users, n_parts)
         elif isinstance(item, str) and item in papers_names:
-            try:
-                tables[item] = read_papers(datasets.load(item))
-            except Unavailable as reason:
+            loaded = datasets.load_all([item])
+            if item in loaded:
+                tables[item] = read_papers(loaded[item])
+            else:
+                reason = datasets.absent[item]
                 warnings.warn(f"Not run, for want of data: {item} ({reason})", stacklevel=3)
         else:
             raise ValueError(

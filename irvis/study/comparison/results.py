@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from irvis.plots.experiments import mean_ranks
 from irvis.plots.style import literally, styled
-from irvis.study import latex, owned
+from irvis.study import latex_tables, owned
 from irvis.study.comparison import files, significance
 from irvis.study.comparison.records import CONDITIONS, pivot, varied_conditions
 from irvis.study.comparison.seeded import without_error_texts
@@ -383,7 +383,7 @@ class Comparison(ABC):
             for name, numbers in part._numbers_to_save().items():
                 csv_pieces[name].append(numbers.reset_index().assign(**part._condition_values()))
 
-        contents = {"tables.tex": latex.document(latex_sections).encode()}
+        contents = {"tables.tex": latex_tables.document(latex_sections).encode()}
         for name, pieces in csv_pieces.items():
             contents[f"{name}.csv"] = files.as_csv(pd.concat(pieces).assign(**self.settings))
         for name, figures in self._figures_to_save().items():

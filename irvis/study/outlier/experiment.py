@@ -17,6 +17,7 @@ from warnings import warn
 
 import numpy as np
 
+from irvis.factor.checks import MIN_COLUMNS
 from irvis.study import checks
 from irvis.study.comparison import candidates, inputs, records
 from irvis.study.comparison.candidates import Candidate
@@ -27,7 +28,6 @@ from irvis.study.outlier.missingness import MECHANISMS, RemovalFunction
 from irvis.study.outlier.results import DetectorComparison
 from irvis.study.outlier.runs import MIN_ROWS, Run, execute
 
-MIN_COLUMNS = 3  # equation 18 leaves out two columns, and needs one that remains
 MAX_ROWS = 5000  # for the paper's baselines, some of which compare all pairs of rows
 SUSPICIOUS_AUC = 0.55  # guessing gives 0.5, so a mean AUC below this suggests a mistake
 
