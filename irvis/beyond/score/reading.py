@@ -3,173 +3,191 @@
 import csv
 import io
 import re
-import zipfile
-from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-import python_calamine as calamine
 from bs4 import UnicodeDammit
 
-from irvis.beyond.score.table import LIMITS, Table, as_text, check_size, distinct_names, tabulate
-from irvis.beyond.score.wording import counted, listed
+from irvis.beyond.score.layout import tabulate
+from irvis.beyond.score.names import distinct_names
+from irvis.beyond.score.reading_options import ReadingOptions
+from irvis.beyond.score.table import LIMITS, Table, as_text, check_size
+from irvis.beyond.score.workbooks import WORKBOOK_SIGNATURES, read_workbook
 from irvis.errors import InputError
 
-SNIFFED = 50_000  # characters by which a text is judged
-CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-WITH_MARK = {"utf-8": "utf-8-sig"} | {f"utf-{n}{e}e": f"utf-{n}" for n in (16, 32) for e in "bl"}
+PARQUET_SIGNATURE = b"PAR1"
+SAMPLE_CHARACTERS = 50_000  # the start of a text, by which it is judged; more would take longer
+
+DEFAULT_ENCODINGS = ["utf-8", "windows-1252"]
+#: For each byte-order mark, as `UnicodeDammit` names it, the codec that writes such a mark.
+CODEC_WITH_MARK = {
+    "utf-8": "utf-8-sig",
+    "utf-16be": "utf-16",
+    "utf-16le": "utf-16",
+    "utf-32be": "utf-32",
+    "utf-32le": "utf-32",
+}
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # not tab, line ends or escape
+MAX_CONTROL_SHARE = 0.05  # text has next to none, and random bytes have about 10%
+
+DELIMITERS = [",", ";", "\t", "|"]
 NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
+LEADING_COMMENTS = re.compile(
+    r"""
+    \A (?: \# [ #] .* \n )+     # lines at the very start that begin with "# " or "##"
+    (?= . )                     # if some text follows them
+    """,
+    re.VERBOSE,
+)
 NOT_ROWS = ("```", "\x1a")  # a Markdown fence, and the end-of-file mark of old Windows programs
 
 
-def read_file(path: Path, options: Namespace) -> Table:
-    """The table in a file, whose kind is told by its content and not by its name."""
-    check_size(size=path.stat().st_size)
+class Decoded(NamedTuple):
+    """A file's text, and the encoding in which to write it again, with any byte-order mark."""
+
+    text: str
+    encoding: str
+
+
+def read_file(path: Path, options: ReadingOptions) -> Table:
+    """Return the table in a file, whose format is told by its content and not by its name."""
+    check_size(byte_count=path.stat().st_size)
     content = path.read_bytes()
     if not content:
         raise InputError("the file is empty")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(content, options.sheet, options.header)
+    if content.startswith(WORKBOOK_SIGNATURES):
+        return read_workbook(content, options.sheet, options.header)
     if options.sheet:
         raise InputError("--sheet is for workbooks, and this file is not one")
-    if content.startswith(b"PAR1") and b"\0" in content:
+    if content.startswith(PARQUET_SIGNATURE) and b"\0" in content:  # text may start with PAR1 too
         return _read_parquet(content)
     return _read_text(content, options)
 
 
-def _read_text(content: bytes, options: Namespace) -> Table:
-    text, encoding = _decoded(content, options.encoding)
-    delimiter, content = _delimiter(text[:SNIFFED], options.delimiter), text.encode()
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ", strict=True)
-    users_limit = csv.field_size_limit(LIMITS["bytes"])  # the setting is the whole process's
+def _read_text(content: bytes, options: ReadingOptions) -> Table:
+    """Return the table in a file of delimited text."""
+    text, encoding = _decode(content, options.encoding)
+    if options.delimiter:
+        delimiter = _given_delimiter(options.delimiter)
+    else:
+        delimiter = _detect_delimiter(text[:SAMPLE_CHARACTERS])
+
+    utf8 = text.encode()  # a StringIO would take four bytes for each character
+    lines = io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline="")
+    previous_limit = csv.field_size_limit(LIMITS["bytes"])  # the setting is the whole process's
     try:
-        table = tabulate(_records(reader), _count_rows(content), options.header, delimiter)
+        table = tabulate(_csv_rows(lines, delimiter), _count_rows(utf8), options.header, delimiter)
     finally:
-        csv.field_size_limit(users_limit)
+        csv.field_size_limit(previous_limit)
+
     table.encoding = encoding
     if not options.encoding and not encoding.startswith("utf"):
         table.notes.append(f"Read as {encoding} text; if letters look wrong, name the --encoding.")
     return table
 
 
-def _decoded(content: bytes, given: str | None) -> tuple[str, str]:
-    """The text and its encoding, which writes a byte-order mark if the file has one."""
-    guess: Any = UnicodeDammit(content, user_encodings=[given or "utf-8", "windows-1252"])
-    encoding = WITH_MARK.get(guess.detector.sniffed_encoding) or given or guess.original_encoding
-    with suppress(UnicodeError, LookupError):
-        text = content.decode(encoding)
-        if len(CONTROL.findall(text[:SNIFFED])) <= len(text[:SNIFFED]) / 20:
-            return text, encoding
-    raise InputError(
-        "the file is not CSV, TSV, Excel or Parquet (if it is text, name its right --encoding)"
-    )
+def _decode(content: bytes, given: str | None) -> Decoded:
+    """Decode a file by its byte-order mark, or else the `given` encoding, or else a guess.
+
+    `UnicodeDammit` makes text of any bytes. So the file is refused if that took replacement
+    characters, or another encoding than the stated one, or if the result is binary data.
+    """
+    result = UnicodeDammit(content, user_encodings=[given] if given else DEFAULT_ENCODINGS)
+    text = result.unicode_markup or ""
+    encoding = str(result.original_encoding)
+    marked_encoding = result.detector.sniffed_encoding
+
+    stated = marked_encoding or given
+    is_overruled = stated and encoding != result.find_codec(stated)
+    if (text and result.contains_replacement_characters) or is_overruled or _is_binary(text):
+        raise InputError(
+            "the file is not CSV, TSV, Excel or Parquet (if it is text, name its right --encoding)"
+        )
+    return Decoded(text, CODEC_WITH_MARK[marked_encoding] if marked_encoding else encoding)
 
 
-def _delimiter(start: str, given: str | None) -> str:
+def _is_binary(text: str) -> bool:
+    sample = text[:SAMPLE_CHARACTERS]
+    return len(CONTROL_CHARACTER.findall(sample)) > MAX_CONTROL_SHARE * len(sample)
+
+
+def _given_delimiter(given: str) -> str:
+    """Return the character that a value of `--delimiter` stands for."""
     if given in NAMED_DELIMITERS:
         return NAMED_DELIMITERS[given]
-    if given:
-        if len(given) > 1 or given in '"\r\n':
-            raise InputError(f"--delimiter must be one character, 'tab' or 'space', not {given!r}")
-        return given
-    start = re.sub(r"\A(?:#[ #].*\n)+(?=.)|\0", "", start)  # comments have no say
-    dialect = clevercsv.Detector().detect(start, delimiters=list(",;\t|"))
+    if len(given) > 1 or given in '"\r\n':
+        raise InputError(f"--delimiter must be one character, 'tab' or 'space', not {given!r}")
+    return given
+
+
+def _detect_delimiter(sample: str) -> str:
+    """Return the delimiter in the start of a text. Comments above the table have no say."""
+    sample = LEADING_COMMENTS.sub("", sample).replace("\0", "")
+    dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS)
     if dialect is None:
         raise InputError("it is not clear what separates the cells; name the --delimiter")
     return dialect.delimiter or ","  # a single column has none
 
 
-def _count_rows(content: bytes) -> int:
-    """The line ends outside quotation marks, so that a file too large is refused unread."""
-    data = np.frombuffer(content, np.uint8)
-    ends = data == ord(max(b"\n", b"\r", key=content.count))
-    return int(np.count_nonzero(ends & ~np.logical_xor.accumulate(data == ord('"'))))
+def _count_rows(utf8: bytes) -> int:
+    """Count the line ends outside quotation marks, which is much faster than parsing the rows."""
+    line_end = "\r" if utf8.count(b"\r") > utf8.count(b"\n") else "\n"
+    characters = np.frombuffer(utf8, dtype=np.uint8)
+    is_line_end = characters == ord(line_end)
+    is_quote = characters == ord('"')
+    is_quoted = np.logical_xor.accumulate(is_quote)  # true after an odd number of quotation marks
+    return int(np.count_nonzero(is_line_end & ~is_quoted))
 
 
-def _records(reader: Iterator[list[str]]) -> Iterator[list[str]]:
-    row = 0
+def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    """Yield the cells of each row.
+
+    `pandas.read_csv` cannot serve: it pads short rows, which then look like rows with missing
+    values, and it needs to be told where the table starts.
+    """
+    is_aligned_by_spaces = delimiter == " "
+    reader = csv.reader(
+        lines, delimiter=delimiter, skipinitialspace=is_aligned_by_spaces, strict=True
+    )
+    rows_read = 0
     try:
-        for record in reader:
-            row += 1
-            yield [] if len(record) == 1 and record[0].startswith(NOT_ROWS) else record
+        for row in reader:
+            rows_read += 1
+            if len(row) == 1 and row[0].startswith(NOT_ROWS):
+                yield []
+            else:
+                yield row
     except csv.Error as error:
         raise InputError(
-            f"row {row + 1} has a quotation mark out of place ({error}); mend the row or, if "
+            f"row {rows_read + 1} has a quotation mark out of place ({error}); mend the row or, if "
             "spaces separate the cells, add --delimiter space"
         ) from None
 
 
-def _read_workbook(content: bytes, name: str | None, header: int | None) -> Table:
-    try:
-        if content.startswith(b"PK"):
-            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            check_size(size=sum(part.file_size for part in parts))
-        book = calamine.load_workbook(io.BytesIO(content))
-        if name:
-            names = [
-                sheet for sheet in book.sheet_names if sheet.casefold() == str(name).casefold()
-            ]
-        else:
-            shown = calamine.SheetVisibleEnum.Visible
-            names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
-        if not names:
-            raise InputError(
-                f"no sheet is called {name!r}; there are {listed(book.sheet_names, 20)}"
-            )
-        merges = b"opendocument" not in content[:200]  # the library finds them in Excel files only
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in names)
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"the file cannot be read as a workbook ({error})") from None
-    check_size(sheet.height, sheet.width)
-    top, left = sheet.start or (0, 0)
-    rows: list[Any] = [[]] * top + [
-        [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
-        for row in sheet.to_python(preserve_errors=True)
-    ]
-    blocks = sheet.merged_cell_ranges if merges else []
-    for (i, j), (bottom, right) in blocks:
-        if top <= i < len(rows) and 0 <= (j := j - left) < len(rows[i]):
-            alone = sum(cell != "" for cell in rows[i]) == 1  # a title or a remark stays one cell
-            block = slice(j, j + 1 if alone else right - left + 1)
-            for row in rows[i : bottom + 1]:
-                row[block] = [rows[i][j]] * len(row[block])
-    table = tabulate(iter(rows), sheet.height, header)
-    table.encoding = "utf-8-sig"  # the mark by which Excel knows UTF-8
-    if blocks:
-        table.notes.append(f"Filled {counted(len(blocks), 'merged block')} from the first cell.")
-    names.remove(sheet.name)
-    if names:
-        table.notes.append(
-            f"Read the largest sheet, {sheet.name}; --sheet chooses {listed(names)}."
-        )
-    return table
-
-
 def _read_parquet(content: bytes) -> Table:
+    """Return the table in a Parquet file. Its header is no row, so the data starts in row 1."""
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
-        check_size(file.metadata.num_rows, len(file.schema_arrow))
-        data = file.read()
+        check_size(rows=file.metadata.num_rows, columns=len(file.schema_arrow))
+        original = file.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"the file cannot be read as Parquet ({error})") from None
-    named = data.rename_columns(distinct_names(data.column_names))
-    stored = named.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    renamed = original.rename_columns(distinct_names(original.column_names))
+    stored = renamed.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
     stored.index += 1
-    text = pd.DataFrame({name: _spelt(named[name]) for name in stored}, stored.index, dtype=str)
-    return Table(data.column_names, text, stored, data)
+    text_columns = {name: _column_as_text(renamed[name]) for name in stored}
+    text = pd.DataFrame(text_columns, index=stored.index, dtype=str)
+    return Table(original.column_names, text=text, stored=stored, parquet=original)
 
 
-def _spelt(cells: pa.ChunkedArray) -> Any:
-    """A Parquet column as text. Arrow spells the plain types, and Python the others."""
+def _column_as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray | list[str]:
+    """Return a Parquet column as text. Arrow converts the plain types, and Python the others."""
     if pa.types.is_primitive(cells.type) and not pa.types.is_duration(cells.type):
         return cells.cast("string").fill_null("")
-    return list(map(as_text, cells.to_pylist()))
+    return [as_text(cell) for cell in cells.to_pylist()]

@@ -16,6 +16,8 @@ INPUTS = Path(__file__).parents[2] / "inputs"
 
 @pytest.fixture
 def file(tmp_path):
+    """Give a function that saves keyword arguments as a file's columns, and returns its path."""
+
     def write(name="in.csv", separator=",", **columns):
         pd.DataFrame(columns).to_csv(tmp_path / name, sep=separator, index=False)
         return tmp_path / name
@@ -26,7 +28,7 @@ def file(tmp_path):
 @pytest.fixture
 def score(tmp_path, capsys):
     def score(*arguments):
-        """What is printed, and the table that -o writes."""
+        """Return what is printed, and the table that -o writes."""
         out = tmp_path / "out.parquet"
         assert main(["score", *map(str, arguments), "-o", str(out)]) == 0
         return capsys.readouterr().out, pd.read_parquet(out)
@@ -59,8 +61,13 @@ def test_the_reference_settles_what_the_file_cannot(score, file):
 
 @pytest.mark.parametrize(
     ("separator", "cell", "value", "noted"),
-    [(";", "1.947", 1947, True), (";", "1,947", 1.947, True), ("\t", "1.947", 1.947, True)]
-    + [(",", "1,947", 1947, True), (",", "1.947", 1.947, False)],
+    [
+        (";", "1.947", 1947, True),
+        (";", "1,947", 1.947, True),
+        ("\t", "1.947", 1.947, True),
+        (",", "1,947", 1947, True),
+        (",", "1.947", 1.947, False),
+    ],
 )
 def test_without_evidence_a_guess_is_reported(file, separator, cell, value, noted):
     cells = [cell, cell.replace("1", "2"), cell.replace("1", "5")]
@@ -103,9 +110,11 @@ def test_one_date_in_the_other_order_is_a_slip_however_long_the_file(file):
 
 def test_another_column_or_the_reference_settles_the_order(file, score):
     months = pd.date_range("2024-01-01", periods=12, freq="MS")
-    start, end = (days.strftime("%m/%d/%Y") for days in (months, months + pd.Timedelta(days=20)))
+    start = months.strftime("%m/%d/%Y")
+    end = (months + pd.Timedelta(days=20)).strftime("%m/%d/%Y")
     assert list(read_table(file(start=start, end=end))["start"]) == list(months)
-    old, new = file("old.csv", day=end, n=[1, 5] * 6), file("new.csv", day=start, n=[1, 5] * 6)
+    old = file("old.csv", day=end, n=[1, 5] * 6)
+    new = file("new.csv", day=start, n=[1, 5] * 6)
     printed, _ = score(new, "--reference", old, "--method", "per-column")
     assert "Read '02/01/2024' in day month first" in printed
 
@@ -141,7 +150,11 @@ def test_values_that_stand_apart_are_named_in_every_output(
 
 
 def named_rows(column):
-    return {row for group, _ in apart.groups(pd.DataFrame({"v": column})) for row in group.index}
+    """Return the positions of the values that stand apart in a column."""
+    rows = set()
+    for group, _ in apart.groups(pd.DataFrame({"v": column})):
+        rows.update(group.index)
+    return rows
 
 
 @pytest.mark.parametrize("share", [0.01, 0.12, 0.45])
@@ -168,7 +181,9 @@ def test_any_number_of_values_may_stand_apart(share, factor, rows):
     ],
 )
 def test_little_stands_apart_in_a_clean_column(draw):
-    assert sum(bool(named_rows(draw(np.random.default_rng(seed)))) for seed in range(40)) <= 4
+    columns = [draw(np.random.default_rng(seed)) for seed in range(40)]
+    with_a_note = [column for column in columns if named_rows(column)]
+    assert len(with_a_note) <= 4
 
 
 @pytest.mark.parametrize(
@@ -204,7 +219,7 @@ def test_a_column_that_is_empty_beside_its_reference_is_named(score, file):
     assert out["outlier_reason"].str.contains("pulse has no value").all()
 
 
-def test_row_names_without_a_heading(score):
+def test_row_names_without_a_heading_do_not_shift_the_columns(score):
     _, out = score(INPUTS / "row-names.tsv")
     assert out.loc[out["outlier_flag"], "rent"].tolist() == [7390]
     expected = pd.read_csv(INPUTS / "row-names.tsv", sep="\t")
@@ -215,3 +230,53 @@ def test_row_names_without_a_heading(score):
 def test_a_column_cannot_be_both_chosen_and_ignored():
     with pytest.raises(InputError, match="both name miete"):
         read_table(INPUTS / "german.csv", columns="miete,gewicht", ignore="miete")
+
+
+def test_columns_may_be_chosen_by_those_of_another_table():
+    first = read_table(INPUTS / "german-ref.csv", ignore="miete")
+    second = read_table(INPUTS / "german.csv", columns=first.columns)
+    assert list(second.columns) == list(first.columns)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "python_spelling"),
+    [
+        ("a,b\n1,2\n", {"sheet": "x"}, "--sheet is the argument sheet"),
+        ("a\tb\n987\t1\n1,234\t5\n12\t2\n", {}, 'write decimal="point"'),
+        ("v\n1,5\n2,5\n3,25\n", {}, 'write delimiter=";"'),
+        (
+            "a,b\n1,2\n",
+            {"columns": "a", "ignore": "a"},
+            "--columns is the argument columns, and --ignore is the argument ignore",
+        ),
+    ],
+)
+def test_an_error_explains_only_the_options_that_it_names(
+    tmp_path, content, options, python_spelling
+):
+    path = tmp_path / "in.csv"
+    path.write_text(content, "utf-8")
+    with pytest.raises(InputError) as error:
+        read_table(path, **options)
+    assert str(error.value).endswith(f" (In Python or a notebook, {python_spelling}.)")
+    assert "gap" not in str(error.value).removeprefix(str(path))
+
+
+@pytest.mark.parametrize("name", ["sales--2024.csv", "no--header.csv"])
+def test_dashes_in_a_file_name_are_not_taken_for_an_option(tmp_path, name):
+    with pytest.raises(InputError) as error:
+        read_table(tmp_path / name)
+    assert "Python" not in str(error.value)
+
+
+@pytest.mark.parametrize("name", ["hours", "hours for pay", "Ann's hours"])
+def test_a_note_gives_the_argument_that_drops_a_missing_value_code(file, name):
+    path = file(**{name: [38, 40, 20, -9] * 3, "n": [1, 5] * 6})
+    assert f'write gap="{name}=-9".)' in notes(read_table(path))
+    assert read_table(path, gap=f"{name}=-9")[name].isna().sum() == 3
+
+
+def test_a_note_gives_the_header_row_as_a_number(tmp_path):
+    path = tmp_path / "in.csv"
+    path.write_text("1,7\n5,3\n2,9\n8,4\n", "utf-8")
+    assert "write header=1.)" in notes(read_table(path))

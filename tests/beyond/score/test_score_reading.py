@@ -15,9 +15,10 @@ import xlsxwriter
 
 from irvis.beyond.score import command
 from irvis.beyond.score.columns import load as load_columns
+from irvis.beyond.score.kinds import TIMES
 from irvis.beyond.score.reading import read_file
+from irvis.beyond.score.reading_options import ReadingOptions
 from irvis.beyond.score.table import LIMITS
-from irvis.beyond.score.values import TIMES
 from irvis.beyond.score.writing import write_table
 from irvis.errors import InputError
 
@@ -34,34 +35,37 @@ Köln,62,77.5
 HEADER, BODY = CLEAN.split("\n", 1)
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
-
-command.add_arguments(PARSER := argparse.ArgumentParser())
+PARSER = argparse.ArgumentParser()
+command.add_arguments(PARSER)
 
 
 @pytest.fixture(scope="module")
 def load(tmp_path_factory):
+    """Give a function that saves text or bytes, and reads them with the command's options."""
     path = tmp_path_factory.mktemp("files") / "table"
 
     def load(content, **given):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         options = PARSER.parse_args([str(path)])
         vars(options).update(given)
-        return load_columns(options)[0]
+        return load_columns(options).columns
 
     return load
 
 
-def strays(columns):
+def count_strays(columns):
     return sum(map(len, columns.strays.values()))
 
 
 def beside_x(cells, name="v", delimiter="\t"):
+    """Return a file's text with the cells in one column, beside a harmless column x."""
     rows = [f"{i * i % 7}{delimiter}{cell}" for i, cell in enumerate(cells)]
     return "\n".join([f"x{delimiter}{name}", *rows])
 
 
 def workbook(**sheets):
-    with pd.ExcelWriter(buffer := io.BytesIO(), engine="xlsxwriter") as book:
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as book:
         for name, rows in sheets.items():
             pd.DataFrame(rows).to_excel(
                 book, sheet_name=name, header=False, index=False, startrow=2
@@ -111,17 +115,20 @@ def test_a_file_as_people_save_it_gives_the_clean_data(load, how):
     assert list(city) == ["Köln", "São Paulo", "Köln", "São Paulo", "Köln", "Köln"]
     np.testing.assert_array_equal(age, [34, 51, np.nan, 28, 45, 62])
     assert list(income) == [1234.5, -220.25, 980, 45000.75, 3100, 77.5]
-    assert "no header" in how or list(columns.data) == ["city", "age", "income"]
-    assert not strays(columns)
+    if "no header" not in how:
+        assert list(columns.data) == ["city", "age", "income"]
+    assert count_strays(columns) == 0
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["°C", "€", "É", "µg", "½", "“a”", "✓", "北京"])
 def test_no_symbol_misleads_the_decoding(tmp_path, word, encoding):
     word = word.encode(encoding, "replace").decode(encoding)
-    (path := tmp_path / "in").write_text(f"{word},v\n1,{word}\n5,a\n2,{word}\n", encoding)
-    text = read_file(path, PARSER.parse_args([str(path)])).text
-    assert list(text) == [word, "v"] and list(text["v"]) == [word, "a", word]
+    path = tmp_path / "in"
+    path.write_text(f"{word},v\n1,{word}\n5,a\n2,{word}\n", encoding)
+    text = read_file(path, ReadingOptions()).text
+    assert list(text) == [word, "v"]
+    assert list(text["v"]) == [word, "a", word]
 
 
 def test_other_encodings_can_be_named(load):
@@ -132,6 +139,20 @@ def test_other_encodings_can_be_named(load):
         load(content, encoding="utf-8")
     marked = ("\ufeff" + CLEAN).encode("utf-16-be")
     assert "Köln" in set(load(marked, encoding="utf-16").data["city"])
+
+
+@pytest.mark.parametrize(
+    "content, encoding",
+    [
+        (CLEAN.encode(), "klingon"),
+        (CLEAN.encode("cp1252"), "ascii"),
+        (b"\xef\xbb\xbf" + CLEAN.encode("cp1252"), None),  # the byte-order mark of UTF-8
+    ],
+    ids=["unknown", "wrong", "wrong mark"],
+)
+def test_a_stated_encoding_that_does_not_fit_is_not_replaced_by_a_guess(load, content, encoding):
+    with pytest.raises(InputError, match="right --encoding"):
+        load(content, encoding=encoding)
 
 
 @pytest.mark.parametrize("header", ["land,2019,2020", "0,1,2", ",a,b"])
@@ -165,7 +186,7 @@ def test_the_header_can_be_named(load):
         (["1.5", "2,5", "inf", "1e999", "3"], [1.5, 2.5, np.nan, np.nan, 3]),
     ],
 )
-def test_numbers_in_their_dress(load, cells, values):
+def test_numbers_are_read_through_units_currencies_bounds_and_footnotes(load, cells, values):
     np.testing.assert_array_equal(load(beside_x(cells)).data["v"], values)
 
 
@@ -198,13 +219,14 @@ def test_na_among_codes_is_pointed_out_and_can_be_kept(load):
     content = beside_x(["NA", "EMEA", "APAC"] * 3)
     assert "--not-gap NA" in load(content).decisions()[0]
     kept = load(content, not_gap=["NA"])
-    assert set(kept.data["v"]) == {"NA", "EMEA", "APAC"} and not kept.decisions()
+    assert set(kept.data["v"]) == {"NA", "EMEA", "APAC"}
+    assert not kept.decisions()
 
 
 def test_extra_gap_markers_match_numbers_by_value(load):
     columns = load(beside_x(["1", "-999.0", "Lost", "5"]), gap=["-999", "lost"])
     assert list(columns.data["v"].isna()) == [False, True, True, False]
-    assert not strays(columns)
+    assert count_strays(columns) == 0
 
 
 @pytest.mark.parametrize(
@@ -268,7 +290,8 @@ def test_an_impossible_date_is_reported(load):
 
 def test_amounts_in_several_units_get_a_note(load):
     columns = load(beside_x(["2 cups", "3 tbsp", "1 pinch", "5 grams"] * 3))
-    assert columns.data["v"].dtype == "category" and "several units" in columns.decisions()[0]
+    assert columns.data["v"].dtype == "category"
+    assert "several units" in columns.decisions()[0]
 
 
 def test_columns_are_named_in_any_letter_case(load):
@@ -296,7 +319,7 @@ def test_a_workbook_gives_its_largest_sheet_and_its_own_numbers(load):
     assert list(load(content, sheet="NOTES").data) == ["n"]
 
 
-def test_parquet_types(load):
+def test_parquet_columns_are_read_by_their_stored_types(load):
     frame = pd.DataFrame(
         {
             "price": [Decimal("1.234"), None, Decimal("5"), Decimal("2")],
@@ -343,7 +366,7 @@ def test_a_bad_file_is_refused_with_its_cause(load, content, message):
 
 
 @pytest.mark.parametrize("limit", ["bytes", "rows", "cells"])
-def test_limits(load, monkeypatch, limit):
+def test_a_file_beyond_a_limit_is_refused(load, monkeypatch, limit):
     monkeypatch.setitem(LIMITS, limit, 5)
     with pytest.raises(InputError, match="the limit is 5"):
         load(CLEAN)
@@ -365,16 +388,19 @@ def sample(name):
         ("aligned.txt", (30, 4), 3, "column 3", 101.26),
     ],
 )
-def test_awkward_samples(load, file, shape, row, column, value):
+def test_an_awkward_sample_file_is_read_completely(load, file, shape, row, column, value):
     columns = load(sample(file), delimiter=" " if file.endswith(".txt") else None)
-    assert columns.data.shape == shape and columns.data.at[row, column] == value
-    assert columns.data[column].notna().all() and not strays(columns)
+    assert columns.data.shape == shape
+    assert columns.data.at[row, column] == value
+    assert columns.data[column].notna().all()
+    assert count_strays(columns) == 0
 
 
 @pytest.mark.parametrize("name", ["customerID", "zip", "order code", "start date"])
 def test_a_name_decides_nothing(load, name):
     columns = load(beside_x([45000 + i * i for i in range(12)], name))
-    assert columns.data[name].dtype == float and f"Numbers: x, {name}." in columns.account()
+    assert columns.data[name].dtype == float
+    assert f"Numbers: x, {name}." in columns.account()
 
 
 def test_a_header_may_start_with_a_hash(load):
@@ -382,7 +408,8 @@ def test_a_header_may_start_with_a_hash(load):
 
 
 def test_merged_titles_and_group_names_are_not_the_header(load):
-    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
         sheet = book.add_worksheet()
         for cells, value in [("B2:D2", "Title"), ("B3:B4", "site"), ("C3:D3", "Measures")]:
             sheet.merge_range(cells, value)
@@ -402,7 +429,8 @@ def test_merged_titles_and_group_names_are_not_the_header(load):
 
 def test_commas_against_the_files_points_are_pointed_out(load):
     (note,) = load('a,picks\n0.5,"1,2"\n1.5,"2,3"\n2.5,1\n').decisions()
-    assert "',' in picks" in note and "--categories" in note
+    assert "',' in picks" in note
+    assert "--categories" in note
 
 
 def test_line_breaks_in_cells_are_not_rows(load, monkeypatch):
@@ -425,7 +453,8 @@ def test_a_gap_may_belong_to_one_column(load):
 @pytest.mark.parametrize("file, count", [("rare-code.csv", 33), ("common-code.csv", 56)])
 def test_a_gap_code_is_named_with_its_remedy(load, file, count):
     (note,) = load(sample(file)).decisions()
-    assert f"-9 stands apart in hours, {count} times" in note and "--gap hours=-9" in note
+    assert f"-9 stands apart in hours, {count} times" in note
+    assert "--gap hours=-9" in note
     assert load(sample(file), gap=["hours=-9"]).data["hours"].isna().sum() == count
 
 
@@ -444,14 +473,16 @@ def test_a_gap_code_is_named_with_its_remedy(load, file, count):
     ],
 )
 def test_which_values_are_gap_codes(load, cells, codes):
-    assert [note.split()[0] for note in load(beside_x(cells), ignore="x").decisions()] == codes
+    notes = load(beside_x(cells), ignore=["x"]).decisions()
+    assert [note.split()[0] for note in notes] == codes
 
 
 def test_a_second_table_is_read_like_the_first(load, tmp_path):
     first = "id,shop,n,kind\n" + "".join(
         f"a{i},00{i % 2},{i * i},{'uv'[i % 2]}\n" for i in range(9)
     )
-    (path := tmp_path / "first").write_text(first, "utf-8")
+    path = tmp_path / "first"
+    path.write_text(first, "utf-8")
     second = "KIND,N,shop,id,more\nu,-1,1,b,x\nw,lost,1,c,y\nu,7,2,d,z\n"
     columns = load(second, reference=path, gap=["n=-1"])
     assert list(columns.data) == ["shop", "n", "kind"]
@@ -472,7 +503,8 @@ def written(columns, target):
 
 def test_dates_that_excel_cannot_hold_are_written_as_text(load, tmp_path):
     dates = [datetime.datetime(1900, 1, 1), datetime.datetime.max, datetime.datetime(2024, 1, 2, 3)]
-    pq.write_table(pa.table({"v": [1, 5, 2], "when": dates}), buffer := io.BytesIO())
+    buffer = io.BytesIO()
+    pq.write_table(pa.table({"v": [1, 5, 2], "when": dates}), buffer)
     out = load(written(load(buffer.getvalue()), tmp_path / "out.xlsx"))
     assert list(out.table.stored["when"]) == [str(dates[0]), str(dates[1]), dates[2]]
 
@@ -491,4 +523,5 @@ def test_text_becomes_a_number_only_where_that_cannot_change_it(load, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"])
 def test_output_keeps_the_encoding_and_its_mark(load, tmp_path, encoding):
     content = written(load(CLEAN.encode(encoding)), tmp_path / "out.csv")
-    assert content.startswith(HEADER.encode(encoding)) and "Köln" in content.decode(encoding)
+    assert content.startswith(HEADER.encode(encoding))
+    assert "Köln" in content.decode(encoding)
