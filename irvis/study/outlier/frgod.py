@@ -89,7 +89,8 @@ def _approximation_sizes(
     upper_sizes = np.zeros((m, V))
 
     # These are filled anew for each row x. `lower[v]` and `upper[v]` are the degrees to which x
-    # lies in the approximations of the granule of v.
+    # lies in the approximations of the granule of v. `_find_closest` explains `closest`, each row
+    # of which is set back to zero once it has been used.
     closest = np.zeros((m, V))
     lower = np.empty(V)
     upper = np.empty(V)
