@@ -307,7 +307,7 @@ def second():
     """
     once = growth["Algorithm 2, each distance once"]
     ours = f"twice the rows need {once['twice the rows']:g} times the distances"
-    return criteria.holds(all(once <= [2, 4]))._replace(ours=ours)
+    return criteria.holds(all(once <= [2, 4])).with_fields(ours=ours)
 
 
 # %% [markdown]

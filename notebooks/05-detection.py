@@ -122,7 +122,7 @@ def fit(name, columns):
     ours = coverage(runs[name])
     found = near(target, ours, wrong, "with the label", "share of outliers", other_runs=others)
     fitted = "; the missing rate was fitted to these counts" if columns == RECOVERED_EXACTLY else ""
-    return found._replace(criterion=found.criterion + fitted).doubted(DOUBTS.get(name, ""))
+    return found.with_fields(criterion=found.criterion + fitted).doubted(DOUBTS.get(name, ""))
 
 
 def exact_fit(name, tables):

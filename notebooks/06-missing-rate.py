@@ -138,7 +138,7 @@ def covered_up():
     fall = lowest["OF"] - highest["OF"]
     follows_gaps = (follows > 0.5).all()
     found = holds(fall.mean() >= WORTHWHILE and follows_gaps["OF"])
-    found = found._replace(ours=f"correlation {follows['OF'].mean():.2f}")
+    found = found.with_fields(ours=f"correlation {follows['OF'].mean():.2f}")
     control = f"with the gaps filled first: correlation {follows[FILLED].mean():.2f}"
     return found.controlled(control, not follows_gaps[FILLED])
 

@@ -115,7 +115,10 @@ class PaperTable:
 
 
 def _latex_group(text: str) -> str:
-    """Return the text escaped and in braces, lest a leading [ or * join the line break before."""
+    """Return the text escaped and in braces.
+
+    Without them, a leading [ or * would be read as part of the command that ends the row above.
+    """
     return "{" + latex.escape(text) + "}"
 
 

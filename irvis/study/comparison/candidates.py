@@ -1,7 +1,7 @@
 """The methods of a comparison, checked before anything runs.
 
 A method may come in several versions, its *candidates*: the items of a user's list, or the
-combinations of settings for one of the paper's methods. A method with one version has one.
+combinations of settings for one of the paper's methods. Most methods have a single candidate.
 """
 
 from collections.abc import Callable, Mapping
@@ -92,8 +92,8 @@ def combine(papers: list[Candidate], users: list[Candidate]) -> list[Candidate]:
 
 def check_choice_is_possible(candidates: list[Candidate], n_datasets: int) -> None:
     """Refuse several candidates for a method if there is no other data set to choose on."""
-    has_rival_candidates = len(candidates) > len(method_names(candidates))
-    if has_rival_candidates and n_datasets == 1:
+    needs_choice = len(candidates) > len(method_names(candidates))
+    if needs_choice and n_datasets == 1:
         raise ValueError("A candidate is chosen on the other data sets, so name at least two.")
 
 

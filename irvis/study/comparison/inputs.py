@@ -131,10 +131,10 @@ def check_rows_pair_up(values: ArrayLike, X: pd.DataFrame, what: str) -> None:
 
 
 def check_no_column_is_the_label(frame: pd.DataFrame, y: pd.Series) -> None:
-    """Refuse a column that is the label, also in other words, and warn of one that implies it.
+    """Refuse a column that is the label or a recoding of it, and warn of one that implies it.
 
-    A column implies the label if it looks like classes, each of which has one label only. It is
-    the label in other words if it also has as many values as the label.
+    A column implies the label if it looks like classes, and the rows of each class all have the
+    same label. It is a recoding if it also has as many distinct values as the label.
     """
     max_classes = np.clip(len(y) / MIN_ROWS_PER_CLASS, MIN_CLASSES, MAX_CLASSES)
     for name, column in frame.items():

@@ -160,7 +160,7 @@ def compare(
 def _distinct_values(
     name: str, given: object, check: Callable[[str, object], Value]
 ) -> list[Value]:
-    """Return an argument that is one value or several as a list, with each checked and once."""
+    """Return an argument that is one value or several as a checked list without duplicates."""
     values = [check(name, value) for value in inputs.as_list(given)]
     if not values:
         raise checks.refusal(name, "one value or a list of at least one", given)
@@ -170,7 +170,7 @@ def _distinct_values(
 def _checked_numbers(
     name: str, given: object, check: Callable[[str, object], float]
 ) -> list[float]:
-    """Return `_distinct_values` for numbers, rounded as `DetectorComparison.at` looks for them."""
+    """Return one number or several as a list: checked, rounded, and without duplicates."""
 
     def check_and_round(name: str, value: object) -> float:
         return round(check(name, value), CONDITION_DECIMALS)
@@ -208,7 +208,7 @@ def _mechanism_name(mechanism: str | RemovalFunction | None) -> str:
 
 
 def _check_size(name: str, table: trials.LabelledTable, papers: list[Candidate]) -> None:
-    """Refuse a user's table that is too small or too large for those paper's methods that run."""
+    """Refuse a user's table that is too small or too large for the paper's methods in `papers`."""
     if not table.is_users or not papers:
         return
     n_rows = len(table.features)

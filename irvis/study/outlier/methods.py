@@ -43,7 +43,7 @@ class Builtin:
         self.settings: dict[str, object] = {}
 
     def set_params(self, **settings: object) -> Self:
-        """Replace the user's settings, under the name that scikit-learn gives this method."""
+        """Store the user's settings, and return self, as a scikit-learn estimator does."""
         for name in settings:
             if name not in self.setting_names:
                 raise ValueError(

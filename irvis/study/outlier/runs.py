@@ -41,9 +41,8 @@ class Run:
     def job_key(self) -> Hashable:
         """All that determines the scores. Runs with the same key share a job."""
         candidate = self.candidate
-        if (
-            candidate.is_users
-        ):  # it may draw at random, from a seed that the data set and repeat fix
+        if candidate.is_users:
+            # A user's method may draw at random, from a seed that the data set and repeat fix.
             return candidate.name, candidate.label, self.trial.digest, self.dataset, self.repeat
         return candidate.method.function, self.trial.digest, *self.settings.items()
 
@@ -75,15 +74,10 @@ def _run_papers_methods(runs: list[Run], progress_label: str) -> dict[Hashable, 
     for name in {run.candidate.name for run in runs}:
         attempt_run(BUILTIN[name], np.eye(MIN_ROWS), np.zeros(MIN_ROWS, dtype=bool), {})
 
-    jobs = {
-        run.job_key: (
-            run.candidate.method,
-            run.trial.values,
-            run.trial.is_categorical,
-            run.settings,
-        )
-        for run in runs
-    }
+    jobs = {}  # the arguments of `Builtin.run` for each job
+    for run in runs:
+        trial = run.trial
+        jobs[run.job_key] = (run.candidate.method, trial.values, trial.is_categorical, run.settings)
     return parallel.run_once(attempt_run, jobs, progress_label, list(jobs))
 
 

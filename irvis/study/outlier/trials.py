@@ -132,8 +132,10 @@ def draw(
 
     Parameters
     ----------
-    name, table : str, LabelledTable
-        The data set. Its name enters the random draw, so that each data set has its own.
+    name : str
+        The data set's name. It enters the seed, so that each data set has a draw of its own.
+    table : LabelledTable
+        The data set.
     rate : float or None
         The missing rate β. None means the table's default or, if `gaps` is given, COMMON_RATE.
     seed, repeat : int
