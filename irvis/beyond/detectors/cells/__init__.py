@@ -7,7 +7,7 @@ categorical column. `detector` has the estimator, and `table_model` runs steps 1
    `valleys` and `spelling`.
 2. Give each cell a bin and each row a key: `rows`.
 3. Learn to predict each column from the others: `column_model`, `number_model` and `level_model`,
-   which use `related_columns`, `regression`, `forest` and `trees`.
+   which use `related_columns`, `regression` and `forest` (with `trees`, `splits`, `random_table`).
 4. Turn a cell's departure from its prediction, its "oddness", into a score: `tails`.
 5. Decide which cell of a doubtful row is the wrong one: `blame`.
 6. Set the threshold (`detector`), and describe the cells above it (`suspects`).

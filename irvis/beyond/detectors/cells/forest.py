@@ -7,13 +7,15 @@ and a row gets the same prediction whether it is scored during `fit` or afterwar
 scikit-learn's forests cannot take this one's place. Their out-of-bag predictions exist only for the
 training rows and depend on the rows' order. Their trees cannot split on a set of levels. And they
 send all missing values down one side, which makes being missing a piece of evidence. Pairing
-single scikit-learn trees by hand mends only the first of these, and is slower.
+single scikit-learn trees by hand mends only the first of these, and made the whole detector
+several times slower when it was tried.
 """
 
 import numpy as np
 
+from irvis.beyond.detectors.cells.random_table import RANDOM_NUMBERS
 from irvis.beyond.detectors.cells.rows import Rows
-from irvis.beyond.detectors.cells.trees import RANDOM_NUMBERS, add_predictions, grow_tree
+from irvis.beyond.detectors.cells.trees import add_predictions, grow_tree
 from irvis.compiled import jit
 
 FIRST_KEY_BIT = 8  # pair p reads bit FIRST_KEY_BIT + p of a key; any bits of a hash would do

@@ -3,7 +3,8 @@
 It captures what trees cannot: exact relations such as total = net + tax, and values beyond the
 training range. scikit-learn's robust regressions accept no missing values, and imputing a term
 would make a correct cell look wrong. Here the least-squares problem is solved once for every
-pattern of missing terms, which takes only the Gram matrix.
+pattern of missing terms, which takes only the Gram matrix. (`HuberRegressor` on imputed terms was
+slower when it was tried, and led to the right cell less often.)
 
 A design matrix in this module has one column for each term, then a column of ones for the
 intercept, and last the target. Its Gram matrix holds their weighted sums of products.
