@@ -85,7 +85,7 @@ def _table_with_header(head: list[list[str]], start: TableStart, delimiter: str 
         return Table(distinct_names([""] * len(first_row)), delimiter=delimiter)
 
     table = Table(first_row, delimiter=delimiter)
-    rows_below = [row for row in head[start.position + 1 :] if row]
+    rows_below = [row for row in head[start.position + 1 :] if not is_blank(row)]
     if not delimiter or not may_lack_first_name(first_row, rows_below):
         return table
     if any(row[-1].strip() for row in rows_below):

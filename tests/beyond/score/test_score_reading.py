@@ -525,3 +525,8 @@ def test_output_keeps_the_encoding_and_its_mark(load, tmp_path, encoding):
     content = written(load(CLEAN.encode(encoding)), tmp_path / "out.csv")
     assert content.startswith(HEADER.encode(encoding))
     assert "Köln" in content.decode(encoding)
+
+
+def test_a_line_of_spaces_does_not_hide_that_the_header_lacks_a_cell_for_row_names(load):
+    columns = load("a\tb\nr1\t1\t7\n  \nr2\t5\t3\nr3\t2\t9\n", delimiter="tab")
+    assert columns.data.to_dict("list") == {"a": [1, 5, 2], "b": [7, 3, 9]}
