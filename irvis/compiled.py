@@ -1,4 +1,13 @@
-"""How numba functions are compiled, cached and spread over threads."""
+"""How numba functions are compiled, cached and spread over threads.
+
+- `jit` compiles a function that Python calls, and keeps its machine code in the user's cache.
+- `inline` and `inline_once` mark helpers that become part of their callers' machine code.
+- `borrowed` and `unsigned` remove two hidden costs from the innermost loops.
+- `in_threads` calls a function on many items at once. Compiled functions release Python's global
+  interpreter lock (GIL), so they do run side by side.
+"""
+
+from __future__ import annotations
 
 import inspect
 import tempfile
@@ -8,35 +17,59 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 import numba
+import numpy as np
+from numba import extending
 
 from irvis.paths import cache_folder
 
-settings: Any = numba.config
-_settings_lock = threading.Lock()
-MAX_THREADS = 8  # each holds working arrays as long as the table
+if TYPE_CHECKING:
+    from llvmlite import ir
+    from numba.core.base import BaseContext
+    from numba.core.dispatcher import Dispatcher
+
+Function = TypeVar("Function", bound=Callable)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each thread holds working arrays as long as the table, so more threads would cost much memory.
+MAX_THREADS = 8
+
+# numba makes its settings at run time, so they have no static types.
+numba_config: Any = numba.config
+_config_lock = threading.Lock()
+
+# An intrinsic is a function that writes its own LLVM code. It is defined with the types of its
+# arguments but called with their values, so the definition's annotations do not describe a call.
+intrinsic: Callable[[Callable], Callable] = extending.intrinsic
 
 
-def jit(**options: Any) -> Callable[[Callable], Any]:
-    """`numba.njit` without the GIL, cached in the user's cache if that can be written.
+def jit(
+    *, error_model: Literal["python", "numpy"] = "python", fastmath: bool | set[str] = False
+) -> Callable[[Function], Function]:
+    """Return a decorator like `numba.njit(nogil=True, cache=True)`, with two of its options.
 
-    numba does not notice a change to a function that another calls from a different file, and a
-    failed write can revive old machine code. So each version of a folder's code has its own cache.
+    It differs from numba's own `cache=True` in three ways:
 
-    numba creates a cache's folder as soon as caching is turned on. An import must write nothing,
-    so caching is turned on only when the function is about to be compiled.
+    - The machine code goes to the user's cache, never beside the source. If the cache cannot be
+      written, each process compiles the function again.
+    - Each version of the source folder has its own cache. numba does not notice a change to a
+      helper in another file, and after a failed write it can revive old machine code.
+    - An import writes nothing. numba creates a cache's folder as soon as caching is turned on, so
+      it is turned on only when the function is about to be compiled.
     """
 
-    def decorate(function: Callable) -> Any:
-        sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
-        version = zlib.crc32(b"".join(map(Path.read_bytes, sources)))
-        dispatcher: Any = numba.njit(nogil=True, **options)(function)
+    def decorate(function: Function) -> Function:
+        version = _checksum_of_sources(Path(inspect.getfile(function)).parent)
+        compiler = numba.njit(nogil=True, error_model=error_model, fastmath=fastmath)
+        dispatcher: Any = compiler(function)  # untyped, because a method of it is replaced below
+        compile_signature = dispatcher.compile  # numba calls it for each new set of argument types
 
-        def compile_with_cache(signature: Any) -> Any:
+        def compile_with_cache(signature: object) -> object:
             _turn_on_caching(dispatcher, version)
-            return type(dispatcher).compile(dispatcher, signature)
+            return compile_signature(signature)
 
         dispatcher.compile = compile_with_cache
         return dispatcher
@@ -44,25 +77,112 @@ def jit(**options: Any) -> Callable[[Callable], Any]:
     return decorate
 
 
-def _turn_on_caching(dispatcher: Any, version: int) -> None:
-    """Give a function its folder in the cache, unless it has one or none can be written."""
-    with _settings_lock, suppress(OSError):
+def inline(function: Function) -> Function:
+    """Let compiled functions call a helper, whose code is then copied into theirs.
+
+    The helper has no cache of its own, and called from Python it is still a plain function.
+    """
+    return extending.register_jitable(forceinline=True, error_model="numpy")(function)
+
+
+def inline_once(function: Function) -> Function:
+    """Do as `inline`, for a helper that is called from only one place.
+
+    numba pastes such a helper into its caller before it compiles either. That shortens the first
+    call, because the helper's code is optimised once less. With several callers it would do harm.
+    """
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+@intrinsic
+def borrowed(typing_context: object, value_type: numba.types.Type) -> tuple:
+    """Return an array, or a nested tuple with arrays, without numba's counting of references.
+
+    Call it as `table = borrowed(table)` at the top of a `jit` function. Otherwise each call of an
+    `inline` helper counts the references to each array in its arguments, which can make a loop ten
+    times slower. The arrays still share their memory with the originals.
+
+    A borrowed array does not keep its memory alive. So borrow only the function's own arguments,
+    which the caller holds, and never return them.
+    """
+
+    def generate_code(
+        context: BaseContext, builder: ir.IRBuilder, signature: object, arguments: list
+    ) -> ir.Value:
+        return _without_owners(context, builder, value_type, arguments[0])
+
+    signature = value_type(value_type)  # it returns the type that it is given
+    return signature, generate_code
+
+
+@inline
+def unsigned(index: int) -> np.uint64:
+    """Return an index that is not negative, in a type that spares numba its check for that.
+
+    Use it only to index: arithmetic that mixes signed and unsigned integers can give floats.
+    """
+    return np.uint64(index)
+
+
+def in_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], max_threads: int = MAX_THREADS
+) -> list[Result]:
+    """Return `[function(item) for item in items]`, computed on up to `max_threads` threads.
+
+    There are never more than `MAX_THREADS`, nor more than numba's setting NUMBA_NUM_THREADS, which
+    joblib lowers inside its workers.
+    """
+    if max_threads == 1:
+        return [function(item) for item in items]
+    n_threads = min(max_threads, MAX_THREADS, numba_config.NUMBA_NUM_THREADS)
+    with ThreadPoolExecutor(n_threads) as pool:
+        return list(pool.map(function, items))
+
+
+def _without_owners(
+    context: BaseContext, builder: ir.IRBuilder, value_type: object, value: ir.Value
+) -> ir.Value:
+    """Generate the LLVM code that copies a value, with no owner recorded for any array in it.
+
+    numba counts references in an array's field `meminfo`. It skips that where the field is null, as
+    it is in an array from `numba.carray`.
+    """
+    if isinstance(value_type, numba.types.Array):
+        position = context.data_model_manager[value_type].get_field_position("meminfo")
+        pointer_type = value.type.elements[position]
+        return builder.insert_value(value, pointer_type(None), position)
+    if isinstance(value_type, numba.types.BaseTuple):
+        item_types = cast(Iterable[numba.types.Type], value_type)
+        for position, item_type in enumerate(item_types):
+            item = builder.extract_value(value, position)
+            item = _without_owners(context, builder, item_type, item)
+            value = builder.insert_value(value, item, position)
+    return value
+
+
+def _checksum_of_sources(folder: Path) -> int:
+    """Return a number that changes whenever a Python file in the folder, or this file, changes."""
+    paths = [*sorted(folder.glob("*.py")), Path(__file__)]
+    sources = [path.read_bytes() for path in paths]
+    return zlib.crc32(b"".join(sources))
+
+
+def _turn_on_caching(dispatcher: Dispatcher, version: int) -> None:
+    """Give a compiled function its folder in the cache, unless it has one or none can be written.
+
+    numba takes the folder from a global setting, so that is changed under a lock and put back.
+    """
+    with _config_lock, suppress(OSError):
         if dispatcher.stats.cache_path:
             return
-        users_folder = settings.CACHE_DIR
-        folder = Path(users_folder or cache_folder() / "numba", str(version))
+        users_setting = numba_config.CACHE_DIR
+        root = Path(users_setting) if users_setting else cache_folder() / "numba"
+        folder = root / str(version)
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # or numba would write beside the source
-        settings.CACHE_DIR = str(folder)
+        # Fail here if the folder is read-only, because numba would then write beside the source.
+        tempfile.TemporaryFile(dir=folder).close()
+        numba_config.CACHE_DIR = str(folder)
         try:
             dispatcher.enable_caching()
         finally:
-            settings.CACHE_DIR = users_folder
-
-
-def in_threads(function: Callable, items: Iterable, most: int = MAX_THREADS) -> list:
-    """`map` on at most NUMBA_NUM_THREADS threads, which joblib lowers inside its workers."""
-    if most == 1:
-        return list(map(function, items))
-    with ThreadPoolExecutor(min(settings.NUMBA_NUM_THREADS, MAX_THREADS, most)) as pool:
-        return list(pool.map(function, items))
+            numba_config.CACHE_DIR = users_setting

@@ -4,7 +4,10 @@ import importlib
 import os
 import subprocess
 import sys
+from typing import NamedTuple
 
+import numba
+import numpy as np
 import pytest
 
 from irvis import compiled
@@ -15,8 +18,8 @@ CALLER = "from helper import jit, times\n@jit()\ndef answer():\n    return times
 
 @pytest.fixture
 def source(tmp_path, monkeypatch):
-    """A folder in which one compiled function calls another from a second file."""
-    monkeypatch.setattr(compiled.settings, "CACHE_DIR", "")
+    """Make a folder in which one compiled function calls another from a second file."""
+    monkeypatch.setattr(compiled.numba_config, "CACHE_DIR", "")
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path / "cache"))
@@ -31,6 +34,7 @@ def source(tmp_path, monkeypatch):
 
 
 def edit(source, factor):
+    """Write the called function, which multiplies by `factor`."""
     (source / "helper.py").write_text(HELPER.format(factor), encoding="utf-8")
 
 
@@ -40,7 +44,7 @@ def forget():
 
 
 def load():
-    """The answer and whether it came from the cache, as a new process would find them."""
+    """Return the answer and whether it came from the cache, as a new process would find them."""
     forget()
     answer = importlib.import_module("caller").answer
     return answer(), bool(answer.stats.cache_hits)
@@ -53,15 +57,46 @@ def test_the_cache_serves_until_a_called_function_is_edited(source):
 
 
 def test_the_users_folder_is_used_and_stays_set(source, tmp_path):
-    compiled.settings.CACHE_DIR = chosen = str(tmp_path / "chosen")
+    chosen = str(tmp_path / "chosen")
+    compiled.numba_config.CACHE_DIR = chosen
     load()
-    assert list((tmp_path / "chosen").rglob("*.nbi")) and not (tmp_path / "cache").exists()
-    assert chosen == compiled.settings.CACHE_DIR
+    assert list((tmp_path / "chosen").rglob("*.nbi"))
+    assert not (tmp_path / "cache").exists()
+    assert chosen == compiled.numba_config.CACHE_DIR
 
 
-def test_no_folder_can_be_written(source, tmp_path):
+def test_code_is_compiled_again_if_no_folder_can_be_written(source, tmp_path):
     (tmp_path / "cache").touch()
     assert [load(), load()] == [(42, False), (42, False)]
+
+
+class Bundle(NamedTuple):
+    amount: int
+    arrays: tuple
+
+
+@compiled.inline
+def add_amount(bundle):
+    for array in bundle.arrays:
+        for i in range(len(array)):
+            array[i] += bundle.amount
+
+
+def test_borrowed_arrays_share_their_memory_and_have_no_references_counted():
+    @numba.njit
+    def add(bundle):
+        add_amount(compiled.borrowed(bundle))
+
+    first = np.zeros(2)
+    second = np.ones(3)
+    references = sys.getrefcount(first)
+    add(Bundle(5, (first, second)))
+    assert first.tolist() == [5, 5]
+    assert second.tolist() == [6, 6, 6]
+    assert sys.getrefcount(first) == references
+    # The first function in the LLVM code is `add`, and the others are its wrappers.
+    code_of_add = add.inspect_llvm(add.signatures[0]).split("\ndefine ")[1]
+    assert "NRT_incref" not in code_of_add
 
 
 @pytest.mark.slow

@@ -1,84 +1,149 @@
-"""Definition 3.4 for whole tables: the same numbers as `definitions.factor`, fast.
+"""The outlier factor (Definition 3.4) of a whole table, exactly and without an n × n matrix.
 
-No n × n matrix is built. search.py is fast where rows have many neighbours, and pairs.py where they
-have few. Both count the same whole numbers, so the choice changes the time and never the result.
+The numbers are those of definitions.py. docs/design-factor.md explains the design and follows a
+small table through it. For a table of n rows and m attributes, the steps are:
+
+1. granules.py finds which rows tolerate each other on each attribute.
+2. packing.py packs that into arrays on which two rows are quick to compare.
+3. search.py or pairs.py lists the members of each row's tolerance classes, as memberships.py
+   describes. The first is fast where rows have many neighbours, and the second where they have few.
+4. tally.py counts the sizes of the approximations from these members, and averages the accuracies.
+5. This module combines them into the factor.
+
+Both methods of step 3 lead to the same counts, so the choice changes the time and never the result.
 """
 
-from numbers import Real
-from typing import Any
-
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from irvis.compiled import in_threads
-from irvis.encoding import as_frame, learn
+from irvis.encoding import as_frame
 from irvis.errors import InputError
 from irvis.factor import pairs, search
+from irvis.factor.checks import check_between_0_and_1, numeric_values
 from irvis.factor.granules import Granulation, granulate
 from irvis.factor.packing import pack
-from irvis.factor.tally import UNIT
+from irvis.factor.tally import FIXED_POINT_SCALE
 
-MAX_COLUMNS = 1000
-# Each thread sorts its own copy of the table, so a large table gets fewer threads.
-CELLS_IN_FLIGHT = 30_000_000
-FEW_CELLS = 12_000  # below this, starting threads costs more than they save
+MAX_COLUMNS = 1000  # an attribute's number must fit in its field of a membership
+
+# In a smaller table, starting threads costs more than they save.
+MIN_CELLS_FOR_THREADS = 12_000
+# Each thread of the search sorts its own copy of the table. To keep these copies to about so many
+# cells in all, a large table gets fewer threads, but still two.
+MAX_CELLS_IN_THREADS = 30_000_000
 
 
-def outlier_factor(X: Any, lam: float = 0.2) -> np.ndarray:
-    """The λ-outlier factor of each row of X (Definition 3.4), higher meaning stranger.
+def outlier_factor(X: ArrayLike | pd.DataFrame, lam: float = 0.2) -> np.ndarray:
+    """Return the outlier factor of each row of a table, exactly as the outlier paper defines it.
 
-    X is a table of numbers with at least three columns. NaN, None, pd.NA and masked cells are
-    gaps. Two values are tolerant when they differ by at most `lam` times their column's range.
+    This is the paper's Definition 3.4. A row's factor is high when few other rows have values
+    close to its own. As published, a missing value raises the factor of its row;
+    `irvis.OutlierFactor` treats it as no evidence instead. To follow the steps of the definition on
+    a small table, use `irvis.IRVIS`.
 
-    As published, a gap raises a row's factor. `irvis.OutlierFactor` treats it as no evidence.
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n_rows, n_columns)
+        A table of numbers with 3 to 1,000 columns. NaN, None, `pd.NA` and masked cells are missing
+        values. The table is never modified.
+    lam : float, default 0.2
+        The tolerance λ, from 0 to 1. Two values tolerate each other when they differ by at most λ
+        times the range of their column.
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        The factor of each row, which is at least 0 and less than 1. Higher means stranger.
+
+    Raises
+    ------
+    ValueError
+        If a column holds text or infinity, or has only missing values; the message names the
+        column. Also if `lam` or the number of columns is out of range.
+
+    Notes
+    -----
+    The order of the rows, the order of the columns, their units and the number of threads do not
+    change the result. The environment variable `NUMBA_NUM_THREADS` limits the threads.
+
+    The first call compiles its code into the cache of irvis, a folder that the environment variable
+    `IRVIS_CACHE` can set, and later processes load it from there. If a file there is damaged,
+    delete the cache's folder `numba`.
+
+    Memory grows with the number of cells. Time grows about linearly with the number of rows, as
+    long as most rows have neighbours that they tolerate. Where few do, as in wide or uniform
+    tables, it is quadratic but cheap; the page Benchmarks has timings. The detectors stay linear on
+    all such tables, unless `published=True`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from irvis import outlier_factor
+    >>> X = [[23.6, 200, np.nan], [15.5, np.nan, 10], [18.3, 200, 10], [25.4, 100, 80]]
+    >>> outlier_factor(X, lam=0.5).round(3).tolist()
+    [0.068, 0.069, 0.084, 0.15]
     """
     check_tolerance(lam)
-    return factors(_columns(X), lam)
+    frame = as_frame(X)
+    m = frame.shape[1]
+    if m > MAX_COLUMNS:
+        raise InputError(f"the outlier factor takes at most {MAX_COLUMNS} columns; X has {m}")
+    return factors(numeric_values(frame).T, lam)
 
 
 def factors(columns: np.ndarray, lam: float) -> np.ndarray:
-    """Equation 21 for m × n floats that are already checked, with NaN for a gap."""
-    attributes = in_threads(lambda column: granulate(column, lam), columns, _threads(columns.size))
+    """Return each row's factor (equation 21), without checking the arguments.
+
+    `columns` is the transposed table: floats of shape (m, n), with NaN for a missing value.
+    """
     m, n = columns.shape
+    attributes = in_threads(lambda column: granulate(column, lam), columns, _max_threads(n * m))
     total = np.zeros(n, np.int64)
     for attribute, accuracy in zip(attributes, accuracy_terms(attributes), strict=True):
         share = attribute.sizes()[attribute.rank] / n
-        total += np.rint(term(share, accuracy) * UNIT).astype(np.int64)
-    return total / (UNIT * m)
+        total += np.rint(term(share, accuracy) * FIXED_POINT_SCALE).astype(np.int64)
+    return total / (FIXED_POINT_SCALE * m)
 
 
 def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
-    """The weight (equation 20) times the degree of outlierness (18), where share is |g|/n."""
-    return (1 - np.cbrt(share)) * (1 - share * accuracy)
+    """Return what granules contribute to the sum in equation 21.
+
+    `share` is the share of all rows that each granule holds, and `accuracy` is its mean accuracy.
+    """
+    weight = 1 - np.cbrt(share)  # equation 20
+    degree_of_outlierness = 1 - share * accuracy  # equation 18
+    return weight * degree_of_outlierness
 
 
 def accuracy_terms(attributes: list[Granulation]) -> list[np.ndarray]:
-    """For each attribute and row, the mean of accuracies that equation 18 multiplies by |g|/n."""
+    """Return, for each attribute, the mean accuracy of each row's granule, of shape (n,).
+
+    `tally.mean_accuracies` defines that mean.
+    """
     cells, bins = pack(attributes)
-    if pairs.suits(cells):
-        return pairs.accuracy_terms(attributes, cells, bins)
-    return in_threads(
-        lambda a: search.accuracy_term(a, attributes[a], cells, bins),
-        range(len(attributes)),
-        _threads(cells[0].size),
-    )
-
-
-def _threads(cells: int) -> int:
-    return 1 if cells < FEW_CELLS else max(2, CELLS_IN_FLIGHT // cells)
-
-
-def check_tolerance(lam: Any) -> None:
-    if isinstance(lam, bool) or not isinstance(lam, Real) or not 0 <= float(lam) <= 1:
-        raise InputError(f"lam (λ) must be a number between 0 and 1, not {lam!r}")
-
-
-def _columns(X: Any) -> np.ndarray:
-    frame = as_frame(X)
-    if not 3 <= (m := frame.shape[1]) <= MAX_COLUMNS:
-        raise InputError(
-            f"the outlier factor needs at least three columns and at most {MAX_COLUMNS}; X has {m}"
+    if pairs.is_faster(cells):
+        accuracies = pairs.granule_accuracies(attributes, cells, bins)
+    else:
+        accuracies = in_threads(
+            lambda a: search.granule_accuracies(a, attributes[a], cells, bins),
+            range(len(attributes)),
+            _max_threads(cells.code.size),
         )
-    values = learn(frame, numbers_only=True)[1]
-    for name in frame.columns[np.isnan(values).all(axis=0)]:
-        raise InputError(f"column {name!r} is all missing, so its distance is undefined")
-    return values.T
+    return [
+        by_granule[attribute.granule]
+        for by_granule, attribute in zip(accuracies, attributes, strict=True)
+    ]
+
+
+def check_tolerance(lam: object) -> None:
+    """Raise an `InputError` unless λ is a number from 0 to 1."""
+    check_between_0_and_1("lam (λ)", lam)
+
+
+def _max_threads(n_cells: int) -> int:
+    """Return the most threads that a table with so many cells should get."""
+    if n_cells < MIN_CELLS_FOR_THREADS:
+        return 1
+    return max(2, MAX_CELLS_IN_THREADS // n_cells)

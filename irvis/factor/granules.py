@@ -1,22 +1,53 @@
-"""One attribute's tolerance classes (Definitions 2.4 and 2.5), as windows of sorted values."""
+"""One attribute's granules (Definitions 2.4 and 2.5), as windows of its sorted values.
+
+The granule of a row on an attribute is the set of rows that it tolerates there. A known value
+tolerates the values within λ times the column's range. Once the distinct values are sorted and
+numbered by rank, those form one run of ranks, which is called the value's window.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from irvis.factor.definitions import within
+from irvis.factor.definitions import ROUNDING, within
 
-# What a gap tolerates: only itself, every value as well, or the other gaps too.
-ITSELF, VALUES, ALL = 0, 1, 2
+# What a missing value tolerates. In a column with V distinct values, it is 1 − 1/V away from each
+# known value and 1 − 1/V² away from each other missing value, so λ leaves three cases.
+ITSELF = 0  # only itself, which is the usual case
+VALUES = 1  # itself and every known value
+ALL = 2  # every row
+
+# Floats blur decimals, so that 0.8 − 0.6 exceeds 0.2. To allow for that, `radius` adds the share
+# `ROUNDING` of itself, as `definitions.within` does, and a share of the values.
+VALUE_ROUNDING = 2e-15  # a share of the largest magnitude, which covers its last few bits
+MAX_ALLOWANCE = 1e-5  # a share of the radius, so that a huge offset cannot widen the windows
+
+
+class Windows(NamedTuple):
+    """The part of a `Granulation` that compiled functions need, in a form that numba accepts."""
+
+    lo: np.ndarray
+    hi: np.ndarray
+    gap_kind: int
 
 
 @dataclass(frozen=True)
 class Granulation:
-    """Rows x and y with values are tolerant when lo[rank[x]] ≤ rank[y] ≤ hi[rank[x]].
+    """Which rows tolerate each other on one attribute, with n rows and V distinct known values.
 
-    `rank` numbers the distinct values from 0 in ascending order, and gives a gap the next number.
-    `lo` and `hi` have an entry per distinct value; both rise, and the relation is symmetric.
+    Rows x and y with known values are tolerant when lo[rank[x]] ≤ rank[y] ≤ hi[rank[x]]. The
+    relation is symmetric, and neither `lo` nor `hi` ever falls as the rank rises.
+
+    Attributes
+    ----------
+    rank : int32 array of shape (n,)
+        The rank of each row's value, from 0 for the least to V − 1. A missing value has rank V.
+    lo, hi : int32 arrays of shape (V,)
+        The lowest and the highest rank in each rank's window.
+    gap_kind : int
+        What a missing value tolerates: `ITSELF`, `VALUES` or `ALL`.
     """
 
     rank: np.ndarray
@@ -25,49 +56,94 @@ class Granulation:
     gap_kind: int = ITSELF
 
     @property
+    def n_values(self) -> int:
+        """V, the number of distinct known values."""
+        return len(self.lo)
+
+    @property
     def gaps_tolerate_values(self) -> bool:
+        """Whether missing values and known values tolerate each other."""
         return self.gap_kind != ITSELF
+
+    @property
+    def windows(self) -> Windows:
+        """The windows, to pass to a compiled function."""
+        return Windows(self.lo, self.hi, self.gap_kind)
 
     @cached_property
     def granule(self) -> np.ndarray:
-        """The number of each row's granule: its rank, but each gap has a number of its own."""
-        gap = self.rank == len(self.lo)
-        return self.rank + (gap.cumsum(dtype=np.int32) - 1) * gap
+        """The number of each row's granule, of shape (n,).
+
+        Rows with the same known value share a granule, whose number is their rank. Each row with a
+        missing value has a granule of its own, and those are numbered V, V + 1 and so on.
+        """
+        missing_rows = np.flatnonzero(self.rank == self.n_values)
+        granule = self.rank.copy()
+        granule[missing_rows] = self.n_values + np.arange(len(missing_rows))
+        return granule
 
     @cached_property
     def starts(self) -> np.ndarray:
-        """Where each rank begins among the sorted rows, then where the gaps begin, and then n."""
-        return np.bincount(self.rank + 1, minlength=len(self.lo) + 2).cumsum()
+        """Where each rank begins once the rows are sorted by rank, of shape (V + 2,).
+
+        Entry V is where the missing values begin, and the last entry is n.
+        """
+        rows_per_rank = np.bincount(self.rank, minlength=self.n_values + 1)
+        return np.append(0, rows_per_rank.cumsum())
 
     def sizes(self) -> np.ndarray:
-        """|{a}_λ(o)| for each rank, the gaps' last."""
-        values, n = self.starts[-2:]
-        of_values = self.starts[self.hi + 1] - self.starts[self.lo]
-        gaps = n - values if self.gaps_tolerate_values else 0
-        return np.append(of_values + gaps, (1, 1 + values, n)[self.gap_kind])
-
-
-def radius(low: float, high: float, lam: float) -> float:
-    """λ times the range, and the rounding by which decimals exactly that far apart may exceed it.
-
-    That is its 12th digit and the values' last bits, but never more than its 5th digit.
-    """
-    exact = lam * (high / 2 - low / 2) * 2
-    return exact + min(1e-12 * exact + 2e-15 * max(-low, high), 1e-5 * exact)
+        """Return the number of rows in the granule of each rank, of shape (V + 1,)."""
+        n_rows = len(self.rank)
+        n_known = self.starts[self.n_values]
+        n_missing = n_rows - n_known
+        in_window = self.starts[self.hi + 1] - self.starts[self.lo]
+        if self.gap_kind == ITSELF:
+            return np.append(in_window, 1)
+        size_of_missing = n_rows if self.gap_kind == ALL else n_known + 1
+        return np.append(in_window + n_missing, size_of_missing)
 
 
 def granulate(column: np.ndarray, lam: float) -> Granulation:
-    """The tolerance classes of a float column with at least one value, NaN marking a gap."""
-    known = ~np.isnan(column)
-    values, ranks = np.unique(column[known], return_inverse=True)
-    V = len(values)
-    rank = np.full(len(column), V, np.int32)
-    rank[known] = ranks
+    """Return the granules of a column of floats, with NaN for missing and at least one known value.
 
-    with np.errstate(over="ignore"):
+    >>> granules = granulate(np.array([10, 0, np.nan, 3, 5, 3]), lam=0.3)
+    >>> granules.rank.tolist(), granules.lo.tolist(), granules.hi.tolist()
+    ([3, 0, 4, 1, 2, 1], [0, 0, 1, 3], [1, 2, 2, 3])
+    """
+    is_known = ~np.isnan(column)
+    values, known_ranks = np.unique(column[is_known], return_inverse=True)
+    n_values = len(values)
+    rank = np.full(len(column), n_values, np.int32)
+    rank[is_known] = known_ranks
+
+    with np.errstate(over="ignore"):  # a sum that overflows is still above every value
         reach = radius(values[0], values[-1], lam)
-        values -= min(max(0, values[0]), values[-1])  # a large offset would absorb the radius
+        # Adding a small radius to a large offset would round it away, so take the offset off.
+        offset = min(max(0, values[0]), values[-1])  # the point of the range that is nearest to 0
+        values -= offset
         hi = values.searchsorted(values + reach, "right") - 1
-    lo = hi.searchsorted(np.arange(V))
-    gap_kind = ALL if within(1 - 1 / V**2, lam) else VALUES if within(1 - 1 / V, lam) else ITSELF
-    return Granulation(rank, lo.astype(np.int32), hi.astype(np.int32), gap_kind)
+    # A window begins at the first rank whose own window reaches it. That keeps tolerance symmetric.
+    lo = hi.searchsorted(np.arange(n_values))
+    return Granulation(rank, lo.astype(np.int32), hi.astype(np.int32), _gap_kind(n_values, lam))
+
+
+def radius(low: float, high: float, lam: float) -> float:
+    """Return the greatest difference that is tolerated in a column that runs from low to high.
+
+    That is λ times the range, and a little more, so that decimals exactly that far apart are
+    tolerant although they were rounded to floats.
+    """
+    half_range = high / 2 - low / 2  # the whole range could overflow
+    exact = lam * half_range * 2
+    largest_magnitude = max(-low, high)
+    rounding = ROUNDING * exact + VALUE_ROUNDING * largest_magnitude
+    return exact + min(rounding, MAX_ALLOWANCE * exact)
+
+
+def _gap_kind(n_values: int, lam: float) -> int:
+    """Return what a missing value tolerates in a column with so many distinct values."""
+    if within(1 - 1 / n_values**2, lam):
+        return ALL
+    if within(1 - 1 / n_values, lam):
+        return VALUES
+    return ITSELF

@@ -1,73 +1,174 @@
-"""A table's tolerance relations as arrays: exact tests of cells, and bitsets that filter rows.
+"""A table of n rows and m attributes, packed into arrays on which tolerance is quick to test.
 
-Two rows clash on an attribute when they are not tolerant on it. `cells` tests that exactly. `bins`
-puts each cell in one of 64 quantile bins, so that bitsets rule out 64 rows at a time.
+Two rows clash on an attribute when they do not tolerate each other on it. There are two tests:
+
+- `Cells` is exact. It compares two rows with one subtraction and one comparison per attribute.
+- `Bins` is a filter. It compares a row with 64 others at once, through bitsets (see bits.py). It
+  lets some clashing rows through, but never rules out a tolerant one.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import uint32, uint64
 
-from irvis.compiled import jit
-from irvis.factor.granules import ITSELF, VALUES, Granulation
+from irvis.compiled import inline, jit, unsigned
+from irvis.factor.bits import WORD_SIZE, single_bit
+from irvis.factor.granules import ALL, ITSELF, Granulation
 
-Array = np.ndarray
-
-BINS = 64
-# A cell's fields: the test 0 ≤ code − START ≤ SPAN, in wrapping arithmetic, says whether another
-# cell's code is tolerant of it. Such cells lie in the bins from FIRST_BIN up to END_BIN.
-CODE, START, SPAN = 0, 1, 2
-BIN, FIRST_BIN, END_BIN = 0, 1, 2
+# More bins would filter more sharply, but each takes a bitset. Bin numbers must fit in 16 bits.
+BINS_PER_ATTRIBUTE = 64
+# The greatest difference between two unsigned 32-bit codes. A cell with this span accepts them all.
+FULL_SPAN = np.iinfo(np.uint32).max
 
 
-def pack(attributes: list[Granulation]) -> tuple[Array, Array]:
-    """`cells` and `bins`, each 3 fields × n × m. Column c's bins start at c · BINS."""
-    shape = (3, len(attributes[0].rank), len(attributes))
-    cells, bins = np.empty(shape, np.uint32), np.empty(shape, np.uint16)
-    for c, column in enumerate(attributes):
-        fields = _fields(column).take(column.rank, axis=1)
-        cells[:, :, c], bins[:, :, c] = fields[:3], fields[3:] + c * BINS
+class Cells(NamedTuple):
+    """The exact test, as three uint32 arrays of shape (n, m).
+
+    Each cell has a code, and tolerates the other cells of its column whose codes lie from `start`
+    to `start + span`. The codes wrap round, so that 0 follows 2³² − 1.
+    """
+
+    code: np.ndarray
+    start: np.ndarray
+    span: np.ndarray
+
+
+class Bins(NamedTuple):
+    """The filter, as three uint16 arrays of shape (n, m).
+
+    Each attribute's sorted values are cut into bins with about equally many rows. A cell lies in
+    the bin `home`, and the cells that it tolerates lie in the bins from `first` to `end - 1`. The
+    bins are numbered through all attributes: those of attribute c begin at c × BINS_PER_ATTRIBUTE.
+    """
+
+    home: np.ndarray
+    first: np.ndarray
+    end: np.ndarray
+
+
+class Clashes(NamedTuple):
+    """On how many attributes two rows clash, and the last two of these as far as there are any."""
+
+    number: int
+    second_last: int
+    last: int
+
+
+def pack(attributes: list[Granulation]) -> tuple[Cells, Bins]:
+    """Return both tests for the table that has these attributes."""
+    shape = (len(attributes[0].rank), len(attributes))
+    cells = Cells(*np.empty((3, *shape), np.uint32))
+    bins = Bins(*np.empty((3, *shape), np.uint16))
+    for c, attribute in enumerate(attributes):
+        for field, by_rank in zip(cells, _cells_by_rank(attribute), strict=True):
+            field[:, c] = by_rank.take(attribute.rank)
+        for field, by_rank in zip(bins, _bins_by_rank(attribute), strict=True):
+            field[:, c] = by_rank.take(attribute.rank) + c * BINS_PER_ATTRIBUTE
     return cells, bins
 
 
-def _fields(column: Granulation) -> Array:
-    """The six fields of each rank, the gaps' last."""
-    lo, hi, kind, V = column.lo, column.hi, column.gap_kind, len(column.lo)
-    bin_of = (column.starts[:-2] + column.starts[1:-1]) * (BINS - 1) // (2 * len(column.rank))
-    # Ranks are doubled to leave room for the gaps' code. Gaps that tolerate every value go in the
-    # middle of the range, which every window reaches because λ ≥ 1/2 (or the column is constant).
-    if kind == ITSELF:
-        first, of_gaps = lo, (2 * V + 1, 2 * V + 2, 0, BINS - 1, 0, 0)
+def reorder(cells: Cells, bins: Bins, order: np.ndarray) -> tuple[Cells, Bins]:
+    """Return a copy of a packed table whose row i is the given table's row `order[i]`."""
+    return (
+        Cells(*(field.take(order, axis=0) for field in cells)),
+        Bins(*(field.take(order, axis=0) for field in bins)),
+    )
+
+
+def _cells_by_rank(attribute: Granulation) -> Cells:
+    """Return the exact test for each rank, in arrays of shape (V + 1,) with missing values last.
+
+    Rank v has the code 2v, which leaves the odd codes free for the missing values. A window accepts
+    the codes of its ranks, and the odd code just beyond each of its ends.
+    """
+    code = 2 * np.arange(attribute.n_values)
+    start = 2 * attribute.lo - 1
+    span = 2 * (attribute.hi - attribute.lo + 1)
+
+    if attribute.gap_kind == ITSELF:
+        missing_code = 2 * attribute.n_values + 1  # beyond every window
+        missing_span = 0  # accepts only the next code, which no cell has
     else:
-        first, code, span = np.maximum(lo - 1, 0), 2 * hi[0] + 1, -2 if kind == VALUES else -1
-        of_gaps = (code, code + 1, span, bin_of[hi[0]], 0, BINS)
-    of_cells = 2 * np.arange(V), 2 * lo - 1, 2 * (hi - lo + 1)
-    return np.column_stack([(*of_cells, bin_of, bin_of[first], bin_of[hi] + 1), of_gaps])
+        missing_code = 2 * _middle_rank(attribute) + 1  # accepted by every window
+        # From the next code, the full span wraps round to the missing values' own code.
+        missing_span = FULL_SPAN if attribute.gap_kind == ALL else FULL_SPAN - 1
+    return Cells(
+        code=np.append(code, missing_code),
+        start=np.append(start, missing_code + 1),
+        span=np.append(span, missing_span),
+    )
 
 
-@jit()
-def bitsets(bins: Array, words: int) -> Array:
-    """From each cell's BIN, sets such that below[j] ^ below[k] holds the rows in bins j … k − 1."""
-    below = np.zeros((bins.shape[1] * BINS + 1, words), np.uint64)
-    for y in range(len(bins)):
-        for c in range(bins.shape[1]):
-            below[bins[y, c] + 1, y >> 6] |= uint64(1) << uint64(y & 63)
-    for k in range(1, len(below)):
-        for word in range(words):
-            below[k, word] ^= below[k - 1, word]
+def _bins_by_rank(attribute: Granulation) -> Bins:
+    """Return the filter for each rank, in arrays of shape (V + 1,) with missing values last."""
+    # A rank's bin follows from the middle of its rows in sorted order. The last bin stays free.
+    last_bin = BINS_PER_ATTRIBUTE - 1
+    twice_middle_row = attribute.starts[:-2] + attribute.starts[1:-1]
+    home = twice_middle_row * last_bin // (2 * len(attribute.rank))
+    end = home[attribute.hi] + 1
+
+    if attribute.gap_kind == ITSELF:
+        # Missing values lie in the free bin, and tolerate an empty range of bins.
+        first = home[attribute.lo]
+        missing_home = last_bin
+        missing_end = 0
+    else:
+        # Missing values lie in the bin of the middle rank, and tolerate all bins. Each window is
+        # taken to begin one rank earlier, so that it includes the middle rank.
+        first = home[np.maximum(attribute.lo - 1, 0)]
+        missing_home = home[_middle_rank(attribute)]
+        missing_end = BINS_PER_ATTRIBUTE
+    return Bins(np.append(home, missing_home), np.append(first, 0), np.append(end, missing_end))
+
+
+def _middle_rank(attribute: Granulation) -> int:
+    """Return a rank that every window contains or begins just after.
+
+    This holds only where missing values tolerate known ones. Then λ ≥ 1/2 or the column is
+    constant, so the first window and the last leave no rank between them.
+    """
+    return attribute.hi[0]
+
+
+@inline
+def find_clashes(cells: Cells, x: int, y: int) -> Clashes:
+    """Compare two different rows exactly, on every attribute."""
+    m = cells.code.shape[1]
+    row = unsigned(x)
+    other = unsigned(y)
+    number = 0
+    second_last = 0
+    last = 0
+    for c in range(m):
+        # A code below `start` wraps round to a huge offset, so one comparison tests both ends.
+        offset = np.uint32(cells.code[other, c] - cells.start[row, c])
+        if offset > cells.span[row, c]:
+            number += 1
+            second_last = last
+            last = c
+    return Clashes(number, second_last, last)
+
+
+def cumulative_bitsets(home: np.ndarray, n_words: int) -> np.ndarray:
+    """Return the bitsets `below`, of shape (number of bins + 1, n_words), from `Bins.home`.
+
+    For two bins j ≤ k of one attribute, `below[j] ^ below[k]` is the set of rows in the bins from
+    j to k − 1. That holds because `below[k]` is the exclusive or of the sets of all bins before k,
+    and those before j cancel.
+    """
+    n_bins = home.shape[1] * BINS_PER_ATTRIBUTE
+    below = np.zeros((n_bins + 1, n_words), np.uint64)
+    _fill_bitsets(home, below)
     return below
 
 
-@jit(forceinline=True)
-def clash(cells: Array, x: int, y: int, c: int) -> bool:
-    """Whether two different rows clash on attribute c."""
-    return uint32(cells[CODE, y, c] - cells[START, x, c]) > cells[SPAN, x, c]
-
-
-@jit(forceinline=True)
-def highest_bit(word: np.uint64) -> int:
-    """The position of the highest bit that is set. LLVM makes one instruction of this loop."""
-    position = -1
-    while word:
-        word >>= uint64(1)
-        position += 1
-    return position
+@jit()
+def _fill_bitsets(home: np.ndarray, below: np.ndarray) -> None:
+    """Put the rows of each bin k in `below[k + 1]`, and then accumulate the bitsets."""
+    n_rows, m = home.shape
+    for y in range(n_rows):
+        for c in range(m):
+            below[home[y, c] + 1, y // WORD_SIZE] |= single_bit(y % WORD_SIZE)
+    for k in range(1, len(below)):
+        for word in range(below.shape[1]):
+            below[k, word] ^= below[k - 1, word]

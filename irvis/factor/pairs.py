@@ -1,181 +1,171 @@
-"""The way for tables whose rows have few neighbours: list the near pairs, block by block.
+"""The method for tables whose rows have few neighbours: list all near pairs of rows.
 
-Every relation of equation 18 drops at most two attributes. So only near pairs matter, those that
-clash on at most two, and one pass finds them for all attributes. Bitsets compare a row with a tile
-of 4,096 others, counting clashes up to three, and the few that survive are checked exactly. That is
-still n²m comparisons, but one instruction makes hundreds of them.
+Every relation of equation 18 ignores at most two attributes. So only near pairs matter, which are
+those that clash on at most two, and one pass over the pairs finds them for all attributes at once.
+That is still n²m comparisons, but one instruction makes hundreds of them (see near_pairs.py).
 
-Most near pairs clash twice, and most of those can be skipped. A first pass lists only the members
-that all of a row's classes share. If their windows cover every value of an attribute and fit in no
-window, the row is in every upper approximation and in no lower: it is settled there. The second
-pass lists the memberships for the attributes that are still open.
+1. Shuffle the rows, and cut them into blocks.
+2. List the memberships of each block (see memberships.py). If there are many, a first pass lists
+   only the shared members, which settle most rows on most attributes. A second pass lists all
+   members for the rows and attributes that are still open.
+3. Count them in a tally for each attribute. To bound the memory, the blocks are listed a batch at
+   a time, and the attributes are counted a group at a time.
 """
 
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
-from numba import int64, uint64
 
-from irvis.compiled import MAX_THREADS, in_threads, jit
+from irvis.compiled import in_threads
 from irvis.factor.granules import ITSELF, Granulation
-from irvis.factor.packing import BIN, END_BIN, FIRST_BIN, Array, bitsets, clash, highest_bit
-from irvis.factor.tally import ATTRIBUTE, GRANULE, NONE, ROW, Tally
+from irvis.factor.memberships import N_ROW_LABELS, row_label_of, split_by_attribute
+from irvis.factor.near_pairs import (
+    MAX_CLASHES,
+    TILE_ROWS,
+    TILE_WORDS,
+    Block,
+    TiledTable,
+    list_memberships,
+    settle,
+)
+from irvis.factor.packing import Bins, Cells, cumulative_bitsets, reorder
+from irvis.factor.tally import Tally, add_classes, mean_accuracies, new_tally
 
-FEW_ROWS = 2_000  # up to here the search is quick on any table, and this file is never compiled
-SAMPLE = 100_000
-# Set from timings, in memberships a row: beyond so many for each cell of the table, or in all, the
-# search is faster. Beyond so many for each attribute, the first pass pays.
-MOST_PER_CELL, MOST, SETTLE = 0.006, 30_000, 100
+# Up to so many rows the search is quick on any table, and this method need not be compiled.
+MAX_ROWS_ALWAYS_SEARCHED = 2_000
+# The most pairs of rows that are drawn to estimate the memberships per row.
+SAMPLED_PAIRS = 100_000
 
-WORDS = 64
-TILE = 64 * WORDS
-# What is held at once, at 8 bytes each: memberships, and granules × relations of tallies.
-BLOCK, BATCH, COUNTS = 6_000_000, 48_000_000, 80_000_000
+# Limits on the memberships per row, set from timings. Above either of the first two, the search is
+# faster. From the third on, a first pass that settles rows pays.
+MAX_MEMBERSHIPS = 30_000
+MAX_MEMBERSHIPS_PER_CELL = 0.006  # times the n × m cells of the table
+MIN_MEMBERSHIPS_TO_SETTLE = 100  # times the m attributes
 
+# Limits on what is in memory at once. Each membership or tally entry takes 8 bytes.
+BLOCK_MEMBERSHIPS = 6_000_000
+BATCH_MEMBERSHIPS = 48_000_000
+GROUP_TALLY_ENTRIES = 80_000_000
 
-def suits(cells: Array) -> bool:
-    """Whether listing the pairs promises to be faster than the search."""
-    _, n, m = cells.shape
-    return n > FEW_ROWS and _per_row(cells) <= min(MOST_PER_CELL * n * m, MOST)
-
-
-def _per_row(cells: Array) -> int:
-    """The mean number of memberships in a row's classes, estimated from a sample of pairs."""
-    code, start, span = cells
-    n, m = code.shape
-    x, y = np.random.default_rng(0).integers(n, size=(2, min(n, SAMPLE)))
-    clashes = (code[y] - start[x] > span[x]).sum(axis=1)
-    return m + int(n * np.mean(m * (clashes < 2) + 2 * (clashes == 2)))
+# The memberships of one block: an array for each attribute, ready for `add_classes`.
+Listing = list[np.ndarray]
 
 
-def accuracy_terms(attributes: list[Granulation], cells: Array, bins: Array) -> list[Array]:
-    """Each attribute's accuracy term, in bounded memory.
+def is_faster(cells: Cells) -> bool:
+    """Return whether listing the near pairs promises to be faster than the search.
 
-    Where the tallies do not fit together, each group of them takes a pass over the batches. Such
-    wide tables seldom have a second batch, and then the first is listed only once.
+    It never does with fewer than three attributes, where every pair is near.
     """
-    _, n, m = cells.shape
-    order = np.random.default_rng(0).permutation(n)  # so that all blocks are alike
-    cells, bins = cells.take(order, 1), bins.take(order, 1)
-    tiles = np.array([bitsets(bins[BIN, y : y + TILE], WORDS) for y in range(0, n, TILE)])
-    table = cells, bins, tiles, np.column_stack([column.granule for column in attributes])[order]
-    per_row = _per_row(cells)
-    length, batches = min(BLOCK // per_row + 1, TILE), n * per_row // BATCH + 1
-
-    def listed(first: int, is_open: Array, shared: bool) -> list[Array]:
-        """For each attribute, the sorted memberships of the block that starts at row `first`."""
-        found, rows = np.empty(2 * BLOCK, np.int64), np.flatnonzero(is_open.any(axis=1) | shared)
-        while (size := _list(table, first, rows, is_open, shared, found)) > len(found):
-            found = np.empty(size, np.int64)
-        found = np.sort(found[:size])
-        return np.split(found, found.searchsorted(np.arange(1, m) << ATTRIBUTE))
-
-    def list_block(first: int) -> list[Array]:
-        is_open = np.ones((min(length, n - first), m), bool)
-        if per_row < SETTLE * m:
-            return listed(first, is_open, False)
-        settled = list(map(_settle, attributes, listed(first, ~is_open, True), is_open.T))
-        return list(map(np.append, settled, listed(first, is_open, False)))
-
-    @lru_cache(1)
-    def list_batch(batch: int) -> list[list[Array]]:
-        return in_threads(list_block, range(batch * length, n, batches * length))
-
-    def count(batch: list[list[Array]], tally: Tally) -> None:
-        for block in batch:
-            tally.add(block[tally.a])
-
-    terms, size = [], min(COUNTS // (n * m) + 1, m if batches > 1 else MAX_THREADS)
-    for start in range(0, m, size):
-        tallies = [Tally(a, attributes[a], m) for a in range(m)[start : start + size]]
-        for batch in range(batches):
-            in_threads(partial(count, list_batch(batch)), tallies)
-        terms += in_threads(Tally.accuracy_term, tallies)
-    return terms
+    n, m = cells.code.shape
+    if n <= MAX_ROWS_ALWAYS_SEARCHED:
+        return False
+    return memberships_per_row(cells) <= min(MAX_MEMBERSHIPS_PER_CELL * n * m, MAX_MEMBERSHIPS)
 
 
-def _settle(column: Granulation, memberships: Array, is_open: Array) -> Array:
-    """Mark the rows that their shared members settle, and return the memberships of those rows."""
-    if column.gap_kind == ITSELF:
-        _mark(memberships, column.lo, column.hi, is_open)
-    return memberships[~is_open[memberships >> ROW & 4095]]
+def memberships_per_row(cells: Cells) -> int:
+    """Estimate a row's mean number of memberships, over all attributes, from a sample of pairs."""
+    n, m = cells.code.shape
+    x, y = np.random.default_rng(0).integers(n, size=(2, min(n, SAMPLED_PAIRS)))
+    n_clashes = (cells.code[y] - cells.start[x] > cells.span[x]).sum(axis=1)  # as `find_clashes`
+    # A pair with fewer than two clashes gives a membership for every attribute, and a pair with two
+    # gives one for each of these two. The row itself gives m more.
+    per_pair = np.select([n_clashes < MAX_CLASHES, n_clashes == MAX_CLASHES], [m, MAX_CLASHES])
+    return m + int(n * per_pair.mean())
 
 
-@jit()
-def _mark(memberships: Array, lo: Array, hi: Array, is_open: Array) -> None:
-    """Close each row whose members' windows cover every value, and fit in no window."""
-    row = reach = lowest = NONE
-    for membership in memberships:
-        v = membership >> GRANULE & 2**30 - 1
-        if membership >> ROW != row:
-            row, reach, lowest = membership >> ROW, NONE, v
-        if v < len(lo) and lo[v] <= reach + 1:
-            reach = hi[v]
-            is_open[row & 4095] = reach < len(lo) - 1 or lo[v] <= hi[lowest]
+def granule_accuracies(attributes: list[Granulation], cells: Cells, bins: Bins) -> list[np.ndarray]:
+    """Return, for each attribute, the mean accuracy of each granule (`tally.mean_accuracies`)."""
+    n, m = cells.code.shape
+    table = _shuffle_and_tile(attributes, cells, bins)
+    per_row = memberships_per_row(table.cells)
+    may_settle = per_row >= MIN_MEMBERSHIPS_TO_SETTLE * m
+    list_block = partial(_list_block, table, attributes, may_settle)
+    batches = _batches_of_blocks(n, per_row)
+    group_size = GROUP_TALLY_ENTRIES // (n * m) + 1
+
+    if len(batches) == 1:
+        # All memberships fit in memory, so a tally need only exist while a thread works on it.
+        listings = in_threads(list_block, batches[0])
+        return in_threads(partial(_count_attribute, listings, attributes), range(m), group_size)
+
+    # Otherwise each group of tallies takes its own pass over all batches.
+    accuracies = []
+    for group in _runs(m, group_size):
+        tallies = [new_tally(a, attributes[a], m) for a in group]
+        for blocks in batches:
+            listings = in_threads(list_block, blocks)
+            in_threads(partial(_count_blocks, listings), tallies)
+            del listings  # to free their memory for the next batch
+        accuracies += in_threads(mean_accuracies, tallies)
+    return accuracies
 
 
-@jit()
-def _list(table: tuple, first: int, rows: Array, is_open: Array, shared: bool, found: Array) -> int:
-    """List memberships as far as they fit in `found`, and return their number.
+def _shuffle_and_tile(attributes: list[Granulation], cells: Cells, bins: Bins) -> TiledTable:
+    """Return the table in a random order, so that all blocks have about as many memberships.
 
-    For each i in `rows`, these are row first + i's `shared` ones, or all where is_open[i, a].
+    The order need not be undone, because a tally is indexed by granule and not by row.
     """
-    cells, bins, tiles, granules = table
-    m, size = cells.shape[2], 0
-    counters = np.empty(3 * WORDS, np.uint64)  # the rows with at least one, two and three clashes
-    others = np.empty(TILE, np.int64)
+    n = len(cells.code)
+    order = np.random.default_rng(0).permutation(n)
+    cells, bins = reorder(cells, bins, order)
+    tiles = [bins.home[start : start + TILE_ROWS] for start in range(0, n, TILE_ROWS)]
+    below = np.array([cumulative_bitsets(tile, TILE_WORDS) for tile in tiles])
+    granule = np.column_stack([attribute.granule for attribute in attributes])
+    return TiledTable(cells, bins, below, granule[order])
 
-    def note(size: int, i: int, y: int, a: int, b: int) -> int:
-        if size < len(found):
-            found[uint64(size)] = a << ATTRIBUTE | i << ROW | granules[y, uint64(a)] << GRANULE | b
-        return size + (b == m if shared else is_open[i, uint64(a)])
 
-    def candidates(i: int, x: int, tile: int) -> int:
-        """Put in `others` the rows of a tile that their bins do not rule out, and count them.
+def _batches_of_blocks(n: int, per_row: int) -> list[list[range]]:
+    """Cut n rows with `per_row` memberships each into blocks, and deal those out to batches."""
+    block_rows = min(BLOCK_MEMBERSHIPS // per_row + 1, N_ROW_LABELS)
+    blocks = _runs(n, block_rows)
+    n_batches = n * per_row // BATCH_MEMBERSHIPS + 1
+    return [blocks[batch::n_batches] for batch in range(n_batches)]
 
-        A place beyond the table's last row is in no bin, so three attributes rule it out.
-        """
-        counters[:] = 0
-        for among_open in (False, True):
-            for w in range(WORDS):  # two clashes are too many, unless one is on an open attribute
-                counters[2 * WORDS + w] = counters[WORDS + w]
-            for c in range(m):
-                if is_open[i, c] != among_open:
-                    continue
-                low, high, left = bins[FIRST_BIN, x, c], bins[END_BIN, x, c], uint64(0)
-                for w in range(WORDS):
-                    outside = ~(tiles[tile, low, w] ^ tiles[tile, high, w])
-                    counters[2 * WORDS + w] |= counters[WORDS + w] & outside
-                    counters[WORDS + w] |= counters[w] & outside
-                    counters[w] |= outside
-                    left |= ~counters[2 * WORDS + w]
-                if not left:
-                    return 0
-        count = 0
-        for w in range(WORDS):
-            survivors = ~counters[2 * WORDS + w]
-            while survivors:
-                y = tile * TILE + 64 * w + highest_bit(survivors & -survivors)
-                survivors &= survivors - uint64(1)
-                others[uint64(count)] = y
-                count += y != x
-        return count
 
-    for i in rows:
-        for a in range(m):
-            size = note(size, i, first + i, a, m)
-    for tile in range(len(tiles)):
-        for i in rows:
-            x = first + i
-            for k in range(candidates(i, x, tile)):
-                y, trail = uint64(others[k]), 0
-                for c in range(m):  # shift each clashing attribute, plus 1, into `trail`
-                    far = int64(clash(cells, uint64(x), y, c))
-                    trail = trail << 10 * far | c + 1 & -far
-                c, d = (trail >> 10 & 1023) - 1, (trail & 1023) - 1
-                if c == NONE:
-                    for a in range(d, d + 1) if shared and d != NONE else range(m):
-                        size = note(size, i, y, a, m if d in (a, NONE) else d)
-                elif not trail >> 20:
-                    size = note(note(size, i, y, c, d), i, y, d, c)
-    return size
+def _runs(total: int, length: int) -> list[range]:
+    """Cut `range(total)` into runs of a given length, of which the last may be shorter."""
+    return [range(start, min(start + length, total)) for start in range(0, total, length)]
+
+
+def _list_block(
+    table: TiledTable, attributes: list[Granulation], may_settle: bool, rows: range
+) -> Listing:
+    """Return the memberships that matter for a block of rows, in one pass or two."""
+    is_open = np.ones((len(rows), len(attributes)), bool)
+    if not may_settle:
+        return _list_pass(table, Block(rows.start, is_open, shared_only=False))
+
+    shared = _list_pass(table, Block(rows.start, np.zeros_like(is_open), shared_only=True))
+    of_settled_rows = []
+    for a, attribute in enumerate(attributes):
+        if attribute.gap_kind == ITSELF:
+            settle(attribute.windows, shared[a], is_open[:, a])
+        belongs_to_open_row = is_open[:, a][row_label_of(shared[a])]
+        of_settled_rows.append(shared[a][~belongs_to_open_row])
+    del shared  # to free its memory for the second pass
+    of_open_rows = _list_pass(table, Block(rows.start, is_open, shared_only=False))
+    return [np.concatenate(parts) for parts in zip(of_settled_rows, of_open_rows, strict=True)]
+
+
+def _list_pass(table: TiledTable, block: Block) -> Listing:
+    """Return the memberships that a block asks for, sorted."""
+    m = block.is_open.shape[1]
+    out = np.empty(2 * BLOCK_MEMBERSHIPS, np.int64)  # with room for an estimate that was too low
+    size = list_memberships(table, block, out)
+    if size > len(out):
+        out = np.empty(size, np.int64)
+        list_memberships(table, block, out)
+    return split_by_attribute(out[:size], m)
+
+
+def _count_attribute(listings: list[Listing], attributes: list[Granulation], a: int) -> np.ndarray:
+    """Return the mean accuracies of attribute a, given the listings of all the table's blocks."""
+    tally = new_tally(a, attributes[a], len(attributes))
+    _count_blocks(listings, tally)
+    return mean_accuracies(tally)
+
+
+def _count_blocks(listings: list[Listing], tally: Tally) -> None:
+    """Add the classes of some blocks to a tally."""
+    for listing in listings:
+        add_classes(tally, listing[tally.a])

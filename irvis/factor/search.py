@@ -1,162 +1,233 @@
-"""The way for tables whose rows have many neighbours: search each class for its ends.
+"""The method for tables whose rows have many neighbours: search each class for its extremes.
 
-Cut the ranks of attribute a into buckets of mutually tolerant values. Within a bucket only the
-least and greatest member of a class matter (see tally.py), and `_seek` finds them from either end,
-for all relations at once, 64 rows at a time. Among many neighbours it ends almost at once.
+The tally does not need every member of a class (see tally.py, and memberships.py for the terms).
+walking.py has the innermost loop. For one attribute a at a time:
 
-A row's `widest` relation is m, which stands for all. But a gap in column b that tolerates only
-itself leaves the row alone in every relation that uses b, and then only relation b is searched.
+1. Sort the rows by their granule on a, and cut them into buckets whose values all tolerate each
+   other. The windows of a class's members in one bucket leave no hole, so only the first and the
+   last of them matter.
+2. For each row x, walk into each bucket from both ends, 64 rows at a time and for all relations at
+   once. A walk stops at the first shared member, which among many neighbours is almost at once.
+3. In a large table, first try to settle x with a few shared members, and skip step 2 if that works.
+
+The compiled functions append memberships to the array `out`. Each takes the number `size` of those
+that are already there, and returns the new number.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import int64, uint64
 
-from irvis.compiled import jit
-from irvis.factor.granules import ITSELF, VALUES, Granulation
+from irvis.compiled import borrowed, inline_once, jit
+from irvis.factor.granules import ITSELF, VALUES, Granulation, Windows
 from irvis.factor.packing import (
-    BIN,
-    BINS,
-    END_BIN,
-    FIRST_BIN,
-    SPAN,
-    Array,
-    bitsets,
-    clash,
-    highest_bit,
+    Bins,
+    Cells,
 )
-from irvis.factor.tally import GRANULE, NONE, ROW, Tally
+from irvis.factor.tally import add_classes, mean_accuracies, new_tally
+from irvis.factor.walking import (
+    BACKWARDS,
+    FORWARDS,
+    NO_RELATION,
+    NO_ROW,
+    Query,
+    SortedTable,
+    append_member,
+    exact_relation,
+    main_relation_of,
+    sort_table,
+    walk_rows,
+)
 
-LARGE = 5_000  # rows, from which a shortcut pays
-BATCH = 10_000  # memberships that are found before they are counted
-
-
-def accuracy_term(a: int, column: Granulation, cells: Array, bins: Array) -> Array:
-    """Attribute a's accuracy term, from a copy of the packed table that is sorted by granule."""
-    _, n, m = cells.shape
-    order = column.granule.argsort()
-    cells, bins = cells.take(order, 1), bins.take(order, 1)
-    cells[SPAN, :, a] = 2**32 - 1  # no relation uses a, so let nothing clash on it
-    bins[FIRST_BIN, :, a], bins[END_BIN, :, a] = 0, BINS  # no row, and every row
-    index = cells, bins, bitsets(bins[BIN], n // 64 + 1), np.empty(m, np.int64)
-    ranks = column.granule[order], column.starts, column.lo, column.hi
-    memberships = np.empty(BATCH + 2 * n + m, np.int64)
-    x, tally = 0, Tally(a, column, m)
-    while x < n:
-        x, size = _search(index, ranks, column.gap_kind, n > LARGE, x, memberships)
-        tally.add(memberships[:size])
-    return tally.accuracy_term()
+# In a smaller table too few rows can be settled to pay for the attempts.
+MIN_ROWS_TO_SETTLE = 5_000
+# So many memberships are listed before they are counted. More take memory, and fewer take calls.
+BATCH_MEMBERSHIPS = 10_000
 
 
-@jit(forceinline=True)
-def _relation(cells: Array, x: int, widest: int, y: int) -> int:
-    """The relation in whose class of x the row y lies: m for all of them, or NONE."""
-    clashes, which = 0, widest
-    for c in range(cells.shape[2]):
-        if clash(cells, uint64(x), uint64(y), c):
-            clashes, which = clashes + 1, c
-    return widest if x == y else which if clashes <= 1 else NONE
+class Layout(NamedTuple):
+    """Where the values of attribute a lie among the sorted rows."""
+
+    windows: Windows
+    rank_starts: np.ndarray  # (V + 2,), as `Granulation.starts`
+    bucket_starts: np.ndarray  # (number of buckets + 1,); the last bucket has the missing values
 
 
-@jit(forceinline=True)
-def _seek(index: tuple, x: int, widest: int, begin: int, end: int, step: int) -> int:
-    """Walk the rows begin … end − 1 in the direction `step`, up to the first tolerant of x.
+def granule_accuracies(a: int, attribute: Granulation, cells: Cells, bins: Bins) -> np.ndarray:
+    """Return the mean accuracy of each granule of attribute a (see `tally.mean_accuracies`)."""
+    n, m = cells.code.shape
+    table = sort_table(a, attribute, cells, bins)
+    layout = Layout(attribute.windows, attribute.starts, _bucket_starts(attribute))
+    may_settle = n > MIN_ROWS_TO_SETTLE and attribute.gap_kind == ITSELF
+    # One row can list itself in m relations, and every row once from each end of its bucket.
+    out = np.empty(BATCH_MEMBERSHIPS + m + 2 * n, np.int64)
+    wanted = np.empty(m + 1, bool)  # room for `Query.wanted`
 
-    Returns that row, or NONE. Where found[b] is NONE, it becomes the first row on the way that
-    clashes with x on b alone. The index is (cells, bins, their bitsets, found).
+    tally = new_tally(a, attribute, m)
+    next_row = 0
+    while next_row < n:
+        next_row, size = _list_batch(table, layout, may_settle, next_row, wanted, out)
+        add_classes(tally, out[:size])
+    return mean_accuracies(tally)
+
+
+def _bucket_starts(attribute: Granulation) -> np.ndarray:
+    """Return the sorted row at which each bucket begins, and then n.
+
+    A bucket runs from its first rank to the end of that rank's window. The missing values make the
+    last bucket, which may be empty.
     """
-    cells, bins, below, found = index
-    full, tolerant = ~uint64(0), NONE
-    base = (begin if step > 0 else end - 1) & ~63  # the first row of a word
-    while (tolerant == NONE) & (max(begin, base) < min(end, base + 64)):
-        word = uint64(base >> 6)
-        clean = full << uint64(max(begin - base, 0)) & full >> uint64(max(base + 64 - end, 0))
-        candidates, itself = clean, clean & uint64(x & ~63 == base) << uint64(x & 63)
-        for c in range(len(found)):
-            low, high = bins[FIRST_BIN, x, c], bins[END_BIN, x, c]
-            inside = below[low, word] ^ below[high, word]
-            wanted = uint64(found[c] >> 63)  # all ones while it is NONE
-            candidates = (candidates & inside) | (clean & wanted)
-            clean &= inside
-            if c & 15 == 15 and not candidates:
-                break
-        candidates |= itself  # a gap's row may lie outside its own bins
-        while candidates:
-            bit = highest_bit(candidates & -candidates if step > 0 else candidates)
-            candidates ^= uint64(1) << uint64(bit)
-            y = base + bit
-            b = _relation(cells, x, widest, y)
-            if b == widest:
-                tolerant = y
-                break
-            if b != NONE and found[b] == NONE:
-                found[b] = y
-        base += 64 * step
-    return tolerant
+    first_ranks = [0]
+    while first_ranks[-1] < attribute.n_values:
+        first_ranks.append(attribute.hi[first_ranks[-1]] + 1)
+    return np.append(attribute.starts[first_ranks], len(attribute.rank))
 
 
 @jit()
-def _search(
-    index: tuple, ranks: tuple, kind: int, large: bool, first: int, memberships: Array
-) -> tuple:
-    """List a batch of the memberships that matter. Returns the next row, and their number."""
-    (_, bins, _, found), (granules, starts, lo, hi) = index, ranks
-    (_, n, m), V, size = bins.shape, len(lo), 0
+def _list_batch(
+    table: SortedTable,
+    layout: Layout,
+    may_settle: bool,
+    first_row: int,
+    wanted: np.ndarray,
+    out: np.ndarray,
+) -> tuple[int, int]:
+    """List the memberships that matter for the rows from `first_row` on, until a batch is full.
 
-    def note(size: int, x: int, y: int, b: int) -> int:
-        memberships[uint64(size)] = x << ROW | granules[uint64(y)] << GRANULE | b
-        return size + 1
+    `wanted` is working space. Return the first row that is left for the next batch, and the number
+    of memberships in `out`.
+    """
+    table, layout, wanted, out = borrowed((table, layout, wanted, out))
+    n = len(table.granule)
+    size = 0
+    x = first_row
+    while x < n and size <= BATCH_MEMBERSHIPS:
+        main_relation = main_relation_of(table.bins, x)
+        size = _list_lone_classes(table, x, main_relation, out, size)
+        if main_relation != NO_RELATION:
+            query = Query(x, main_relation, wanted)
+            settled = False
+            if may_settle:
+                settled, size = _try_to_settle(table, layout, query, out, size)
+            if not settled:
+                size = _search_buckets(table, layout, query, out, size)
+        x += 1
+    return x, size
 
-    for x in range(first, n):
-        if size > BATCH:
-            return x, size
-        blocked, widest = 0, m
-        for c in range(m):
-            blocks = bins[FIRST_BIN, x, c] == bins[END_BIN, x, c]
-            blocked, widest, found[c] = blocked + blocks, c if blocks else widest, -int64(blocks)
-        if blocked > 1:
-            size = note(size, x, x, m)
-            continue
-        for b in range(m * blocked):
-            if b != widest:
-                size = note(size, x, x, b)
-        before = size
 
-        # In a large table a few tolerant rows usually have windows that cover every value and fit
-        # in no window. That puts x in every upper approximation and in no lower, whatever the rest.
-        reach = lowest = highest = NONE
-        while large and kind == ITSELF and reach < V - 1:
-            begin, end = starts[highest + 1], starts[hi[reach + 1] + 1]
-            y = _seek(index, x, widest, begin, end, int64(-1))
-            if y == NONE:
-                break
-            size, highest, reach = note(size, x, y, widest), granules[y], hi[granules[y]]
-            lowest = highest if lowest == NONE else lowest
-        if reach == V - 1 and lo[highest] > hi[lowest]:
-            continue
+@inline_once
+def _list_lone_classes(
+    table: SortedTable, x: int, main_relation: int, out: np.ndarray, size: int
+) -> int:
+    """List x as the only member of each class in which its missing values leave it alone."""
+    m = table.cells.code.shape[1]
+    if main_relation == NO_RELATION:
+        size = append_member(table, x, x, m, out, size)
+    elif main_relation != m:
+        for b in range(m):
+            if b != main_relation:
+                size = append_member(table, x, x, b, out, size)
+    return size
 
-        size, v, has_value = before, 0, False
-        while v <= V:  # one bucket at a time, and the gaps last
-            begin, v = starts[v], 1 + (hi[v] if v < V else V)
-            end = stop = starts[v]
-            if v > V and kind == VALUES and not has_value:  # then every gap in a class matters
-                for y in range(begin, end):
-                    b = _relation(index[0], x, widest, y)
-                    if b != NONE:
-                        size = note(size, x, y, b)
-                break
-            for b in range(m):
-                found[b] = NONE if widest in (m, b) else 0
-            y = _seek(index, x, widest, begin, end, int64(1))
-            for b in range(0 if blocked else m):
-                if found[b] != NONE:
-                    size, stop = note(size, x, found[b], b), min(stop, found[b])
-                found[b] = NONE if found[b] != NONE or y != NONE else 0
-            if y != NONE:
-                size, stop, has_value = note(size, x, y, widest), y, True
-            y = _seek(index, x, widest, stop + 1, end, int64(-1))
-            if y != NONE:
-                size = note(size, x, y, widest)
-            for b in range(m):
-                if found[b] > 0:
-                    size = note(size, x, found[b], b)
-    return n, size
+
+@inline_once
+def _try_to_settle(
+    table: SortedTable, layout: Layout, query: Query, out: np.ndarray, size: int
+) -> tuple[bool, int]:
+    """Look for a few members of the main relation that make all other members irrelevant.
+
+    If their windows cover every rank, x is in the upper approximation of every known value. If
+    they also fit in no one window, x is in no lower approximation. More members change neither.
+
+    Return whether such members were found, and the new size. They stay listed only if so.
+    """
+    lo = layout.windows.lo
+    hi = layout.windows.hi
+    for b in range(len(query.wanted)):
+        query.wanted[b] = b == query.main_relation
+    new_size = size
+    n_covered = 0  # the members' windows cover the ranks below this
+    least = len(lo)
+    greatest = 0
+    begin = 0
+    while n_covered < len(lo):
+        # Of the members whose window holds the first uncovered rank, the last reaches furthest.
+        end = layout.rank_starts[hi[n_covered] + 1]
+        walk = walk_rows(table, query, begin, end, BACKWARDS, out, new_size)
+        if walk.main_member == NO_ROW:
+            break
+        new_size = walk.size
+        greatest = table.granule[walk.main_member]
+        least = min(least, greatest)
+        n_covered = hi[greatest] + 1
+        begin = layout.rank_starts[greatest + 1]
+    settled = n_covered == len(lo) and lo[greatest] > hi[least]
+    if not settled:
+        new_size = size
+    return settled, new_size
+
+
+@inline_once
+def _search_buckets(
+    table: SortedTable, layout: Layout, query: Query, out: np.ndarray, size: int
+) -> int:
+    """List the members of the query's classes that matter, bucket by bucket."""
+    n_buckets = len(layout.bucket_starts) - 1
+    has_known = False  # whether every searched class is sure to have a member with a known value
+    for bucket in range(n_buckets):
+        begin = layout.bucket_starts[bucket]
+        end = layout.bucket_starts[bucket + 1]
+        holds_missing = bucket == n_buckets - 1
+        if holds_missing and layout.windows.gap_kind == VALUES and not has_known:
+            # The tally counts such members one by one: see `tally._add_missing_member`.
+            size = _list_every_member(table, query, begin, end, out, size)
+        else:
+            found, size = _list_extremes(table, query, begin, end, out, size)
+            has_known |= found
+    return size
+
+
+@inline_once
+def _list_every_member(
+    table: SortedTable, query: Query, begin: int, end: int, out: np.ndarray, size: int
+) -> int:
+    """List all members of the query's classes among the rows from `begin` to `end - 1`."""
+    for y in range(begin, end):
+        relation = exact_relation(table.cells, query, y)
+        if relation != NO_RELATION:
+            size = append_member(table, query.x, y, relation, out, size)
+    return size
+
+
+@inline_once
+def _list_extremes(
+    table: SortedTable, query: Query, begin: int, end: int, out: np.ndarray, size: int
+) -> tuple[bool, int]:
+    """List each class's first and last member among the rows from `begin` to `end - 1`.
+
+    Return whether the main relation has a member there, and the new size.
+    """
+    wanted = query.wanted
+    for b in range(len(wanted)):
+        wanted[b] = True
+    forwards = walk_rows(table, query, begin, end, FORWARDS, out, size)
+    if forwards.first_member == NO_ROW:
+        return False, size
+
+    # A main member is in every searched class. Without one, the walk has seen the whole bucket,
+    # and only the relations that it found have a last member.
+    has_main = forwards.main_member != NO_ROW
+    for b in range(len(wanted)):
+        was_found = not wanted[b]
+        wanted[b] = has_main or was_found
+    earliest = forwards.main_member if has_main else forwards.first_member
+    backwards = walk_rows(table, query, earliest + 1, end, BACKWARDS, out, forwards.size)
+    _reverse(out, forwards.size, backwards.size)  # the tally needs them in ascending order
+    return has_main, backwards.size
+
+
+@inline_once
+def _reverse(out: np.ndarray, begin: int, end: int) -> None:
+    """Reverse `out[begin:end]` in place."""
+    for i in range((end - begin) // 2):
+        out[begin + i], out[end - 1 - i] = out[end - 1 - i], out[begin + i]

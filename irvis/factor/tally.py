@@ -1,127 +1,259 @@
-"""From the members of tolerance classes to the sizes of approximations (equations 9, 10 and 17).
+"""From the members of classes to the accuracy of each granule (equations 9, 10, 17 and 18).
 
-Fix an attribute a. Equation 18 needs m relations: relation a uses every attribute but a, and
-relation b drops b as well. For a row x and a relation E, let S be the a-ranks of the rows in E(x).
+A row is in the lower approximation of a granule if its class lies inside the granule, and in the
+upper approximation if its class meets the granule. The granule of a known value is a window of
+ranks (see granules.py). So, for a class whose members have known values:
 
-- x is in the lower approximation of the granule of rank v when lo(max S) ≤ v ≤ hi(min S).
-- x is in the upper approximation when v lies in the window of some member of S.
+- its row is in the lower approximations of the ranks from lo[greatest member] to hi[least member];
+- its row is in the upper approximations of the ranks in any member's window. These run from
+  lo[least member] to hi[greatest member], except for holes between members that are far apart.
 
-Both are ranges of v, so each class adds a few entries to two difference arrays.
+Both are ranges of granules, and a difference array counts a whole range with two updates: it adds
+1 where the range begins and subtracts 1 just after it ends. Running sums then give the counts.
 
-Classes arrive as memberships. One is a number whose bits hold, from the highest, a (10 bits), a
-label of x (12), the member's granule (30) and a relation b (10); b = m means every relation. A
-row's memberships come together, each relation's in ascending order, as when the numbers are sorted.
+The steps are `new_tally`, `add_classes` until every row is counted, and `mean_accuracies`.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import njit, uint64
 
-from irvis.compiled import jit
-from irvis.factor.granules import ALL, ITSELF, VALUES, Granulation
+from irvis.compiled import borrowed, inline, inline_once, jit, unsigned
+from irvis.factor.granules import ALL, ITSELF, VALUES, Granulation, Windows
+from irvis.factor.memberships import end_of_row, granule_of, relation_of
 
-Array = np.ndarray
+# Fractions are multiplied by this and summed as integers, so that the order of the columns cannot
+# change the last bit. The sum of `fast.MAX_COLUMNS` such integers still fits in an int64.
+FIXED_POINT_SCALE = 2.0**50
 
-# Sums run over whole multiples of 1/UNIT, so that the order of the columns cannot change a bit.
-UNIT = 2.0**50
-NONE = -1
-ATTRIBUTE, ROW, GRANULE = 52, 40, 10  # where the fields of a membership begin
+NO_MEMBER = -1  # below the number of every granule
 
 
-class Tally:
-    """The difference arrays of attribute a.
+class Tally(NamedTuple):
+    """The sizes of the approximations of one attribute's granules, as two difference arrays.
 
-    They have a row for each granule and a spare one, and a column for each relation and a last one
-    that counts for them all.
+    Both are int32 arrays of shape (number of granules + 1, m + 1). Entry [g, b] is the size for
+    granule g in relation b, less that for granule g − 1. The spare last row takes the ends of the
+    ranges that run to the last granule. Column m holds what counts for every relation.
+
+    `extremes` is working space of shape (m + 1, 4). While a row of the table is counted, it holds
+    the `Extremes` of the row's class in each relation.
     """
 
-    def __init__(self, a: int, column: Granulation, m: int) -> None:
-        self.a, self.column = a, column
-        self.counts = np.zeros((2, column.granule.max() + 2, m + 1), np.int32)  # lower and upper
-
-    def add(self, memberships: Array) -> None:
-        """Count the classes of some rows."""
-        _add(memberships, self.column.gap_kind, self.column.lo, self.column.hi, *self.counts)
-
-    def accuracy_term(self) -> Array:
-        """(α_C + Σ (α_{C−b} + 1)/2) / m of each row's granule, once all rows are counted."""
-        terms = np.empty(self.counts.shape[1] - 1)
-        _average(self.a, *self.counts, terms)
-        return terms[self.column.granule]
+    a: int  # the number of the attribute
+    windows: Windows
+    lower: np.ndarray
+    upper: np.ndarray
+    extremes: np.ndarray
 
 
-# Not cached: two processes that save different signatures at once can mix up their files.
-@njit(forceinline=True)
-def _add_range(counts: Array, b: int, first: int, last: int, amount: int = 1) -> None:
-    """Add to the granules first … last of relation b, in a difference array."""
-    amount *= first <= last
-    counts[uint64(first), uint64(b)] += amount
-    counts[uint64(last + 1), uint64(b)] -= amount
+class Extremes(NamedTuple):
+    """The granules of a class's extreme members, each `NO_MEMBER` if there is no such member."""
+
+    least: int  # among the members with a known value
+    greatest: int
+    first_missing: int  # among the members with a missing value
+    last_missing: int
+
+
+# The columns of `Tally.extremes`.
+N_EXTREMES = 4
+LEAST, GREATEST, FIRST_MISSING, LAST_MISSING = range(N_EXTREMES)
+
+
+def new_tally(a: int, attribute: Granulation, m: int) -> Tally:
+    """Return an empty tally for attribute a of a table with m attributes."""
+    n_granules = attribute.granule.max() + 1
+    shape = (n_granules + 1, m + 1)
+    return Tally(
+        a,
+        attribute.windows,
+        lower=np.zeros(shape, np.int32),
+        upper=np.zeros(shape, np.int32),
+        extremes=np.full((m + 1, N_EXTREMES), NO_MEMBER),
+    )
 
 
 @jit()
-def _add(memberships: Array, kind: int, lo: Array, hi: Array, lower: Array, upper: Array) -> None:
-    """Let each row's members join its classes, and add those to the difference arrays."""
-    V, final, m = len(lo), len(lower) - 2, lower.shape[1] - 1
-    ends = np.full((4, m + 1), NONE)  # each class's least and greatest rank, first and last gap
-    end = 0
-    while end < len(memberships):  # one row at a time
-        begin, alike = end, True
-        while end < len(memberships) and memberships[end] >> ROW == memberships[begin] >> ROW:
-            alike &= memberships[end] & 1023 == m
-            end += 1
-        every = range(m, m + 1) if alike else range(m)
+def add_classes(tally: Tally, memberships: np.ndarray) -> None:
+    """Count the classes of some rows, given their memberships for the tally's attribute.
 
-        # The windows of a class cover lo(least) … hi(greatest), but for holes between members.
+    All the memberships of a row must come together, and the members of each class in ascending
+    order of granule. A member may be repeated.
+    """
+    tally, memberships = borrowed((tally, memberships))
+    m = tally.lower.shape[1] - 1
+    begin = 0
+    while begin < len(memberships):  # one row of the table at a time
+        end = end_of_row(memberships, begin)
+        # If all members are shared, the row's m classes are equal and are counted once.
+        relations = range(m, m + 1) if _all_shared(memberships, begin, end, m) else range(m)
         for i in range(begin, end):
-            v, only = memberships[i] >> GRANULE & 2**30 - 1, memberships[i] & 1023
-            first = 0 if v < V else 2
-            adjoining = lo[max(lo[v] - 1, 0)] if v < V else v  # a lower rank would leave a hole
-            for b in every if only == m else range(only, only + 1):
-                previous, ends[first + 1, b] = ends[first + 1, b], v
-                if previous >= adjoining:
-                    continue
-                if previous == NONE:
-                    ends[first, b] = v
-                elif v < V:
-                    _add_range(upper, b, hi[previous] + 1, lo[v] - 1, -1)
-                elif kind == VALUES and ends[0, b] == NONE:
-                    _add_range(upper, b, v, v)
+            granule = granule_of(memberships[unsigned(i)])
+            relation = relation_of(memberships[unsigned(i)])
+            joined = relations if relation == m else range(relation, relation + 1)
+            if granule < len(tally.windows.lo):
+                _add_known_member(tally, joined, granule)
+            else:
+                _add_missing_member(tally, joined, granule)
+        for b in relations:
+            members = _take_extremes(tally.extremes[unsigned(b)])
+            _count_for_known_values(tally, b, members)
+            _count_for_missing_values(tally, b, members)
+        begin = end
 
-        for b in every:
-            least, greatest, first_gap, last_gap = ends[0, b], ends[1, b], ends[2, b], ends[3, b]
-            ends[0, b] = ends[1, b] = ends[2, b] = ends[3, b] = NONE
-            has_value, has_gap = least != NONE, first_gap != NONE
-            # The granules of values. A gap lies in all of them or in none.
-            if has_value and (kind != ITSELF or not has_gap):
-                _add_range(lower, b, lo[greatest], hi[least])
-            elif kind != ITSELF:
-                _add_range(lower, b, 0, V - 1)
-            if has_gap and kind != ITSELF:  # such windows all meet, so they left no holes
-                _add_range(upper, b, 0, V - 1)
-            elif has_value:
-                _add_range(upper, b, lo[least], hi[greatest])
-            # A gap o has the granule {o}, or o with all values, or every row.
-            if kind == ALL or (kind == VALUES and not has_gap):
-                _add_range(lower, b, V, final)
-            elif has_gap and first_gap == last_gap and (kind == VALUES or not has_value):
-                _add_range(lower, b, first_gap, first_gap)
-            if kind == ALL or (kind == VALUES and has_value):
-                _add_range(upper, b, V, final)
-            elif kind == VALUES:
-                _add_range(upper, b, first_gap, first_gap)
+
+def mean_accuracies(tally: Tally) -> np.ndarray:
+    """Return the mean accuracy of each granule of the tally's attribute a.
+
+    This is the mean that equation 18 takes over the m relations: of the accuracy itself in relation
+    a, and of (accuracy + 1) / 2 in the others. An accuracy is |lower| / |upper| (equation 17).
+    Call it once, when every row is counted, because it overwrites the tally.
+    """
+    n_granules = len(tally.lower) - 1
+    means = np.empty(n_granules)
+    _sum_and_average(tally.lower, tally.upper, tally.a, means)
+    return means
 
 
 @jit(error_model="numpy")
-def _average(a: int, lower: Array, upper: Array, terms: Array) -> None:
-    """Sum the difference arrays, and average each granule's accuracies as equation 18 does."""
+def _sum_and_average(lower: np.ndarray, upper: np.ndarray, a: int, means: np.ndarray) -> None:
+    """Turn the difference arrays into sizes, in place, and fill in each granule's mean accuracy."""
     m = lower.shape[1] - 1
-    for g in range(len(terms)):
+    for g in range(len(means)):
         total = 0
         for b in range(m):
-            # The upper approximation of {o} needs no count: its accuracy is 0 or 1/1.
+            # An upper size is 0 only where `_count_for_missing_values` had no need to count it.
             accuracy = (lower[g, b] + lower[g, m]) / max(upper[g, b] + upper[g, m], 1)
-            total += int((accuracy if b == a else (accuracy + 1) / 2) * UNIT)
-        terms[g] = total / (UNIT * m)
+            summand = accuracy if b == a else (accuracy + 1) / 2
+            total += int(summand * FIXED_POINT_SCALE)
+        means[g] = total / (FIXED_POINT_SCALE * m)
         for b in range(m + 1):
             lower[g + 1, b] += lower[g, b]
             upper[g + 1, b] += upper[g, b]
+
+
+@inline_once
+def _all_shared(memberships: np.ndarray, begin: int, end: int, m: int) -> bool:
+    """Return whether the memberships from `begin` to `end - 1` are all of shared members."""
+    all_shared = True
+    for i in range(begin, end):
+        all_shared &= relation_of(memberships[unsigned(i)]) == m
+    return all_shared
+
+
+@inline_once
+def _add_known_member(tally: Tally, relations: range, rank: int) -> None:
+    """Let a member with a known value join the classes of some relations.
+
+    If its window and the previous member's leave a hole, that is subtracted from the upper
+    approximations, because `_count_for_known_values` will count the whole range.
+    """
+    lo = tally.windows.lo
+    hi = tally.windows.hi
+    # The least rank whose window touches or overlaps the new member's.
+    adjoining = lo[max(lo[rank] - 1, 0)]
+    for b in relations:
+        extremes = tally.extremes[unsigned(b)]
+        previous = extremes[GREATEST]
+        extremes[GREATEST] = rank
+        if previous == NO_MEMBER:
+            extremes[LEAST] = rank
+        elif previous < adjoining:
+            _add_to_range(tally.upper, b, hi[previous] + 1, lo[rank] - 1, -1)
+
+
+@inline_once
+def _add_missing_member(tally: Tally, relations: range, granule: int) -> None:
+    """Let a member with a missing value join the classes of some relations.
+
+    Where such a member's granule is itself and all known values, a class without known values meets
+    only the granules of its own members. They form no range, so they are counted here one by one.
+    """
+    for b in relations:
+        extremes = tally.extremes[unsigned(b)]
+        previous = extremes[LAST_MISSING]
+        extremes[LAST_MISSING] = granule
+        if previous == NO_MEMBER:
+            extremes[FIRST_MISSING] = granule
+        has_known = extremes[LEAST] != NO_MEMBER  # final, since known values come first
+        if tally.windows.gap_kind == VALUES and not has_known and granule != previous:
+            _add_to_range(tally.upper, b, granule, granule, 1)
+
+
+@inline_once
+def _take_extremes(extremes: np.ndarray) -> Extremes:
+    """Return one row of `Tally.extremes`, and clear it for the table's next row."""
+    members = Extremes(
+        extremes[LEAST],
+        extremes[GREATEST],
+        extremes[FIRST_MISSING],
+        extremes[LAST_MISSING],
+    )
+    for column in range(N_EXTREMES):
+        extremes[column] = NO_MEMBER
+    return members
+
+
+@inline_once
+def _count_for_known_values(tally: Tally, b: int, members: Extremes) -> None:
+    """Count one class of relation b in the approximations of the granules of known values.
+
+    A member with a missing value lies in all of these granules or, if it tolerates only itself, in
+    none.
+    """
+    lo = tally.windows.lo
+    hi = tally.windows.hi
+    last_rank = len(lo) - 1
+    has_known = members.least != NO_MEMBER
+    has_missing = members.first_missing != NO_MEMBER
+    has_member_in_all = has_missing and tally.windows.gap_kind != ITSELF
+    has_member_in_none = has_missing and tally.windows.gap_kind == ITSELF
+
+    if not has_member_in_none:
+        if has_known:
+            _add_to_range(tally.lower, b, lo[members.greatest], hi[members.least], 1)
+        else:
+            _add_to_range(tally.lower, b, 0, last_rank, 1)
+
+    if has_member_in_all:  # no hole was subtracted: such an attribute's windows all touch
+        _add_to_range(tally.upper, b, 0, last_rank, 1)
+    elif has_known:
+        _add_to_range(tally.upper, b, lo[members.least], hi[members.greatest], 1)
+
+
+@inline_once
+def _count_for_missing_values(tally: Tally, b: int, members: Extremes) -> None:
+    """Count one class of relation b in the approximations of the granules of missing values."""
+    first_granule = len(tally.windows.lo)
+    last_granule = len(tally.lower) - 2  # the last row is the spare one
+    gap_kind = tally.windows.gap_kind
+    has_known = members.least != NO_MEMBER
+    has_missing = members.first_missing != NO_MEMBER
+    has_one_missing = has_missing and members.first_missing == members.last_missing
+
+    if gap_kind == ITSELF:
+        # Each granule is one row. If that row is alone in its class, both approximations are just
+        # that row, and otherwise the lower one is empty. So the upper one needs no count.
+        if has_one_missing and not has_known:
+            _add_to_range(tally.lower, b, members.first_missing, members.first_missing, 1)
+    elif gap_kind == ALL:
+        # Each granule is the whole table.
+        _add_to_range(tally.lower, b, first_granule, last_granule, 1)
+        _add_to_range(tally.upper, b, first_granule, last_granule, 1)
+    else:
+        # Each granule is one row with a missing value, and all rows with known values.
+        if not has_missing:
+            _add_to_range(tally.lower, b, first_granule, last_granule, 1)
+        elif has_one_missing:
+            _add_to_range(tally.lower, b, members.first_missing, members.first_missing, 1)
+        if has_known:  # otherwise `_add_missing_member` has counted the class
+            _add_to_range(tally.upper, b, first_granule, last_granule, 1)
+
+
+@inline
+def _add_to_range(differences: np.ndarray, b: int, first: int, last: int, amount: int) -> None:
+    """Add an amount to the granules from `first` to `last`, if any, in relation b."""
+    if first <= last:
+        differences[unsigned(first), unsigned(b)] += amount
+        differences[unsigned(last + 1), unsigned(b)] -= amount
