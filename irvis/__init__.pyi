@@ -7,5 +7,12 @@ from .errors import InputError as InputError
 from .factor.explanation import Explanation as Explanation
 from .factor.fast import outlier_factor as outlier_factor
 from .factor.information_system import IRVIS as IRVIS
+from .study.datasets import Dataset as Dataset
+from .study.datasets import load_dataset as load_dataset
 from .study.outlier.experiment import compare as compare
+from .study.outlier.results import DetectorComparison as DetectorComparison
+from .study.paper_table import PaperTable as PaperTable
 from .study.scaling.experiment import compare_scalers as compare_scalers
+from .study.scaling.results import ScalerComparison as ScalerComparison
+
+__version__: str

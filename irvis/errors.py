@@ -2,8 +2,17 @@
 
 
 class InputError(ValueError):
-    """A file, option or folder cannot be used, and the message says why.
+    """A table, file, option or folder cannot be used, and the message says why.
 
-    The command line prints the message alone. Any other exception is a bug, and keeps its
-    traceback.
+    It is a `ValueError`, so catching that catches this too. The command line prints the message
+    alone, and keeps the traceback of any other error.
+
+    Examples
+    --------
+    >>> import irvis
+    >>> try:
+    ...     irvis.IRVIS([[1, 2, 3], [4, 5, 6]], lam=5)
+    ... except irvis.InputError as error:
+    ...     print(error)
+    lam (λ) must be a number between 0 and 1, not 5
     """

@@ -20,14 +20,14 @@ def gaps_at_random(X, rate, rng):
 
 
 def forest(X):
-    """IsolationForest takes gaps as they are."""
+    """Return the scores of IsolationForest, which takes missing values as they are."""
     from sklearn.ensemble import IsolationForest  # here, so that it adds to no other's memory
 
     return -IsolationForest(random_state=0).fit(X).score_samples(X)
 
 
 def best_time(function, repeats=3):
-    """The shortest of several runs, in seconds."""
+    """Return the shortest of several runs, in seconds."""
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -37,7 +37,7 @@ def best_time(function, repeats=3):
 
 
 def peak_memory(function, *arguments):
-    """The peak resident size, in GB, of a new process that calls a module-level function."""
+    """Return the peak memory, in GB, of a new process that calls a module-level function."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         return pool.submit(_peak, function, arguments).result()
 
