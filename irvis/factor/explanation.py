@@ -64,13 +64,12 @@ class Explanation:
 
     def _repr_markdown_(self) -> str:
         """Return the working as Markdown with formulas, which Jupyter asks for."""
-        lines = []
+        paragraphs = []
         for section in self._sections:
-            lines += [f"**{_escape_markdown(section.heading)}**", ""]
+            paragraphs.append(f"**{_escape_markdown(section.heading)}**")
             for step in section.steps:
-                lines.append(f"- {_escape_markdown(step.sentence)} {_in_dollars(step)}")
-            lines.append("")
-        return "\n".join(lines)
+                paragraphs.append(f"- {_escape_markdown(step.sentence)} {_in_dollars(step)}")
+        return "\n\n".join(paragraphs)
 
     def latex(self) -> str:
         r"""Return the working as LaTeX, to be put into a document.
@@ -109,9 +108,16 @@ def _introduction(S: Definitions, o: Hashable) -> Section:
     m = len(S.attributes)
     steps = [
         Step(f"The table has n = {n} rows and m = {m} columns. Results are rounded for display."),
-        Step("On each column, the row's granule g holds the rows whose distance is at most λ."),
         Step(
-            "The accuracy α says how well other columns describe g (equation 17).",
+            "Two rows are alike on some columns if their distance on each is at most λ. On one "
+            "column, the rows that are alike to this one form its granule g."
+        ),
+        Step(
+            "Judged on other columns, the lower approximation of g holds the rows that are alike "
+            "only to members of g, and the upper approximation those that are alike to any member."
+        ),
+        Step(
+            "The accuracy α says how well those columns describe g (equation 17).",
             "α = |lower approximation| / |upper approximation|",
             r"\alpha = \frac{|\mbox{lower approximation}|}{|\mbox{upper approximation}|}",
         ),
@@ -134,7 +140,7 @@ def _column_section(S: Definitions, a: Hashable, o: Hashable) -> Section:
     g = S.granule(a, o)
     C = S.attributes - {a}
     without_one = [C - {b} for b in S.value if b != a]
-    missing = "Its value is missing. " if S.value[a][o] is None else ""
+    missing = "The row's value is missing. " if S.value[a][o] is None else ""
     steps = [
         Step(f"{missing}The granule of {o} is g = {abridged(g)}."),
         _accuracy_step(S, C, g, "α₀", r"\alpha_0"),

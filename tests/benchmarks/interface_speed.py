@@ -162,7 +162,7 @@ def commands(folder):
 
     for shape in (SMALL, LARGE):
         file = csv_file(folder, shape)
-        ours = python("-m", "irvis", "score", file, "-o", folder / "ours.csv", "--force")
+        ours = python("-m", "irvis", "score", file, "-o", folder / "ours.csv")
         peer = python("-c", FOREST_SCRIPT, file, folder / "theirs.csv")
         yield Case("`irvis score`", size_of(shape), ours, "pandas and IsolationForest", peer)
 
