@@ -27,10 +27,11 @@ from irvis.study.criteria import holds, not_tested
 from irvis.study.page import Page
 
 page = Page("10-dtization", "dtization", quick=quick, seed=seed)
+page.record_data(["wine"])
 seed = page.parameters["seed"]
 
 # %%
-wine = datasets.load("wine")
+wine = datasets.load_dataset("wine")
 X, y = wine.X, wine.y
 page.table(wine.table.loc[[0, 70, 140], ["alcohol", "hue", "proline", "cultivar"]], digits=2)
 
@@ -281,7 +282,7 @@ def time_taken():
 
     The cells read, per cell of the table, do not grow with the table.
     """
-    return holds(bounded["cells read, per cell"])._replace(ours=along("cells read, per cell"))
+    return holds(bounded["cells read, per cell"]).with_fields(ours=along("cells read, per cell"))
 
 
 @page.claim("Equation 3", "dtization-cost")
@@ -290,7 +291,9 @@ def space_taken():
 
     The numbers kept, per cell of the table, do not grow with the table.
     """
-    found = holds(bounded["numbers kept, per cell"])._replace(ours=along("numbers kept, per cell"))
+    found = holds(bounded["numbers kept, per cell"]).with_fields(
+        ours=along("numbers kept, per cell")
+    )
     return found.controlled(along("cells read, per cell"), not bounded["cells read, per cell"])
 
 

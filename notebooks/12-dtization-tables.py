@@ -498,7 +498,7 @@ page.table(mcc, "dtization-ordinary-scalers", caption="Mean MCC of KNN under eac
 def none_helps():
     """None of the ordinary scalers improved the classification of the chosen data sets."""
     gain = mcc[ORDINARY].max(axis=1) - mcc["none"]
-    found = holds(gain.max() < WORTHWHILE)._replace(
+    found = holds(gain.max() < WORTHWHILE).with_fields(
         criterion=f"on no data set does one raise the mean MCC by {WORTHWHILE}",
         ours=f"the best raises it by {gain.max():.2f} on {gain.idxmax()}",
     )
@@ -515,7 +515,7 @@ page.table(100 * change.to_frame("largest change (%)").T, "dtization-linear", ca
 
 def unchanged_by(scalers):
     largest = change[scalers].max()
-    return holds(largest < 1e-8)._replace(ours=f"MAE changes by up to {largest:.0%}")
+    return holds(largest < 1e-8).with_fields(ours=f"MAE changes by up to {largest:.0%}")
 
 
 @page.claim("Section IV-E", "dtization-linear", run=not errors.empty)

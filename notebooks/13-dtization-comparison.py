@@ -23,7 +23,7 @@ from irvis import DTization, compare_scalers
 from irvis.plots import dtization as draw
 from irvis.study.comparison.significance import contrasts
 from irvis.study.criteria import gain, not_tested
-from irvis.study.datasets import load, names
+from irvis.study.datasets import load_dataset, names
 from irvis.study.page import Page
 from irvis.study.scaling.scalers import AS_CODED, ORDINARY, SCALERS
 
@@ -162,7 +162,8 @@ page.table(checks, "dtization-comparison-author", caption="The same test, varied
 
 # %%
 def whole_file(name, target, *unused):  # not the outlier paper's cut
-    raw = load(name).raw
+    page.record_data([name])
+    raw = load_dataset(name).raw
     return raw.drop(columns=[target, *unused]), raw[target]
 
 

@@ -19,6 +19,7 @@ from irvis.study import published
 from irvis.study.page import Page
 
 page = Page("18-solutions", seed=seed)
+page.record_data(audit.NAMES)
 seed = page.parameters["seed"]
 table = published.table_1()
 S = IRVIS(table, lam=0.5)

@@ -71,9 +71,9 @@ result.summary_table("LOF")
 from sklearn.preprocessing import QuantileTransformer
 
 scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}
-scaled = irvis.compare_scalers(
-    scalers, ["wine", "yeast", "possum"], **page.experiment | {"repeats": 1}
-)
+scaling_sets = ["wine", "yeast", "possum"]
+page.record_data(scaling_sets)
+scaled = irvis.compare_scalers(scalers, scaling_sets, **page.experiment | {"repeats": 1})
 scaled.summary_table("Quantiles")
 
 # %% [markdown]

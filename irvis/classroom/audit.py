@@ -21,7 +21,7 @@ def public() -> DataSets:
     """Return {name: (X, is_outlier)}, where X has the numeric columns with no missing value."""
     return {
         data.entry.name: (data.X.select_dtypes("number").dropna(axis=1), data.is_outlier.copy())
-        for data in map(datasets.load, NAMES)
+        for data in map(datasets.load_dataset, NAMES)
     }
 
 

@@ -9,7 +9,6 @@ Loading a data set takes three steps:
 
 import os
 import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -58,11 +57,6 @@ REGISTRY = {
     name: Entry(name, **fields)
     for name, fields in tomllib.loads((DATA / "datasets.toml").read_text("utf-8")).items()
 }
-
-#: The checksum of each data set's file that this process has loaded, or None if it was absent.
-used: dict[str, str | None] = {}
-#: For each data set that could not be loaded, the reason.
-absent: dict[str, str] = {}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,7 +165,7 @@ def load_dataset(name: str) -> Dataset:
 
     The cells that the outlier experiments delete at random are not deleted here: a value is
     missing only if the original file lacks it. `compare` deletes cells anew in each repeat, and
-    `entry.missing_rate` of the result is the share that it deletes when given this name.
+    `entry.missing_rate` of the result is the share that it deletes from this data set.
 
     Twelve data sets come with irvis. Any other is downloaded at its first use, and kept in the
     user's cache. Each call returns a fresh copy.
@@ -189,7 +183,8 @@ def load_dataset(name: str) -> Dataset:
     -------
     Dataset
         It has the features as `X` and the target as `y`. A data set of the outlier paper also
-        has `is_outlier`, the labels by which detectors are evaluated.
+        has `is_outlier`, the labels by which detectors are evaluated. `compare` takes such a
+        data set as it is, and `compare_scalers` takes those of the DTization paper.
 
     Raises
     ------
@@ -204,8 +199,10 @@ def load_dataset(name: str) -> Dataset:
     >>> glass.X.shape, int(glass.is_outlier.sum())
     ((85, 9), 9)
 
-    Compare methods on a part of it:
+    Compare methods on it as the study does, or on a part of it under a name of your own:
 
+    >>> irvis.compare(datasets=glass, beside="KNN", repeats=1, progress=False).datasets
+    ['glass']
     >>> metals = glass.X[["Na", "Mg", "Al", "K"]]
     >>> sets = {"metals": (metals, glass.is_outlier)}
     >>> irvis.compare(datasets=sets, beside="KNN", repeats=1, progress=False).datasets
@@ -219,24 +216,9 @@ def load_dataset(name: str) -> Dataset:
         raise Unavailable(
             f"The data set {name!r} does not come with irvis, and could not be downloaded: {reason}"
         ) from None
-    return _from_file(path, REGISTRY[name])
-
-
-load = load_dataset
-
-
-def load_all(names: Iterable[str]) -> dict[str, Dataset]:
-    """Return those of the named data sets that are available. `absent` says why others are not."""
-    sets = {}
-    for name in names:
-        try:
-            path = locate(name)
-        except Unavailable as reason:
-            used[name] = None
-            absent[name] = str(reason)
-        else:
-            sets[name] = _from_file(path, REGISTRY[name])
-    return sets
+    entry = REGISTRY[name]
+    raw = read(path, entry)
+    return Dataset(entry, raw, _select_table(raw, entry))
 
 
 def names(paper: str, wanted: str | list[str] | None = None) -> list[str]:
@@ -311,13 +293,6 @@ def read(path: Path, entry: Entry) -> pd.DataFrame:
     if path.parent == BUNDLED:
         return pd.read_csv(path, na_values="?")
     return data_files.parse(path, Path(entry.file).suffix, entry.read)
-
-
-def _from_file(path: Path, entry: Entry) -> Dataset:
-    used[entry.name] = data_files.checksum_of_bytes(path)
-    absent.pop(entry.name, None)
-    raw = read(path, entry)
-    return Dataset(entry, raw, _select_table(raw, entry))
 
 
 def _select_table(raw: pd.DataFrame, entry: Entry) -> pd.DataFrame:

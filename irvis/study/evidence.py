@@ -48,8 +48,6 @@ class Evidence:
         """Return a copy with other text in some fields, as in `with_fields(ours="3 of 4")`."""
         return replace(self, **fields)
 
-    _replace = with_fields  # the name by which some notebooks call it
-
     def doubted(self, reason: str) -> "Evidence":
         """Make a mismatch inconclusive, if there is a `reason` why the fault may be ours.
 

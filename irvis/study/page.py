@@ -25,6 +25,7 @@ from irvis.paths import NOTEBOOKS, output_folder
 from irvis.plots import style
 from irvis.study import criteria, datasets, folder, ledger
 from irvis.study.comparison.seeded import without_error_texts
+from irvis.study.data_files import checksum_of_bytes
 from irvis.study.datasets import Dataset
 from irvis.study.download import Unavailable
 from irvis.study.evidence import Evidence
@@ -86,8 +87,8 @@ class Page:
         self._cells: list[pd.DataFrame] = []
         self._exhibits: dict[str, dict[str, str]] = {}  # each named table's or figure's anchor
         self._files: dict[str, bytes | str] = {}  # what `finish` will save, by file name
-        datasets.used.clear()
-        datasets.absent.clear()
+        self._checksums: dict[str, str | None] = {}  # of each data set's file, or None if absent
+        self._absent: dict[str, str] = {}  # the reason for each data set that is not available
 
     # Data
 
@@ -102,25 +103,39 @@ class Page:
         registry_names = {name: name for name in names}
         if self.parameters.get("full_credit_card") and "credit-card" in names:
             registry_names["credit-card"] = "credit-card-full"
-        loaded = self._load(registry_names.values())
+        self.record_data(registry_names.values())
+        loaded = {
+            name: datasets.load_dataset(registry_name)
+            for name, registry_name in registry_names.items()
+            if registry_name not in self._absent
+        }
         if not loaded:
-            raise Unavailable(f"None of the data sets could be had: {datasets.absent}")
-        if datasets.absent:
-            absent = ", ".join(datasets.absent)
-            self.say(f"**Not run**, because the data could not be had: {absent}.")
-        return {name: loaded[key] for name, key in registry_names.items() if key in loaded}
-
-    def _load(self, names: Iterable[str]) -> dict[str, Dataset]:
-        """Return the available data sets, without trying a download that failed in this run."""
-        failed = folder.failed_downloads(output_folder())
-        loaded: dict[str, Dataset] = {}
-        for name in names:
-            if name in failed:
-                datasets.used[name] = None
-                datasets.absent[name] = failed[name]
-            else:
-                loaded |= datasets.load_all([name])
+            raise Unavailable(f"None of the data sets could be had: {self._absent}")
+        if self._absent:
+            self.say(f"**Not run**, because the data could not be had: {', '.join(self._absent)}.")
         return loaded
+
+    def record_data(self, names: Iterable[str]) -> None:
+        """Note, for the run's record, each data set's checksum or why it is not available.
+
+        `datasets` does this itself. A notebook calls it for data sets that it loads in other ways.
+        """
+        failed_downloads = folder.failed_downloads(output_folder())
+        for name in names:
+            if name in failed_downloads:  # The pipeline has tried already, so do not wait again.
+                self._record_absent(name, failed_downloads[name])
+                continue
+            try:
+                file = datasets.locate(name)
+            except Unavailable as reason:
+                self._record_absent(name, str(reason))
+            else:
+                self._checksums[name] = checksum_of_bytes(file)
+                self._absent.pop(name, None)
+
+    def _record_absent(self, name: str, reason: str) -> None:
+        self._checksums[name] = None
+        self._absent[name] = reason
 
     def scope(self, sets: Collection[str]) -> str:
         """Return a sentence to append to a conclusion if `sets` lacks a usual data set, or ""."""
@@ -400,8 +415,8 @@ class Page:
             earlier_runs = [name for name in earlier_files if name.startswith("runs/")]
             record = {
                 "parameters": self.parameters,
-                "data": datasets.used,
-                "absent": datasets.absent,
+                "data": self._checksums,
+                "absent": self._absent,
                 "files": sorted({*files, *earlier_runs}),
             }
             folder.move_in(draft, out / folder.SAVED, {self.notebook: record})

@@ -57,18 +57,14 @@ def run(
 
 def _call_all(calls: Iterable[Callable[[], Result]]) -> list[Result]:
     """Return the result of each call, computed where joblib's settings say."""
-    backend, n_jobs = get_active_backend()
+    backend, _ = get_active_backend()
     is_inside_a_job = bool(backend.nesting_level)
     if hasattr(backend, "client") and not is_inside_a_job:
         # Only Dask's backend has a client. We submit to it ourselves, because joblib would keep
         # the jobs in this process if the cluster had a single thread.
         futures = [backend.client.submit(call, pure=False) for call in calls]
         return backend.client.gather(futures)
-    # A backend that is chosen without a number of jobs gets all cores. Only joblib's default
-    # backend gives way to a preference for threads, which tells the two apart.
-    is_chosen = get_active_backend(prefer="threads")[0] is backend and not is_inside_a_job
-    n_jobs = n_jobs or (-1 if is_chosen else 1)
-    return joblib.Parallel(n_jobs)(joblib.delayed(call)() for call in calls)
+    return joblib.Parallel()(joblib.delayed(call)() for call in calls)
 
 
 def run_once(

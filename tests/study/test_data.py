@@ -395,3 +395,18 @@ def test_the_parts_of_a_loaded_data_set_score_as_its_name_does():
     runs = irvis.compare_scalers(datasets=sets, beside="standard", repeats=1).runs
     scores = runs.groupby("dataset")["score"].mean()
     assert scores["loaded"] == scores["possum"]
+
+
+def test_the_comparisons_take_a_loaded_data_set_in_place_of_its_name():
+    def aucs(glass):
+        return irvis.compare(datasets=glass, beside="KNN", repeats=2).runs["auc"].tolist()
+
+    def scores(wine):
+        return (
+            irvis.compare_scalers(datasets=[wine], beside="log", repeats=1).runs["score"].tolist()
+        )
+
+    assert aucs(load_dataset("glass")) == aucs("glass")
+    assert scores(load_dataset("wine")) == scores("wine")
+    with pytest.raises(ValueError, match="wine"):
+        aucs(load_dataset("wine"))

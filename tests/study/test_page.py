@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from irvis.errors import InputError
 from irvis.plots import style
-from irvis.study import datasets, folder
+from irvis.study import data_files, datasets, folder
 from irvis.study.page import Page
 from irvis.study.paper_table import PaperTable
 
@@ -126,11 +126,24 @@ def test_another_papers_set_is_refused_and_not_dropped(given):
         Page("07-roc", datasets=given).datasets()
 
 
-def test_the_sample_never_stands_in_for_the_whole_credit_card_file(tmp_path, monkeypatch):
-    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+def test_the_sample_never_stands_in_for_the_whole_credit_card_file(out, monkeypatch):
+    monkeypatch.setenv("IRVIS_CACHE", str(out / "cache"))
     page = Page("13-x", "dtization", datasets="wine,credit-card", full_credit_card=True)
     assert list(page.datasets()) == ["wine"]
-    assert list(datasets.used) == ["wine", "credit-card-full"]
+    page.finish()
+    assert list(folder.read(out)["13-x"]["data"]) == ["wine", "credit-card-full"]
+
+
+def test_each_page_records_its_own_data(out):
+    first = Page("07-roc", datasets="glass")
+    first.datasets()
+    second = Page("10-dtization", "dtization")
+    second.record_data(["wine"])
+    first.finish()
+    second.finish()
+    for notebook, name in [("07-roc", "glass"), ("10-dtization", "wine")]:
+        checksum = data_files.checksum_of_bytes(datasets.locate(name))
+        assert folder.read(out)[notebook]["data"] == {name: checksum}
 
 
 def test_a_quick_run_records_what_it_sets_and_refuses_to_replace_a_choice():

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from irvis.encoding import as_frame
 from irvis.study import datasets
+from irvis.study.download import Unavailable
 
 # A column may hold classes if it has few distinct values, with several rows for each on average.
 # Wider limits would suspect any column of measurements or identifiers of being the label.
@@ -48,6 +49,7 @@ def load_datasets(
     ----------
     given : object
         A name, a user's {name: (X, labels)}, a list of those, or None for all the paper's sets.
+        A `Dataset` may stand in place of its name.
         One of the paper's that cannot be downloaded is left out, with a warning.
     paper : str
         The paper whose data sets may be named: "outlier" or "dtization".
@@ -65,21 +67,31 @@ def load_datasets(
                 if not isinstance(name, str) or name in tables or name in papers_names:
                     raise ValueError(f"Data set {name!r}: give it a name of its own, as text.")
                 tables[name] = _read_users_dataset(name, parts, read_users, n_parts)
-        elif isinstance(item, str) and item in papers_names:
-            loaded = datasets.load_all([item])
-            if item in loaded:
-                tables[item] = read_papers(loaded[item])
-            else:
-                reason = datasets.absent[item]
-                warnings.warn(f"Not run, for want of data: {item} ({reason})", stacklevel=3)
         else:
-            raise ValueError(
-                f"There is no data set {item!r:.40}. The paper's are {papers_names}; "
-                'add your own as {"name": (X, labels)}.'
-            )
+            data = _papers_dataset(item, paper)
+            if data is not None:
+                tables[data.entry.name] = read_papers(data)
     if not tables:
         raise ValueError("There is no data set to run on.")
     return tables
+
+
+def _papers_dataset(given: object, paper: str) -> datasets.Dataset | None:
+    """Return a paper's data set, given by name or loaded. If it is unavailable, warn instead."""
+    papers_names = datasets.names(paper)
+    name = given.entry.name if isinstance(given, datasets.Dataset) else given
+    if not isinstance(name, str) or name not in papers_names:
+        raise ValueError(
+            f"There is no data set {name!r:.40}. The paper's are {papers_names}; "
+            'add your own as {"name": (X, labels)}.'
+        )
+    if isinstance(given, datasets.Dataset):
+        return given
+    try:
+        return datasets.load_dataset(name)
+    except Unavailable as error:
+        warnings.warn(f"Not run, for want of data. {error}", stacklevel=4)
+        return None
 
 
 def _read_users_dataset(

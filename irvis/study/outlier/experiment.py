@@ -61,8 +61,9 @@ def compare(
         each row (higher is stranger), a scikit-learn or PyOD detector, or a pipeline that ends in
         one. If you give a list of such candidates, each data set gets the one that does best on
         the other data sets.
-    datasets : str, dict or list, optional
+    datasets : str, Dataset, dict or list, optional
         Names of the paper's data sets, your own as `{name: (X, is_outlier)}`, or a list of both.
+        What `load_dataset` returns may stand in place of a name.
         By default all twelve of the paper's run.
     lam : float or list of float, default 0.18
         The tolerance λ of the outlier factor (OF), from 0 to 1.

@@ -81,8 +81,9 @@ def compare_scalers(
         Your scalers, as `{name: transformer}`. Any scikit-learn transformer will do, supervised or
         not. If you give a list of candidates, each data set gets the one that does best on the
         other data sets.
-    datasets : str, dict or list, optional
+    datasets : str, Dataset, dict or list, optional
         Names of the DTization paper's data sets, your own as `{name: (X, y)}`, or a list of both.
+        What `load_dataset` returns may stand in place of a name.
         By default all ten of the paper's run. `X` holds numbers, without missing values. The task
         is read from `y`, unless you give `(X, y, "classification")` or `(X, y, "regression")`.
     folds : int, default 5

@@ -88,7 +88,8 @@ def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
         affordable_splits = max(MIN_SPLITS, splits * MAX_ROWS_FOR_ALL_SPLITS // len(problem.y))
         for split in range(min(splits, affordable_splits)):
             jobs[split, dataset] = problem, [seed, split]
-    with parallel_config("threading"), threadpool_limits(1):  # idle BLAS threads would spin
+    # Each core gets a thread. BLAS gets no more, since its idle threads would spin.
+    with parallel_config("threading", n_jobs=-1), threadpool_limits(1):
         scores_by_job = parallel.run(score_one_split, jobs)
 
     records = []

@@ -25,7 +25,7 @@ def random_table(n, m=4):
 @pytest.mark.parametrize("name", ["hcv", "csm"])
 def test_five_baselines_give_the_published_digits_and_the_label_does_not(name):
     try:
-        datasets.load(name)
+        datasets.load_dataset(name)
     except Unavailable:
         pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
     result = irvis.compare({}, datasets=[name], progress=False)

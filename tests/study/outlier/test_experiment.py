@@ -88,7 +88,7 @@ def test_all_methods_see_the_same_raw_gaps_and_no_label():
     assert 0 < few.sum() < more.sum()
     assert more[few].all()
     assert (few != other).any()
-    assert list(seen["a"][0]) == list(datasets.load("glass").X)
+    assert list(seen["a"][0]) == list(datasets.load_dataset("glass").X)
     assert result.at(method="OF").runs["auc"].equals(result.at(method="factor").runs["auc"])
 
 
@@ -96,9 +96,9 @@ def test_label_free_scores_cannot_see_the_labels(monkeypatch):
     def scores():
         return [compare({}, "glass", with_label=w).rankings["scores"] for w in (False, True)]
 
-    before, data = scores(), datasets.load("glass")
+    before, data = scores(), datasets.load_dataset("glass")
     table = data.table.assign(**{data.entry.target: rng.permutation(data.y)})
-    monkeypatch.setattr(datasets, "load_all", lambda _: {"glass": replace(data, table=table)})
+    monkeypatch.setattr(datasets, "load_dataset", lambda _: replace(data, table=table))
     free, labelled = (list(map(np.array_equal, *p)) for p in zip(before, scores(), strict=True))
     assert all(free)
     assert not any(labelled)
@@ -381,7 +381,7 @@ def test_a_rows_position_and_index_say_nothing():
     }
     auc = compare(cheats, "glass", beside=[], repeats=30).auc()
     assert (abs(auc - 0.5) < 0.05).all(axis=None)
-    truth = datasets.load("glass").is_outlier
+    truth = datasets.load_dataset("glass").is_outlier
     assert ranking.auc(np.arange(len(truth)), truth) == 1  # in the file's order
 
 
@@ -578,7 +578,7 @@ def test_many_methods_have_distinct_lines():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("config", [{"backend": "loky"}, {"n_jobs": 2}])
+@pytest.mark.parametrize("config", [{"backend": "loky", "n_jobs": 2}, {"n_jobs": 2}])
 def test_joblibs_settings_send_every_method_to_other_processes(config, monkeypatch):
     monkeypatch.setitem(
         methods.BUILTIN, "KNN", methods.Builtin(lambda X: X[:, 0] * 0 + os.getpid())

@@ -113,7 +113,8 @@ def test_dtization_is_told_that_ratings_are_a_quantity():
     [(True, "dtization", True), (True, ["wine"], False), (False, "dtization", False)],
 )
 def test_the_whole_credit_card_file_is_loaded_only_if_asked_for(monkeypatch, wanted, names, loaded):
-    monkeypatch.setattr(datasets, "load_all", lambda names: {name: name for name in names})
+    monkeypatch.setattr(Page, "record_data", lambda page, names: None)
+    monkeypatch.setattr(datasets, "load_dataset", lambda name: name)
     page = Page("12-dtization-tables", "dtization", datasets=names, full_credit_card=wanted)
     sets = page.datasets()
     assert (sets.get("credit-card") == "credit-card-full") == loaded
@@ -122,7 +123,7 @@ def test_the_whole_credit_card_file_is_loaded_only_if_asked_for(monkeypatch, wan
 
 @pytest.fixture(scope="module")
 def scores():
-    possum = datasets.load("possum")
+    possum = datasets.load_dataset("possum")
     problems = {"wine": WINE, "possum": Problem.of(possum.X, possum.y, "regression")}
     runs = tables.run(problems, splits=8, seed=0)
     return runs.pivot(index=tables.SCORE_KEY, columns="split", values="value")
