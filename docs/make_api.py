@@ -23,7 +23,7 @@ GROUPS = {
         "DetectorComparison",
     ],
     "The DTization paper": ["DTization", "compare_scalers", "ScalerComparison"],
-    "For both papers": ["load_dataset", "Dataset", "PaperTable", "InputError"],
+    "For both papers": ["load_dataset", "Dataset", "PaperTable", "FriedmanTest", "InputError"],
     "Beyond the papers": ["CellOutlierFactor", "JointOutlierFactor", "OutlierFactor", "read_table"],
 }
 LIST_SECTIONS = ["Parameters", "Attributes", "Returns", "Raises", "Warns"]

@@ -7,6 +7,7 @@ from .errors import InputError as InputError
 from .factor.explanation import Explanation as Explanation
 from .factor.fast import outlier_factor as outlier_factor
 from .factor.information_system import IRVIS as IRVIS
+from .study.comparison.significance import FriedmanTest as FriedmanTest
 from .study.datasets import Dataset as Dataset
 from .study.datasets import load_dataset as load_dataset
 from .study.outlier.experiment import compare as compare

@@ -2,7 +2,7 @@
 
 - `jit` compiles a function that Python calls, and keeps its machine code in the user's cache.
 - `inline` and `inline_once` mark helpers that become part of their callers' machine code.
-- `borrowed` and `unsigned` remove two hidden costs from the innermost loops.
+- `unsigned` removes a hidden cost from the innermost loops.
 - `in_threads` calls a function on many items at once. Compiled functions release Python's global
   interpreter lock (GIL), so they do run side by side.
 """
@@ -26,8 +26,6 @@ from numba import extending
 from irvis.paths import cache_folder
 
 if TYPE_CHECKING:
-    from llvmlite import ir
-    from numba.core.base import BaseContext
     from numba.core.dispatcher import Dispatcher
 
 Function = TypeVar("Function", bound=Callable)
@@ -40,10 +38,6 @@ MAX_THREADS = 8
 # numba makes its settings at run time, so they have no static types.
 numba_config: Any = numba.config
 _config_lock = threading.Lock()
-
-# An intrinsic is a function that writes its own LLVM code. It is defined with the types of its
-# arguments but called with their values, so the definition's annotations do not describe a call.
-intrinsic: Callable[[Callable], Callable] = extending.intrinsic
 
 
 def jit(
@@ -94,27 +88,6 @@ def inline_once(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
-@intrinsic
-def borrowed(typing_context: object, value_type: numba.types.Type) -> tuple:
-    """Return an array, or a nested tuple with arrays, without numba's counting of references.
-
-    Call it as `table = borrowed(table)` at the top of a `jit` function. Otherwise each call of an
-    `inline` helper counts the references to each array in its arguments, which can make a loop ten
-    times slower. The arrays still share their memory with the originals.
-
-    A borrowed array does not keep its memory alive. So borrow only the function's own arguments,
-    which the caller holds, and never return them.
-    """
-
-    def generate_code(
-        context: BaseContext, builder: ir.IRBuilder, signature: object, arguments: list
-    ) -> ir.Value:
-        return _without_owners(context, builder, value_type, arguments[0])
-
-    signature = value_type(value_type)  # it returns the type that it is given
-    return signature, generate_code
-
-
 @inline
 def unsigned(index: int) -> np.uint64:
     """Return an index that is not negative, in a type that spares numba its check for that.
@@ -137,27 +110,6 @@ def in_threads(
     n_threads = min(max_threads, MAX_THREADS, numba_config.NUMBA_NUM_THREADS)
     with ThreadPoolExecutor(n_threads) as pool:
         return list(pool.map(function, items))
-
-
-def _without_owners(
-    context: BaseContext, builder: ir.IRBuilder, value_type: object, value: ir.Value
-) -> ir.Value:
-    """Generate the LLVM code that copies a value, with no owner recorded for any array in it.
-
-    numba counts references in an array's field `meminfo`. It skips that where the field is null, as
-    it is in an array from `numba.carray`.
-    """
-    if isinstance(value_type, numba.types.Array):
-        position = context.data_model_manager[value_type].get_field_position("meminfo")
-        pointer_type = value.type.elements[position]
-        return builder.insert_value(value, pointer_type(None), position)
-    if isinstance(value_type, numba.types.BaseTuple):
-        item_types = cast(Iterable[numba.types.Type], value_type)
-        for position, item_type in enumerate(item_types):
-            item = builder.extract_value(value, position)
-            item = _without_owners(context, builder, item_type, item)
-            value = builder.insert_value(value, item, position)
-    return value
 
 
 def _checksum_of_sources(folder: Path) -> int:

@@ -1,24 +1,48 @@
-"""Text for LaTeX."""
+"""Text in the form that pdfLaTeX needs."""
 
 import re
 import unicodedata
 
-# Each character that pdfLaTeX would misread or refuse, and then its command.
-COMMANDS = r"""
-& \& % \% $ \$ # \# _ \_ { \{ } \} - -{} \ \textbackslash{} ~ \textasciitilde{} ^ \textasciicircum{}
-< \textless{} > \textgreater{} | \textbar{} " \textquotedbl{} ` \textasciigrave{} – --{} — ---{}
-‘ `{} ’ '{} “ ``{} ” ''{} … \dots{} € \texteuro{} ≤ $\leq$ ≥ $\geq$ ≠ $\neq$ ≈ $\approx$ ∞ $\infty$
-→ $\to$ ← $\gets$ − $-$ √ $\surd$ ∑ $\sum$ ∈ $\in$ ℓ $\ell$
-∅ $\emptyset$ ∆ $\Delta$ ∇ $\nabla$ ∂ $\partial$ ′ $'$
-₀ $_0$ ₁ $_1$ ₂ $_2$ ₃ $_3$ α $\alpha$ β $\beta$ γ $\gamma$ δ $\delta$ ε $\varepsilon$ ϵ $\epsilon$
-ζ $\zeta$ η $\eta$ θ $\theta$ ι $\iota$ κ $\kappa$ λ $\lambda$ μ $\mu$ ν $\nu$ ξ $\xi$ ο $o$ π $\pi$
-ρ $\rho$ ς $\varsigma$ σ $\sigma$ τ $\tau$ υ $\upsilon$ φ $\varphi$ χ $\chi$ ψ $\psi$ ω $\omega$
-Α A Β B Γ $\Gamma$ Δ $\Delta$ Ε E Ζ Z Η H Θ $\Theta$ Ι I Κ K Λ $\Lambda$ Μ M Ν N Ξ $\Xi$ Ο O Π $\Pi$
-Ρ P Σ $\Sigma$ Τ T Υ $\Upsilon$ Φ $\Phi$ Χ X Ψ $\Psi$ Ω $\Omega$"""
-SPECIAL = str.maketrans(dict(re.findall(r"(\S) (\S+)", COMMANDS)) | {"\n": " "})
+# What to write for each character that pdfLaTeX would misread or refuse.
+# fmt: off
+SPECIAL = str.maketrans({
+    # Characters that mean something to LaTeX, or that it would join or print as others.
+    "\n": " ", "&": r"\&", "%": r"\%", "$": r"\$", "#": r"\#", "_": r"\_", "{": r"\{", "}": r"\}",
+    "-": "-{}", "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    # Punctuation.
+    "–": "--{}", "—": "---{}", "‘": "`{}", "’": "'{}", "“": "``{}", "”": "''{}", "…": r"\dots{}",
+    "€": r"\texteuro{}",
+    # Mathematical signs.
+    "≤": r"$\leq$", "≥": r"$\geq$", "≠": r"$\neq$", "≈": r"$\approx$", "∞": r"$\infty$",
+    "→": r"$\to$", "←": r"$\gets$", "−": "$-$", "√": r"$\surd$", "∑": r"$\sum$", "∈": r"$\in$",
+    "ℓ": r"$\ell$", "∆": r"$\Delta$", "∇": r"$\nabla$", "∂": r"$\partial$", "′": "$'$", "₀": "$_0$",
+    "₁": "$_1$", "₂": "$_2$", "₃": "$_3$",
+    "∅": r"$\emptyset$",
+    # Greek letters. Those that look like Latin ones have no command.
+    "α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "ε": r"$\varepsilon$",
+    "ϵ": r"$\epsilon$", "ζ": r"$\zeta$", "η": r"$\eta$", "θ": r"$\theta$", "ι": r"$\iota$",
+    "κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "ν": r"$\nu$", "ξ": r"$\xi$", "ο": "$o$",
+    "π": r"$\pi$", "ρ": r"$\rho$", "ς": r"$\varsigma$", "σ": r"$\sigma$", "τ": r"$\tau$",
+    "υ": r"$\upsilon$", "φ": r"$\varphi$", "χ": r"$\chi$", "ψ": r"$\psi$", "ω": r"$\omega$",
+    "Α": "A", "Β": "B", "Γ": r"$\Gamma$", "Δ": r"$\Delta$", "Ε": "E", "Ζ": "Z", "Η": "H",
+    "Θ": r"$\Theta$", "Ι": "I", "Κ": "K", "Λ": r"$\Lambda$", "Μ": "M", "Ν": "N", "Ξ": r"$\Xi$",
+    "Ο": "O", "Π": r"$\Pi$", "Ρ": "P", "Σ": r"$\Sigma$", "Τ": "T", "Υ": r"$\Upsilon$",
+    "Φ": r"$\Phi$", "Χ": "X", "Ψ": r"$\Psi$", "Ω": r"$\Omega$",
+})
+# fmt: on
+
+# The standard fonts have printable ASCII and all from ¡ to ž, but for the eight letters listed.
+UNPRINTABLE = re.compile("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]")
 
 
-def escape(words: str) -> str:
-    """Quote text for pdfLaTeX. A character that its standard fonts lack is written as its code point."""
-    quoted = unicodedata.normalize("NFC", words).translate(SPECIAL)
-    return re.sub("[^ -~¡-ž]|[ĦħĸĿŀŉŦŧ]", lambda at: f"[U+{ord(at[0]):04X}]", quoted)
+def escape(text: str) -> str:
+    r"""Return the text as LaTeX. A character that the standard fonts lack becomes its code point.
+
+    >>> print(escape("5% of λ, 中"))
+    5\% of $\lambda$, [U+4E2D]
+    """
+    composed = unicodedata.normalize("NFC", text)  # a letter and its accent as one character
+    replaced = composed.translate(SPECIAL)
+    return UNPRINTABLE.sub(lambda match: f"[U+{ord(match.group()):04X}]", replaced)

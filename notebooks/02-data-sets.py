@@ -96,7 +96,7 @@ for rate in rates:
         draws = np.array(
             [np.ravel(t) for t in replication.counts(result.at(missing_rate=rate), name)]
         )
-        in_print = np.ravel(published.found()[name][RECOVERED_EXACTLY])
+        in_print = np.ravel(published.detection_counts()[name][RECOVERED_EXACTLY])
         miss.loc[name, rate] = distance(draws.mean(axis=0), in_print)
         spread = draws.std(axis=0, ddof=1) if len(draws) > 1 else np.zeros_like(in_print)
         luck.loc[name, rate] = distance(spread, 0)

@@ -14,13 +14,12 @@ quick = False  # time a smaller table
 # %% tags=["hide-input"]
 import timeit
 from functools import partial
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from irvis.factor import definitions as rough
+from irvis.factor.definitions import Definitions
 from irvis.study import criteria, published
 from irvis.study.outlier import baselines, methods, ranking, trials
 from irvis.study.page import Page
@@ -132,12 +131,12 @@ d = {name: distances(table.features) for name, table in tables.items()}  # witho
 ours = {"KNN": knn, "DB": db, "NOOF": noof, "SEQ": seq, "IE": ie}
 counts, rows = {}, {}
 for name in "hcv", "csm":  # each printed count, and ours once it is known
-    cells = published.found()[name][list(ours)].unstack()
+    cells = published.detection_counts()[name][list(ours)].unstack()
     counts[name] = {cell: [count, None] for cell, count in cells.items()}
 
 for name, table in tables.items():
     for method, formula in ours.items():
-        scores, in_print = formula(d[name]), published.found()[name][method]
+        scores, in_print = formula(d[name]), published.detection_counts()[name][method]
         found = ranking.found_in_row_order(scores, table.truth, in_print.index)
         auc = roc_auc_score(table.truth, scores.round(10))
         assert list(found) == list(in_print)
@@ -173,14 +172,14 @@ if len(tables) < 2:
 
 # %%
 def miss(scores, method, name):
-    in_print = published.found()[name][method]
+    in_print = published.detection_counts()[name][method]
     found = ranking.found_in_row_order(scores, tables[name].truth, in_print.index)
     return int(np.abs(found - in_print).sum())
 
 
 def original(method, name):
-    X, codes = tables[name].features, tables[name].is_categorical[:-1]
-    return methods.ORIGINALS[f"{method} (original)"].run(X, codes, {})["scores"]
+    X, is_categorical = tables[name].features, tables[name].is_categorical[:-1]
+    return methods.ORIGINALS[f"{method} (original)"].run(X, is_categorical, {})["scores"]
 
 
 lower, higher = {"KNN": 9, "DB": 0.29}, {"KNN": 11, "DB": 0.31}
@@ -260,20 +259,31 @@ else:
 
 
 # %%
+class Counting(Definitions):
+    """The definitions, keeping a list of the distances that they are asked for."""
+
+    def __init__(self, n, m):
+        super().__init__(pd.DataFrame(np.arange(n * m).reshape(n, m)).to_dict(), lam=1)
+        self.asked = []
+
+    def distance(self, a, o, other):
+        self.asked.append((a, o, other))
+        return super().distance(a, o, other)
+
+
 def steps(work, n, m):
-    S = rough.IRVIS(np.arange(n * m).reshape(n, m))
-    with patch.object(rough, "distance", wraps=rough.distance) as spy:
-        for o in S.objects:
-            work(S, o)
-    return [call.args for call in spy.call_args_list]
+    S = Counting(n, m)
+    for o in S.objects:
+        work(S, o)
+    return S.asked
 
 
 def classes(S, o):
-    return rough.tolerance_class(S, S.attributes, o, 1)
+    return S.tolerance_class(S.attributes, o)
 
 
 def factors(S, o):
-    return rough.factor(S, o, 1)
+    return S.factor(o)
 
 
 shapes = {"4 × 3": (4, 3), "twice the rows": (8, 3), "twice the columns": (4, 6)}
@@ -321,7 +331,9 @@ rate, seed = page.parameters["missing_rate"], page.parameters["seed"]
 table = trials.draw(timed, trials.papers_table(sets[timed]), rate, seed, 0)
 times = {}
 for title, method in methods.PAPERS_METHODS.items():
-    job = partial(method.run, table.values, table.is_categorical, method.given(**page.parameters))
+    job = partial(
+        method.run, table.values, table.is_categorical, method.arguments(**page.parameters)
+    )
     times[title] = 1000 * min(timeit.repeat(job, number=1, repeat=2))
 page.table(pd.DataFrame(times, [timed]), caption="Milliseconds to score a table", digits=0)
 

@@ -54,7 +54,7 @@ page = Page(
 # Our CBLOF and FRGOD are [approximations](04-baselines.ipynb), so their misses mean little.
 
 # %%
-sets, paper, printed = list(page.datasets()), published.sets(), published.found()
+sets, paper, printed = list(page.datasets()), published.sets(), published.detection_counts()
 result = compare({}, sets, **page.experiment)
 page.runs(result.runs)
 runs = {name: counts(result, name) for name in printed}  # a table for each distinct repeat

@@ -87,7 +87,7 @@ assert np.isclose(ranking.auc(run.scores, run.truth), (lead > 0).mean() + (lead 
 
 # %%
 points = {}
-for name, table in published.found().items():
+for name, table in published.detection_counts().items():
     rows, outliers = paper.loc[name, ["objects", "outliers"]]
     points[name] = {
         m: (h / outliers).set_axis((h.index - h) / (rows - outliers)) for m, h in table.items()
@@ -109,7 +109,7 @@ page.figure(
 
 # %%
 printed, ours, each = published.auc(), result.auc(), aucs_by_repeat(result)
-figure = draw.aucs(printed, ours, RECONSTRUCTION, stand_ins=["CBLOF", "FRGOD"])
+figure = draw.aucs(printed, ours, RECONSTRUCTION, approximated=["CBLOF", "FRGOD"])
 alt = "Published AUCs against ours. Five baselines lie on the diagonal; OF lies above it."
 page.figure(figure, "outlier-auc", alt)
 caption, known = "AUC, published / ours", RECONSTRUCTION == "exact"
@@ -123,10 +123,10 @@ page.beside("Table 18", "outlier-table18", caption, printed, each, digits=4, fix
 page.source(ranking.auc_bounds)
 bounds = {
     (name, method): ranking.auc_bounds(h, *paper.loc[name, ["objects", "outliers"]])
-    for name, table in published.found().items()
+    for name, table in published.detection_counts().items()
     for method, h in table.items()
 }
-depths = published.found()[shown].index  # the bounds do hold for a ranking that we know
+depths = published.detection_counts()[shown].index  # the bounds do hold for a ranking that we know
 found = pd.Series(ranking.found(run.scores, run.truth, depths), depths)
 lowest, highest = ranking.auc_bounds(found, len(run.truth), run.truth.sum())
 assert lowest <= ranking.auc(run.scores, run.truth) <= highest
@@ -145,7 +145,7 @@ page.table(outside.rename_axis(["dataset", "method"]), "outlier-bounds", caption
 place = np.arange(1, 86)
 is_outlier = np.isin(place, [1, 2, 6, 11, 12, 50, 51, 52, 53])
 tied_scores = -np.where((place >= 18) & (place <= 53), 18.0, place)
-glass_counts = published.found()["glass"]["DB"]
+glass_counts = published.detection_counts()["glass"]["DB"]
 assert all(ranking.found_in_row_order(tied_scores, is_outlier, glass_counts.index) == glass_counts)
 assert ranking.auc(tied_scores, is_outlier) >= printed["DB"]["glass"]
 
@@ -232,7 +232,10 @@ def lies_higher(tables):
     return holds_on([mostly_highest(table) for table in tables], most=True)
 
 
-assert lies_higher([published.found()[name] for name in RECONSTRUCTED]).verdict == "consistent"
+assert (
+    lies_higher([published.detection_counts()[name] for name in RECONSTRUCTED]).verdict
+    == "consistent"
+)
 
 
 @page.claim("Fig. 5", "outlier-fig5", run=complete)

@@ -68,7 +68,7 @@ without_random_gaps = [name for name in sets if RECONSTRUCTION[name] == "exact"]
 with_random_gaps = [name for name in sets if name not in without_random_gaps]
 tables = {name: trials.papers_table(data[name]) for name in sets}
 published_auc = published.auc()["OF"][sets]
-published_counts = {name: published.found()[name]["OF"] for name in sets}
+published_counts = {name: published.detection_counts()[name]["OF"] for name in sets}
 
 
 def run_of(name, lam, draw=0, rate=missing_rate, with_label=False):
@@ -219,7 +219,7 @@ show_nearest("outlier-audit-label", "The best that any λ does, with the label",
 
 # %%
 BLOOD = "blood-transfusion"
-counts = published.found()[BLOOD]["OF"]
+counts = published.detection_counts()[BLOOD]["OF"]
 objects, outliers = published.sets().loc[BLOOD, ["objects", "outliers"]]
 top = counts.index[-1]
 tail_outliers = outliers - counts[top]

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from irvis import compiled
+from irvis.factor.borrowing import borrowed
 
 HELPER = "from irvis.compiled import jit\n@jit()\ndef times(x):\n    return {} * x\n"
 CALLER = "from helper import jit, times\n@jit()\ndef answer():\n    return times(21)\n"
@@ -85,7 +86,7 @@ def add_amount(bundle):
 def test_borrowed_arrays_share_their_memory_and_have_no_references_counted():
     @numba.njit
     def add(bundle):
-        add_amount(compiled.borrowed(bundle))
+        add_amount(borrowed(bundle))
 
     first = np.zeros(2)
     second = np.ones(3)

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irvis import CellOutlierFactor, DTization, JointOutlierFactor, OutlierFactor, outlier_factor
-from irvis.encoding import as_frame, learn
+from irvis.encoding import as_frame, learn_encoding
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -48,7 +48,7 @@ every_method = pytest.mark.parametrize("method", [*FITTED, outlier_factor])
 
 def numbers(column):
     """Return one column as the floats that the methods see."""
-    _, values = learn(pd.DataFrame({"a": column}))
+    _, values = learn_encoding(pd.DataFrame({"a": column}))
     return values[:, 0]
 
 
@@ -260,12 +260,12 @@ def test_the_target_is_read_like_a_column():
 
 def test_levels_are_coded_in_sorted_order():
     frame = as_frame([["b", True, 1.5, True], ["a", False, None, True], [None, True, 2, True]])
-    encoding, values = learn(frame)
+    encoding, values = learn_encoding(frame)
     assert_array_equal(values, [[1, 1, 1.5, 1], [0, 0, np.nan, 1], [np.nan, 1, 2, 1]])
     assert encoding.is_categorical.tolist() == [True, True, False, True]
     assert numbers(pd.Categorical([10, 9, 100])).tolist() == [1, 0, 2]
 
 
 def test_a_clean_array_is_not_copied():
-    _, values = learn(as_frame(NOISE))
+    _, values = learn_encoding(as_frame(NOISE))
     assert np.shares_memory(values, NOISE)

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 ROWS = 300
+SHARE_OF_CHILDREN = 0.35
 random = np.random.default_rng(0)
 
-child = random.random(ROWS) < 0.35
+child = random.random(ROWS) < SHARE_OF_CHILDREN
 age = np.where(child, random.integers(5, 16, ROWS), random.integers(18, 80, ROWS))
 sex = random.choice(["F", "M"], ROWS)
 adult_height = np.where(sex == "M", 178, 165)

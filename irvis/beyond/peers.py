@@ -15,7 +15,7 @@ from sklearn import impute
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
-from irvis.encoding import learn
+from irvis.encoding import learn_encoding
 
 NEIGHBOURS = 20  # scikit-learn's default for the local outlier factor, used for kNN as well
 # A pattern for what scikit-learn says of the peers on ordinary tables. A caller may silence it.
@@ -29,7 +29,7 @@ def fill_and_score(fill: ArrayFunction, detect: ArrayFunction, X: pd.DataFrame) 
 
     Empty columns are dropped, and each level of a categorical column becomes its integer code.
     """
-    _, values = learn(X.dropna(axis=1, how="all"))
+    _, values = learn_encoding(X.dropna(axis=1, how="all"))
     # The memory layout changes the last bits of sums, and so which neighbours tie. It is fixed here
     # so that the scores do not depend on how X was built.
     return detect(fill(np.asfortranarray(values)))

@@ -53,5 +53,6 @@ def reported() -> pd.DataFrame:
 def _auc(name: str, X: pd.DataFrame, is_outlier: np.ndarray) -> float:
     """Return a method's AUC on one table, to three decimals as a paper would print it."""
     method = ORIGINALS[f"{name} (original)"]
-    scores = method.function(X.to_numpy(float), **method.given(codes=False))
+    is_categorical = np.zeros(X.shape[1], bool)
+    scores = method.run(X.to_numpy(float), is_categorical, settings={})["scores"]
     return round(ranking.auc(scores, is_outlier), 3)

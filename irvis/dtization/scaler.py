@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from irvis.dtization.target import as_column, read_target
 from irvis.dtization.tree import DecisionTree, first_depths, grow_tree, rank_columns
-from irvis.encoding import Column, as_frame, floats, is_single, learn
+from irvis.encoding import Column, as_frame, is_float32, learn_encoding, read_floats
 
 
 class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -143,7 +143,9 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         target = as_column(y)
         task, encoded_target = read_target(target, self.task)
         frame = as_frame(X)
-        encoding, values = learn(frame, numbers_only=True, named=isinstance(X, pd.DataFrame))
+        encoding, values = learn_encoding(
+            frame, numbers_only=True, named=isinstance(X, pd.DataFrame)
+        )
         check_consistent_length(values, encoded_target)
         validate_data(self, frame, skip_check_array=True)  # records the columns' number and names
 
@@ -237,7 +239,7 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 f"X has {n_columns} features, but DTization is expecting "
                 f"{self.n_features_in_} features as input."
             )
-        scaled = floats(frame, [Column("numbers")] * n_columns)
+        scaled = read_floats(frame, [Column("numbers")] * n_columns)
         values = scaled / self.weights_ * self.scale_ + self.center_
         return values.astype(_output_type(frame), copy=False)
 
@@ -312,4 +314,4 @@ def _check_choice(name: str, value: str, allowed: tuple[str, ...]) -> None:
 
 def _output_type(frame: pd.DataFrame) -> type:
     """Return float32 if every column is float32, and otherwise float64."""
-    return np.float32 if all(map(is_single, frame.dtypes)) else np.float64
+    return np.float32 if all(map(is_float32, frame.dtypes)) else np.float64

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from irvis.encoding import learn
+from irvis.encoding import learn_encoding
 from irvis.rounding import Rounding
 
 # These limits are rules of thumb. Each trades taking a count or a rating for classes against taking
@@ -47,7 +47,7 @@ def read_target(y: ArrayLike | pd.DataFrame, task: str) -> tuple[str, np.ndarray
     target = as_column(y)
     if _is_numeric(target):
         # Read it as any column of numbers is read, so that 0.1 + 0.2 and 0.3 are one value.
-        _, values = learn(target.to_frame())
+        _, values = learn_encoding(target.to_frame())
         target = pd.Series(values[:, 0])
     if task == "auto":
         task = "classification" if holds_classes(target) else "regression"

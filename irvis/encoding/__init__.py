@@ -5,22 +5,22 @@ In the array, a missing value is NaN, a time is a number, and each level of a ca
 
 1. `frames.py` turns any kind of table into a pandas DataFrame (`as_frame`).
 2. `columns.py` decides what each column holds (`Column`), and reads its cells as floats.
-3. `table.py` does that for a whole training table and removes rounding error (`learn`). It returns
-   an `Encoding`, which reads new rows in the same way.
+3. `table.py` does that for a whole training table and removes rounding error (`learn_encoding`).
+   It returns an `Encoding`, which reads new rows in the same way.
 """
 
-from irvis.encoding.columns import UNSEEN, Column, filled_cells, is_single, kind_of
+from irvis.encoding.columns import UNSEEN, Column, is_float32, kind_of, known_cells
 from irvis.encoding.frames import as_frame
-from irvis.encoding.table import Encoding, floats, learn
+from irvis.encoding.table import Encoding, learn_encoding, read_floats
 
 __all__ = [
     "UNSEEN",
     "Column",
     "Encoding",
     "as_frame",
-    "filled_cells",
-    "floats",
-    "is_single",
+    "known_cells",
+    "read_floats",
+    "is_float32",
     "kind_of",
-    "learn",
+    "learn_encoding",
 ]

@@ -73,7 +73,7 @@ def learn_column(cells: pd.Series, numbers_only: bool) -> Column:
     """Return what a training column holds. With `numbers_only`, it is always taken for numbers."""
     if numbers_only and cells.dtype == np.float64:  # the commonest case needs no look at the cells
         return Column("numbers")
-    known = filled_cells(cells)
+    known = known_cells(cells)
     if known.empty:
         # Without levels, every value is an unseen level. So new rows may hold anything here.
         return Column("numbers") if numbers_only else Column("levels", levels={})
@@ -98,7 +98,7 @@ def read_column(cells: pd.Series, column: Column) -> np.ndarray:
     is_known = cells.notna().to_numpy()
     if not is_known.any():
         return values
-    known = filled_cells(cells)
+    known = known_cells(cells)
     if column.levels is not None:
         values[is_known] = _read_levels(known, column.levels)
         return values
@@ -112,7 +112,7 @@ def read_column(cells: pd.Series, column: Column) -> np.ndarray:
     return values
 
 
-def filled_cells(column: pd.Series) -> pd.Series:
+def known_cells(column: pd.Series) -> pd.Series:
     """Return the cells that are not missing, unpacked if they are sparse or an Arrow dictionary."""
     dtype = column.dtype
     if isinstance(dtype, pd.SparseDtype):
@@ -140,7 +140,7 @@ def kind_of(cells: pd.Series) -> str:
     return kind
 
 
-def is_single(dtype: object) -> bool:
+def is_float32(dtype: object) -> bool:
     """Return whether a NumPy, pandas or Arrow type is the single-precision float, float32."""
     return str(dtype).lower() in ("float32", "float[pyarrow]")
 
@@ -170,7 +170,7 @@ def _read_numbers(cells: pd.Series, origin: int) -> np.ndarray:
     has_numeric_type = cells.dtype.kind in "biuf"  # boolean, integer, unsigned or float
     if not has_numeric_type and KINDS.get(infer_dtype(cells)) != "numbers":
         _refuse_non_numbers(cells)
-    if is_single(cells.dtype):
+    if is_float32(cells.dtype):
         # By way of its shortest decimal, so that float32's 0.1 becomes 0.1 and not 0.100000001.
         cells = pa.array(cells).cast(pa.string()).cast(pa.float64()).to_pandas()
     if origin != 0:

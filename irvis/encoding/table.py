@@ -28,7 +28,7 @@ class Encoding:
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         """Return the cells as floats, in an array of the frame's shape that may be read-only."""
-        return _without_rounding(floats(frame, self.columns), self.columns)
+        return _without_rounding(read_floats(frame, self.columns), self.columns)
 
     @property
     def is_categorical(self) -> np.ndarray:
@@ -46,7 +46,7 @@ class Encoding:
             raise InputError(f"The columns must be in the order of fit: {list(self.names)}.")
 
 
-def learn(
+def learn_encoding(
     frame: pd.DataFrame, numbers_only: bool = False, *, named: bool = True
 ) -> tuple[Encoding, np.ndarray]:
     """Learn what each column of a training table holds, and read the table as floats.
@@ -71,14 +71,14 @@ def learn(
     Examples
     --------
     >>> frame = pd.DataFrame({"size": [1.5, None, 3], "colour": ["red", "blue", "red"]})
-    >>> encoding, values = learn(frame)
+    >>> encoding, values = learn_encoding(frame)
     >>> values.tolist()
     [[1.5, 1.0], [nan, 0.0], [3.0, 1.0]]
     >>> encoding.columns[1].levels
     {'blue': 0, 'red': 1}
     """
     columns = [learn_column(cells, numbers_only) for _, cells in frame.items()]
-    values = floats(frame, columns)
+    values = read_floats(frame, columns)
     for column, cells in zip(columns, values.T, strict=True):
         if column.kind == "numbers":
             column.rounding = Rounding(cells)
@@ -86,7 +86,7 @@ def learn(
     return encoding, _without_rounding(values, columns)
 
 
-def floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
+def read_floats(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
     """Return the frame's cells as floats, reading each column as `columns` describes it.
 
     Rounding error is left in, and infinity is refused. If nothing needs converting, the result is

@@ -5,7 +5,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from irvis.encoding import learn
+from irvis.encoding import learn_encoding
 from irvis.errors import InputError
 
 # Equation 18 leaves out a granule's own column and one more, and needs a third to describe it.
@@ -28,7 +28,7 @@ def numeric_values(frame: pd.DataFrame) -> np.ndarray:
         raise InputError(
             f"the outlier factor needs at least three columns, and the table has {frame.shape[1]}"
         )
-    _, values = learn(frame, numbers_only=True)
+    _, values = learn_encoding(frame, numbers_only=True)
     all_missing = frame.columns[np.isnan(values).all(axis=0)].tolist()
     if all_missing:
         raise InputError(f"column {all_missing[0]!r} is all missing, so its distance is undefined")

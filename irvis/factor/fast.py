@@ -59,7 +59,7 @@ def outlier_factor(X: ArrayLike | pd.DataFrame, lam: float = 0.2) -> np.ndarray:
 
     Raises
     ------
-    ValueError
+    InputError
         If a column holds text or infinity, or has only missing values; the message names the
         column. Also if `lam` or the number of columns is out of range.
 
@@ -85,7 +85,7 @@ def outlier_factor(X: ArrayLike | pd.DataFrame, lam: float = 0.2) -> np.ndarray:
     >>> outlier_factor(X, lam=0.5).round(3).tolist()
     [0.068, 0.069, 0.084, 0.15]
     """
-    check_tolerance(lam)
+    check_between_0_and_1("lam (λ)", lam)
     frame = as_frame(X)
     m = frame.shape[1]
     if m > MAX_COLUMNS:
@@ -101,7 +101,7 @@ def factors(columns: np.ndarray, lam: float) -> np.ndarray:
     m, n = columns.shape
     attributes = in_threads(lambda column: granulate(column, lam), columns, _max_threads(n * m))
     total = np.zeros(n, np.int64)
-    for attribute, accuracy in zip(attributes, accuracy_terms(attributes), strict=True):
+    for attribute, accuracy in zip(attributes, mean_accuracies_by_row(attributes), strict=True):
         share = attribute.sizes()[attribute.rank] / n
         total += np.rint(term(share, accuracy) * FIXED_POINT_SCALE).astype(np.int64)
     return total / (FIXED_POINT_SCALE * m)
@@ -117,7 +117,7 @@ def term(share: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
     return weight * degree_of_outlierness
 
 
-def accuracy_terms(attributes: list[Granulation]) -> list[np.ndarray]:
+def mean_accuracies_by_row(attributes: list[Granulation]) -> list[np.ndarray]:
     """Return, for each attribute, the mean accuracy of each row's granule, of shape (n,).
 
     `tally.mean_accuracies` defines that mean.
@@ -135,11 +135,6 @@ def accuracy_terms(attributes: list[Granulation]) -> list[np.ndarray]:
         by_granule[attribute.granule]
         for by_granule, attribute in zip(accuracies, attributes, strict=True)
     ]
-
-
-def check_tolerance(lam: object) -> None:
-    """Raise an `InputError` unless λ is a number from 0 to 1."""
-    check_between_0_and_1("lam (λ)", lam)
 
 
 def _max_threads(n_cells: int) -> int:

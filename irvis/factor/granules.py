@@ -17,7 +17,7 @@ from irvis.factor.definitions import ROUNDING, within
 # known value and 1 − 1/V² away from each other missing value, so λ leaves three cases.
 ITSELF = 0  # only itself, which is the usual case
 VALUES = 1  # itself and every known value
-ALL = 2  # every row
+EVERY_ROW = 2  # every row
 
 # Floats blur decimals, so that 0.8 − 0.6 exceeds 0.2. To allow for that, `radius` adds the share
 # `ROUNDING` of itself, as `definitions.within` does, and a share of the values.
@@ -30,7 +30,7 @@ class Windows(NamedTuple):
 
     lo: np.ndarray
     hi: np.ndarray
-    gap_kind: int
+    missing_tolerates: int
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,13 @@ class Granulation:
     lo, hi : int32 arrays of shape (V,)
         The lowest and the highest rank in each rank's window.
     gap_kind : int
-        What a missing value tolerates: `ITSELF`, `VALUES` or `ALL`.
+        What a missing value tolerates: `ITSELF`, `VALUES` or `EVERY_ROW`.
     """
 
     rank: np.ndarray
     lo: np.ndarray
     hi: np.ndarray
-    gap_kind: int = ITSELF
+    missing_tolerates: int = ITSELF
 
     @property
     def n_values(self) -> int:
@@ -61,14 +61,14 @@ class Granulation:
         return len(self.lo)
 
     @property
-    def gaps_tolerate_values(self) -> bool:
+    def missing_tolerates_known(self) -> bool:
         """Whether missing values and known values tolerate each other."""
-        return self.gap_kind != ITSELF
+        return self.missing_tolerates != ITSELF
 
     @property
     def windows(self) -> Windows:
         """The windows, to pass to a compiled function."""
-        return Windows(self.lo, self.hi, self.gap_kind)
+        return Windows(self.lo, self.hi, self.missing_tolerates)
 
     @cached_property
     def granule(self) -> np.ndarray:
@@ -97,9 +97,9 @@ class Granulation:
         n_known = self.starts[self.n_values]
         n_missing = n_rows - n_known
         in_window = self.starts[self.hi + 1] - self.starts[self.lo]
-        if self.gap_kind == ITSELF:
+        if self.missing_tolerates == ITSELF:
             return np.append(in_window, 1)
-        size_of_missing = n_rows if self.gap_kind == ALL else n_known + 1
+        size_of_missing = n_rows if self.missing_tolerates == EVERY_ROW else n_known + 1
         return np.append(in_window + n_missing, size_of_missing)
 
 
@@ -143,7 +143,7 @@ def radius(low: float, high: float, lam: float) -> float:
 def _gap_kind(n_values: int, lam: float) -> int:
     """Return what a missing value tolerates in a column with so many distinct values."""
     if within(1 - 1 / n_values**2, lam):
-        return ALL
+        return EVERY_ROW
     if within(1 - 1 / n_values, lam):
         return VALUES
     return ITSELF

@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irvis.compiled import borrowed, inline, inline_once, jit, unsigned
+from irvis.compiled import inline, inline_once, jit, unsigned
 from irvis.factor.bits import EMPTY_WORD, FULL_WORD, WORD_SIZE, lowest_bit, without_lowest_bit
+from irvis.factor.borrowing import borrowed
 from irvis.factor.granules import Windows
 from irvis.factor.memberships import encode, end_of_row, granule_of, row_label_of
 from irvis.factor.packing import Bins, Cells, find_clashes

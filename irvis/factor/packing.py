@@ -13,7 +13,7 @@ import numpy as np
 
 from irvis.compiled import inline, jit, unsigned
 from irvis.factor.bits import WORD_SIZE, single_bit
-from irvis.factor.granules import ALL, ITSELF, Granulation
+from irvis.factor.granules import EVERY_ROW, ITSELF, Granulation
 
 # More bins would filter more sharply, but each takes a bitset. Bin numbers must fit in 16 bits.
 BINS_PER_ATTRIBUTE = 64
@@ -85,13 +85,13 @@ def _cells_by_rank(attribute: Granulation) -> Cells:
     start = 2 * attribute.lo - 1
     span = 2 * (attribute.hi - attribute.lo + 1)
 
-    if attribute.gap_kind == ITSELF:
+    if attribute.missing_tolerates == ITSELF:
         missing_code = 2 * attribute.n_values + 1  # beyond every window
         missing_span = 0  # accepts only the next code, which no cell has
     else:
         missing_code = 2 * _middle_rank(attribute) + 1  # accepted by every window
         # From the next code, the full span wraps round to the missing values' own code.
-        missing_span = FULL_SPAN if attribute.gap_kind == ALL else FULL_SPAN - 1
+        missing_span = FULL_SPAN if attribute.missing_tolerates == EVERY_ROW else FULL_SPAN - 1
     return Cells(
         code=np.append(code, missing_code),
         start=np.append(start, missing_code + 1),
@@ -107,7 +107,7 @@ def _bins_by_rank(attribute: Granulation) -> Bins:
     home = twice_middle_row * last_bin // (2 * len(attribute.rank))
     end = home[attribute.hi] + 1
 
-    if attribute.gap_kind == ITSELF:
+    if attribute.missing_tolerates == ITSELF:
         # Missing values lie in the free bin, and tolerate an empty range of bins.
         first = home[attribute.lo]
         missing_home = last_bin

@@ -138,7 +138,7 @@ def _list_block(
     shared = _list_pass(table, Block(rows.start, np.zeros_like(is_open), shared_only=True))
     of_settled_rows = []
     for a, attribute in enumerate(attributes):
-        if attribute.gap_kind == ITSELF:
+        if attribute.missing_tolerates == ITSELF:
             settle(attribute.windows, shared[a], is_open[:, a])
         belongs_to_open_row = is_open[:, a][row_label_of(shared[a])]
         of_settled_rows.append(shared[a][~belongs_to_open_row])

@@ -18,7 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irvis.compiled import borrowed, inline_once, jit
+from irvis.compiled import inline_once, jit
+from irvis.factor.borrowing import borrowed
 from irvis.factor.granules import ITSELF, VALUES, Granulation, Windows
 from irvis.factor.packing import (
     Bins,
@@ -58,7 +59,7 @@ def granule_accuracies(a: int, attribute: Granulation, cells: Cells, bins: Bins)
     n, m = cells.code.shape
     table = sort_table(a, attribute, cells, bins)
     layout = Layout(attribute.windows, attribute.starts, _bucket_starts(attribute))
-    may_settle = n > MIN_ROWS_TO_SETTLE and attribute.gap_kind == ITSELF
+    may_settle = n > MIN_ROWS_TO_SETTLE and attribute.missing_tolerates == ITSELF
     # One row can list itself in m relations, and every row once from each end of its bucket.
     out = np.empty(BATCH_MEMBERSHIPS + m + 2 * n, np.int64)
     wanted = np.empty(m + 1, bool)  # room for `Query.wanted`
@@ -178,7 +179,7 @@ def _search_buckets(
         begin = layout.bucket_starts[bucket]
         end = layout.bucket_starts[bucket + 1]
         holds_missing = bucket == n_buckets - 1
-        if holds_missing and layout.windows.gap_kind == VALUES and not has_known:
+        if holds_missing and layout.windows.missing_tolerates == VALUES and not has_known:
             # The tally counts such members one by one: see `tally._add_missing_member`.
             size = _list_every_member(table, query, begin, end, out, size)
         else:

@@ -18,8 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irvis.compiled import borrowed, inline, inline_once, jit, unsigned
-from irvis.factor.granules import ALL, ITSELF, VALUES, Granulation, Windows
+from irvis.compiled import inline, inline_once, jit, unsigned
+from irvis.factor.borrowing import borrowed
+from irvis.factor.granules import EVERY_ROW, ITSELF, VALUES, Granulation, Windows
 from irvis.factor.memberships import end_of_row, granule_of, relation_of
 
 # Fractions are multiplied by this and summed as integers, so that the order of the columns cannot
@@ -177,7 +178,7 @@ def _add_missing_member(tally: Tally, relations: range, granule: int) -> None:
         if previous == NO_MEMBER:
             extremes[FIRST_MISSING] = granule
         has_known = extremes[LEAST] != NO_MEMBER  # final, since known values come first
-        if tally.windows.gap_kind == VALUES and not has_known and granule != previous:
+        if tally.windows.missing_tolerates == VALUES and not has_known and granule != previous:
             _add_to_range(tally.upper, b, granule, granule, 1)
 
 
@@ -207,8 +208,8 @@ def _count_for_known_values(tally: Tally, b: int, members: Extremes) -> None:
     last_rank = len(lo) - 1
     has_known = members.least != NO_MEMBER
     has_missing = members.first_missing != NO_MEMBER
-    has_member_in_all = has_missing and tally.windows.gap_kind != ITSELF
-    has_member_in_none = has_missing and tally.windows.gap_kind == ITSELF
+    has_member_in_all = has_missing and tally.windows.missing_tolerates != ITSELF
+    has_member_in_none = has_missing and tally.windows.missing_tolerates == ITSELF
 
     if not has_member_in_none:
         if has_known:
@@ -227,17 +228,17 @@ def _count_for_missing_values(tally: Tally, b: int, members: Extremes) -> None:
     """Count one class of relation b in the approximations of the granules of missing values."""
     first_granule = len(tally.windows.lo)
     last_granule = len(tally.lower) - 2  # the last row is the spare one
-    gap_kind = tally.windows.gap_kind
+    missing_tolerates = tally.windows.missing_tolerates
     has_known = members.least != NO_MEMBER
     has_missing = members.first_missing != NO_MEMBER
     has_one_missing = has_missing and members.first_missing == members.last_missing
 
-    if gap_kind == ITSELF:
+    if missing_tolerates == ITSELF:
         # Each granule is one row. If that row is alone in its class, both approximations are just
         # that row, and otherwise the lower one is empty. So the upper one needs no count.
         if has_one_missing and not has_known:
             _add_to_range(tally.lower, b, members.first_missing, members.first_missing, 1)
-    elif gap_kind == ALL:
+    elif missing_tolerates == EVERY_ROW:
         # Each granule is the whole table.
         _add_to_range(tally.lower, b, first_granule, last_granule, 1)
         _add_to_range(tally.upper, b, first_granule, last_granule, 1)

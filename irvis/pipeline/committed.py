@@ -1,7 +1,7 @@
 """The notebooks, figures and results that are committed to the repository.
 
 They come from one full default run of the pipeline. `update` replaces them by those of a new run,
-`check` compares them with one, and `as_run` turns them back into an output folder.
+`check` compares them with one, and `copy_as_output_folder` turns them back into an output folder.
 
 Only the files that data/results/run.json lists are irvis's. Any other is the user's, and is
 neither read nor changed.
@@ -52,7 +52,7 @@ def require_full_run(steps: Sequence[plan.Step], out: Path, update: bool) -> Non
         _refuse_to_lose_an_edit()
 
 
-def as_run(out: Path) -> Path:
+def copy_as_output_folder(out: Path) -> Path:
     """Copy the committed files into `out`, laid out as an output folder, and return `out`."""
     paths = _committed_paths(RESULTS)
     paths[folder.RUN] = RESULTS / folder.RUN

@@ -177,7 +177,7 @@ def output_folder(given: Path, steps: Sequence[Step]) -> Path:
 
     The committed run tells which files they will write, so that the refusal comes before the work.
     """
-    out = outside_irvis(given)
+    out = checked_folder(given)
     if (out / folder.SAVED).exists() and not (out / folder.RUN).exists():
         raise InputError(
             f"--out {given} holds {folder.SAVED}, which no run of the pipeline made; "
@@ -193,7 +193,7 @@ def output_folder(given: Path, steps: Sequence[Step]) -> Path:
     return out
 
 
-def outside_irvis(given: Path) -> Path:
+def checked_folder(given: Path) -> Path:
     """Return --out as an absolute path, or refuse it if it is a file or among irvis's own files."""
     out = given.resolve()
     irvis_folders = (PACKAGE, NOTEBOOKS, DATA, FIGURES, ROOT / "docs")

@@ -33,7 +33,7 @@ BAR_SPACING = 0.24  # in `auc_ranges`, between the bars of one data set, in heig
 
 @styled
 def aucs(
-    printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, stand_ins: Collection[str]
+    printed: pd.DataFrame, ours: pd.DataFrame, match: pd.Series, approximated: Collection[str]
 ) -> Figure:
     """Draw each published AUC against ours, in a panel for each method.
 
@@ -76,7 +76,7 @@ def aucs(
 
     method_by_title = {}
     for method in printed.columns:
-        panel_title = f"{method} (our approximation)" if method in stand_ins else method
+        panel_title = f"{method} (our approximation)" if method in approximated else method
         method_by_title[panel_title] = method
     title = f"{ours.count().sum()} published AUCs against ours: above the line, theirs is higher"
     return grid(method_by_title, draw, title, "our AUC", "published AUC", sharex=True, sharey=True)

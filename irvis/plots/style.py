@@ -164,7 +164,7 @@ def legend(figure: Figure) -> None:
     )
 
 
-def literally(figure: Figure) -> Figure:
+def without_math(figure: Figure) -> Figure:
     """Make the figure show its text as it is written, and return it.
 
     Matplotlib takes text between dollar signs for a formula, and a user's names may hold them.

@@ -82,7 +82,7 @@ class Dataset:
 
     Examples
     --------
-    >>> from irvis.study.datasets import load_dataset
+    >>> from irvis import load_dataset
     >>> wine = load_dataset("wine")
     >>> wine
     <Dataset 'wine': 178 rows, 13 features, target 'cultivar'>
@@ -194,8 +194,7 @@ def load_dataset(name: str) -> Dataset:
     Examples
     --------
     >>> import irvis
-    >>> from irvis.study.datasets import load_dataset
-    >>> glass = load_dataset("glass")
+    >>> glass = irvis.load_dataset("glass")
     >>> glass.X.shape, int(glass.is_outlier.sum())
     ((85, 9), 9)
 

@@ -10,6 +10,7 @@ A notebook makes one `Page` and then, in this order:
 import hashlib
 import inspect
 import re
+import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict
 from html import escape
@@ -152,7 +153,7 @@ class Page:
 
     def source(self, *functions: Callable) -> None:
         """Show the source code of functions."""
-        code = "\n\n".join(inspect.getsource(function) for function in functions)
+        code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
         self.say(f"```python\n{code}```")
 
     def conclude(self, markdown: str, holds: bool = True, finding: str = "") -> None:

@@ -42,7 +42,7 @@ def auc() -> pd.DataFrame:
     return table.loc[sets().index].rename_axis(columns=None)
 
 
-def found() -> dict[str, pd.DataFrame]:
+def detection_counts() -> dict[str, pd.DataFrame]:
     """Return the outlier paper's Tables 5 to 16, by data set.
 
     Each has a row per value of k and a column per method. A cell is the number of true outliers

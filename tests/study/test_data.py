@@ -243,7 +243,7 @@ def test_the_registered_checksum_is_that_of_the_values(name):
         lambda: load_dataset("wine").table,
         lambda: load_dataset("wine").raw,
         published.sets,
-        lambda: published.found()["glass"],
+        lambda: published.detection_counts()["glass"],
     ],
 )
 def test_each_load_gives_a_fresh_copy(load):

@@ -24,7 +24,7 @@ from irvis.beyond.detectors.contributions import row_sums
 from irvis.beyond.detectors.new_rows import check_kinds
 from irvis.beyond.detectors.robust_units import lower_quantile
 from irvis.compiled import in_threads
-from irvis.encoding import as_frame, learn
+from irvis.encoding import as_frame, learn_encoding
 from irvis.errors import InputError
 
 OUTLIER = -1  # scikit-learn's label for a flagged row
@@ -91,7 +91,7 @@ class Detector(OutlierMixin, BaseEstimator, ABC):
             raise InputError(
                 f"{type(self).__name__} takes at most {self._MAX_COLUMNS} columns, not {n_columns}."
             )
-        encoding, values = learn(frame, named=isinstance(X, pd.DataFrame))
+        encoding, values = learn_encoding(frame, named=isinstance(X, pd.DataFrame))
         validate_data(self, frame, skip_check_array=True)  # records the columns' number and names
         self.encoding_ = encoding
         self.is_categorical_ = encoding.is_categorical

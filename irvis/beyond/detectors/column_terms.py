@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.beyond.detectors.robust_units import EXTREME_STEPS, centre_and_step, observed
-from irvis.factor.fast import accuracy_terms, term
+from irvis.factor.fast import mean_accuracies_by_row, term
 from irvis.factor.granules import Granulation, granulate, radius
 
 # While accuracies are computed, the levels that are rarer than this share form one granule. That
@@ -149,7 +149,7 @@ def learn_accuracies(
     if not positions:
         return {}
     granulations = [columns[j].granulation(sample[:, j]) for j in positions]
-    accuracies_by_column = accuracy_terms(granulations)
+    accuracies_by_column = mean_accuracies_by_row(granulations)
 
     found = {}
     for j, granulation, accuracies in zip(
@@ -193,7 +193,7 @@ class PublishedTerms:
             n_missing = len(values) - len(columns[j].known)
             columns[j].missing = MissingValues(
                 n_rows=n_missing,
-                n_in_granules=n_missing if granulation.gaps_tolerate_values else 0,
+                n_in_granules=n_missing if granulation.missing_tolerates_known else 0,
                 term=float(term(shares[-1], accuracies.mean())),
             )
         by_hash = pd.DataFrame(exact_terms, index=_row_hashes(values))

@@ -21,7 +21,7 @@ from irvis.beyond.detectors.contributions import row_sums
 from irvis.beyond.detectors.granule_distance import GranuleDistance
 from irvis.beyond.detectors.nearest_rows import TIE_TOLERANCE, NearestRows
 from irvis.beyond.detectors.remoteness import order_by_remoteness
-from irvis.beyond.detectors.robust_units import RobustUnits, compress, evenly
+from irvis.beyond.detectors.robust_units import RobustUnits, compress, evenly_spaced
 from irvis.beyond.detectors.surprise import Surprise
 from irvis.encoding import UNSEEN
 
@@ -104,7 +104,7 @@ class JointOutlierFactor(Detector):
         cells = self.units_.standardise(values)
         self.surprise_ = Surprise(cells, by_equality)
 
-        sampled_rows = evenly(order_by_remoteness(cells, self.units_), MAX_REFERENCE_ROWS)
+        sampled_rows = evenly_spaced(order_by_remoteness(cells, self.units_), MAX_REFERENCE_ROWS)
         sample = self._compress_numbers(cells[sampled_rows])
         reference = _fill_missing(sample, by_equality)
         core = reference[_is_in_core(sample, reference, by_equality)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from irvis.encoding import Column, filled_cells, kind_of
+from irvis.encoding import Column, kind_of, known_cells
 from irvis.errors import InputError
 
 
@@ -20,7 +20,7 @@ def check_kinds(frame: pd.DataFrame, columns: list[Column]) -> None:
         if column.levels == {}:  # it was empty in training, so it may hold anything
             continue
 
-        known = filled_cells(cells)
+        known = known_cells(cells)
         if column.levels is None:  # dates, durations or periods
             expected = {column.kind}
             found = _kinds_among(known.iloc[:1])

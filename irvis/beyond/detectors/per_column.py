@@ -25,10 +25,11 @@ from irvis.beyond.detectors.column_terms import (
 )
 from irvis.beyond.detectors.contributions import row_sums, spread_of, usual_per_column
 from irvis.beyond.detectors.remoteness import order_by_remoteness
-from irvis.beyond.detectors.robust_units import RobustUnits, evenly
+from irvis.beyond.detectors.robust_units import RobustUnits, evenly_spaced
 from irvis.beyond.detectors.surprise import Surprise
 from irvis.errors import InputError
-from irvis.factor.fast import MAX_COLUMNS, check_tolerance
+from irvis.factor.checks import check_between_0_and_1
+from irvis.factor.fast import MAX_COLUMNS
 
 # The accuracies are the slow part of the factor, and a sample gives nearly the same ranking. Their
 # cost grows with rows × columns², so the sample is smaller in a wide table.
@@ -113,7 +114,7 @@ class OutlierFactor(Detector):
 
     def _learn(self, values: np.ndarray) -> None:
         """Take the three steps that the top of this module lists."""
-        check_tolerance(self.lam)
+        check_between_0_and_1("lam (λ)", self.lam)
         if not isinstance(self.published, bool | np.bool_):
             raise InputError(f"published must be True or False, not {self.published!r}.")
         self.units_ = RobustUnits(values, self.is_categorical_)
@@ -128,9 +129,9 @@ class OutlierFactor(Detector):
             self.published_terms_ = PublishedTerms(self.columns_, values[order])
         else:
             sample_size = _accuracy_sample_size(self.n_scored_columns_)
-            learn_accuracies(self.columns_, values[evenly(order, sample_size)])
+            learn_accuracies(self.columns_, values[evenly_spaced(order, sample_size)])
 
-        terms = self._terms(values[evenly(order, MAX_USUAL_ROWS)])
+        terms = self._terms(values[evenly_spaced(order, MAX_USUAL_ROWS)])
         if self.published:  # the paper subtracts nothing
             self.usual_terms_ = np.zeros(values.shape[1])
         else:

@@ -152,10 +152,10 @@ def look_up(table: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(codes), np.nan, table[positions])
 
 
-def evenly(order: np.ndarray, size: int) -> np.ndarray:
+def evenly_spaced(order: np.ndarray, size: int) -> np.ndarray:
     """Return up to `size` evenly spaced entries of `order`: a stratified sample without a seed.
 
-    >>> evenly(np.arange(100), 4).tolist()
+    >>> evenly_spaced(np.arange(100), 4).tolist()
     [12, 37, 62, 87]
     """
     size = min(size, len(order))

@@ -10,7 +10,7 @@ from irvis.beyond.score.conventions import FileEvidence
 from irvis.beyond.score.kinds import FREE_TEXT, IDENTIFIER, TIMES, UNITS
 from irvis.beyond.score.patterns import matches
 from irvis.beyond.score.table import BLANK, Table
-from irvis.beyond.score.wording import brief, listed, printable
+from irvis.beyond.score.wording import listed, one_line, printable
 from irvis.errors import InputError
 
 # Why a column is left out, as the user reads it. `kinds.py` has further reasons.
@@ -41,7 +41,7 @@ class Columns:
     left_out: dict[str, str]
     #: Cells that could not be read as their column's type, under a remark such as "age is not a
     #: number". They are missing in `data`.
-    strays: dict[str, pd.Series]
+    unreadable_cells: dict[str, pd.Series]
     #: The column that `--label` names, as categories.
     label: pd.Series | None
     #: The file's usual decimal mark, "." or ",".
@@ -49,7 +49,7 @@ class Columns:
     #: What the file shows of its conventions. A reference lends this to the file that is scored.
     evidence: FileEvidence
     #: A sentence on each column whose values have moved away from those of the reference.
-    moved: Sequence[str] = ()
+    shift_notes: Sequence[str] = ()
 
     def leave_out(self, reasons: dict[str, str]) -> None:
         """Drop the columns in `reasons`, and set aside the rows that then have no value."""
@@ -63,7 +63,7 @@ class Columns:
         if self.data.empty:
             raise InputError("the columns to be scored hold nothing but gaps")
         empty_rows = data.index.difference(self.data.index)
-        self.table.aside |= dict.fromkeys(empty_rows, "nothing but gaps")
+        self.table.unscored_rows |= dict.fromkeys(empty_rows, "nothing but gaps")
 
     def identifier(self) -> str | None:
         """Return the name of the column that best tells a reader which row is meant, if any does.
@@ -88,7 +88,7 @@ class Columns:
     def decisions(self) -> list[str]:
         """Return a sentence on each kind of row that is not scored, and then the table's notes."""
         rows_by_reason: dict[str, list[int]] = {}
-        for row, reason in sorted(self.table.aside.items()):
+        for row, reason in sorted(self.table.unscored_rows.items()):
             if reason != BLANK:
                 rows_by_reason.setdefault(reason, []).append(row)
         not_scored = [
@@ -109,7 +109,7 @@ class Columns:
         lines = []
         for treatment, names in groups.items():
             if names:
-                lines.append(f"{treatment}: {', '.join(map(brief, names))}.")
+                lines.append(f"{treatment}: {', '.join(map(one_line, names))}.")
         return [printable(line) for line in lines + self.decisions()]
 
     def _left_out_as(self, *reasons: str) -> dict[str, str]:

@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from irvis.beyond.score.values import gap_codes
-from irvis.beyond.score.wording import SHORT_CHARACTERS, brief, counted, listed
+from irvis.beyond.score.missing import suspected_codes
+from irvis.beyond.score.wording import SHORT_CHARACTERS, counted, listed, one_line
 
 # The limits for a break among numbers. `_first_beyond_break` explains its windows and its tests.
 # Test 1: the share of all lower values that the window before a break must hold. It is divided by
@@ -76,18 +76,18 @@ def note(group: pd.Series, rest: pd.Series, text: pd.DataFrame) -> str:
     row_or_rows = "row" if len(group) == 1 else "rows"
     rows = f"{row_or_rows} {listed(group.index)}"
     if group.dtype == "category":
-        levels = listed(repr(brief(level, SHORT_CHARACTERS)) for level in group.unique())
-        return f"Far rarer than the other values of {brief(name)}: {levels}, in {rows}."
+        levels = listed(repr(one_line(level, SHORT_CHARACTERS)) for level in group.unique())
+        return f"Far rarer than the other values of {one_line(name)}: {levels}, in {rows}."
     return (
-        f"Far from the other values of {brief(name)} ({_range_in_words(rest, text[name])}): "
+        f"Far from the other values of {one_line(name)} ({_range_in_words(rest, text[name])}): "
         f"{counted(len(group), 'cell')} with {_range_in_words(group, text[name])}, in {rows}."
     )
 
 
 def _range_in_words(cells: pd.Series, text: pd.Series) -> str:
     """Return "LOWEST to HIGHEST" as `text` spells them, or one value if all cells are equal."""
-    lowest = brief(text[cells.idxmin()], SHORT_CHARACTERS)
-    highest = brief(text[cells.idxmax()], SHORT_CHARACTERS)
+    lowest = one_line(text[cells.idxmin()], SHORT_CHARACTERS)
+    highest = one_line(text[cells.idxmax()], SHORT_CHARACTERS)
     return lowest if cells.min() == cells.max() else f"{lowest} to {highest}"
 
 
@@ -96,7 +96,7 @@ def _is_compared_by_ratio(cells: pd.Series) -> bool:
 
 
 def _are_missing_value_codes(cells: pd.Series, column: pd.Series) -> bool:
-    return column.dtype == float and cells.isin(gap_codes(column).index).all()
+    return column.dtype == float and cells.isin(suspected_codes(column).index).all()
 
 
 def _below_and_above(cells: pd.Series) -> list[np.ndarray]:

@@ -33,7 +33,7 @@ from irvis.beyond.score.wording import counted, listed, printable
 from irvis.errors import InputError
 
 #: The columns that `irvis score -o` adds to a file.
-ADDED = ("outlier_score", "outlier_rank", "outlier_flag", "outlier_reason")
+ADDED_COLUMNS = ("outlier_score", "outlier_rank", "outlier_flag", "outlier_reason")
 COPY_SUFFIX = re.compile(r"_\d+$")  # the _2 that they get if the file has them already
 
 
@@ -222,7 +222,7 @@ def _reason_not_to_read(
         return "as asked"
     if name == table.row_names:
         return IDENTIFIER
-    if COPY_SUFFIX.sub("", name.lower()) in ADDED:
+    if COPY_SUFFIX.sub("", name.lower()) in ADDED_COLUMNS:
         return "from an earlier scoring"
     return None
 

@@ -130,8 +130,10 @@ def in_likely_century(dates: pd.Series, reference: pd.Series | None) -> pd.Serie
         first_year = middle - CENTURY // 2
     likely_years = first_year + (years - first_year) % CENTURY
     shifts = likely_years - years
-    moved = [group + pd.DateOffset(years=int(shift)) for shift, group in dates.groupby(shifts)]
-    return pd.concat(moved).sort_index()
+    shift_notes = [
+        group + pd.DateOffset(years=int(shift)) for shift, group in dates.groupby(shifts)
+    ]
+    return pd.concat(shift_notes).sort_index()
 
 
 def _likely_first_year(years: np.ndarray) -> int:

@@ -19,7 +19,7 @@ from irvis.beyond.score.header import TableStart, find_start, is_blank, may_lack
 from irvis.beyond.score.names import distinct_names
 from irvis.beyond.score.non_data import REMARK, set_aside_non_data
 from irvis.beyond.score.table import Table, as_text, check_size
-from irvis.beyond.score.wording import brief, counted, listed
+from irvis.beyond.score.wording import counted, listed, one_line
 from irvis.errors import InputError
 
 Row = list[Any]  # text from a text file; from a sheet also numbers, dates and booleans
@@ -103,7 +103,7 @@ def _table_with_header(head: list[list[str]], start: TableStart, delimiter: str 
 
 
 def _note_titles(table: Table, rows_above: list[list[str]]) -> None:
-    titles = [repr(brief(" ".join(row))) for row in rows_above if not is_blank(row)]
+    titles = [repr(one_line(" ".join(row))) for row in rows_above if not is_blank(row)]
     if titles:
         table.notes.append(f"Skipped above the table: {listed(titles, TITLES_QUOTED)}.")
 
@@ -128,11 +128,11 @@ def _at_header_width(rows: Iterable[tuple[int, Row]], table: Table) -> Iterator[
         elif is_blank(row):
             follows_blank = True
         elif COMMENT.match(row[0]):
-            table.aside[number] = REMARK
+            table.unscored_rows[number] = REMARK
             whole_line = (table.delimiter or "").join(row)
             yield number, _resized([whole_line], width)
         elif follows_blank and _may_be_footer(row, width):
-            table.aside[number] = REMARK
+            table.unscored_rows[number] = REMARK
             if len(row) > 1 and error_if_table_goes_on is None:
                 error_if_table_goes_on = _wrong_width_error(number, row, width)
             yield number, _resized(row, width)

@@ -12,9 +12,20 @@ from irvis.beyond.score.names import is_same_name
 from irvis.beyond.score.wording import counted
 
 #: What marks a missing value in any column, in lower case. Database dumps write \N.
-GAPS = {"", "?", "*", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "nan", "\\n"}
+MISSING_MARKERS = {"", "?", "*", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "nan", "\\n"}
 #: What marks one among numbers. Among words, "None" or the "-" of +/- may well be a category.
-MARKERS_AMONG_NUMBERS = GAPS | {"none", "nil", "-", "--", "–", "—", ".", "..", "...", ":"}
+MARKERS_AMONG_NUMBERS = MISSING_MARKERS | {
+    "none",
+    "nil",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "..",
+    "...",
+    ":",
+}
 
 #: The numbers that surveys and instruments write for "no value".
 CUSTOMARY_CODE = re.compile(
@@ -50,7 +61,7 @@ class MissingMarkers:
     """
 
     def __init__(self, extra: Iterable[str], exempt: Iterable[str]) -> None:
-        self.usual = GAPS - {marker.lower() for marker in exempt}
+        self.usual = MISSING_MARKERS - {marker.lower() for marker in exempt}
         #: For each value of `--gap`, how many cells it has matched in each column.
         self.match_counts = {option: Counter[str]() for option in extra}
 
@@ -98,7 +109,7 @@ def _marker_in_column(option: str, name: str) -> str:
 def notes_on_codes(name: str, numbers: pd.Series, decimal: str) -> list[str]:
     """Return a note on each suspected code in the column `name`, with the `--gap` that drops it."""
     notes = []
-    for code, count in gap_codes(numbers).items():
+    for code, count in suspected_codes(numbers).items():
         written = f"{code:.15g}".replace(".", decimal)
         option = shlex.quote(f"{name}={written}")
         notes.append(
@@ -108,13 +119,13 @@ def notes_on_codes(name: str, numbers: pd.Series, decimal: str) -> list[str]:
     return notes
 
 
-def gap_codes(values: pd.Series) -> pd.Series:
+def suspected_codes(values: pd.Series) -> pd.Series:
     """Return how often each suspected code for a missing value occurs, indexed by the code.
 
     A suspect is 0 or a customary code, such as -9 or 999, that recurs and stands apart from the
     column's other values.
 
-    >>> gap_codes(pd.Series([1.0, 2, 3, 4, 5, 99, 99, 99])).to_dict()
+    >>> suspected_codes(pd.Series([1.0, 2, 3, 4, 5, 99, 99, 99])).to_dict()
     {99.0: 3}
     """
     counts = values.value_counts()

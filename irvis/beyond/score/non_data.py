@@ -27,23 +27,26 @@ MIN_ROWS_PER_CATEGORY = 4  # on average, for a column of words to count as categ
 
 
 def set_aside_non_data(table: Table) -> None:
-    """Add the rows that are not data to `table.aside`. No guess leaves too few rows to score."""
+    """Add the rows that are not data to `table.unscored_rows`.
+
+    A guess that would leave too few rows to score is not made.
+    """
     text = table.text.apply(lambda column: column.str.strip())
     header = [name.strip() for name in table.header]
     repeats_header = (text == header).all(axis=1)
     is_empty = (text == "").all(axis=1)
-    table.aside |= dict.fromkeys(text.index[repeats_header], "repeats the header")
-    table.aside |= dict.fromkeys(text.index[is_empty], BLANK)
+    table.unscored_rows |= dict.fromkeys(text.index[repeats_header], "repeats the header")
+    table.unscored_rows |= dict.fromkeys(text.index[is_empty], BLANK)
 
-    text = text.drop(index=list(table.aside))
+    text = text.drop(index=list(table.unscored_rows))
     while len(text) > MIN_ROWS and _first_row_describes_columns(text.head(HEAD_ROWS)):
-        table.aside[text.index[0]] = "units or notes"
+        table.unscored_rows[text.index[0]] = "units or notes"
         text = text.iloc[1:]
     while len(text) > MIN_ROWS:
         if _last_row_is_total(table, text):
-            table.aside[text.index[-1]] = "totals"
+            table.unscored_rows[text.index[-1]] = "totals"
         elif _last_row_is_remark(table, text):
-            table.aside[text.index[-1]] = REMARK
+            table.unscored_rows[text.index[-1]] = REMARK
         else:
             break
         text = text.iloc[:-1]
@@ -100,7 +103,7 @@ def _last_row_is_remark(table: Table, text: pd.DataFrame) -> bool:
     phrase = cells.iloc[0]
     if is_number_or_date(phrase) or " " not in phrase:
         return False
-    follows_blank = table.aside.get(text.index[-1] - 1) == BLANK
+    follows_blank = table.unscored_rows.get(text.index[-1] - 1) == BLANK
     above_phrase = text[cells.index[0]].iloc[:-1]
     return follows_blank or len(phrase) > above_phrase.str.len().max()
 

@@ -7,7 +7,9 @@ than reading a column in order to score it, where "12 kg" is the number 12.
 import pandas as pd
 
 from irvis.beyond.score.columns import Columns
-from irvis.beyond.score.values import GAPS, evidence, matches, read_numbers
+from irvis.beyond.score.missing import MISSING_MARKERS
+from irvis.beyond.score.patterns import matches
+from irvis.beyond.score.values import evidence, read_numbers
 
 WHOLE_NUMBER = r"-?(?:0|[1-9]\d{0,14})"  # not padded like 007, and within Excel's 15 digits
 SHORT_EXPONENT = r"[eE][+-]?\d\d?"
@@ -30,7 +32,7 @@ def typed_cells(columns: Columns, name: str) -> pd.Series:
     is_number = matches(text, pattern)
 
     if not scored_as_numbers:
-        is_missing = text.str.lower().isin(GAPS)
+        is_missing = text.str.lower().isin(MISSING_MARKERS)
         if not (is_number | is_missing).all():
             return text  # among codes such as 007, 123 is a code too
     numbers = _unambiguous_numbers(text[is_number], columns.decimal, table.delimiter)

@@ -27,7 +27,7 @@ from irvis.beyond.score.patterns import QUOTED, is_mostly_true, matches, replace
 from irvis.beyond.score.reading_options import ReadingOptions
 from irvis.beyond.score.table import Table
 from irvis.beyond.score.values import evidence, with_mark
-from irvis.beyond.score.wording import brief, listed
+from irvis.beyond.score.wording import listed, one_line
 
 Dtype: TypeAlias = np.dtype | pd.CategoricalDtype
 ANY_CATEGORIES = pd.CategoricalDtype([])  # the type of categories of which none is known yet
@@ -85,7 +85,7 @@ def parse_columns(
         table=table,
         data=pd.DataFrame(in_order, index=parser.rows),
         left_out=parser.left_out,
-        strays=parser.strays,
+        unreadable_cells=parser.unreadable_cells,
         label=parser.label,
         decimal=decimal,
         evidence=in_file,
@@ -109,7 +109,7 @@ class _Parser:
         self.finished: dict[str, pd.Series] = {}
         self.left_out: dict[str, str] = {}
 
-        self.strays: dict[str, pd.Series] = {}
+        self.unreadable_cells: dict[str, pd.Series] = {}
         self.label: pd.Series | None = None
 
     # The first pass
@@ -179,7 +179,7 @@ class _Parser:
         if not notation.are_plain(cells.text):
             self._note_notation(name, cells.text)
         self._note_cells(f"Not a number in {name}, so taken as a gap", cells.words)
-        self.strays[f"{name} is not a number"] = cells.words
+        self.unreadable_cells[f"{name} is not a number"] = cells.words
 
     def _note_notation(self, name: str, text: pd.Series) -> None:
         """Note the numbers that have a bound or a footnote, or that lack their column's unit."""
@@ -224,7 +224,7 @@ class _Parser:
                 )
                 unclear = cells.text.drop(days.index)
                 self._note_cells(f"Not a clear date in {name}, so taken as a gap", unclear)
-                self.strays[f"{name} is not a clear date"] = unclear
+                self.unreadable_cells[f"{name} is not a clear date"] = unclear
             elif self.options.columns:
                 self.finished[name] = kinds.as_categories(cells.text)
                 self._note(f"Took {name} for categories: it has {kinds.TIMES}.")
@@ -272,5 +272,5 @@ def _describe_cells(cells: pd.Series) -> str:
     descriptions = []
     for cell in sorted(counts, key=lambda each: counts[each]):
         times = f" ({counts[cell]:,} times)" if counts[cell] > 1 else ""
-        descriptions.append(f"{brief(cell)!r} in row {first_row[cell]}{times}")
+        descriptions.append(f"{one_line(cell)!r} in row {first_row[cell]}{times}")
     return listed(descriptions)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.beyond.score.explaining import MAX_DESCRIBED_CELLS, ExplainedCell, Value
-from irvis.beyond.score.wording import brief
+from irvis.beyond.score.wording import one_line
 
 EXPECTED_DIGITS = 3  # significant digits of an expected value, which is only an estimate
 RESPELT_DIGITS = 10  # significant digits of a cell's own value, where we spell it anew
@@ -59,7 +59,7 @@ class CellDescriber:
         if not flagged:
             return f"not flagged; highest score: {self._describe(blamed_cells[0])}"
         clauses = [self._describe(cell) for cell in blamed_cells[:MAX_DESCRIBED_CELLS]]
-        other_columns = [brief(cell.column) for cell in blamed_cells[MAX_DESCRIBED_CELLS:]]
+        other_columns = [one_line(cell.column) for cell in blamed_cells[MAX_DESCRIBED_CELLS:]]
         if other_columns:
             clauses.append(f"also {', '.join(other_columns)}")
         return "; ".join(clauses)
@@ -72,7 +72,7 @@ class CellDescriber:
         text = self._texts[column].at[row].strip()
         holds_numbers = column in self._decimals
         if not holds_numbers or not HARD_TO_READ.fullmatch(text):
-            return brief(text)
+            return one_line(text)
         if not value.is_integer():
             value = float(f"{value:.{RESPELT_DIGITS}g}")
         return self._spell_number(value)
@@ -91,11 +91,11 @@ class CellDescriber:
     def given(self, cell: ExplainedCell) -> str:
         """Return the cells that a prediction rests on, as in "age = 41, sex = f", or else ""."""
         columns = cell.rests_on or ()
-        return ", ".join(f"{brief(name)} = {self.value(cell.row, name)}" for name in columns)
+        return ", ".join(f"{one_line(name)} = {self.value(cell.row, name)}" for name in columns)
 
     def _describe(self, cell: ExplainedCell) -> str:
         """Return a clause that says what a cell is, and what would be usual."""
-        statement = f"{brief(cell.column)} is {self.value(cell.row, cell.column)}"
+        statement = f"{one_line(cell.column)} is {self.value(cell.row, cell.column)}"
         expected = self.expected(cell)
         usual_range = self.usual_range(cell)
         if not cell.is_predicted:
@@ -116,7 +116,7 @@ class CellDescriber:
     def _spell_estimate(self, estimate: Value, cell: ExplainedCell) -> str:
         """Return the text of a cell's expected value, or of an end of its usual range."""
         if isinstance(estimate, str):
-            return brief(estimate)
+            return one_line(estimate)
         if isinstance(estimate, pd.Timestamp):
             date = pd.Timestamp(cell.value)
             has_time_of_day = date != date.normalize()

@@ -14,7 +14,7 @@ from irvis.beyond.score.parsing import ANY_CATEGORIES, parse_columns
 from irvis.beyond.score.patterns import is_mostly_true
 from irvis.beyond.score.reading_options import ReadingOptions
 from irvis.beyond.score.table import Table, as_text
-from irvis.beyond.score.wording import brief
+from irvis.beyond.score.wording import one_line
 from irvis.errors import InputError
 
 MIN_CELLS_OUTSIDE = 5  # fewer may all be outliers, however short the table is
@@ -34,19 +34,22 @@ def read_like_reference(table: Table, reference: Columns, options: ReadingOption
     _note_empty_columns(columns)
     table.notes += reference_notes
 
-    moved = [name for name, old in training_data.items() if _has_moved_on(columns.data[name], old)]
+    shift_notes = [
+        name for name, old in training_data.items() if _has_moved_on(columns.data[name], old)
+    ]
     # Later dates are to be expected, and need no warning.
-    surprising = training_data[moved].select_dtypes(exclude="datetime")
-    columns.moved = [
-        f"{brief(name)} has moved away from the reference, from values like {_median_text(old)} to "
-        f"values like {_median_text(columns.data[name])}, so its cells are not scored."
+    surprising = training_data[shift_notes].select_dtypes(exclude="datetime")
+    columns.shift_notes = [
+        f"{one_line(name)} has moved away from the reference, "
+        f"from values like {_median_text(old)} to values like {_median_text(columns.data[name])}, "
+        "so its cells are not scored."
         for name, old in surprising.items()
     ]
 
     unused = table.text.columns.drop(training_data.columns)
     reasons = {name: reference.left_out.get(name, NOT_IN_REFERENCE) for name in unused}
-    columns.leave_out(reasons | dict.fromkeys(moved, MOVED_ON))
-    return Loaded(columns, training_data.drop(columns=moved).dropna(how="all"))
+    columns.leave_out(reasons | dict.fromkeys(shift_notes, MOVED_ON))
+    return Loaded(columns, training_data.drop(columns=shift_notes).dropna(how="all"))
 
 
 def _rename_as_in_reference(table: Table, reference: Columns) -> None:
@@ -84,7 +87,9 @@ def _note_empty_columns(columns: Columns) -> None:
     for name, values in columns.data.items():
         if values.isna().all():
             table.notes.append(f"{name} has no value that could be scored.")
-            columns.strays[f"{name} has no value in any row"] = table.text.loc[values.index, name]
+            columns.unreadable_cells[f"{name} has no value in any row"] = table.text.loc[
+                values.index, name
+            ]
 
 
 def _has_moved_on(new: pd.Series, old: pd.Series) -> bool:
@@ -104,4 +109,4 @@ def _has_moved_on(new: pd.Series, old: pd.Series) -> bool:
 def _median_text(column: pd.Series) -> str:
     """Return the middle one of a column's sorted numbers or categories, as text."""
     in_order = column.dropna().sort_values().tolist()
-    return brief(as_text(in_order[len(in_order) // 2]))
+    return one_line(as_text(in_order[len(in_order) // 2]))

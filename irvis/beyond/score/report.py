@@ -10,7 +10,7 @@ import pandas as pd
 
 from irvis.beyond.score.explaining import ExplainedCell
 from irvis.beyond.score.scoring import Scored
-from irvis.beyond.score.wording import SHORT_CHARACTERS, brief, counted, printable
+from irvis.beyond.score.wording import SHORT_CHARACTERS, counted, one_line, printable
 
 OUR_HEADINGS = ["rank", "row", "score", "flag", "reason"]
 BARS = 60  # of the histogram
@@ -94,7 +94,7 @@ def as_html(scored: Scored, title: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["brief"] = brief
+    environment.filters["one_line"] = one_line
     environment.filters["split_by_direction"] = RIGHT_TO_LEFT_PHRASE.split
     names = _row_names(scored, list(scored.cells))
     rows = _shown_rows(scored, names)
@@ -103,7 +103,7 @@ def as_html(scored: Scored, title: str) -> str:
     ).render(
         title=printable(title),
         findings=scored.findings,
-        moved_columns=len(scored.columns.moved),  # the first findings are about these
+        moved_columns=len(scored.columns.shift_notes),  # the first findings are about these
         histogram=_histogram(scored),
         threshold=scored.threshold,
         top_rows=rows[: scored.top],
@@ -139,11 +139,11 @@ def _row_names(scored: Scored, rows: list[int]) -> pd.Series | None:
     column = scored.columns.identifier()
     if not column:
         return None
-    heading = brief(column)
+    heading = one_line(column)
     if heading in OUR_HEADINGS:
         heading += " (file)"
     cells = scored.columns.table.text.loc[rows, column]
-    return cells.apply(brief, most=SHORT_CHARACTERS).rename(heading)
+    return cells.apply(one_line, most=SHORT_CHARACTERS).rename(heading)
 
 
 def _shown_rows(scored: Scored, names: pd.Series | None) -> list[ShownRow]:

@@ -30,7 +30,7 @@ from irvis.beyond.score.explaining import (
     suspect_cells,
 )
 from irvis.beyond.score.reasons import CellDescriber
-from irvis.beyond.score.wording import brief, counted, listed, printable, with_remark
+from irvis.beyond.score.wording import counted, listed, one_line, printable, with_remark
 from irvis.errors import InputError
 
 AnyDetector = CellOutlierFactor | JointOutlierFactor | OutlierFactor
@@ -113,7 +113,7 @@ def score(columns: Columns, training_data: pd.DataFrame, options: ScoringOptions
     describer = CellDescriber(data, columns.table.text, training_data, columns.decimal)
     reasons, blamed_for_flags = _reasons(cells, flags, describer)
 
-    findings = [*columns.moved, *_describe_scoring(data, training_data, options)]
+    findings = [*columns.shift_notes, *_describe_scoring(data, training_data, options)]
     if known is not None:
         findings.append(_compare_with_label(known, scores, flags))
     findings.append(f"Flagged {counted(flags.sum(), 'row')}: {rule}.")
@@ -123,7 +123,7 @@ def score(columns: Columns, training_data: pd.DataFrame, options: ScoringOptions
     for group in _unexplained_groups(data, blamed_for_flags):
         note = apart.note(group.cells, group.rest, columns.table.text)
         findings.append(f"{note} No flag names these cells.")
-        remark = f"{brief(group.cells.name)} stands apart from its column"
+        remark = f"{one_line(group.cells.name)} stands apart from its column"
         reasons = with_remark(reasons, group.cells.index, remark)
 
     return Scored(
@@ -144,7 +144,7 @@ def _known_outliers(labels: pd.Series, rows: pd.Index) -> KnownOutliers:
     counts = labels.value_counts().sort_index(ascending=False)
     values = list(counts.index)
     if len(values) != LABEL_VALUES:
-        found = listed(map(brief, values)) or "none"
+        found = listed(map(one_line, values)) or "none"
         raise InputError(f"--label needs a column with two values, and this one has {found}")
     outlier_label = values[0] if values in YES_NO_LABELS else counts.idxmin()
     return KnownOutliers(outlier_label, is_outlier=labels == outlier_label)
@@ -234,7 +234,7 @@ def _compare_with_label(known: KnownOutliers, scores: pd.Series, flags: pd.Serie
     outliers = known.is_outlier.sum()
     flagged_outliers = (known.is_outlier & flags[labelled_rows]).sum()
     return (
-        f"ROC AUC against the label: {auc:.3f}, taking '{brief(known.label)}' for an outlier. "
+        f"ROC AUC against the label: {auc:.3f}, taking '{one_line(known.label)}' for an outlier. "
         f"Of {counted(outliers, 'such row')}, the rule flagged {flagged_outliers:,}."
     )
 
@@ -242,7 +242,7 @@ def _compare_with_label(known: KnownOutliers, scores: pd.Series, flags: pd.Serie
 def _count_by_column(blamed: list[ExplainedCell]) -> str:
     """Return a sentence that counts the blamed cells of each column, the largest count first."""
     counts = Counter(cell.column for cell in blamed)
-    entries = [f"{brief(column)}: {count:,}" for column, count in counts.most_common()]
+    entries = [f"{one_line(column)}: {count:,}" for column, count in counts.most_common()]
     return f"Flags by column: {', '.join(entries)}."
 
 

@@ -14,7 +14,7 @@ from irvis.errors import InputError
 #: The largest file that is read. The whole table is held in memory.
 LIMITS = {"bytes": 1_000_000_000, "rows": 5_000_000, "columns": 1_000, "cells": 50_000_000}
 MIN_ROWS = 3  # the fewest in which one row can differ from a majority
-BLANK = "blank"  # what `Table.aside` calls a row whose cells are all empty
+BLANK = "blank"  # what `Table.unscored_rows` calls a row whose cells are all empty
 
 
 @dataclass
@@ -36,13 +36,13 @@ class Table:
     #: The name of the first column, if the header had no cell for it.
     row_names: str | None = None
     #: The rows that are kept but not scored, each with what it is, such as "totals".
-    aside: dict[int, str] = field(default_factory=dict)
+    unscored_rows: dict[int, str] = field(default_factory=dict)
     #: A sentence for the user on each decision made in reading. Every step adds its own.
     notes: list[str] = field(default_factory=list)
 
     def data_rows(self) -> pd.Index:
         """Return the numbers of the rows that are not set aside."""
-        return self.text.index.drop(list(self.aside))
+        return self.text.index.drop(list(self.unscored_rows))
 
     def numbers(self, name: str, text: pd.Series) -> pd.DataFrame:
         """Return what `read_numbers` does for `text`, some cells of the column `name`.

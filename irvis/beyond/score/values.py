@@ -13,12 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from irvis.beyond.score.missing import GAPS, gap_codes
-from irvis.beyond.score.notation import CURRENCY, bare_numbers
-from irvis.beyond.score.patterns import matches
-
-# The modules that score and write a table import these names from here.
-__all__ = ["CURRENCY", "GAPS", "evidence", "gap_codes", "matches", "read_numbers", "with_mark"]
+from irvis.beyond.score.notation import bare_numbers
 
 EXPONENT = r"(?:[eE][+-]?\d+)?"  # e-3, or nothing
 FIRST_GROUP = r"[1-9]\d{0,2}"  # the 12 of 12,345

@@ -41,13 +41,13 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     return f"{first_items} and {len(items) - most:,} more"
 
 
-def brief(text: str, most: int = MAX_CHARACTERS) -> str:
+def one_line(text: str, most: int = MAX_CHARACTERS) -> str:
     """Return a cell or a name on one line, safe to print, and shortened if it is too long.
 
     A text of more than `most` characters keeps half of that number from its start, and a quarter
     from its end.
 
-    >>> brief("a  rather long name", most=12)
+    >>> one_line("a  rather long name", most=12)
     'a rath...ame'
     """
     text = " ".join(text.split())

@@ -11,12 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from irvis.beyond.score.columns import ADDED, Columns
+from irvis.beyond.score.columns import ADDED_COLUMNS, Columns
 from irvis.beyond.score.excel_output import write_workbook
+from irvis.beyond.score.notation import CURRENCY
 from irvis.beyond.score.output_types import typed_cells
+from irvis.beyond.score.patterns import matches
 from irvis.beyond.score.table import Table
-from irvis.beyond.score.values import CURRENCY, matches
-from irvis.beyond.score.wording import SHORT_CHARACTERS, brief, counted, listed, with_remark
+from irvis.beyond.score.wording import SHORT_CHARACTERS, counted, listed, one_line, with_remark
 
 MAX_LISTED_COLUMNS = 100  # in one remark, since a cell of a workbook has a limited length
 # Unlike NumPy's types, these can be empty in the rows that were not scored.
@@ -59,7 +60,9 @@ def _added_columns(columns: Columns, rows: pd.DataFrame) -> pd.DataFrame:
     """
     table = columns.table
     added = rows.astype(NULLABLE_TYPES).reindex(table.text.index)
-    added.loc[list(table.aside), "reason"] = [f"not scored: {why}" for why in table.aside.values()]
+    added.loc[list(table.unscored_rows), "reason"] = [
+        f"not scored: {why}" for why in table.unscored_rows.values()
+    ]
     for remark, remarked_rows in _remarks_on_unscored(columns):
         added["reason"] = with_remark(added["reason"], remarked_rows, remark)
     return added.set_axis(_unused_names(table), axis="columns")
@@ -68,11 +71,11 @@ def _added_columns(columns: Columns, rows: pd.DataFrame) -> pd.DataFrame:
 def _unused_names(table: Table) -> list[str]:
     """Return the names of the added columns, with _2 or _3 and so on if the table has them."""
     taken = set(table.text.columns.str.lower())
-    names = list(ADDED)
+    names = list(ADDED_COLUMNS)
     number = 1
     while taken.intersection(names):
         number += 1
-        names = [f"{name}_{number}" for name in ADDED]
+        names = [f"{name}_{number}" for name in ADDED_COLUMNS]
     return names
 
 
@@ -88,14 +91,14 @@ def _remarks_on_unscored(columns: Columns) -> Iterator[tuple[str, pd.Index]]:
         yield f"not scored in any row: {_list_with_reasons(others)}", scored_rows[:1]
     if worth_checking:
         yield f"not scored: {_list_with_reasons(worth_checking)}", scored_rows
-    for remark, stray_cells in columns.strays.items():  # such as words among numbers
+    for remark, stray_cells in columns.unreadable_cells.items():  # such as words among numbers
         if not stray_cells.empty:
             yield remark, stray_cells.index
 
 
 def _list_with_reasons(left_out: dict[str, str]) -> str:
     """Return a list of columns such as "id (identifier), notes (free text)"."""
-    entries = [f"{brief(name, SHORT_CHARACTERS)} ({why})" for name, why in left_out.items()]
+    entries = [f"{one_line(name, SHORT_CHARACTERS)} ({why})" for name, why in left_out.items()]
     return listed(entries, MAX_LISTED_COLUMNS)
 
 

@@ -42,6 +42,9 @@ DOCS = (
     "data",
     "benchmarks",
     "architecture",
+    "design-factor",
+    "design-cells",
+    "contributing",
 )
 MANUAL = (*(f"docs/{name}.md" for name in DOCS), "data/datasets.toml", "data/examples/README.md")
 DOWNLOADS = "_files"  # among the sources; conf.py has Sphinx copy its contents to the book's root

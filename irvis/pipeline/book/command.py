@@ -29,11 +29,11 @@ def run(args: argparse.Namespace) -> int:
     from irvis.pipeline import committed, plan
     from irvis.pipeline.book import build, site
 
-    target = plan.outside_irvis(args.out)
+    target = plan.checked_folder(args.out)
     site.refuse_if_taken(target)
     if args.folder:
         build.write(args.folder, target)
     else:
         with TemporaryDirectory() as scratch:
-            build.write(committed.as_run(Path(scratch)), target)
+            build.write(committed.copy_as_output_folder(Path(scratch)), target)
     return 0

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from irvis.plots.experiments import mean_ranks
-from irvis.plots.style import literally, styled
+from irvis.plots.style import styled, without_math
 from irvis.study import latex_tables, owned
 from irvis.study.comparison import files, significance
 from irvis.study.comparison.records import CONDITIONS, pivot, varied_conditions
@@ -344,7 +344,7 @@ class Comparison(ABC):
         >>> len(result.figure().axes)
         1
         """
-        return literally(mean_ranks({self._title(): self.friedman()}, "Mean ranks"))
+        return without_math(mean_ranks({self._title(): self.friedman()}, "Mean ranks"))
 
     def save(self, folder: str | Path) -> None:
         """Write the numbers as CSV, the tables as `tables.tex`, and the figures as PDF.

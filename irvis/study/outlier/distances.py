@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from irvis.compiled import jit
-from irvis.factor.granules import ALL, granulate
+from irvis.factor.granules import EVERY_ROW, granulate
 
 DISTANCES_PER_BLOCK = 60_000  # about half a megabyte; larger blocks mean fewer calls, more memory
 
@@ -73,9 +73,9 @@ def tolerances(X: np.ndarray, radius: float) -> Iterator[np.ndarray]:
         relation = (lowest[:, None] <= rank) & (rank <= highest[:, None])
 
         missing = np.isnan(column)
-        relation[missing, :] = classes.gaps_tolerate_values
-        relation[:, missing] = classes.gaps_tolerate_values
-        relation[np.ix_(missing, missing)] = classes.gap_kind == ALL
+        relation[missing, :] = classes.missing_tolerates_known
+        relation[:, missing] = classes.missing_tolerates_known
+        relation[np.ix_(missing, missing)] = classes.missing_tolerates == EVERY_ROW
         np.fill_diagonal(relation, True)
         yield relation
 

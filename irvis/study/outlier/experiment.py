@@ -23,7 +23,7 @@ from irvis.study.comparison import candidates, inputs, records
 from irvis.study.comparison.candidates import Candidate
 from irvis.study.comparison.results import CONDITION_DECIMALS
 from irvis.study.outlier import trials, users_methods
-from irvis.study.outlier.methods import BUILTIN, PAPERS_METHODS, SETTING_CHECKS
+from irvis.study.outlier.methods import AVAILABLE_METHODS, PAPERS_METHODS, SETTING_CHECKS
 from irvis.study.outlier.missingness import MECHANISMS, RemovalFunction
 from irvis.study.outlier.results import DetectorComparison
 from irvis.study.outlier.runs import MIN_ROWS, Run, execute
@@ -129,7 +129,7 @@ def compare(
     if beside is None:
         beside = list(PAPERS_METHODS)
     users = candidates.from_user(methods, users_methods.check_kind)
-    papers = candidates.from_paper(beside, BUILTIN, SETTING_CHECKS)
+    papers = candidates.from_paper(beside, AVAILABLE_METHODS, SETTING_CHECKS)
     all_candidates = candidates.combine(papers, users)
     if any("lam" in candidate.method.settings for candidate in papers):
         if len(lams) > 1:

@@ -34,7 +34,7 @@ SETTING_CHECKS: dict[str, checks.Check] = {
 }
 
 
-class Builtin:
+class PapersMethod:
     """One of the paper's methods: its function, and the settings that a user gave it."""
 
     def __init__(self, function: Callable[..., np.ndarray]) -> None:
@@ -52,12 +52,12 @@ class Builtin:
         self.settings = settings
         return self
 
-    def given(self, **offered: object) -> dict[str, object]:
+    def arguments(self, **offered: object) -> dict[str, object]:
         """Return the function's keyword arguments: the offered ones that it takes, and the user's.
 
         A user's setting wins over an offered one.
 
-        >>> PAPERS_METHODS["OF"].given(lam=0.3, seed=7)
+        >>> PAPERS_METHODS["OF"].arguments(lam=0.3, seed=7)
         {'lam': 0.3}
         """
         taken = {name: value for name, value in offered.items() if name in self.setting_names}
@@ -75,7 +75,7 @@ class Builtin:
         X = X[:, has_values]
         if (np.abs(X) > np.finfo(float).max / OVERFLOW_MARGIN).any():
             X = X / OVERFLOW_MARGIN
-        arguments = self.given(codes=is_categorical[has_values]) | dict(settings)
+        arguments = self.arguments(is_categorical=is_categorical[has_values]) | dict(settings)
 
         start = perf_counter()
         scores = self.function(X, **arguments)
@@ -98,29 +98,29 @@ def factor(X: np.ndarray, lam: float = baselines.RADIUS) -> np.ndarray:
 
 #: The outlier factor, and the seven baselines as the paper ran them.
 PAPERS_METHODS = {
-    "OF": Builtin(factor),
-    "CBLOF": Builtin(baselines.cblof),
-    "DB": Builtin(baselines.db),
-    "KNN": Builtin(baselines.knn),
-    "SEQ": Builtin(baselines.seq),
-    "NOOF": Builtin(baselines.noof),
-    "IE": Builtin(baselines.ie),
-    "FRGOD": Builtin(baselines.frgod),
+    "OF": PapersMethod(factor),
+    "CBLOF": PapersMethod(baselines.cblof),
+    "DB": PapersMethod(baselines.db),
+    "KNN": PapersMethod(baselines.knn),
+    "SEQ": PapersMethod(baselines.seq),
+    "NOOF": PapersMethod(baselines.noof),
+    "IE": PapersMethod(baselines.ie),
+    "FRGOD": PapersMethod(baselines.frgod),
 }
 #: The baselines as their own authors define them.
 ORIGINALS = {
-    "CBLOF (original)": Builtin(originals.cblof),
-    "DB (original)": Builtin(originals.db),
-    "KNN (original)": Builtin(originals.knn),
-    "SEQ (original)": Builtin(originals.seq),
-    "NOOF (original)": Builtin(originals.noof),
-    "IE (original)": Builtin(originals.ie),
-    "FRGOD (original)": Builtin(originals.frgod),
+    "CBLOF (original)": PapersMethod(originals.cblof),
+    "DB (original)": PapersMethod(originals.db),
+    "KNN (original)": PapersMethod(originals.knn),
+    "SEQ (original)": PapersMethod(originals.seq),
+    "NOOF (original)": PapersMethod(originals.noof),
+    "IE (original)": PapersMethod(originals.ie),
+    "FRGOD (original)": PapersMethod(originals.frgod),
 }
-BUILTIN = PAPERS_METHODS | ORIGINALS
+AVAILABLE_METHODS = PAPERS_METHODS | ORIGINALS
 
 #: The names of the baselines.
-NAMES = [name for name in PAPERS_METHODS if name != "OF"]
+BASELINE_NAMES = [name for name in PAPERS_METHODS if name != "OF"]
 #: The baselines that give the published digits; see notebook 4.
 RECOVERED_EXACTLY = ["DB", "KNN", "SEQ", "NOOF"]
 #: The same and IE. It gives those digits too, but its last term was fitted to them.

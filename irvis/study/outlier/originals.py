@@ -1,8 +1,8 @@
 """The seven baselines as their own authors define them. Notebook 8 compares the paper with these.
 
-Each takes an n × m table X and returns n scores, higher meaning stranger. `codes` has a Boolean per
-column, which is true for categories coded as numbers. No method can take a missing value, so each
-is first `filled`. The default settings are those of each method's literature.
+Each takes an n × m table X and returns n scores, higher meaning stranger. `is_categorical` has a
+Boolean per column, which is true for categories coded as numbers. No method can take a missing
+value, so each is first `filled`. The default settings are those of each method's literature.
 
 SEQ, IE and CBLOF need `discrete` data. For them, the *class* of a row on some columns is the set of
 rows that equal it on all those columns.
@@ -46,7 +46,7 @@ def db(X: np.ndarray, reach: float | None = None) -> np.ndarray:
     return (distances > limit).sum(axis=1).astype(float)
 
 
-def noof(X: np.ndarray, codes: np.ndarray, radius: float = 0.1) -> np.ndarray:
+def noof(X: np.ndarray, is_categorical: np.ndarray, radius: float = 0.1) -> np.ndarray:
     """Return the NOOF (neighbourhood-based object outlier factor) scores.
 
     A row x scores Σ_a Σ_y (p_a(x) − p_a(y))², over all columns a and rows y. Here p_a(x) is the
@@ -57,24 +57,24 @@ def noof(X: np.ndarray, codes: np.ndarray, radius: float = 0.1) -> np.ndarray:
     (2010).
     """
     X = filled(X)
-    p = np.where(codes[:, None], shares(X, radius=0), shares(X, radius))  # columns × rows
+    p = np.where(is_categorical[:, None], shares(X, radius=0), shares(X, radius))  # columns × rows
     # The mean over y of (p(x) − p(y))² is (p(x) − the mean of p)² + the variance of p.
     mean_squares = (p.T - p.mean(axis=1)) ** 2 + p.var(axis=1)  # rows × columns
     return len(X) * mean_squares.sum(axis=1)
 
 
-def seq(X: np.ndarray, codes: np.ndarray, bins: int = 3) -> np.ndarray:
+def seq(X: np.ndarray, is_categorical: np.ndarray, bins: int = 3) -> np.ndarray:
     """Return the SEQ (sequence-based) scores: `baselines.seq` on the classes of discrete data.
 
     Jiang, Sui and Cao, "Some issues about outlier detection in rough set theory", Expert Systems
     with Applications 36 (2009).
     """
     # Of columns that tie, the reference code keeps the last to the end, and ours keeps the first.
-    reversed_columns = discrete(X, codes, bins)[:, ::-1]
+    reversed_columns = discrete(X, is_categorical, bins)[:, ::-1]
     return baselines.seq(reversed_columns.astype(float), radius=0)
 
 
-def ie(X: np.ndarray, codes: np.ndarray, bins: int = 3) -> np.ndarray:
+def ie(X: np.ndarray, is_categorical: np.ndarray, bins: int = 3) -> np.ndarray:
     """Return the IE (information entropy) scores: 1 − the mean `_ordinariness` over 2m partitions.
 
     The partitions are those by each single column and, for each j from 1 to m, that by the j
@@ -83,7 +83,7 @@ def ie(X: np.ndarray, codes: np.ndarray, bins: int = 3) -> np.ndarray:
     Jiang, Sui and Cao, "An information entropy-based approach to outlier detection in rough sets",
     Expert Systems with Applications 37 (2010).
     """
-    classes = discrete(X, codes, bins)
+    classes = discrete(X, is_categorical, bins)
     n, m = classes.shape
     p = shares(classes.astype(float), radius=0)
     entropies = -np.log2(p).mean(axis=1).round(ENTROPY_DECIMALS)
@@ -122,7 +122,7 @@ def _ordinariness(class_of_row: np.ndarray) -> np.ndarray:
 
 def cblof(
     X: np.ndarray,
-    codes: np.ndarray,
+    is_categorical: np.ndarray,
     seed: int | None = None,
     s: float = JOINING_SIMILARITY,
     bins: int = 3,
@@ -133,17 +133,17 @@ def cblof(
     `s` to join a cluster. The clusters depend on the order of the rows, which a `seed` shuffles.
     """
     order = np.arange(len(X)) if seed is None else np.random.default_rng(seed).permutation(len(X))
-    relations = (column[:, None] == column for column in discrete(X, codes, bins).T)
+    relations = (column[:, None] == column for column in discrete(X, is_categorical, bins).T)
     return cluster_outlierness(relations, order, s)
 
 
-def frgod(X: np.ndarray, codes: np.ndarray, narrowness: float = 1) -> np.ndarray:
+def frgod(X: np.ndarray, is_categorical: np.ndarray, narrowness: float = 1) -> np.ndarray:
     """Return the FRGOD (fuzzy rough granules) scores. See frgod.py for the method.
 
     A column's radius is its standard deviation divided by `narrowness`, or 0 for categories.
     """
     scaled = on_unit_scale(filled(X))
-    radii = np.where(codes, 0, scaled.std(axis=0) / narrowness)
+    radii = np.where(is_categorical, 0, scaled.std(axis=0) / narrowness)
     return fuzzy_rough_outlierness(scaled, radii)
 
 
@@ -156,20 +156,20 @@ def filled(X: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(X), commonest, X)
 
 
-def discrete(X: np.ndarray, codes: np.ndarray, bins: int) -> np.ndarray:
+def discrete(X: np.ndarray, is_categorical: np.ndarray, bins: int) -> np.ndarray:
     """Return X `filled`, with each column as class numbers from 0.
 
     A column of categories keeps them as its classes. Any other is cut into so many `bins` of equal
     width, and a value on an edge goes to the lower bin. An empty bin gets no number.
 
     >>> X = np.array([[0, 10], [3, 20], [4, 30], [9, 90]])
-    >>> discrete(X, codes=np.array([False, True]), bins=3).T
+    >>> discrete(X, is_categorical=np.array([False, True]), bins=3).T
     array([[0, 0, 1, 2],
            [0, 1, 2, 3]])
     """
     columns = []
-    for column, is_categorical in zip(filled(X).T, codes, strict=True):
-        if is_categorical:
+    for column, holds_codes in zip(filled(X).T, is_categorical, strict=True):
+        if holds_codes:
             columns.append(_numbered(column))
         else:
             inner_edges = [column.min() + i * np.ptp(column) / bins for i in range(1, bins)]

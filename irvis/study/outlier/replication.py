@@ -49,7 +49,7 @@ def counts(result: DetectorComparison, dataset: str) -> list[pd.DataFrame]:
     Ties are broken by row order, as in the paper. If no cell was removed, all repeats have the
     same data, and only the first is given. If the data set was not run, the list is empty.
     """
-    top_k = published.found()[dataset].index
+    top_k = published.detection_counts()[dataset].index
     runs = result.rankings
     is_distinct = (runs["missing_rate"] > 0) | (runs["repeat"] == 0)
     runs = runs[(runs["dataset"] == dataset) & is_distinct]

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from irvis.plots.experiments import curves
-from irvis.plots.style import literally, styled
+from irvis.plots.style import styled, without_math
 from irvis.study import published
 from irvis.study.comparison.records import pivot
 from irvis.study.comparison.results import Comparison, is_row_maximum
@@ -253,13 +253,13 @@ class DetectorComparison(Comparison):
         if number == DETECTION_FIGURE:
             panels = {name: self.found(name) for name in self.datasets}
             title = f"Outliers found: {self._title()}"
-            return literally(curves(panels, title, "rows examined", "outliers found"))
+            return without_math(curves(panels, title, "rows examined", "outliers found"))
         if number == MISSING_RATE_FIGURE and "missing_rate" in self._varied:
             return self._missing_rate_figure()
         if number == ROC_FIGURE:
             panels = {name: self.roc(name) for name in self.datasets}
             title = f"ROC curves: {self._title()}"
-            return literally(curves(panels, title, "false positive rate", "true positive rate"))
+            return without_math(curves(panels, title, "false positive rate", "true positive rate"))
         if number == RANKS_FIGURE:
             return super().figure()
         raise ValueError("There are figures 3, 5 and 6, and with several missing rates 4.")
@@ -273,7 +273,7 @@ class DetectorComparison(Comparison):
         }
         title = f"Mean AUC over the data sets (N = {len(self.datasets)}){self._failure_note()}"
         figure = curves(panels, title, "missing rate β", "AUC", "o", height=3.2, sharey=True)
-        return literally(figure)
+        return without_math(figure)
 
     def _rankings_on(self, dataset: str) -> pd.DataFrame:
         """Return the `rankings` of one data set, which must all have the same condition."""
@@ -326,7 +326,7 @@ def _top_k(dataset: str, n_rows: int) -> pd.Index:
     >>> _top_k("mine", n_rows=40).tolist()
     [2, 4, 6, 8, 10, 12, 14, 16, 18, 20]
     """
-    published_counts = published.found()
+    published_counts = published.detection_counts()
     if dataset in published_counts:
         top_k = published_counts[dataset].index
     else:

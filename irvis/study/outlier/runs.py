@@ -15,7 +15,7 @@ from irvis.study.comparison import seeded
 from irvis.study.comparison.candidates import Candidate
 from irvis.study.comparison.seeded import Outcome
 from irvis.study.outlier import ranking, users_methods
-from irvis.study.outlier.methods import BUILTIN, Builtin
+from irvis.study.outlier.methods import AVAILABLE_METHODS, PapersMethod
 from irvis.study.outlier.trials import Trial
 
 MIN_ROWS = 6  # the original KNN needs five neighbours for each row
@@ -35,7 +35,7 @@ class Run:
     @property
     def settings(self) -> dict[str, object]:
         """The keyword arguments for the candidate, if it is one of the paper's methods."""
-        return self.candidate.method.given(lam=self.lam, seed=self.trial.seed)
+        return self.candidate.method.arguments(lam=self.lam, seed=self.trial.seed)
 
     @property
     def job_key(self) -> Hashable:
@@ -68,11 +68,11 @@ def _run_users_methods(runs: list[Run], progress_label: str) -> dict[Hashable, O
 
 def _run_papers_methods(runs: list[Run], progress_label: str) -> dict[Hashable, Outcome]:
     """Return the outcome of each job that the runs need, by its key."""
-    attempt_run = partial(seeded.attempt, Builtin.run)
+    attempt_run = partial(seeded.attempt, PapersMethod.run)
 
     # Each method first scores a tiny table, so that no run's seconds include compiling.
     for name in {run.candidate.name for run in runs}:
-        attempt_run(BUILTIN[name], np.eye(MIN_ROWS), np.zeros(MIN_ROWS, dtype=bool), {})
+        attempt_run(AVAILABLE_METHODS[name], np.eye(MIN_ROWS), np.zeros(MIN_ROWS, dtype=bool), {})
 
     jobs = {}  # the arguments of `Builtin.run` for each job
     for run in runs:

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from irvis.encoding import learn
+from irvis.encoding import learn_encoding
 from irvis.study.comparison import inputs
 from irvis.study.comparison.seeded import SEED_LIMIT
 from irvis.study.datasets import Dataset
@@ -76,7 +76,7 @@ class Trial:
 def papers_table(data: Dataset) -> LabelledTable:
     """Return one of the paper's data sets. A user's method gets all its columns as floats."""
     frame = pd.concat([data.X, data.y], axis=1)
-    encoding, values = learn(frame)
+    encoding, values = learn_encoding(frame)
     return LabelledTable(
         frame=pd.DataFrame(values, columns=frame.columns),
         values=values,
@@ -108,7 +108,7 @@ def users_table(
     has_text_names = isinstance(features.columns[0], str)
     label_name = "is_outlier" if has_text_names else len(features.columns)
     frame = pd.concat([features, labels.rename(label_name)], axis=1)
-    encoding, values = learn(frame)
+    encoding, values = learn_encoding(frame)
     return LabelledTable(
         frame=frame,
         values=values,

@@ -24,14 +24,14 @@ from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 from sklearn.utils import assert_all_finite
 
 from irvis.dtization.target import read_target
-from irvis.encoding import learn
+from irvis.encoding import learn_encoding
 from irvis.study import checks
 from irvis.study.comparison import candidates, inputs, records, seeded
 from irvis.study.comparison.candidates import Candidate, Method
 from irvis.study.comparison.seeded import Outcome
 from irvis.study.datasets import Dataset
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import K, Problem, knn, told
+from irvis.study.scaling.models import N_NEIGHBOURS, Problem, knn, with_task
 from irvis.study.scaling.results import ScalerComparison
 from irvis.study.scaling.scalers import ORDINARY, SCALERS
 
@@ -176,7 +176,7 @@ def _table(X: ArrayLike | pd.DataFrame, y: ArrayLike, task: str = "auto") -> Tab
     """Return a data set, checked. If the task is "auto", it is read from y as DTization does."""
     frame, labels = inputs.frame_and_labels(X, y)
     inputs.check_no_column_is_the_label(frame, labels)
-    learn(frame, numbers_only=True)  # which refuses text
+    learn_encoding(frame, numbers_only=True)  # which refuses text
     incomplete = frame.columns[frame.isna().any()].tolist()
     if incomplete:
         raise ValueError(
@@ -189,9 +189,9 @@ def _table(X: ArrayLike | pd.DataFrame, y: ArrayLike, task: str = "auto") -> Tab
 def _check_size(name: str, problem: Problem, n_folds: int) -> None:
     """Refuse a data set that has too few rows for the folds."""
     n_rows = len(problem.y)
-    if n_rows < K * n_folds:
+    if n_rows < N_NEIGHBOURS * n_folds:
         raise ValueError(
-            f"Data set {name!r} has {n_rows} rows; {n_folds} folds need {K * n_folds}."
+            f"Data set {name!r} has {n_rows} rows; {n_folds} folds need {N_NEIGHBOURS * n_folds}."
         )
     if problem.has_classes and np.bincount(problem.y).max() < n_folds:
         raise ValueError(
@@ -253,7 +253,7 @@ def _evaluate(scaler: Method, fold: Fold) -> Outcome:
     train_frame = pd.DataFrame(train.X, columns=fold.table.columns)
     test_frame = pd.DataFrame(test.X, columns=fold.table.columns)
     labels = train.y.copy()  # a scaler might write to them
-    scaler = told(scaler, train)
+    scaler = with_task(scaler, train)
 
     start = perf_counter()
     if hasattr(scaler, "fit_transform"):  # a pipeline prefers it too, and its result may differ

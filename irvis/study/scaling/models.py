@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator
 from irvis.dtization.scaler import DTization
 from irvis.study.scaling.scalers import AsCoded, Scalers
 
-K = 3  # the number of neighbours, as in the paper
+N_NEIGHBOURS = 3  # the number of neighbours, as in the paper
 
 # These three affect only the time that the search for neighbours takes.
 LEAF_SIZE = 64  # rows in a leaf of the search tree: more are quicker to build, but slower to search
@@ -54,7 +54,7 @@ class Problem(NamedTuple):
         return Problem(self.X[selection], self.y[selection], self.task)
 
 
-def told(scaler: BaseEstimator, problem: Problem) -> BaseEstimator:
+def with_task(scaler: BaseEstimator, problem: Problem) -> BaseEstimator:
     """Set the problem's task on a DTization that would otherwise guess it, and return the scaler.
 
     The scaler is changed in place. Any other scaler is returned as it is.
@@ -74,7 +74,7 @@ def knn(train: Problem, test: np.ndarray, scalers: Scalers) -> dict[str, np.ndar
     # only distinct test rows are searched, and only among the first K copies of a training row.
     _, train_groups = _group_equal_rows(train.X)
     earlier_copies = pd.Series(train_groups).groupby(train_groups).cumcount().to_numpy()
-    train = train.rows(earlier_copies < K)
+    train = train.rows(earlier_copies < N_NEIGHBOURS)
     distinct_test, test_groups = _group_equal_rows(test)
 
     predictions = {}
@@ -94,9 +94,9 @@ def nearest(train: np.ndarray, test: np.ndarray) -> np.ndarray:
     search tree only proposes candidates, and is asked for more until no tie can reach beyond them.
     """
     search_tree = KDTree(train, leafsize=LEAF_SIZE, balanced_tree=False)
-    neighbours = np.empty((len(test), K), dtype=int)
+    neighbours = np.empty((len(test), N_NEIGHBOURS), dtype=int)
     unsettled = np.arange(len(test))
-    n_candidates = min(K + 1, len(train))
+    n_candidates = min(N_NEIGHBOURS + 1, len(train))
     while unsettled.size:
         rows = test[unsettled]
         _, candidates = search_tree.query(rows, n_candidates)
@@ -105,12 +105,12 @@ def nearest(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         squared_distances = np.sum(differences**2, axis=2).astype(np.float32)
         by_distance_then_position = np.lexsort((candidates, squared_distances))
         candidates = np.take_along_axis(candidates, by_distance_then_position, axis=1)
-        neighbours[unsettled] = candidates[:, :K]
+        neighbours[unsettled] = candidates[:, :N_NEIGHBOURS]
         if n_candidates == len(train):
             break
 
         squared_distances.sort(axis=1)
-        last_neighbour = squared_distances[:, K - 1]
+        last_neighbour = squared_distances[:, N_NEIGHBOURS - 1]
         last_candidate = squared_distances[:, -1]
         unsettled = unsettled[last_candidate <= last_neighbour * TIE_MARGIN]
         n_candidates = min(WIDENING * n_candidates, len(train))

@@ -10,7 +10,6 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from irvis.dtization.scaler import DTization, depth_weight
 from irvis.dtization.tree import first_depths
 
-Array = np.ndarray
 Scalers = dict[str, BaseEstimator]  # transformers, by name
 
 

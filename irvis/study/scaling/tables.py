@@ -21,7 +21,7 @@ from irvis.study import parallel, published
 from irvis.study.criteria import rounding
 from irvis.study.datasets import REGISTRY
 from irvis.study.scaling.metrics import metrics
-from irvis.study.scaling.models import Problem, knn, linear, told
+from irvis.study.scaling.models import Problem, knn, linear, with_task
 from irvis.study.scaling.scalers import AS_CODED, SCALERS, AsCoded, Scalers
 
 # The cells of both tables, as text. The "approach" is the table's row: "Others" or "DTization".
@@ -109,7 +109,7 @@ def score_one_split(problem: Problem, seed: list[int]) -> list[Score]:
     # The author's code takes its quartiles from a global variable, which we take for all the rows.
     scalers = clone(SCALERS) | {AS_CODED: AsCoded(quartiles_of=problem.X)}
     for scaler in scalers.values():
-        told(scaler, train).fit(train.X, train.y)
+        with_task(scaler, train).fit(train.X, train.y)
 
     scores = []
     for model, predictions in _predictions(train, test.X, scalers).items():

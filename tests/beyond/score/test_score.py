@@ -18,7 +18,7 @@ import irvis
 from irvis.beyond.score import command, report
 from irvis.beyond.score.explaining import ExplainedCell
 from irvis.beyond.score.reasons import CellDescriber
-from irvis.beyond.score.wording import brief, printable
+from irvis.beyond.score.wording import one_line, printable
 from irvis.cli import main
 from irvis.paths import DATA, ROOT
 
@@ -199,8 +199,8 @@ def test_numbers_read_as_people_write_them(text, numbers, mark, said):
 
 
 def test_text_is_whole_up_to_a_paragraph():
-    assert brief("x" * 500) == "x" * 500
-    assert brief("a" * 5000 + "z" * 5000) == "a" * 250 + "..." + "z" * 125
+    assert one_line("x" * 500) == "x" * 500
+    assert one_line("a" * 5000 + "z" * 5000) == "a" * 250 + "..." + "z" * 125
     assert printable("a\u200cb\u202e\x1b") == "a\u200cb\\u202e\\x1b"
 
 

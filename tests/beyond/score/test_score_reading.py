@@ -54,7 +54,7 @@ def load(tmp_path_factory):
 
 
 def count_strays(columns):
-    return sum(map(len, columns.strays.values()))
+    return sum(map(len, columns.unreadable_cells.values()))
 
 
 def beside_x(cells, name="v", delimiter="\t"):

@@ -7,13 +7,18 @@ import pytest
 from scipy.special import entr
 
 import irvis
-from irvis.factor import definitions as rough
+from irvis import IRVIS
 from irvis.study import datasets, published
 from irvis.study.download import Unavailable
 from irvis.study.outlier import baselines, distances, replication
-from irvis.study.outlier.methods import BUILTIN, NAMES, PAPERS_METHODS, REPRODUCED
+from irvis.study.outlier.methods import (
+    AVAILABLE_METHODS,
+    BASELINE_NAMES,
+    PAPERS_METHODS,
+    REPRODUCED,
+)
 
-each_method = pytest.mark.parametrize("name", NAMES)
+each_method = pytest.mark.parametrize("name", BASELINE_NAMES)
 
 
 def random_table(n, m=4):
@@ -30,7 +35,7 @@ def test_five_baselines_give_the_published_digits_and_the_label_does_not(name):
         pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
     result = irvis.compare({}, datasets=[name], progress=False)
     (counts,) = replication.counts(result, name)  # ten repeats, and one distinct run
-    assert (counts[REPRODUCED] == published.found()[name][REPRODUCED]).all(axis=None)
+    assert (counts[REPRODUCED] == published.detection_counts()[name][REPRODUCED]).all(axis=None)
     same = result.auc().loc[name].round(4) == published.auc().loc[name]
     assert set(same.index[same]) == set(REPRODUCED)
     labelled = irvis.compare({}, name, with_label=True, repeats=1, progress=False).auc()
@@ -41,7 +46,9 @@ def test_five_baselines_give_the_published_digits_and_the_label_does_not(name):
 def test_no_method_overflows_on_the_largest_floats():
     X, truth = random_table(30) - 25, np.arange(30) < 3
     small, huge = (
-        irvis.compare({}, {"own": (X * unit, truth)}, beside=[*BUILTIN], repeats=1, progress=False)
+        irvis.compare(
+            {}, {"own": (X * unit, truth)}, beside=[*AVAILABLE_METHODS], repeats=1, progress=False
+        )
         for unit in (1, 2.0**1019)
     )
     np.testing.assert_allclose(np.stack(huge.rankings.scores), np.stack(small.rankings.scores))
@@ -50,13 +57,13 @@ def test_no_method_overflows_on_the_largest_floats():
 def test_the_distance_and_the_classes_are_the_definitions():
     X = random_table(120, 3)
     X[:, 2] = np.where(np.isnan(X[:, 2]), np.nan, 7)
-    S = rough.IRVIS(X)
+    S = IRVIS(X, 0.18)
     rows = [0, 5, *np.flatnonzero(np.isnan(X).any(axis=1))]
-    D = [[sum(rough.distance(S, a, x, y) for a in range(3)) for y in range(len(X))] for x in rows]
+    D = [[sum(S.distance(a, x, y) for a in range(3)) for y in range(len(X))] for x in rows]
     np.testing.assert_allclose(np.vstack([*distances.total_distances(X)])[rows], D, atol=1e-15)
     for a, R in enumerate(distances.tolerances(X, 0.18)):  # 9 of 50 lies on the radius
         for x in rows:
-            assert set(np.flatnonzero(R[x])) == rough.tolerance_class(S, {a}, x, 0.18)
+            assert set(np.flatnonzero(R[x])) == S.tolerance_class(a, x)
 
 
 def test_ies_last_term_is_the_entropy_lost_by_deleting_the_row():
@@ -98,7 +105,7 @@ def test_frgod_refuses_fewer_than_three_columns(columns):
         baselines.frgod(random_table(20, columns))
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "FRGOD"])
+@pytest.mark.parametrize("name", [name for name in BASELINE_NAMES if name != "FRGOD"])
 def test_memory_stays_below_one_square_matrix_of_floats(name):
     X = np.random.default_rng(0).normal(size=(1500, 5))
     tracemalloc.start()

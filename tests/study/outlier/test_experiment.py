@@ -273,12 +273,14 @@ def test_runs_that_must_agree_are_computed_once(monkeypatch):
     assert knn.call_count == 4  # one to compile, one without gaps, and two draws of them
 
 
-NAMES = ["[a]_b & 5% $x^$ #{\\~", "_λ=½ é", "=SUM(A1)", "Δ-LOF k≤5 a<b"]
+BASELINE_NAMES = ["[a]_b & 5% $x^$ #{\\~", "_λ=½ é", "=SUM(A1)", "Δ-LOF k≤5 a<b"]
 
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    result = compare(dict.fromkeys(NAMES, size), ["glass", {"*a/b_$": (X, TRUTH)}], lam=[0.1, 0.3])
+    result = compare(
+        dict.fromkeys(BASELINE_NAMES, size), ["glass", {"*a/b_$": (X, TRUTH)}], lam=[0.1, 0.3]
+    )
     folder = tmp_path_factory.mktemp("saved")
     result.save(folder)
     return result, folder
@@ -495,7 +497,9 @@ def test_a_failed_run_gives_no_test_and_no_counts_and_its_text_is_not_saved(tmp_
 
 
 def test_a_failed_run_stops_a_notebook(monkeypatch):
-    monkeypatch.setitem(methods.BUILTIN, "KNN", methods.Builtin(lambda X: X[:, 0] * np.nan))
+    monkeypatch.setitem(
+        methods.AVAILABLE_METHODS, "KNN", methods.PapersMethod(lambda X: X[:, 0] * np.nan)
+    )
     with pytest.raises(ValueError, match="'KNN' failed on glass"):
         irvis.compare({}, "glass", beside=["OF", "KNN"], **Page("07-roc", repeats=1).experiment)
 
@@ -581,7 +585,7 @@ def test_many_methods_have_distinct_lines():
 @pytest.mark.parametrize("config", [{"backend": "loky", "n_jobs": 2}, {"n_jobs": 2}])
 def test_joblibs_settings_send_every_method_to_other_processes(config, monkeypatch):
     monkeypatch.setitem(
-        methods.BUILTIN, "KNN", methods.Builtin(lambda X: X[:, 0] * 0 + os.getpid())
+        methods.AVAILABLE_METHODS, "KNN", methods.PapersMethod(lambda X: X[:, 0] * 0 + os.getpid())
     )
     mine = {"Mine": lambda table: np.full(len(table), os.getpid())}
     with joblib.parallel_config(**config):

@@ -8,13 +8,15 @@ import pandas as pd
 import pytest
 
 from irvis.study.outlier.frgod import fuzzy_rough_outlierness
-from irvis.study.outlier.methods import ORIGINALS, Builtin
+from irvis.study.outlier.methods import ORIGINALS, PapersMethod
 from irvis.study.outlier.originals import cblof, db, filled, frgod, ie, knn, noof, seq
 
 
 def using(function, **settings):
-    """Return the method as a function of a table and its `codes`, run as the study runs it."""
-    return lambda X, codes: Builtin(function).run(X, codes, settings)["scores"]
+    """Return the method as a function of a table and `is_categorical`, as the study runs it."""
+    return lambda X, is_categorical: PapersMethod(function).run(X, is_categorical, settings)[
+        "scores"
+    ]
 
 
 VECTORS = sorted((Path(__file__).parent / "vectors").glob("*.csv"))

@@ -103,9 +103,9 @@ def test_the_authors_code_gives_an_unused_feature_the_top_weight():
 
 def test_dtization_is_told_that_ratings_are_a_quantity():
     ratings = Problem.of(WINE.X, WINE.y, "regression")
-    assert models.told(AsCoded(), ratings).task == "regression"
-    assert models.told(DTization(), ratings).fit(WINE.X, WINE.y).task_ == "regression"
-    assert models.told(DTization(task="classification"), ratings).task == "classification"
+    assert models.with_task(AsCoded(), ratings).task == "regression"
+    assert models.with_task(DTization(), ratings).fit(WINE.X, WINE.y).task_ == "regression"
+    assert models.with_task(DTization(task="classification"), ratings).task == "classification"
 
 
 @pytest.mark.parametrize(

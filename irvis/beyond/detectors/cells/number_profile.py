@@ -8,7 +8,12 @@ from irvis.beyond.detectors.cells.profile import Profile
 from irvis.beyond.detectors.cells.related_columns import N_QUANTILE_GROUPS
 from irvis.beyond.detectors.cells.rows import MAX_TRAINING_ROWS, N_BINS
 from irvis.beyond.detectors.cells.valleys import is_beyond_valley
-from irvis.beyond.detectors.robust_units import centre_and_step, evenly, lower_quantile, observed
+from irvis.beyond.detectors.robust_units import (
+    centre_and_step,
+    evenly_spaced,
+    lower_quantile,
+    observed,
+)
 
 # A value beyond a valley of this depth (see `valleys`) is wild, and is not used to predict the
 # other cells of its row. A shallow valley will do, since the rest of the row can stand in.
@@ -110,7 +115,7 @@ class NumberProfile(Profile):
         self.ratio_transform = self.logarithmic or self.linear
         self.n_terms = len(self.transforms)
 
-        sample = evenly(known, MAX_TRAINING_ROWS)
+        sample = evenly_spaced(known, MAX_TRAINING_ROWS)
         median = self.linear.centre
         wild = sample[self.stands_apart(sample, median, WILD_VALLEY_DEPTH)]
         self._wild_up_to = wild[wild < median].max(initial=-np.inf)
