@@ -1,8 +1,8 @@
 """Sort rows from the most central to the most remote, so that they can be sampled without a seed.
 
-Evenly spaced rows of that order (`robust_units.evenly_spaced`) hold central and remote rows in their
-true proportions. The order rests on the rows' values. So the sample, and with it every score, does
-not depend on the order of the rows or columns, on the units or on the names of levels.
+Evenly spaced rows of that order (`robust_units.evenly_spaced`) hold central and remote rows in
+their true proportions. The order rests on the rows' values. So the sample, and with it every score,
+does not depend on the order of the rows or columns, on the units or on the names of levels.
 """
 
 import numpy as np
