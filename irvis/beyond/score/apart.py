@@ -70,17 +70,17 @@ def groups(data: pd.DataFrame) -> Iterator[Group]:
                 yield Group(cells[mask], rest)
 
 
-def note(group: pd.Series, rest: pd.Series, text: pd.DataFrame) -> str:
-    """Return a sentence that names a group's values and rows, as the file's `text` spells them."""
-    name = str(group.name)
-    row_or_rows = "row" if len(group) == 1 else "rows"
-    rows = f"{row_or_rows} {listed(group.index)}"
-    if group.dtype == "category":
-        levels = listed(repr(one_line(level, SHORT_CHARACTERS)) for level in group.unique())
+def note(cells: pd.Series, rest: pd.Series, text: pd.DataFrame) -> str:
+    """Return a sentence on a `Group`'s values and rows, as the file's `text` spells them."""
+    name = str(cells.name)
+    row_or_rows = "row" if len(cells) == 1 else "rows"
+    rows = f"{row_or_rows} {listed(cells.index)}"
+    if cells.dtype == "category":
+        levels = listed(repr(one_line(level, SHORT_CHARACTERS)) for level in cells.unique())
         return f"Far rarer than the other values of {one_line(name)}: {levels}, in {rows}."
     return (
         f"Far from the other values of {one_line(name)} ({_range_in_words(rest, text[name])}): "
-        f"{counted(len(group), 'cell')} with {_range_in_words(group, text[name])}, in {rows}."
+        f"{counted(len(cells), 'cell')} with {_range_in_words(cells, text[name])}, in {rows}."
     )
 
 
@@ -143,6 +143,7 @@ def _first_beyond_break(positions: np.ndarray, median: float, sufficient_width: 
     ends = values[1:]
     widths = ends - starts
 
+    # These count distinct values, except for `cells_beyond`. Before and beyond mean the windows.
     values_up_to_start = np.arange(1, len(values))
     first_in_window_before = values.searchsorted(starts - widths)
     values_before = values_up_to_start - first_in_window_before
@@ -173,7 +174,8 @@ def _has_rare_level(cells: pd.Series) -> np.ndarray:
     counts = cells.value_counts()  # the commonest level first
     counts = counts[counts > 0]
     follows_break = counts.shift() >= MIN_DROP * counts
+    # The second level may be the rare answer to a question, unless it occurs only once.
     if len(counts) > 1 and counts.iloc[1] > 1:
-        follows_break.iloc[1] = False  # the second level may be the rare answer to a question
+        follows_break.iloc[1] = False
     rare_levels = counts.index[follows_break.cummax()]  # from the first break onwards
     return cells.isin(rare_levels).to_numpy()

@@ -17,8 +17,8 @@ from irvis.beyond.score.notation import CURRENCY
 from irvis.errors import InputError
 
 MAX_PREAMBLE_ROWS = 12  # further down, a blank row is taken for a break within the data
-# A word is typical of its column if it occurs more often than both of these allow. A header that is
-# repeated once does not.
+# A word that exceeds both limits in its column is a category, and so is like data. A rarer one may
+# be the column's name, which occurs twice if the header is repeated.
 MAX_NAME_OCCURRENCES = 2
 MAX_NAME_SHARE = 0.02
 
@@ -53,7 +53,7 @@ def find_start(head: list[list[str]]) -> TableStart:
     if not rows:
         raise InputError("the file is empty")
     likeness = _likeness_to_data(rows)
-    first = _first_wide_row(rows, likeness)
+    first = _top_row_of_table(rows, likeness)
     if _are_numbered_names(rows[first]):
         return TableStart(first, has_header=True)
     if likeness[first] <= 0:
@@ -68,7 +68,7 @@ def find_start(head: list[list[str]]) -> TableStart:
 
 
 def is_number_or_date(cell: str) -> bool:
-    """Return whether a trimmed cell looks like a number or a date, without reading it."""
+    """Return whether a trimmed cell looks like a number, or like a date written in digits."""
     return NUMBER_OR_DATE.fullmatch(cell) is not None
 
 
@@ -78,15 +78,19 @@ def is_blank(row: list[str]) -> bool:
 
 
 def _without_blanks_and_comments(head: list[list[str]]) -> Rows:
-    """Drop blank rows, and rows that start with # and have a width that no other row has."""
+    """Return the rows with their cells trimmed, without blank rows and comments.
+
+    A row that starts with # is a comment, unless it is as wide as some row that does not, or all
+    rows start with #.
+    """
     rows = {}
     for position, row in enumerate(head):
         if not is_blank(row):
             rows[position] = [cell.strip() for cell in row]
-    widths = {len(row) for row in rows.values() if not row[0].startswith("#")}
-    if not widths:
+    ordinary_widths = {len(row) for row in rows.values() if not row[0].startswith("#")}
+    if not ordinary_widths:
         return rows
-    return {position: row for position, row in rows.items() if len(row) in widths}
+    return {position: row for position, row in rows.items() if len(row) in ordinary_widths}
 
 
 def _likeness_to_data(rows: Rows) -> dict[int, int]:
@@ -109,19 +113,20 @@ def _likeness_to_data(rows: Rows) -> dict[int, int]:
     return likeness
 
 
-def _first_wide_row(rows: Rows, likeness: dict[int, int]) -> int:
-    """Return the table's first row that fills over half as many cells as the fullest row does.
+def _top_row_of_table(rows: Rows, likeness: dict[int, int]) -> int:
+    """Return the position of the first wide row, or of a later one that is more like a header.
 
-    Titles are narrower than that. Export details can be as wide as a narrow table, but then a blank
-    row follows them. So a wide row of words after a blank row wins if it is even less like data.
+    A row is wide if it fills over half as many cells as the fullest row, which titles do not.
+    Export details may be wide too, but a blank row or a comment follows them. So the wide rows of
+    words after such a break are candidates as well, and the one that is least like data wins.
     """
     filled = {position: len(row) - row.count("") for position, row in rows.items()}
     most_filled = max(filled.values())
     wide = [position for position in rows if filled[position] > most_filled / 2]
     candidates = [wide[0]]
     for position in wide[1:]:
-        follows_blank = position - 1 not in rows
-        if follows_blank and position < MAX_PREAMBLE_ROWS and likeness[position] < 0:
+        follows_break = position - 1 not in rows
+        if follows_break and position < MAX_PREAMBLE_ROWS and likeness[position] < 0:
             candidates.append(position)
     return min(candidates, key=lambda position: likeness[position])
 
@@ -156,7 +161,7 @@ def _best_row_of_names(first: int, rows: Rows, likeness: dict[int, int]) -> int:
 
 
 def may_lack_first_name(header: list[str], rows: list[list[str]]) -> bool:
-    """Return whether each row has one more cell than the header, and its own first cell.
+    """Return whether all rows are one cell wider than the header, and their first cells differ.
 
     R writes tables in this way, with row names in the first column.
     """

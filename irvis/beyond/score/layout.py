@@ -112,32 +112,40 @@ def _at_header_width(rows: Iterable[tuple[int, Row]], table: Table) -> Iterator[
     """Yield numbered rows, padded or cut to the width of the table's header.
 
     A sheet's rows are empty or have that width. A line of text with another width is dropped if it
-    is blank, and set aside if it is a comment or a footer. Otherwise it may only lack cells that
-    have no name, or have extra cells that are empty.
+    is blank, and added to `table.unscored_rows` if it is a comment or a footer. Otherwise it may
+    only lack cells that have no name, or have extra cells that are empty.
+
+    A footer is a short row after a blank line. If it has several cells and data follows it, it was
+    a damaged row of data after all, and is refused.
     """
     width = len(table.header)
     named_width = max(number for number, name in enumerate(table.header, 1) if name.strip())
-    follows_blank = False
-    error_if_table_goes_on = None  # for a short row that was taken for a footer
+    follows_blank = False  # whether a blank line has come since the last row of data
+    error_if_table_goes_on = None
     for number, row in rows:
         if len(row) == width:
-            if error_if_table_goes_on and not is_blank(row):
-                raise error_if_table_goes_on
-            follows_blank = False
-            yield number, row
+            cells = row
         elif is_blank(row):
             follows_blank = True
+            continue
         elif COMMENT.match(row[0]):
             table.unscored_rows[number] = REMARK
             whole_line = (table.delimiter or "").join(row)
             yield number, _resized([whole_line], width)
+            continue
         elif follows_blank and _may_be_footer(row, width):
             table.unscored_rows[number] = REMARK
             if len(row) > 1 and error_if_table_goes_on is None:
                 error_if_table_goes_on = _wrong_width_error(number, row, width)
             yield number, _resized(row, width)
+            continue
         else:
-            yield number, _resized_without_loss(number, row, width, named_width)
+            cells = _resized_without_loss(number, row, width, named_width)
+
+        if error_if_table_goes_on and not is_blank(cells):
+            raise error_if_table_goes_on
+        follows_blank = False
+        yield number, cells
 
 
 def _may_be_footer(row: list[str], width: int) -> bool:

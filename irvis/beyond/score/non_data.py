@@ -55,18 +55,18 @@ def set_aside_non_data(table: Table) -> None:
 def _first_row_describes_columns(head: pd.DataFrame) -> bool:
     """Return whether the first row holds units, questions or the like.
 
-    Such a row has no numbers, and none of its words occurs in the data below it. One of its words
-    stands above numbers, and another above numbers or categories.
+    Such a row has no numbers, and none of its words recurs in its column in a row that has numbers.
+    One of its words stands above numbers, and another above numbers or categories.
     """
     first_row = head.iloc[0]
     is_number = head.map(is_number_or_date)
     if is_number.iloc[0].any():
         return False
-    described = head.columns[~first_row.str.lower().isin(MARKERS_AMONG_NUMBERS)]
-    data = head.loc[is_number.any(axis=1), described]
-    if (data == first_row[described]).any(axis=None):
+    worded_columns = head.columns[~first_row.str.lower().isin(MARKERS_AMONG_NUMBERS)]
+    data = head.loc[is_number.any(axis=1), worded_columns]
+    if (data == first_row[worded_columns]).any(axis=None):
         return False
-    has_numbers = is_number[described].sum() > len(head) / 2
+    has_numbers = is_number[worded_columns].sum() > len(head) / 2
     has_categories = data.nunique() < len(data) / MIN_ROWS_PER_CATEGORY
     return has_numbers.any() and (has_numbers | has_categories).sum() > 1
 
@@ -95,7 +95,8 @@ def _ends_in_its_sum(readings: pd.DataFrame) -> bool:
 def _last_row_is_remark(table: Table, text: pd.DataFrame) -> bool:
     """Return whether the last row is a phrase in one cell of several, such as "Source: a survey".
 
-    The phrase must follow a blank row, or be longer than every cell above it.
+    The phrase must be longer than every cell above it, or follow a row of empty cells. An empty
+    line does not count, since it is no row of the table.
     """
     cells = _filled_cells_of_last_row(text)
     if len(cells) > 1 or len(text.columns) == 1:

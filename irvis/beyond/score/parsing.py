@@ -43,7 +43,7 @@ class NumberCells(NamedTuple):
     readings: pd.DataFrame  # of every cell, with each decimal mark
     values: pd.Series  # of the cells that are numbers, with the decimal point where there is doubt
     text: pd.Series  # of the same cells
-    words: pd.Series  # the cells that are not numbers
+    words: pd.Series  # the cells that are neither numbers nor markers such as "-" or "none"
 
 
 class DateCells(NamedTuple):
@@ -107,7 +107,7 @@ class _Parser:
         self.waiting_numbers: dict[str, pd.DataFrame] = {}  # the readings
         self.waiting_dates: dict[str, DateCells] = {}
         self.finished: dict[str, pd.Series] = {}
-        self.left_out: dict[str, str] = {}
+        self.left_out: dict[str, str] = {}  # the reason
 
         self.unreadable_cells: dict[str, pd.Series] = {}
         self.label: pd.Series | None = None
@@ -116,12 +116,12 @@ class _Parser:
 
     def read_label(self, name: str) -> None:
         """Read the column of known outliers, which is not scored."""
-        self.label = kinds.as_categories(self._known_cells(name))
+        self.label = kinds.as_categories(self._non_missing_cells(name))
         self.left_out[name] = "the label"
 
     def read_column(self, name: str, dtype: Dtype | None) -> None:
         """Read a column as the given type, or as what it seems to hold if that is None."""
-        text = self._known_cells(name)
+        text = self._non_missing_cells(name)
         if dtype is None:
             self._read_by_guess(name, text)
         elif isinstance(dtype, pd.CategoricalDtype):
@@ -161,7 +161,7 @@ class _Parser:
         text = self.table.text[name].loc[self.rows].str.strip()
         return replace(text, QUOTED, r"\1")
 
-    def _known_cells(self, name: str) -> pd.Series:
+    def _non_missing_cells(self, name: str) -> pd.Series:
         """Return a column's trimmed cells, without those that mark a missing value."""
         return self.markers.drop_from_text(name, self._trimmed_cells(name))
 
@@ -213,7 +213,11 @@ class _Parser:
         return in_file
 
     def settle_dates(self, in_file: FileEvidence) -> None:
-        """Finish the waiting dates. A column with no clear date is left out unless chosen."""
+        """Finish the waiting dates, with a missing value for each cell that is no clear date.
+
+        A column without any clear date is left out, or taken for categories if the user chose the
+        columns. But if it holds dates in the reference, it stays, with every value missing.
+        """
         for name, cells in self.waiting_dates.items():
             days = conventions.settled_dates(
                 self.table, name, cells.readings, in_file.orders, self.in_reference.orders

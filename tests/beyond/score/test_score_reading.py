@@ -353,6 +353,8 @@ def test_parquet_columns_are_read_by_their_stored_types(load):
         (CLEAN.replace(",51", ',"51'), "row 3 has a quotation mark"),
         ("v\n1,5\n2,5\n3,25\n", "row 2 has 2 cells .* decimal marks, add --delimiter"),
         ("a,b,c,d\nx,1,2,3\n\ny,4\nz,5,6,7\n", "row 4 has 2 cells where the table has 4"),
+        ("a,b,c,d\nx,1,2,3,\n\ny,4\nz,5,6,7,\n", "row 4 has 2 cells where the table has 4"),
+        ("a,b,c,d\nx,1,2,3,\n\nz,5,6,7,\ny,4\n", "row 5 has 2 cells where the table has 4"),
         (CLEAN.replace("1234.5", ' "1,234.5"'), "row 2 .* the space before its quotation mark"),
         ("a b\n1 2\n3 4\n5 6\n", "if it is several, name the --delimiter"),
         ("name\nAnn\nBo\nCy\n", r"no column can be scored: name \(identifier\)"),
