@@ -1,7 +1,7 @@
 """Put all columns in comparable units, which no single extreme value can stretch.
 
-`RobustUnits` does that for a table. The small functions after it summarise one column, and serve
-all three detectors.
+`RobustUnits` does that for a table. The small functions after it work on a single column, and
+serve all three detectors. The median of an even number of values is here the lower middle one.
 
 The constants here and in the modules of `OutlierFactor` and `JointOutlierFactor` were chosen on the
 data sets of docs/detectors.md. They are the same for every table.
@@ -37,10 +37,11 @@ class RobustUnits:
     centre, unit : ndarray of shape (m,)
         Each column's median and unit. For a normal column, the unit is the standard deviation.
     is_categorical, is_constant, is_empty : boolean ndarray of shape (m,)
-        Which columns hold levels, numbers that are all the same, and no values at all.
+        Which columns hold levels, numbers that are all the same, and no values at all. An empty
+        column of numbers also counts as constant.
     by_equality : boolean ndarray of shape (m,)
         The columns whose cells can only be equal or different. These are the categorical ones and
-        the constant ones, which have no unit.
+        the constant ones. Their `unit` is just 1.
     """
 
     def __init__(self, values: np.ndarray, is_categorical: np.ndarray) -> None:
@@ -63,14 +64,15 @@ class RobustUnits:
         with np.errstate(over="ignore"):
             z_scores = np.clip((values - self.centre) / self.unit, -LARGEST_SIZE, LARGEST_SIZE)
         cells = np.where(self.is_categorical, values, compress(z_scores))
-        departures = cells[:, self.is_constant]
-        cells[:, self.is_constant] = np.where(abs(departures) > 0, UNSEEN, departures)
+        constant_cells = cells[:, self.is_constant]
+        differs = abs(constant_cells) > 0  # unlike `!= 0`, this is False for a missing value
+        cells[:, self.is_constant] = np.where(differs, UNSEEN, constant_cells)
         cells[:, self.is_empty] = np.nan
         return cells
 
 
 def _unit(column: np.ndarray, centre: float, step: float) -> float:
-    """Return the geometric mean of a column's standard deviation and of its robust counterpart.
+    """Return the geometric mean of a column's clipped standard deviation and a robust counterpart.
 
     The counterpart is STD_PER_MAD × step. In a 0/1 column with few ones, the standard deviation
     alone would make each 1 so large that it drowned the other columns, and the counterpart alone
@@ -78,7 +80,7 @@ def _unit(column: np.ndarray, centre: float, step: float) -> float:
     """
     deviations = np.sort(observed(column)) - centre  # sorted, so the rows' order changes no bit
     # Extreme values are clipped, or they would inflate the unit. The furthest value is also
-    # clipped to the second furthest, which it could otherwise hide.
+    # clipped to the second furthest, though never to less than one step.
     second_furthest = np.partition(abs(deviations), -2)[-2]
     limit = np.clip(second_furthest, step, EXTREME_STEPS * step)
     std_in_steps = (deviations.clip(-limit, limit) / step).std()
@@ -118,7 +120,7 @@ def lower_quantile(values: np.ndarray, share: float) -> float:
 
 
 def centre_and_step(column: np.ndarray) -> tuple[float, float]:
-    """Return a column's median, and its step: the median distance of the other values from it.
+    """Return a column's lower median, and its step: the other values' median distance from it.
 
     The step is the median absolute deviation without the values that equal the median. So a
     column that is mostly zeros has a step too. It is 0 only for a constant or empty column.

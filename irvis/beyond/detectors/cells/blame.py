@@ -1,11 +1,12 @@
 """Decide which cell of a doubtful row is the wrong one.
 
-A wrong cell spoils the predictions of its neighbours, so they look wrong too. To tell them apart:
+A wrong cell spoils the predictions of its row's other cells, so they look wrong too. Therefore:
 
-1. Hide each of the row's highest-scoring cells in turn, and score the row again.
-2. Blame the cell that relieves the others most by being hidden, and is most surprising itself.
+1. Hide each of the row's highest-scoring cells in turn, and score the row again. The total by
+   which the other cells' scores fall is the hidden cell's relief.
+2. Blame the cell with the largest weighted sum of its relief and its own score.
 3. Give that cell, the culprit, the row's highest score and a bonus for the relief.
-4. Give the other cells the scores that they have without the culprit.
+4. Give the other cells the scores that they have without the culprit, but keep them below it.
 """
 
 from collections.abc import Callable
@@ -43,8 +44,8 @@ def settle_blame(
     score_cells : callable
         It takes rows, and returns a score for each cell, with NaN for a missing value.
     doubtful_score : float
-        A row is doubtful if one of its cells scores more than this, which exceeds UNUSUAL_SCORE.
-        The other rows keep the scores of `score_cells`.
+        A row is doubtful if one of its cells scores more than this. The other rows keep the scores
+        of `score_cells`. It must be at least UNUSUAL_SCORE, so that some cell can be blamed.
     """
     scores = score_cells(rows)
     is_culprit = np.zeros(scores.shape, bool)

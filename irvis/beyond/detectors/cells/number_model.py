@@ -40,7 +40,7 @@ MAX_FOREST_FITS = 2  # the first finds such values, and the second goes without 
 # The size of an error is noisier than the value itself, so its forest has larger leaves.
 SIZE_N_PAIRS = 6
 SIZE_LEAF_SIZE = 12
-# Every row is allowed this share of the column's mean error, even if its neighbours fit exactly.
+# This share of the mean error is added to every error's size, in case similar rows fit exactly.
 BASE_ERROR_SHARE = 0.15
 
 # True values stray much further above what is expected than below it, so that tail is stretched.
@@ -69,7 +69,7 @@ class ErrorScale(NamedTuple):
         return np.log1p(abs(self.transform.forward(values) - self.centre) / self.size)
 
     def values_at(self, n_errors: float) -> np.ndarray:
-        """Return the values that lie so many typical errors above the expected ones."""
+        """Return the values `n_errors` typical errors above the expected ones (below, if < 0)."""
         return self.transform.inverse(self.centre + n_errors * self.size)
 
 
@@ -106,7 +106,7 @@ class NumberModel(ColumnModel):
         split_columns = forest_columns(strengths)
 
         self._transform, self._regression, self._terms = self._fit_regression(rows, strengths)
-        self._bounds = self._transform.forward(profile.bounds)
+        self._transformed_bounds = self._transform.forward(profile.bounds)
         term_columns = [term.column for term in self._terms]
         self.input_columns = np.union1d(split_columns, term_columns).astype(int)
 
@@ -153,6 +153,7 @@ class NumberModel(ColumnModel):
     ) -> tuple[Transform, RobustRegression, list[Term]]:
         """Return the transform that makes the column likeliest, its regression and the terms."""
         offered: list[Term] = []
+        # The column's own strength is −inf, so it is the only one that `above` rules out.
         for column in largest(strengths, at_most=MAX_REGRESSION_COLUMNS, above=-np.inf):
             offered += [Term(column, position) for position in range(self.profiles[column].n_terms)]
         term_values = self._term_values(offered, rows)
@@ -178,7 +179,8 @@ class NumberModel(ColumnModel):
     ) -> tuple[Forest, np.ndarray, np.ndarray]:
         """Fit a forest to the regression's residuals, and again if some values look mistaken.
 
-        Return the forest, each row's remaining error, and a mask of the rows that look correct.
+        Return the last forest, each row's remaining error in the transform's units, and a mask of
+        the rows that look correct by that forest.
         """
         values = rows.values[:, self.column]
         target = self._transform.forward(values)
@@ -194,7 +196,8 @@ class NumberModel(ColumnModel):
                 leaf_size=LEAF_SIZE,
             )
             errors = residuals - forest.predict(rows)
-            expected = self._transform.inverse((target - errors).clip(*self._bounds))
+            predictions = (target - errors).clip(*self._transformed_bounds)
+            expected = self._transform.inverse(predictions)
             is_trusted = ~self._profile.stands_apart(values, expected, MISTAKE_VALLEY_DEPTH)
             if is_trusted.all():
                 break
@@ -210,21 +213,22 @@ class NumberModel(ColumnModel):
     def _predict_linear_part(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Return the regression's predictions, and the variance that missing terms add to them."""
         predictions, added_variance = self._regression.predict(self._term_values(self._terms, rows))
-        return predictions.clip(*self._bounds), added_variance
+        return predictions.clip(*self._transformed_bounds), added_variance
 
     def _expect(self, rows: Rows) -> Expectation:
         """Return each row's expected value, and the typical error below and above it."""
         transform = self._transform
         linear_part, added_variance = self._predict_linear_part(rows)
-        centre = (linear_part + self._forest.predict(rows)).clip(*self._bounds)
+        centre = (linear_part + self._forest.predict(rows)).clip(*self._transformed_bounds)
         expected = transform.inverse(centre)
 
         rounding_error = transform.forward(expected + self._profile.rounding_step / 2) - centre
         size = np.sqrt(self._size_forest.predict(rows) ** 2 + added_variance + rounding_error**2)
         one_error_below = transform.inverse(centre - size)
         one_error_above = transform.inverse(centre + size)
-        # A tenth of the expected value is a small difference, but a large ratio. So a shortfall is
-        # measured as a ratio where the column allows it, and an excess always as a difference.
+        # Where 100 is expected, 10 and 1 are about equally far off as differences, but not as
+        # ratios. So a shortfall is measured as a ratio if the column allows it. An excess can grow
+        # without limit, and is always measured as a difference.
         return Expectation(
             expected,
             below=_error_scale(self._profile.ratio_transform, expected, one_error_below),
@@ -243,7 +247,10 @@ class NumberModel(ColumnModel):
 def _error_scale(
     transform: Transform, expected: np.ndarray, one_error_away: np.ndarray
 ) -> ErrorScale:
-    """Return the scale, in a transform's units, on which these two arrays are one error apart."""
+    """Return the scale centred on `expected`, whose typical error reaches to `one_error_away`.
+
+    Both arrays are in the column's own unit, and the scale is in the transform's units.
+    """
     centre = transform.forward(expected)
     size = abs(transform.forward(one_error_away) - centre) + TINY
     return ErrorScale(transform, centre, size)

@@ -6,6 +6,9 @@ would make a correct cell look wrong. Here the least-squares problem is solved o
 pattern of missing terms, which takes only the Gram matrix. (`HuberRegressor` on imputed terms was
 slower when it was tried, and led to the right cell less often.)
 
+A term is one input of the regression. Terms and target come in standard units: centred on their
+medians and divided by a robust spread, or 0 and 1 for a term that indicates a level.
+
 A design matrix in this module has one column for each term, then a column of ones for the
 intercept, and last the target. Its Gram matrix holds their weighted sums of products.
 """
@@ -18,9 +21,9 @@ INTERCEPT = -2  # the places of the last two columns of a design matrix
 TARGET = -1
 
 MAX_TERMS = 8  # there are 2 ** MAX_TERMS patterns of missing terms to solve
-# A term may be added only if enough complete rows remain. They must be this share of all rows,
+# A row is complete if it has all chosen terms. A term is added only if enough such rows remain:
+# this share of all rows, and MIN_COMPLETE_ROWS plus ROWS_PER_TERM for each term already chosen.
 MIN_COMPLETE_SHARE = 0.25
-# and at least this many, with so many more for each term that is already chosen.
 MIN_COMPLETE_ROWS = 10
 ROWS_PER_TERM = 5
 
@@ -30,14 +33,15 @@ FIRST_ROUND_LIMIT = 5
 N_REWEIGHTINGS = 3  # in each round; more would cost time and move the fit little
 # A row whose error is this many times the median error gets half the weight.
 HALF_WEIGHT_ERROR = 4
-# A row that lacks a chosen term has no comparable error, so it gets a middling weight. That weight
-# counts only in the next round's choice of terms.
+# A row that lacks a chosen term has no comparable error, and is left out of the fit. It starts the
+# next round, which may choose other terms, with this middling weight.
 INCOMPLETE_ROW_WEIGHT = 0.5
 
-RIDGE = 1e-9  # added to the diagonal, so that collinear and missing terms leave a solvable system
-# A sum of squares is only rounding error once it has shrunk to this share of its first size,
-ROUNDING_SHARE = 1e-7
-TINY_SUM_OF_SQUARES = 1e-12  # plus this amount
+# A diagonal entry d grows by RIDGE × (d + 1), so that even collinear terms can be solved for.
+RIDGE = 1e-9
+# A sum of squares is negligible below this share of its first size, plus TINY_SUM_OF_SQUARES.
+NEGLIGIBLE_SHARE = 1e-7
+TINY_SUM_OF_SQUARES = 1e-12
 
 
 class RobustRegression:
@@ -53,7 +57,8 @@ class RobustRegression:
     target : ndarray of shape (n_rows,)
         The values to predict, in standard units. None is missing.
     rounding_error : float
-        An error that rounding alone may cause. It keeps the scale of the errors above zero.
+        The error that the target's limited precision may cause. It is added to the scale of the
+        errors, to keep that above zero.
 
     Attributes
     ----------
@@ -65,7 +70,7 @@ class RobustRegression:
     Examples
     --------
     The outlier in the first row does not disturb the fit. Without its term, the regression
-    predicts about the mean, and admits to the variance that the term had explained.
+    predicts about the mean, and reports the variance that the term would have explained.
 
     >>> x = np.linspace(-1, 1, 101)
     >>> target = 2 * x + 1
@@ -92,11 +97,12 @@ class RobustRegression:
             weights = fit.weights
         self.loss = fit.loss
 
-        # Both arrays have a row for each pattern. In pattern 0 no term is missing.
+        # These arrays are indexed by the pattern of missing terms. In pattern 0 none is missing.
         self._coefficients = _solve(fit.gram, _columns_in_each_pattern(len(self.chosen)))
         total_weight = fit.gram[INTERCEPT, INTERCEPT]
-        explained = self._coefficients @ fit.gram[TARGET, :TARGET] / total_weight
-        self._added_variances = (explained[0] - explained).clip(min=0)
+        explained_squares = self._coefficients @ fit.gram[TARGET, :TARGET] / total_weight
+        # What a pattern explains less than pattern 0 does is added to the variance of its error.
+        self._added_variances = (explained_squares[0] - explained_squares).clip(min=0)
 
     def predict(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each row's prediction, and the variance that its missing terms add to the error.
@@ -147,13 +153,13 @@ def _reweight(
 def _choose_terms(gram: np.ndarray, is_known: np.ndarray) -> list[int]:
     """Return the terms picked by forward selection, given where each is known (n_rows, n_terms).
 
-    The term that lowers the target's residual sum of squares most is added, for as long as it
-    lowers it by more than the best of so many useless terms might.
+    A term's gain is the amount by which it would lower the target's residual sum of squares. The
+    term with the largest gain is added, until that gain is no more than chance could give.
     """
     n_rows, n_terms = is_known.shape
     if n_terms == 0:
         return []
-    negligible = ROUNDING_SHARE * np.diag(gram) + TINY_SUM_OF_SQUARES
+    negligible = NEGLIGIBLE_SHARE * np.diag(gram) + TINY_SUM_OF_SQUARES
     gram = _regress_out(gram, INTERCEPT)
     is_complete = np.ones(n_rows, bool)
     chosen: list[int] = []

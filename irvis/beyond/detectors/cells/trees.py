@@ -1,7 +1,8 @@
 """Grow one randomised decision tree on binned columns, and predict with it. numba compiles both.
 
 A tree is two arrays of records: its nodes, with the root first, and the outputs of its leaves.
-`splits` chooses how a node is split, and `random_table` explains the `cursor`.
+`splits` chooses how a node is split. `random_numbers` is always the whole table
+`random_table.RANDOM_NUMBERS`, and a `cursor` is a position in it.
 """
 
 import numpy as np
@@ -23,7 +24,8 @@ NODE = np.dtype(
     ]
 )
 # A classifier's leaf has an output for each class among its rows, whose value is that class's
-# share. A regression leaf has one output, with index 0, whose value is the mean target.
+# share. A regression leaf has one output, with index 0, whose value is the mean target. An output
+# whose value is 0 is not stored.
 OUTPUT = np.dtype([("index", np.uint32), ("value", np.float32)])
 
 
@@ -52,18 +54,18 @@ def grow_tree(
     cursor = seed
     # The rows of node i are training_rows[start:stop], where (start, stop) is spans[i].
     spans = [(0, len(training_rows))]
+    min_side_size = leaf_size // 2
     index = 0
-    while index < len(spans):
-        node = nodes[index]
+    while index < len(spans):  # a split appends its two children
+        node = nodes[index]  # a view, so setting its fields fills in `nodes`
         start, stop = spans[index]
         rows = training_rows[start:stop]
-        index += 1
 
         is_split = False
         if len(rows) >= 2 * leaf_size and n_columns > 0:
-            numbers = _as_numbers(target[rows], is_classifier, random_numbers, cursor)
+            numbers = _numbers_to_split(target[rows], is_classifier, random_numbers, cursor)
             is_split = choose_split(
-                node, bins, is_categorical, rows, numbers, leaf_size // 2, random_numbers, cursor
+                node, bins, is_categorical, rows, numbers, min_side_size, random_numbers, cursor
             )
             cursor += DRAWS_PER_SPLIT
 
@@ -78,6 +80,7 @@ def grow_tree(
             means = _leaf_means(target, rows, is_classifier, n_outputs)
             n_filled_outputs = _append_outputs(outputs, n_filled_outputs, means)
             node.output_stop = n_filled_outputs
+        index += 1
     # Copies, so that the unused ends of the arrays are freed.
     return nodes[: len(spans)].copy(), outputs[:n_filled_outputs].copy()
 
@@ -111,7 +114,7 @@ def add_predictions(
 
 
 @register_jitable
-def _as_numbers(
+def _numbers_to_split(
     target: np.ndarray, is_classifier: bool, random_numbers: np.ndarray, cursor: int
 ) -> np.ndarray:
     """Return numbers for a node's split to separate: the target, or a random number per class.
@@ -131,12 +134,15 @@ def _as_numbers(
 def _partition(
     node: np.record, bins: np.ndarray, rows: np.ndarray, random_numbers: np.ndarray, cursor: int
 ) -> int:
-    """Reorder `rows` in place so that those that go left come first, and return their number."""
+    """Reorder `rows` in place so that those that go left come first, and return their number.
+
+    The rows that go left keep their order, and those that go right do not.
+    """
     n_left = 0
     for i in range(len(rows)):
         cursor += 1
         is_right = goes_right(node, bins[rows[i], node.column], random_numbers, cursor)
-        # rows[n_left:i] all go right. If this row does too, the swap only shuffles those.
+        # Put this row just after those that go left. It joins them only if n_left then grows.
         rows[i], rows[n_left] = rows[n_left], rows[i]
         if not is_right:
             n_left += 1
