@@ -46,7 +46,7 @@ class Definitions:
             return 1 - 1 / len(self.known[a]) ** 2
         if x is None or y is None:
             return 1 - 1 / len(self.known[a])
-        if x == y:
+        if x == y:  # a constant attribute has no range to divide by
             return 0.0
         return abs(x - y) / self.range[a]
 
@@ -78,7 +78,10 @@ class Definitions:
         return len(self.lower_approximation(E, g)) / len(self.upper_approximation(E, g))
 
     def degree_of_outlierness(self, P: Attributes, g: Objects) -> float:
-        """Return how odd g is, a tolerance class on P (Definition 3.2, equation 18)."""
+        """Return how outlying g is, where g is a class on P (Definition 3.2, equation 18).
+
+        It is high if g is small, or if the other attributes, C, describe g badly.
+        """
         C = self.attributes - P
         n = len(self.objects)
         s = len(C)
@@ -105,7 +108,7 @@ class Definitions:
 
 
 class RememberingDefinitions(Definitions):
-    """The same definitions, but each tolerance class is found once and then looked up."""
+    """The same definitions, but `granule` and `tolerance_classes` remember their results."""
 
     def __init__(self, value: Values, lam: float) -> None:
         super().__init__(value, lam)

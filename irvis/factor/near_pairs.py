@@ -7,8 +7,11 @@ tile of the table:
 2. `_collect_survivors` finds the few rows that this does not rule out.
 3. `_list_pair` compares each of them with x exactly, and lists the memberships that follow.
 
-Memberships are appended to the array `out`. Each function takes the number `size` of those that are
-already there, and returns the new number.
+Here x and y are rows of the table, and i is the label of x in its block. As in memberships.py, a is
+an attribute and b one of its relations, where b = m stands for a shared member.
+
+Memberships are appended to the array `out`. A function that takes `size`, the number of those that
+are already there, returns the new number.
 """
 
 from typing import NamedTuple
@@ -30,8 +33,8 @@ TILE_ROWS = TILE_WORDS * WORD_SIZE
 # A relation ignores at most two attributes, so rows with more clashes share no class.
 MAX_CLASHES = 2
 
-# Where three bitsets of a tile begin in the array `counters`. They hold the rows with at least one
-# clash, with at least two, and with too many. In one array the compiler sees that they are apart.
+# Where three bitsets of a tile begin in the array `clash_sets`. They hold the rows with at least
+# one clash, at least two, and too many. In one array the compiler sees that they do not overlap.
 ONCE = 0
 TWICE = TILE_WORDS
 TOO_OFTEN = 2 * TILE_WORDS
@@ -49,9 +52,11 @@ class TiledTable(NamedTuple):
 class Block(NamedTuple):
     """A run of rows, and which of their memberships to list. Row `first_row + i` has the label i.
 
-    `is_open` is a boolean array of shape (number of rows, m). All memberships are listed for the
-    rows and attributes that it marks. With `shared_only` it must mark none, and the shared members
-    of every row are listed, for every attribute.
+    A row is open on an attribute if all its memberships for that attribute are to be listed, and
+    closed otherwise. `is_open` says which, as booleans of shape (number of rows, m).
+
+    With `shared_only`, just the shared members are listed, for every row and attribute. `is_open`
+    must then be all False.
     """
 
     first_row: int
@@ -66,9 +71,9 @@ def list_memberships(table: TiledTable, block: Block, out: np.ndarray) -> int:
     """
     has_work = block.is_open.any(axis=1) | block.shared_only
     labels = np.flatnonzero(has_work)
-    counters = np.empty(TOO_OFTEN + TILE_WORDS, np.uint64)
+    clash_sets = np.empty(TOO_OFTEN + TILE_WORDS, np.uint64)
     survivors = np.empty(TILE_ROWS, np.int64)
-    return _list_rows(table, block, labels, counters, survivors, out)
+    return _list_rows(table, block, labels, clash_sets, survivors, out)
 
 
 @jit()
@@ -76,15 +81,15 @@ def _list_rows(
     table: TiledTable,
     block: Block,
     labels: np.ndarray,
-    counters: np.ndarray,
+    clash_sets: np.ndarray,
     survivors: np.ndarray,
     out: np.ndarray,
 ) -> int:
     """Do the work of `list_memberships`, for the block's rows that have the given labels.
 
-    `counters` and `survivors` are working space.
+    `clash_sets` and `survivors` are working space.
     """
-    table, block, counters, survivors, out = borrowed((table, block, counters, survivors, out))
+    table, block, clash_sets, survivors, out = borrowed((table, block, clash_sets, survivors, out))
     m = table.granule.shape[1]
     size = 0
     for i in labels:
@@ -92,9 +97,9 @@ def _list_rows(
             size = _append(table, block, a, i, block.first_row + i, m, out, size)
     for tile in range(len(table.below)):
         for i in labels:
-            any_left = _count_clashes(table, block, i, tile, counters)
-            if any_left:
-                n_survivors = _collect_survivors(counters, tile, block.first_row + i, survivors)
+            may_have_survivors = _count_clashes(table, block, i, tile, clash_sets)
+            if may_have_survivors:
+                n_survivors = _collect_survivors(clash_sets, tile, block.first_row + i, survivors)
                 for k in range(n_survivors):
                     size = _list_pair(table, block, i, survivors[k], out, size)
     return size
@@ -125,6 +130,7 @@ def settle(windows: Windows, shared: np.ndarray, is_open: np.ndarray) -> None:
             if is_known and lo[granule] <= n_covered:
                 n_covered = hi[granule] + 1
                 greatest = granule
+        # The windows that hold both extremes are those of the ranks lo[greatest] to hi[least].
         if n_covered == len(lo) and lo[greatest] > hi[least]:
             is_open[row_label_of(shared[begin])] = False
         begin = end
@@ -132,31 +138,36 @@ def settle(windows: Windows, shared: np.ndarray, is_open: np.ndarray) -> None:
 
 @inline_once
 def _count_clashes(
-    table: TiledTable, block: Block, i: int, tile: int, counters: np.ndarray
+    table: TiledTable, block: Block, i: int, tile: int, clash_sets: np.ndarray
 ) -> bool:
-    """Fill `counters` with how often the rows of a tile lie outside the bins that row i tolerates.
+    """Fill `clash_sets` with the rows of a tile that clash with row i, judged by their bins.
 
-    Return whether any row is left. If none is, the counters are unfinished. In the last tile, the
-    places beyond the table's end are in no bin, so any three attributes rule them out.
+    Return False as soon as every row is ruled out, which leaves the bitsets unfinished. True does
+    not promise a survivor. In the last tile, the places beyond the table's end are in no bin, so
+    any three attributes rule them out.
     """
-    for w in range(len(counters)):
-        counters[w] = EMPTY_WORD
-    any_left = _count_on_attributes(table, block, i, tile, counters, open_ones=False)
-    if any_left:
-        # Two clashes give memberships only for those two attributes, so one of them must be open.
+    for w in range(len(clash_sets)):
+        clash_sets[w] = EMPTY_WORD
+    may_have_survivors = _count_on_attributes(table, block, i, tile, clash_sets, open_ones=False)
+    if may_have_survivors:
+        # A pair with two clashes has memberships only for those two attributes. So far only closed
+        # attributes are counted, so a row that already has two clashes can be ruled out.
         for w in range(TILE_WORDS):
-            counters[TOO_OFTEN + w] = counters[TWICE + w]
-        any_left = _count_on_attributes(table, block, i, tile, counters, open_ones=True)
-    return any_left
+            clash_sets[TOO_OFTEN + w] = clash_sets[TWICE + w]
+        may_have_survivors = _count_on_attributes(table, block, i, tile, clash_sets, open_ones=True)
+    return may_have_survivors
 
 
 @inline
 def _count_on_attributes(
-    table: TiledTable, block: Block, i: int, tile: int, counters: np.ndarray, open_ones: bool
+    table: TiledTable, block: Block, i: int, tile: int, clash_sets: np.ndarray, open_ones: bool
 ) -> bool:
-    """Add the clashes on row i's open or closed attributes, and return whether any row is left."""
+    """Add the clashes on row i's open attributes if `open_ones`, and else on its closed ones.
+
+    Return False if, after one of these attributes, every row of the tile is ruled out.
+    """
     x = block.first_row + i
-    ruled_out = EMPTY_WORD  # the positions that are ruled out in every word
+    ruled_out = EMPTY_WORD  # the `&` of the words of TOO_OFTEN: full only if all of them are
     for c in range(table.granule.shape[1]):
         if block.is_open[i, c] != open_ones:
             continue
@@ -165,21 +176,21 @@ def _count_on_attributes(
         ruled_out = FULL_WORD
         for w in range(TILE_WORDS):
             clashing = ~(table.below[tile, first_bin, w] ^ table.below[tile, end_bin, w])
-            counters[TOO_OFTEN + w] |= counters[TWICE + w] & clashing
-            counters[TWICE + w] |= counters[ONCE + w] & clashing
-            counters[ONCE + w] |= clashing
-            ruled_out &= counters[TOO_OFTEN + w]
+            clash_sets[TOO_OFTEN + w] |= clash_sets[TWICE + w] & clashing
+            clash_sets[TWICE + w] |= clash_sets[ONCE + w] & clashing
+            clash_sets[ONCE + w] |= clashing
+            ruled_out &= clash_sets[TOO_OFTEN + w]
         if ruled_out == FULL_WORD:
             break
     return ruled_out != FULL_WORD
 
 
 @inline_once
-def _collect_survivors(counters: np.ndarray, tile: int, x: int, survivors: np.ndarray) -> int:
+def _collect_survivors(clash_sets: np.ndarray, tile: int, x: int, survivors: np.ndarray) -> int:
     """Put a tile's rows that are not ruled out, except x, in `survivors`. Return their number."""
     n_survivors = 0
     for w in range(TILE_WORDS):
-        rows = ~counters[TOO_OFTEN + w]
+        rows = ~clash_sets[TOO_OFTEN + w]
         while rows:
             y = tile * TILE_ROWS + w * WORD_SIZE + lowest_bit(rows)
             rows = without_lowest_bit(rows)
@@ -198,7 +209,8 @@ def _list_pair(table: TiledTable, block: Block, i: int, y: int, out: np.ndarray,
         for a in range(m):
             size = _append(table, block, a, i, y, m, out, size)
     elif clashes.number == 1:
-        # For the clashing attribute y is shared. For the others, one relation ignores the clash.
+        # Every relation of attribute b ignores the clash, so there y is a shared member. Of any
+        # other attribute's relations, only relation b ignores it.
         b = clashes.last
         size = _append(table, block, b, i, y, m, out, size)
         if not block.shared_only:
@@ -224,5 +236,6 @@ def _append(
     column = unsigned(a)
     if size < len(out):
         out[unsigned(size)] = encode(a, i, table.granule[unsigned(y), column], b)
-    is_wanted = b == m if block.shared_only else block.is_open[unsigned(i), column]
+    is_shared = b == m
+    is_wanted = is_shared if block.shared_only else block.is_open[unsigned(i), column]
     return size + 1 if is_wanted else size

@@ -47,11 +47,11 @@ class Bins(NamedTuple):
 
 
 class Clashes(NamedTuple):
-    """On how many attributes two rows clash, and the last two of these as far as there are any."""
+    """The number of attributes on which two rows clash, and the last two of those attributes."""
 
     number: int
-    second_last: int
-    last: int
+    second_last: int  # meaningless if there are fewer than two clashes
+    last: int  # meaningless if there is no clash
 
 
 def pack(attributes: list[Granulation]) -> tuple[Cells, Bins]:
@@ -79,7 +79,8 @@ def _cells_by_rank(attribute: Granulation) -> Cells:
     """Return the exact test for each rank, in arrays of shape (V + 1,) with missing values last.
 
     Rank v has the code 2v, which leaves the odd codes free for the missing values. A window accepts
-    the codes of its ranks, and the odd code just beyond each of its ends.
+    the codes of its ranks, and the odd code just beyond each of its ends. All missing values share
+    one code. They need not accept it to tolerate themselves, as the test is for two different rows.
     """
     code = 2 * np.arange(attribute.n_values)
     start = 2 * attribute.lo - 1
@@ -89,8 +90,9 @@ def _cells_by_rank(attribute: Granulation) -> Cells:
         missing_code = 2 * attribute.n_values + 1  # beyond every window
         missing_span = 0  # accepts only the next code, which no cell has
     else:
-        missing_code = 2 * _middle_rank(attribute) + 1  # accepted by every window
-        # From the next code, the full span wraps round to the missing values' own code.
+        missing_code = 2 * _rank_beside_missing(attribute) + 1  # accepted by every window
+        # They start just after their own code, so it is the last that the full span reaches as it
+        # wraps round. A span that is one shorter accepts every code but their own.
         missing_span = FULL_SPAN if attribute.missing_tolerates == EVERY_ROW else FULL_SPAN - 1
     return Cells(
         code=np.append(code, missing_code),
@@ -101,31 +103,32 @@ def _cells_by_rank(attribute: Granulation) -> Cells:
 
 def _bins_by_rank(attribute: Granulation) -> Bins:
     """Return the filter for each rank, in arrays of shape (V + 1,) with missing values last."""
-    # A rank's bin follows from the middle of its rows in sorted order. The last bin stays free.
+    # Sort the rows and cut them evenly into all bins but the last. A rank takes the bin in which
+    # the middle of its rows falls. That position is doubled to keep it an integer.
     last_bin = BINS_PER_ATTRIBUTE - 1
     twice_middle_row = attribute.starts[:-2] + attribute.starts[1:-1]
     home = twice_middle_row * last_bin // (2 * len(attribute.rank))
     end = home[attribute.hi] + 1
 
     if attribute.missing_tolerates == ITSELF:
-        # Missing values lie in the free bin, and tolerate an empty range of bins.
+        # Missing values have the last bin to themselves, and tolerate an empty range of bins.
         first = home[attribute.lo]
         missing_home = last_bin
         missing_end = 0
     else:
-        # Missing values lie in the bin of the middle rank, and tolerate all bins. Each window is
-        # taken to begin one rank earlier, so that it includes the middle rank.
+        # Missing values share the bin of a known rank, and tolerate all bins. Each window is taken
+        # to begin one rank earlier, so that it includes that rank.
         first = home[np.maximum(attribute.lo - 1, 0)]
-        missing_home = home[_middle_rank(attribute)]
+        missing_home = home[_rank_beside_missing(attribute)]
         missing_end = BINS_PER_ATTRIBUTE
     return Bins(np.append(home, missing_home), np.append(first, 0), np.append(end, missing_end))
 
 
-def _middle_rank(attribute: Granulation) -> int:
-    """Return a rank that every window contains or begins just after.
+def _rank_beside_missing(attribute: Granulation) -> int:
+    """Return the rank beside which to place missing values that every known value tolerates.
 
-    This holds only where missing values tolerate known ones. Then λ ≥ 1/2 or the column is
-    constant, so the first window and the last leave no rank between them.
+    Every window contains this rank or begins just after it. The reason is that such missing values
+    need λ ≥ 1/2 or a constant column, so the first window and the last leave no rank between them.
     """
     return attribute.hi[0]
 
@@ -154,7 +157,8 @@ def cumulative_bitsets(home: np.ndarray, n_words: int) -> np.ndarray:
 
     For two bins j ≤ k of one attribute, `below[j] ^ below[k]` is the set of rows in the bins from
     j to k − 1. That holds because `below[k]` is the exclusive or of the sets of all bins before k,
-    and those before j cancel.
+    and those before j cancel. Use it only in such pairs, since `below[k]` alone also reflects the
+    bins of earlier attributes.
     """
     n_bins = home.shape[1] * BINS_PER_ATTRIBUTE
     below = np.zeros((n_bins + 1, n_words), np.uint64)

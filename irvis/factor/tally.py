@@ -35,7 +35,8 @@ class Tally(NamedTuple):
 
     Both are int32 arrays of shape (number of granules + 1, m + 1). Entry [g, b] is the size for
     granule g in relation b, less that for granule g − 1. The spare last row takes the ends of the
-    ranges that run to the last granule. Column m holds what counts for every relation.
+    ranges that run to the last granule. Column m holds what counts for every relation, and is to be
+    added to each other column. `upper` leaves out the missing values that tolerate only themselves.
 
     `extremes` is working space of shape (m + 1, 4). While a row of the table is counted, it holds
     the `Extremes` of the row's class in each relation.
@@ -51,9 +52,11 @@ class Tally(NamedTuple):
 class Extremes(NamedTuple):
     """The granules of a class's extreme members, each `NO_MEMBER` if there is no such member."""
 
-    least: int  # among the members with a known value
+    # The least and the greatest granule among the members with a known value.
+    least: int
     greatest: int
-    first_missing: int  # among the members with a missing value
+    # The same among the members with a missing value.
+    first_missing: int
     last_missing: int
 
 
@@ -79,8 +82,9 @@ def new_tally(a: int, attribute: Granulation, m: int) -> Tally:
 def add_classes(tally: Tally, memberships: np.ndarray) -> None:
     """Count the classes of some rows, given their memberships for the tally's attribute.
 
-    All the memberships of a row must come together, and the members of each class in ascending
-    order of granule. A member may be repeated.
+    All the memberships of a row must come together, under another label than the next row's. Each
+    class needs at least one member, and its members must come in ascending order of granule. A
+    member may be repeated.
     """
     tally, memberships = borrowed((tally, memberships))
     m = tally.lower.shape[1] - 1
@@ -92,11 +96,11 @@ def add_classes(tally: Tally, memberships: np.ndarray) -> None:
         for i in range(begin, end):
             granule = granule_of(memberships[unsigned(i)])
             relation = relation_of(memberships[unsigned(i)])
-            joined = relations if relation == m else range(relation, relation + 1)
+            its_relations = relations if relation == m else range(relation, relation + 1)
             if granule < len(tally.windows.lo):
-                _add_known_member(tally, joined, granule)
+                _add_known_member(tally, its_relations, granule)
             else:
-                _add_missing_member(tally, joined, granule)
+                _add_missing_member(tally, its_relations, granule)
         for b in relations:
             members = _take_extremes(tally.extremes[unsigned(b)])
             _count_for_known_values(tally, b, members)
@@ -124,7 +128,8 @@ def _sum_and_average(lower: np.ndarray, upper: np.ndarray, a: int, means: np.nda
     for g in range(len(means)):
         total = 0
         for b in range(m):
-            # An upper size is 0 only where `_count_for_missing_values` had no need to count it.
+            # An upper size is 0 only for a missing value that tolerates only itself. Its accuracy
+            # equals its lower size, 0 or 1: see `_count_for_missing_values`.
             accuracy = (lower[g, b] + lower[g, m]) / max(upper[g, b] + upper[g, m], 1)
             summand = accuracy if b == a else (accuracy + 1) / 2
             total += int(summand * FIXED_POINT_SCALE)
@@ -153,14 +158,14 @@ def _add_known_member(tally: Tally, relations: range, rank: int) -> None:
     lo = tally.windows.lo
     hi = tally.windows.hi
     # The least rank whose window touches or overlaps the new member's.
-    adjoining = lo[max(lo[rank] - 1, 0)]
+    least_without_hole = lo[max(lo[rank] - 1, 0)]
     for b in relations:
         extremes = tally.extremes[unsigned(b)]
         previous = extremes[GREATEST]
         extremes[GREATEST] = rank
         if previous == NO_MEMBER:
             extremes[LEAST] = rank
-        elif previous < adjoining:
+        elif previous < least_without_hole:
             _add_to_range(tally.upper, b, hi[previous] + 1, lo[rank] - 1, -1)
 
 
@@ -168,8 +173,9 @@ def _add_known_member(tally: Tally, relations: range, rank: int) -> None:
 def _add_missing_member(tally: Tally, relations: range, granule: int) -> None:
     """Let a member with a missing value join the classes of some relations.
 
-    Where such a member's granule is itself and all known values, a class without known values meets
-    only the granules of its own members. They form no range, so they are counted here one by one.
+    In the case `VALUES`, the granule of a missing value holds its own row and all rows with known
+    values. Of those granules, a class without known values meets only its own members'. They form
+    no range, so the class is counted in their upper approximations here, one by one.
     """
     for b in relations:
         extremes = tally.extremes[unsigned(b)]
@@ -208,16 +214,17 @@ def _count_for_known_values(tally: Tally, b: int, members: Extremes) -> None:
     last_rank = len(lo) - 1
     has_known = members.least != NO_MEMBER
     has_missing = members.first_missing != NO_MEMBER
-    has_member_in_all = has_missing and tally.windows.missing_tolerates != ITSELF
-    has_member_in_none = has_missing and tally.windows.missing_tolerates == ITSELF
+    has_tolerated_missing = has_missing and tally.windows.missing_tolerates != ITSELF
+    has_isolated_missing = has_missing and tally.windows.missing_tolerates == ITSELF
 
-    if not has_member_in_none:
+    if not has_isolated_missing:
         if has_known:
             _add_to_range(tally.lower, b, lo[members.greatest], hi[members.least], 1)
         else:
             _add_to_range(tally.lower, b, 0, last_rank, 1)
 
-    if has_member_in_all:  # no hole was subtracted: such an attribute's windows all touch
+    if has_tolerated_missing:
+        # No hole was subtracted, because λ is then so large that any two windows touch.
         _add_to_range(tally.upper, b, 0, last_rank, 1)
     elif has_known:
         _add_to_range(tally.upper, b, lo[members.least], hi[members.greatest], 1)

@@ -1,10 +1,10 @@
 """The innermost step of search.py: walk over a run of sorted rows, and list members of classes.
 
-A walk takes the rows a word (64 rows) at a time. `_filter` rules out most of a word by their bins,
+A walk takes the rows a word (64 rows) at a time. `_filter_by_bins` rules out most of them,
 `exact_relation` tests the rest, and `append_member` lists those that are wanted.
 
-Memberships are appended to the array `out`. Each function takes the number `size` of those that are
-already there, and returns the new number.
+Memberships are appended to the array `out`, which must have room for them. A function that takes
+`size`, the number of those that are already there, returns the new number.
 """
 
 from typing import NamedTuple
@@ -36,7 +36,7 @@ NO_RELATION = -1
 
 
 class SortedTable(NamedTuple):
-    """A packed table, sorted by the granules of attribute a, in which no rows clash on a."""
+    """A packed table, sorted by the granules of attribute a, whose tests ignore that attribute."""
 
     a: int
     cells: Cells
@@ -83,9 +83,10 @@ def sort_table(a: int, attribute: Granulation, cells: Cells, bins: Bins) -> Sort
 
 @inline_once
 def main_relation_of(bins: Bins, x: int) -> int:
-    """Return the main relation of row x (see `Query`), or `NO_RELATION` if x is alone in all.
+    """Return the main relation of row x (see `Query`), given the bins of a `SortedTable`.
 
-    It is alone in all if two of its values tolerate only themselves, as no relation ignores both.
+    Return `NO_RELATION` if, apart from attribute a, x has two or more missing values that tolerate
+    only themselves. No relation ignores them all, so x is the only member of each of its classes.
     """
     m = bins.first.shape[1]
     n_isolating = 0
@@ -103,16 +104,17 @@ def walk_rows(
 ) -> Walk:
     """Walk over the rows from `begin` to `end - 1`, in the direction `step`.
 
-    List the first member that is met of each wanted relation, which is then no longer wanted. Stop
-    at a member of the main relation, which must be among the wanted ones.
+    List the first member that is met of each wanted relation. If that is the main relation, which
+    must be wanted, stop there. Otherwise set the relation to False in `query.wanted`, and go on.
     """
     first_member = NO_ROW
     main_member = NO_ROW
     word = (begin if step == FORWARDS else end - 1) // WORD_SIZE
     word_begin = word * WORD_SIZE
+    # Go on while the word has some rows of the range.
     while main_member == NO_ROW and max(begin, word_begin) < min(end, word_begin + WORD_SIZE):
         in_range = bits_between(begin - word_begin, end - word_begin)
-        candidates = _filter(table, query, word, in_range)
+        candidates = _filter_by_bins(table, query, word, in_range)
         while candidates:
             position = lowest_bit(candidates) if step == FORWARDS else highest_bit(candidates)
             candidates ^= single_bit(position)
@@ -133,7 +135,7 @@ def walk_rows(
 
 
 @inline
-def _filter(table: SortedTable, query: Query, word: int, rows: np.uint64) -> np.uint64:
+def _filter_by_bins(table: SortedTable, query: Query, word: int, rows: np.uint64) -> np.uint64:
     """Return those of a word's rows that may be shared members or members of a wanted relation.
 
     They lie in the bins that x tolerates on all attributes, or on all but one that is wanted.
