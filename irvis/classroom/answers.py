@@ -10,6 +10,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 Result = Set[Hashable] | ArrayLike  # what a solution returns
@@ -44,7 +45,10 @@ def agrees(given: Answer, right: Result) -> bool:
 
 
 def _is_rounding_of(given: Decimal, right: float) -> bool:
-    """Tell whether `right` rounds to `given`, at as many decimals as that has, and at least two."""
+    """Tell whether `right` rounds to `given`, at as many decimals as that has.
+
+    A number with fewer than two decimals is padded with zeros, so 0.3 does not pass for 0.33.
+    """
     if not given.is_finite():
         return False
     decimals = max(-int(given.as_tuple().exponent), FEWEST_DECIMALS)
@@ -62,7 +66,8 @@ def _read_numbers(answer: object, shape: tuple[int, ...]) -> np.ndarray:
         numbers = [_read_number(cell) for cell in cells.flat]
     except (ValueError, ArithmeticError):
         raise WrongKindError(wanted) from None
-    if cells.shape != shape:
+    squeezed_shape = tuple(length for length in shape if length != 1)
+    if cells.shape != squeezed_shape:
         raise WrongKindError(wanted)
     return np.array(numbers).reshape(shape)
 
@@ -89,30 +94,32 @@ def _read_set(answer: object, right: Set[Hashable], names: Sequence[str]) -> fro
     try:
         members = _members(answer, names)
         return frozenset(spelling.get(str(member).casefold(), member) for member in members)
-    except (TypeError, IndexError):
+    except (TypeError, ValueError, IndexError):
         raise WrongKindError("a set of names, or one name in quotation marks") from None
 
 
 def _members(answer: object, names: Sequence[str]) -> list:
-    """Return the members meant by a text, a mask, a result of `np.where`, or any collection."""
+    """Return the members meant by a text, a result of `np.where`, a mask, or any collection.
+
+    A mask has a Boolean for each of `names`. A dictionary always stands for all of its keys.
+    """
     if isinstance(answer, str):
         return re.findall(r"\w+", answer)
     if not isinstance(answer, Iterable):
         raise TypeError("not a collection")
-    if _is_from_np_where(answer):
-        (found,) = answer
-        found = np.asarray(found)
-        are_positions = found.dtype.kind == "i"
-        return [names[i] for i in found] if are_positions else found.tolist()
+    is_tuple_of_one_array = (
+        isinstance(answer, tuple) and len(answer) == 1 and np.ndim(answer[0]) == 1
+    )
+    if is_tuple_of_one_array:
+        (inner,) = answer
+        array = np.asarray(inner)
+        if array.dtype.kind == "i":  # positions, as `np.where(mask)` returns them
+            return [names[i] for i in array]
+        return array.tolist()  # names, as in `["o1", "o2"],` with a stray comma
 
     items = np.ravel(answer).tolist() if isinstance(answer, np.ndarray) else list(answer)
     is_mask = len(items) == len(names) and all(isinstance(x, bool | np.bool_) for x in items)
     if is_mask:
-        labels = answer.keys() if hasattr(answer, "keys") else names  # a Series has its own order
+        labels = answer.index if isinstance(answer, pd.Series) else names
         return [label for label, inside in zip(labels, items, strict=True) if inside]
     return [item.item() if isinstance(item, np.generic) else item for item in items]
-
-
-def _is_from_np_where(answer: object) -> bool:
-    """Tell whether an answer is a tuple of one array, as `np.where(mask)` returns it."""
-    return isinstance(answer, tuple) and len(answer) == 1 and np.ndim(answer[0]) == 1

@@ -2,6 +2,9 @@
 
 A *frame* is what the page shows at one position of the controls. All frames are computed here, and
 the script in explorer.html only chooses among them. Where scripts may not run, one frame stays.
+
+irvis/factor/definitions.py defines the terms. A row's *granule* on a column is its tolerance class
+on that column alone: the rows within the distance λ of it.
 """
 
 from collections.abc import Hashable, Iterable
@@ -13,7 +16,13 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from irvis.factor.definitions import Attributes, Objects, RememberingDefinitions, within
+from irvis.factor.definitions import (
+    Attributes,
+    Definitions,
+    Objects,
+    RememberingDefinitions,
+    within,
+)
 from irvis.factor.labels import braces
 from irvis.factor.small_table import exact_values, read_small_table
 
@@ -29,13 +38,18 @@ class Frame(TypedDict):
     from_lam: float
     classes: list[list[int]]  # classes[row][column] is that row's granule on that column
     # approximations[row][column] holds that granule's lower and then its upper approximation, by
-    # each set of `_describing_attributes` in turn.
+    # each set of `_approximating_sets` in turn.
     approximations: list[list[list[int]]]
     ranking: list[tuple[str, float]]  # each row's label and factor, the strangest first
 
 
 class Explorer:
-    """Move λ and μ, or blank a cell, and watch classes, approximations and ranking change."""
+    """Move λ and μ, or blank a cell, and watch classes, approximations and ranking change.
+
+    `table` is small, and has at least three numeric columns. `lam` and `mu` are where the sliders
+    start: λ is the distance within which two values count as alike, and a row whose outlier factor
+    exceeds μ is marked as an outlier.
+    """
 
     def __init__(self, table: pd.DataFrame, lam: float, mu: float) -> None:
         empty = table.columns[table.isna().all()].tolist()
@@ -60,26 +74,26 @@ class Explorer:
         source = files(__package__).joinpath("explorer.html").read_text("utf-8")
         template = jinja2.Template(source, autoescape=True, trim_blocks=True)
         columns = self.table.columns
-        reached = [frame for frame in self.frames[""] if within(frame["from_lam"], self.lam)]
+        frames_up_to_lam = [each for each in self.frames[""] if within(each["from_lam"], self.lam)]
         return template.render(
             lam=self.lam,
             mu=self.mu,
             objects=list(map(str, self.table.index)),
             attributes=list(map(str, columns)),
             cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:g}").to_numpy(),
-            relations=[list(map(braces, _describing_attributes(columns, a))) for a in columns],
+            relations=[list(map(braces, _approximating_sets(columns, a))) for a in columns],
             frames=self.frames,
-            still=reached[-1],
+            still=frames_up_to_lam[-1],  # the frame that is shown where scripts may not run
         )
 
 
 def _frames(table: pd.DataFrame) -> list[Frame]:
     """Return a frame for each λ at which a class changes: 0, and each distance that occurs."""
     values = exact_values(table)
-    S = RememberingDefinitions(values, lam=0)
+    distance = Definitions(values, lam=0).distance  # which does not depend on λ
     thresholds = {0.0}
     for o, other in combinations(table.index, 2):
-        thresholds.update(S.distance(a, o, other) for a in table.columns)
+        thresholds.update(distance(a, o, other) for a in table.columns)
     rows = list(table.index)
     return [_frame(RememberingDefinitions(values, lam), rows) for lam in sorted(thresholds)]
 
@@ -94,7 +108,7 @@ def _frame(S: RememberingDefinitions, rows: list[Hashable]) -> Frame:
     def approximations(a: Hashable, o: Hashable) -> list[int]:
         g = S.granule(a, o)
         masks = []
-        for E in _describing_attributes(columns, a):
+        for E in _approximating_sets(columns, a):
             masks.append(bit_mask(S.lower_approximation(E, g)))
             masks.append(bit_mask(S.upper_approximation(E, g)))
         return masks
@@ -108,10 +122,10 @@ def _frame(S: RememberingDefinitions, rows: list[Hashable]) -> Frame:
     )
 
 
-def _describing_attributes(columns: Iterable[Hashable], a: Hashable) -> list[Attributes]:
-    """Return the sets by which equation 18 describes a granule on a.
+def _approximating_sets(columns: Iterable[Hashable], a: Hashable) -> list[Attributes]:
+    """Return the sets of columns by which a granule on column a is approximated (equation 18).
 
-    The first holds all the other attributes, and each of the rest leaves one of those out.
+    The first holds all the other columns, and each of the rest leaves one of those out.
     """
     others = [b for b in columns if b != a]
     C = frozenset(others)

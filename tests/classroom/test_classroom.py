@@ -9,6 +9,7 @@ import pytest
 
 from irvis import IRVIS, outlier_factor
 from irvis.classroom import audit
+from irvis.classroom.answers import agrees, read_answer
 from irvis.classroom.exercises import EXERCISES, check
 from irvis.classroom.explorer import Explorer
 from irvis.classroom.outlier_exercises import OBJECTS
@@ -85,6 +86,7 @@ def test_no_answer_stops_the_notebook(number):
         (2, 0.66, "too low"),
         (4, {"o2", "o7"}, "'o7' does not belong"),
         (4, 2, "should be a set"),
+        (4, ([["o1"], "o2"],), "should be a set"),
         (4, "O2", "Right"),
         (4, pd.Series([o == "o2" for o in OBJECTS], OBJECTS)[::-1], "Right"),
         (6, lambda size, n: None, "`return`"),
@@ -96,6 +98,11 @@ def test_no_answer_stops_the_notebook(number):
 )
 def test_an_answer_is_described(number, answer, message):
     assert message in check(number, answer).text
+
+
+@pytest.mark.parametrize("right", [[0.5], [[0.25, 0.5]]])
+def test_a_result_with_an_axis_of_length_one_can_be_answered(right):
+    assert agrees(read_answer(right, right, names=[]), right)
 
 
 def test_a_function_that_works_in_place_does_not_spoil_the_next_check():

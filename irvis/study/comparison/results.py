@@ -91,7 +91,8 @@ class Comparison(ABC):
         >>> result.tried["candidate"].tolist()
         ['k=5', 'k=20', 'k=5', 'k=20']
         """
-        return self._records.drop(columns=["scores", "truth"], errors="ignore")
+        array_columns = ["scores", "truth"]  # a detector's run keeps each row's score and label
+        return self._records.drop(columns=array_columns, errors="ignore")
 
     @property
     def datasets(self) -> list[str]:
@@ -170,7 +171,8 @@ class Comparison(ABC):
         Returns
         -------
         DataFrame
-            A row for each data set and a column for each method. NaN means that a run failed.
+            A row for each data set and a column for each method. A cell is NaN if one of its runs
+            failed, or if the statistic is undefined, as "std" is for a single run.
 
         Examples
         --------
@@ -221,7 +223,8 @@ class Comparison(ABC):
         DataFrame
             A row for each other method. It holds the `mean gain` over that method, Student's 95%
             interval `from` and `to`, the numbers of `wins` and `losses`, the `p` of Wilcoxon's
-            two-sided signed-rank test, and that p `corrected` by Holm's rule.
+            two-sided signed-rank test, and that p `corrected` by Holm's rule. If either method has
+            a failed run, the p values are NaN, and that data set is neither a win nor a loss.
 
         Examples
         --------
@@ -287,7 +290,8 @@ class Comparison(ABC):
         places.loc["average rank"] = average_places
         cells.loc["average rank"] = format_numbers(average_places, "{:.2f}")
         caption = f"{self._HEADINGS[self._MEASURE]} (rank): {self._title()}"
-        return PaperTable(cells, caption, bold=is_row_maximum(-places))
+        has_lowest_rank = is_row_maximum(-places)
+        return PaperTable(cells, caption, bold=has_lowest_rank)
 
     def summary_table(self, method: str, alpha: float = 0.05) -> PaperTable:
         """Return `summary()` and `p_values(method)` as one table to publish.
@@ -394,6 +398,7 @@ class Comparison(ABC):
 
     @cached_property
     def _varied(self) -> list[str]:
+        """The names of the conditions that have several values on one data set."""
         return varied_conditions(self._records)
 
     def _require_one_condition(self, may_vary: tuple[str, ...] = ()) -> None:
@@ -404,7 +409,11 @@ class Comparison(ABC):
                 raise ValueError(f"Choose one {name} first, as in .at({name}={example!r}).")
 
     def _condition_values(self) -> dict:
-        """Return each condition's value by name, with NaN for one that has several."""
+        """Return each condition's value by name, with NaN for one that has several.
+
+        That can happen even if none is `_varied`, since each data set may have its own missing
+        rate.
+        """
         return {
             name: values.iloc[0] if values.nunique() == 1 else np.nan
             for name, values in self.runs.filter(CONDITIONS).items()
@@ -430,7 +439,11 @@ class Comparison(ABC):
         )
 
     def _by_dataset_and_method(self) -> pd.DataFrame:
-        """Return a row for each data set and method, with its means, `sd`, `rank` and `seconds`."""
+        """Return a table with a row for each pair of a data set and a method.
+
+        It has the mean of each measure over the pair's runs, the standard deviation `sd` and the
+        `rank` of the measure that ranks the methods, and the median `seconds`.
+        """
         tables = {measure: self.scores(measure) for measure in self._HEADINGS}
         tables["sd"] = self.scores(statistic="std")
         tables["rank"] = ranks(tables[self._MEASURE])

@@ -16,12 +16,13 @@ no. For a table whose values lie in [0, 1]:
    of the granule, is the sum of its degrees over all rows.
 4. The *accuracy* is the size of the lower approximation over that of the upper. It is taken for
    E = all columns but a, and for E = all columns but a and b, for each other column b.
-5. The granule's size and its accuracies give a term, just as in the outlier factor. A row's score
-   is the mean of its granules' terms over the columns.
+5. The granule's *mean accuracy* is the mean of those accuracies, where each one that leaves out a
+   column b counts as (accuracy + 1)/2. With the granule's size it gives a `term`, just as in the
+   outlier factor. A row's score is the mean of its granules' terms over the columns.
 
 Below, the table has n rows and m columns, and column a has V distinct values, numbered in rising
-order. tests/study/outlier/test_originals.py has the steps above in plain NumPy. The
-compiled loops here give the same scores in far less time and memory.
+order. tests/study/outlier/test_originals.py has the steps above in plain NumPy. The compiled loops
+here give the same scores in far less time and memory.
 """
 
 import numpy as np
@@ -39,7 +40,8 @@ FAST_MATH = {"nnan", "nsz"}
 def fuzzy_rough_outlierness(table: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """Return the FRGOD score of each row, higher meaning stranger.
 
-    `table` is n × m, scaled to [0, 1] and without missing values. `radii` has an entry per column.
+    `table` is n × m, scaled to [0, 1] and without NaN. A value may lie outside that range only if
+    no other value is within the radius of it. `radii` has an entry per column.
     """
     m = table.shape[1]
     if m < MIN_COLUMNS:
@@ -53,12 +55,15 @@ def _column_term(columns: np.ndarray, radii: np.ndarray, a: int) -> np.ndarray:
     m, n = columns.shape
     values, value_of_row = np.unique(columns[a], return_inverse=True)
     granules = _granules(values, radii[a])
-    granule_sizes = np.einsum("wv,v->w", granules, np.bincount(value_of_row))
+    rows_per_value = np.bincount(value_of_row)
+    granule_sizes = np.einsum("wv,v->w", granules, rows_per_value)  # matrix times vector
 
     lower, upper = _approximation_sizes(columns, radii, a, value_of_row, granules)
     accuracy_without_a = lower[a] / upper[a]
     others = np.arange(m) != a
-    accuracies_without_a_and_b = (lower[a] + lower[others]) / (upper[a] + upper[others])
+    lower_changes = lower[others]  # (m − 1) × V: what leaving out each b as well adds to `lower[a]`
+    upper_changes = upper[others]
+    accuracies_without_a_and_b = (lower[a] + lower_changes) / (upper[a] + upper_changes)
     mean_accuracy = (accuracy_without_a + ((accuracies_without_a_and_b + 1) / 2).sum(axis=0)) / m
     return term(granule_sizes / n, mean_accuracy)[value_of_row]
 
@@ -66,7 +71,7 @@ def _column_term(columns: np.ndarray, radii: np.ndarray, a: int) -> np.ndarray:
 def _granules(values: np.ndarray, radius: float) -> np.ndarray:
     """Return the V × V similarities of a column's values. Row or column v is the granule of v."""
     distances = abs(values - values[:, None])
-    distances[distances > radius] = 1
+    distances[distances > radius] = 1  # which gives the similarity 0
     return np.subtract(1, distances, out=distances)  # in place, since the matrix can be large
 
 
@@ -89,22 +94,24 @@ def _approximation_sizes(
     upper_sizes = np.zeros((m, V))
 
     # These are filled anew for each row x. `lower[v]` and `upper[v]` are the degrees to which x
-    # lies in the approximations of the granule of v. `_find_closest` explains `closest`, each row
-    # of which is set back to zero once it has been used.
-    closest = np.zeros((m, V))
+    # lies in the approximations of the granule of v. Each row of `best_similarity` is set back to
+    # zero once it has been used.
+    best_similarity = np.zeros((m, V))
     lower = np.empty(V)
     upper = np.empty(V)
     lower_without_b = np.empty(V)
     upper_without_b = np.empty(V)
 
     for x in range(n):
-        leaving_out_matters = _find_closest(closest, columns, radii, a, x, value_of_row)
+        leaving_out_matters = _fill_best_similarity(
+            best_similarity, columns, radii, a, x, value_of_row
+        )
 
         lower.fill(1)
         upper.fill(0)
-        _reduce_lower(lower, closest[a], granules)
-        _raise_upper(upper, closest[a], granules)
-        closest[a].fill(0)
+        _reduce_lower(lower, best_similarity[a], granules)
+        _raise_upper(upper, best_similarity[a], granules)
+        best_similarity[a].fill(0)
         for v in range(V):
             lower_sizes[a, v] += lower[v]
             upper_sizes[a, v] += upper[v]
@@ -116,9 +123,9 @@ def _approximation_sizes(
             for v in range(V):
                 lower_without_b[v] = lower[v]
                 upper_without_b[v] = upper[v]
-            _reduce_lower(lower_without_b, closest[b], granules)
-            _raise_upper(upper_without_b, closest[b], granules)
-            closest[b].fill(0)
+            _reduce_lower(lower_without_b, best_similarity[b], granules)
+            _raise_upper(upper_without_b, best_similarity[b], granules)
+            best_similarity[b].fill(0)
             for v in range(V):
                 lower_sizes[b, v] += lower_without_b[v] - lower[v]
                 upper_sizes[b, v] += upper_without_b[v] - upper[v]
@@ -126,20 +133,22 @@ def _approximation_sizes(
 
 
 @jit(fastmath=FAST_MATH)
-def _find_closest(
-    closest: np.ndarray,
+def _fill_best_similarity(
+    best_similarity: np.ndarray,
     columns: np.ndarray,
     radii: np.ndarray,
     a: int,
     x: int,
     value_of_row: np.ndarray,
 ) -> np.ndarray:
-    """Fill `closest`, which arrives as m × V zeros, and return which of its m rows were written to.
+    """Write into `best_similarity` how similar row x is, at best, to the rows with each value of a.
 
     Rows with the same value w in column a lie in every granule to the same degree, so only the one
-    most similar to row x counts. `closest[a, w]` becomes that similarity, on all columns but a. For
-    any other column b, `closest[b, w]` becomes the same with b left out too, but only among the
-    rows that are least similar to x on b.
+    most similar to x counts. `best_similarity` arrives as m × V zeros. Its entry [a, w] becomes
+    that similarity, on all columns but a. For any other column b, [b, w] becomes the same with b
+    left out too, but only among the rows whose lowest similarity to x is on b.
+
+    Return m Booleans, which say for which b anything was written.
     """
     m, n = columns.shape
     written = np.zeros(m, np.bool_)
@@ -148,8 +157,8 @@ def _find_closest(
         if second_lowest[y] > 0:  # or else y is unlike x whichever column is left out
             b = lowest_column[y]
             w = value_of_row[y]
-            closest[a, w] = max(closest[a, w], lowest[y])
-            closest[b, w] = max(closest[b, w], second_lowest[y])
+            best_similarity[a, w] = max(best_similarity[a, w], lowest[y])
+            best_similarity[b, w] = max(best_similarity[b, w], second_lowest[y])
             written[b] = True
     return written
 
@@ -183,18 +192,18 @@ def _two_lowest_similarities(
 
 
 @jit(fastmath=FAST_MATH)
-def _reduce_lower(lower: np.ndarray, closest: np.ndarray, granules: np.ndarray) -> None:
-    """Reduce each `lower[v]` to at most min_w max(1 − closest[w], granules[w, v]), in place.
+def _reduce_lower(lower: np.ndarray, best_similarity: np.ndarray, granules: np.ndarray) -> None:
+    """Reduce each `lower[v]` in place to at most min_w max(1 − best_similarity[w], granules[w, v]).
 
-    `granules[w, v]` falls as w moves away from v. So a value w cannot give the minimum if, on each
-    side of it, some value has a `closest` as high. It is enough to sweep the values from each end,
-    and to try those whose `closest` is the highest so far.
+    Most w can be skipped. If some value on each side of w has a similarity as high, one of those
+    two is further from v than w is. That one lies no more in v's granule than w does, so w is not
+    needed. Hence we sweep the values from each end, and try only the most similar so far.
     """
     V = len(granules)
     for sweep in (range(0, V, 1), range(V - 1, -1, -1)):
         highest_so_far = 0.0
         for w in sweep:
-            similarity = closest[w]
+            similarity = best_similarity[w]
             if similarity > highest_so_far:
                 highest_so_far = similarity
                 for v in range(V):
@@ -202,20 +211,20 @@ def _reduce_lower(lower: np.ndarray, closest: np.ndarray, granules: np.ndarray) 
 
 
 @jit(fastmath=FAST_MATH)
-def _raise_upper(upper: np.ndarray, closest: np.ndarray, granules: np.ndarray) -> None:
-    """Raise each `upper[v]` to at least max_w min(closest[w], granules[w, v]), in place.
+def _raise_upper(upper: np.ndarray, best_similarity: np.ndarray, granules: np.ndarray) -> None:
+    """Raise each `upper[v]` in place to at least max_w min(best_similarity[w], granules[w, v]).
 
     `granules[w, v]` falls as v moves away from w. So it is enough to walk from w in each direction
-    until that reaches 0, or until a value whose own `closest` is as high takes over.
+    until that reaches 0, or until a value whose own similarity is as high takes over.
     """
     V = len(granules)
     for w in range(V):
-        similarity = closest[w]
+        similarity = best_similarity[w]
         if similarity == 0:
             continue
         upper[w] = max(upper[w], similarity)  # a value lies wholly in its own granule
         for walk in (range(w + 1, V, 1), range(w - 1, -1, -1)):
             for v in walk:
-                if granules[w, v] == 0 or closest[v] >= similarity:
+                if granules[w, v] == 0 or best_similarity[v] >= similarity:
                     break
                 upper[v] = max(upper[v], min(similarity, granules[w, v]))

@@ -5,7 +5,7 @@ Boolean per column, which is true for categories coded as numbers. No method can
 value, so each is first `filled`. The default settings are those of each method's literature.
 
 SEQ, IE and CBLOF need `discrete` data. For them, the *class* of a row on some columns is the set of
-rows that equal it on all those columns.
+rows that equal it on all those columns. The classes together are the *partition* by those columns.
 """
 
 import numpy as np
@@ -33,8 +33,9 @@ def knn(X: np.ndarray, k: int = 5) -> np.ndarray:
 def db(X: np.ndarray, reach: float | None = None) -> np.ndarray:
     """Return the DB (distance-based) scores: the sum of the Euclidean distances to all rows.
 
-    With `reach`, a score is instead the number of rows that are further away than that quantile of
-    all distances. The authors give a yes-or-no rule, and these are two ways to rank by it.
+    With a `reach` from 0 to 1, a score is instead the number of rows that are further away than
+    that quantile of all n × n distances. The authors give a yes-or-no rule, and these are two ways
+    to rank by it.
 
     Knorr, Ng and Tucakov, "Distance-based outliers: algorithms and applications", The VLDB
     Journal 8 (2000).
@@ -50,8 +51,8 @@ def noof(X: np.ndarray, is_categorical: np.ndarray, radius: float = 0.1) -> np.n
     """Return the NOOF (neighbourhood-based object outlier factor) scores.
 
     A row x scores Σ_a Σ_y (p_a(x) − p_a(y))², over all columns a and rows y. Here p_a(x) is the
-    share of rows within `radius` of x on column a, or equal to x on a column of categories. The
-    formula is unconfirmed: we had only the abstract and published counts.
+    share of rows within `radius` of x on column a scaled to [0, 1], or equal to x on a column of
+    categories. The formula is unconfirmed: we had only the abstract and published counts.
 
     Chen, Miao and Zhang, "Neighborhood outlier detection", Expert Systems with Applications 37
     (2010).
@@ -69,7 +70,8 @@ def seq(X: np.ndarray, is_categorical: np.ndarray, bins: int = 3) -> np.ndarray:
     Jiang, Sui and Cao, "Some issues about outlier detection in rough set theory", Expert Systems
     with Applications 36 (2009).
     """
-    # Of columns that tie, the reference code keeps the last to the end, and ours keeps the first.
+    # SEQ drops the columns one at a time. If several tie for being dropped last, `baselines.seq`
+    # takes the leftmost, but the reference implementation that we test against takes the rightmost.
     reversed_columns = discrete(X, is_categorical, bins)[:, ::-1]
     return baselines.seq(reversed_columns.astype(float), radius=0)
 
@@ -86,6 +88,7 @@ def ie(X: np.ndarray, is_categorical: np.ndarray, bins: int = 3) -> np.ndarray:
     classes = discrete(X, is_categorical, bins)
     n, m = classes.shape
     p = shares(classes.astype(float), radius=0)
+    # A column's entropy, −Σ p log p over its classes, is also the mean of −log p over its rows.
     entropies = -np.log2(p).mean(axis=1).round(ENTROPY_DECIMALS)
 
     total = np.zeros(n)
@@ -129,8 +132,8 @@ def cblof(
 ) -> np.ndarray:
     """Return the CBLOF (cluster-based local outlier factor) scores. See cblof.py for the method.
 
-    Two rows are related on a column if they fall in the same bin, and a row needs the similarity
-    `s` to join a cluster. The clusters depend on the order of the rows, which a `seed` shuffles.
+    A row joins a cluster only if, on average, it shares a class with the members on at least `s`
+    columns. The clusters depend on the order of the rows, which is shuffled if a `seed` is given.
     """
     order = np.arange(len(X)) if seed is None else np.random.default_rng(seed).permutation(len(X))
     relations = (column[:, None] == column for column in discrete(X, is_categorical, bins).T)
@@ -140,7 +143,8 @@ def cblof(
 def frgod(X: np.ndarray, is_categorical: np.ndarray, narrowness: float = 1) -> np.ndarray:
     """Return the FRGOD (fuzzy rough granules) scores. See frgod.py for the method.
 
-    A column's radius is its standard deviation divided by `narrowness`, or 0 for categories.
+    The columns are scaled to [0, 1]. A column's radius is then its standard deviation divided by
+    `narrowness`, or 0 for categories.
     """
     scaled = on_unit_scale(filled(X))
     radii = np.where(is_categorical, 0, scaled.std(axis=0) / narrowness)
@@ -148,7 +152,7 @@ def frgod(X: np.ndarray, is_categorical: np.ndarray, narrowness: float = 1) -> n
 
 
 def filled(X: np.ndarray) -> np.ndarray:
-    """Return X with each missing value as its column's commonest value, or the least of several."""
+    """Return X with each NaN replaced by its column's commonest value (the smallest, in a tie)."""
     commonest = []
     for column in X.T:
         values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
@@ -159,8 +163,8 @@ def filled(X: np.ndarray) -> np.ndarray:
 def discrete(X: np.ndarray, is_categorical: np.ndarray, bins: int) -> np.ndarray:
     """Return X `filled`, with each column as class numbers from 0.
 
-    A column of categories keeps them as its classes. Any other is cut into so many `bins` of equal
-    width, and a value on an edge goes to the lower bin. An empty bin gets no number.
+    A column of categories keeps them as its classes. Any other is cut into `bins` intervals of
+    equal width, and a value on an edge goes to the lower bin. An empty bin gets no number.
 
     >>> X = np.array([[0, 10], [3, 20], [4, 30], [9, 90]])
     >>> discrete(X, is_categorical=np.array([False, True]), bins=3).T
