@@ -18,7 +18,11 @@ MEMBERS = {
     for name in make_api.public_members(public)
 }
 PUBLIC = NAMES | MEMBERS
-FUNCTIONS = {name: thing for name, thing in PUBLIC.items() if inspect.isroutine(thing)}
+FUNCTIONS = {
+    name: thing
+    for name, thing in PUBLIC.items()
+    if inspect.isfunction(thing) or inspect.ismethod(thing)
+}
 MADE_BY_USERS = ["IRVIS", "DTization", "OutlierFactor", "JointOutlierFactor", "CellOutlierFactor"]
 
 
