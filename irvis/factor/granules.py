@@ -46,7 +46,7 @@ class Granulation:
         The rank of each row's value, from 0 for the least to V − 1. A missing value has rank V.
     lo, hi : int32 arrays of shape (V,)
         The lowest and the highest rank in each rank's window.
-    gap_kind : int
+    missing_tolerates : int
         What a missing value tolerates: `ITSELF`, `VALUES` or `EVERY_ROW`.
     """
 
@@ -124,7 +124,9 @@ def granulate(column: np.ndarray, lam: float) -> Granulation:
         hi = values.searchsorted(values + reach, "right") - 1
     # A window begins at the first rank whose own window reaches it. That keeps tolerance symmetric.
     lo = hi.searchsorted(np.arange(n_values))
-    return Granulation(rank, lo.astype(np.int32), hi.astype(np.int32), _gap_kind(n_values, lam))
+    return Granulation(
+        rank, lo.astype(np.int32), hi.astype(np.int32), _what_missing_tolerates(n_values, lam)
+    )
 
 
 def radius(low: float, high: float, lam: float) -> float:
@@ -140,7 +142,7 @@ def radius(low: float, high: float, lam: float) -> float:
     return exact + min(rounding, MAX_ALLOWANCE * exact)
 
 
-def _gap_kind(n_values: int, lam: float) -> int:
+def _what_missing_tolerates(n_values: int, lam: float) -> int:
     """Return what a missing value tolerates in a column with so many distinct values."""
     if within(1 - 1 / n_values**2, lam):
         return EVERY_ROW
