@@ -84,6 +84,7 @@ def _unit(column: np.ndarray, centre: float, step: float) -> float:
     second_furthest = np.partition(abs(deviations), -2)[-2]
     limit = np.clip(second_furthest, step, EXTREME_STEPS * step)
     std_in_steps = (deviations.clip(-limit, limit) / step).std()
+    # This is sqrt(counterpart × standard deviation), with the step taken out of both factors.
     return step * np.sqrt(STD_PER_MAD * std_in_steps)
 
 
@@ -145,6 +146,8 @@ def level_counts(codes: np.ndarray) -> np.ndarray:
 
 def look_up(table: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Return `table[code]` for each code, and NaN for a missing one. The codes are floats.
+
+    UNSEEN, which is −1, gets the table's last entry.
 
     >>> counts = level_counts(np.array([0.0, 0, 0, 1]))
     >>> look_up(counts, np.array([0, 1, UNSEEN, np.nan])).tolist()

@@ -3,8 +3,9 @@
 A wrong cell spoils the predictions of its row's other cells, so they look wrong too. Therefore:
 
 1. Hide each of the row's highest-scoring cells in turn, and score the row again. The total by
-   which the other cells' scores fall is the hidden cell's relief.
-2. Blame the cell with the largest weighted sum of its relief and its own score.
+   which the other cells' scores fall is the hidden cell's relief. Scores that rise are ignored.
+2. Of those cells that score above UNUSUAL_SCORE, blame the one with the largest weighted sum of its
+   relief and its own score.
 3. Give that cell, the culprit, the row's highest score and a bonus for the relief.
 4. Give the other cells the scores that they have without the culprit, but keep them below it.
 """

@@ -121,7 +121,9 @@ class NumberModel(ColumnModel):
             leaf_size=SIZE_LEAF_SIZE,
         )
 
-        oddness = self._signed_oddness(rows[is_trusted & profile.thin_out_mode(values)])
+        # Many equal values would make the tails so narrow that every other value looked wrong.
+        tail_rows = rows[is_trusted & profile.thin_out_mode(values)]
+        oddness = self._signed_oddness(tail_rows)
         self._lower_tail = Tail(-oddness, LOWER_TAIL)
         self._upper_tail = Tail(oddness, UPPER_TAIL)
 
@@ -137,7 +139,10 @@ class NumberModel(ColumnModel):
         return np.where(oddness < 0, score_below, score_above)
 
     def usual_values(self, rows: Rows, max_score: float) -> UsualValues:
-        """Return the expected values, and those below and above them that score `max_score`."""
+        """Return the expected values, and those below and above them that score `max_score`.
+
+        All three are clipped to the profile's bounds, so an end of the range may score less.
+        """
         expectation = self._expect(rows)
         n_errors_below = np.expm1(self._lower_tail.oddness_at(max_score))
         n_errors_above = np.expm1(self._upper_tail.oddness_at(max_score))
@@ -163,12 +168,13 @@ class NumberModel(ColumnModel):
         losses = []
         for transform in self._profile.transforms:
             target = transform.forward(values)
-            # The length of one rounding step at each value, in this transform's units.
-            steps = transform.forward(values + self._profile.rounding_step) - target + TINY
-            regression = RobustRegression(term_values, target, np.median(steps) / 2)
+            # A rounded value stands for an interval, whose width is here in the transform's units.
+            widths = transform.forward(values + self._profile.rounding_step) - target + TINY
+            regression = RobustRegression(term_values, target, rounding_error=np.median(widths) / 2)
             regressions.append(regression)
-            # A density times a step is a probability, which can be compared between transforms.
-            losses.append(regression.loss - np.log(steps).mean())
+            # The loss is −log(density), which depends on the units. −log(density × width) is that
+            # of a probability, and can be compared between transforms.
+            losses.append(regression.loss - np.log(widths).mean())
 
         best = losses.index(min(losses))
         chosen_terms = [offered[k] for k in regressions[best].chosen]
@@ -196,8 +202,8 @@ class NumberModel(ColumnModel):
                 leaf_size=LEAF_SIZE,
             )
             errors = residuals - forest.predict(rows)
-            predictions = (target - errors).clip(*self._transformed_bounds)
-            expected = self._transform.inverse(predictions)
+            predictions = target - errors  # the linear part plus the forest's
+            expected = self._transform.inverse(predictions.clip(*self._transformed_bounds))
             is_trusted = ~self._profile.stands_apart(values, expected, MISTAKE_VALLEY_DEPTH)
             if is_trusted.all():
                 break
@@ -211,7 +217,10 @@ class NumberModel(ColumnModel):
         return term_values
 
     def _predict_linear_part(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        """Return the regression's predictions, and the variance that missing terms add to them."""
+        """Return the regression's predictions, and the variance that missing terms add to them.
+
+        Both are in the transform's units. The predictions are clipped to the profile's bounds.
+        """
         predictions, added_variance = self._regression.predict(self._term_values(self._terms, rows))
         return predictions.clip(*self._transformed_bounds), added_variance
 
@@ -224,6 +233,9 @@ class NumberModel(ColumnModel):
 
         rounding_error = transform.forward(expected + self._profile.rounding_step / 2) - centre
         size = np.sqrt(self._size_forest.predict(rows) ** 2 + added_variance + rounding_error**2)
+
+        # `size` is in the units of the regression's transform, and each side may use another. So
+        # the two values that are one typical error away are found in the column's own unit.
         one_error_below = transform.inverse(centre - size)
         one_error_above = transform.inverse(centre + size)
         # Where 100 is expected, 10 and 1 are about equally far off as differences, but not as

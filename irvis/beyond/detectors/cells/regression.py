@@ -1,16 +1,17 @@
 """A robust linear regression that chooses its own terms, and predicts from those that are known.
 
-It captures what trees cannot: exact relations such as total = net + tax, and values beyond the
-training range. scikit-learn's robust regressions accept no missing values, and imputing a term
-would make a correct cell look wrong. Here the least-squares problem is solved once for every
-pattern of missing terms, which takes only the Gram matrix. (`HuberRegressor` on imputed terms was
-slower when it was tried, and led to the right cell less often.)
+It captures what trees cannot: exact relations such as total = net + tax. scikit-learn's robust
+regressions accept no missing values, and imputing a term would make a correct cell look wrong. Here
+the least-squares problem is solved once for every pattern of missing terms, which takes only the
+Gram matrix. (`HuberRegressor` on imputed terms was slower when it was tried, and led to the right
+cell less often.)
 
 A term is one input of the regression. Terms and target come in standard units: centred on their
 medians and divided by a robust spread, or 0 and 1 for a term that indicates a level.
 
 A design matrix in this module has one column for each term, then a column of ones for the
-intercept, and last the target. Its Gram matrix holds their weighted sums of products.
+intercept, and last the target. So `[:TARGET]` selects the terms and the intercept. Its Gram matrix
+holds the weighted sum of products of every two columns.
 """
 
 from typing import NamedTuple
@@ -37,7 +38,8 @@ HALF_WEIGHT_ERROR = 4
 # next round, which may choose other terms, with this middling weight.
 INCOMPLETE_ROW_WEIGHT = 0.5
 
-# A diagonal entry d grows by RIDGE × (d + 1), so that even collinear terms can be solved for.
+# A diagonal entry d grows by RIDGE × (d + 1). So the equations can be solved even if terms are
+# collinear, or if an unused term's row is all zeros.
 RIDGE = 1e-9
 # A sum of squares is negligible below this share of its first size, plus TINY_SUM_OF_SQUARES.
 NEGLIGIBLE_SHARE = 1e-7
@@ -87,22 +89,23 @@ class RobustRegression:
         design = np.column_stack([np.nan_to_num(terms), np.ones(len(target)), target])
         clipped = design.clip(-FIRST_ROUND_LIMIT, FIRST_ROUND_LIMIT)
         weights = np.ones(len(target))
-        for fitted_design in (clipped, design, design):
-            self.chosen = _choose_terms(_gram(fitted_design, weights), is_known)
+        for round_design in (clipped, design, design):
+            self.chosen = _choose_terms(_gram(round_design, weights), is_known)
             columns = [*self.chosen, INTERCEPT, TARGET]
             is_complete = is_known[:, self.chosen].all(axis=1)
             fit = _reweight(
-                fitted_design[:, columns], design[:, columns], weights, is_complete, rounding_error
+                round_design[:, columns], design[:, columns], weights, is_complete, rounding_error
             )
             weights = fit.weights
         self.loss = fit.loss
 
-        # These arrays are indexed by the pattern of missing terms. In pattern 0 none is missing.
+        # Fit again for each pattern of missing terms, in the order of `_pattern_numbers`.
         self._coefficients = _solve(fit.gram, _columns_in_each_pattern(len(self.chosen)))
         total_weight = fit.gram[INTERCEPT, INTERCEPT]
-        explained_squares = self._coefficients @ fit.gram[TARGET, :TARGET] / total_weight
-        # What a pattern explains less than pattern 0 does is added to the variance of its error.
-        self._added_variances = (explained_squares[0] - explained_squares).clip(min=0)
+        # The part of the target's mean square that a fit explains. The rest is its error variance.
+        explained = self._coefficients @ fit.gram[TARGET, :TARGET] / total_weight
+        explained_with_all_terms = explained[0]
+        self._added_variances = (explained_with_all_terms - explained).clip(min=0)
 
     def predict(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each row's prediction, and the variance that its missing terms add to the error.
@@ -110,10 +113,10 @@ class RobustRegression:
         `terms` holds only the chosen terms, so its shape is (n_rows, len(chosen)).
         """
         patterns = _pattern_numbers(np.isnan(terms))
-        *slopes, intercepts = self._coefficients[patterns].T
-        predictions = intercepts
+        coefficients = self._coefficients[patterns]  # each row's slopes, and last its intercept
+        predictions = coefficients[:, -1]
         # Term by term, so that a row's sum is rounded alike in any batch.
-        for slope, term in zip(slopes, np.nan_to_num(terms).T, strict=True):
+        for slope, term in zip(coefficients[:, :-1].T, np.nan_to_num(terms).T, strict=True):
             predictions = predictions + slope * term
         return predictions, self._added_variances[patterns]
 
@@ -127,7 +130,7 @@ class _WeightedFit(NamedTuple):
 
 
 def _reweight(
-    fitted_design: np.ndarray,
+    round_design: np.ndarray,
     true_design: np.ndarray,
     weights: np.ndarray,
     is_complete: np.ndarray,
@@ -135,12 +138,12 @@ def _reweight(
 ) -> _WeightedFit:
     """Fit the complete rows and lower the weights of those with large errors, a few times over.
 
-    The coefficients come from `fitted_design`, which may be clipped, and the errors from
+    The coefficients come from `round_design`, which may be clipped, and the errors from
     `true_design`, which is not. Both hold only the chosen terms.
     """
     use_all = np.ones(true_design.shape[1] - 1, bool)
     for _ in range(N_REWEIGHTINGS):
-        gram = _gram(fitted_design, np.where(is_complete, weights, 0))
+        gram = _gram(round_design, np.where(is_complete, weights, 0))
         errors = true_design[:, TARGET] - true_design[:, :TARGET] @ _solve(gram, use_all)
         scale = HALF_WEIGHT_ERROR * np.median(abs(errors[is_complete])) + rounding_error
         cauchy_weights = 1 / (1 + (errors / scale) ** 2)
@@ -165,13 +168,14 @@ def _choose_terms(gram: np.ndarray, is_known: np.ndarray) -> list[int]:
     chosen: list[int] = []
     while len(chosen) < MAX_TERMS:
         unexplained = np.diag(gram)  # each column's residual sum of squares
-        gains = gram[TARGET] ** 2 / np.maximum(unexplained, negligible)
+        products_with_target = gram[TARGET, :n_terms]
+        gains = products_with_target**2 / np.maximum(unexplained, negligible)[:n_terms]
         adds_something = unexplained[:n_terms] > negligible[:n_terms]
         rows_needed = max(
             MIN_COMPLETE_SHARE * n_rows, MIN_COMPLETE_ROWS + ROWS_PER_TERM * len(chosen)
         )
         leaves_enough_rows = is_known[is_complete].sum(axis=0) >= rows_needed
-        gains = np.where(adds_something & leaves_enough_rows, gains[:n_terms], 0)
+        gains = np.where(adds_something & leaves_enough_rows, gains, 0)
 
         best = int(gains.argmax())
         # The largest of k chance gains is about 2 log k times the residual variance. Taking

@@ -142,7 +142,8 @@ def _partition(
     for i in range(len(rows)):
         cursor += 1
         is_right = goes_right(node, bins[rows[i], node.column], random_numbers, cursor)
-        # Put this row just after those that go left. It joins them only if n_left then grows.
+        # rows[:n_left] go left, and rows[n_left:i] go right. Swapping every row, and not only
+        # those that go left, just reorders the second group.
         rows[i], rows[n_left] = rows[n_left], rows[i]
         if not is_right:
             n_left += 1
