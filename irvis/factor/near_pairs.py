@@ -7,8 +7,8 @@ tile of the table:
 2. `_collect_survivors` finds the few rows that this does not rule out.
 3. `_list_pair` compares each of them with x exactly, and lists the memberships that follow.
 
-Here x and y are rows of the table, and i is the label of x in its block. As in memberships.py, a is
-an attribute and b one of its relations, where b = m stands for a shared member.
+Here x and y are rows of the table, and i is the label of x in its block: x = `first_row + i`. As in
+memberships.py, a is an attribute and b one of its relations, and b = m stands for a shared member.
 
 Memberships are appended to the array `out`. A function that takes `size`, the number of those that
 are already there, returns the new number.
@@ -122,7 +122,7 @@ def settle(windows: Windows, shared: np.ndarray, is_open: np.ndarray) -> None:
     while begin < len(shared):  # one row at a time
         end = end_of_row(shared, begin)
         least = granule_of(shared[begin])
-        greatest = least
+        greatest = least  # of the members that have extended the cover
         n_covered = 0  # the members' windows cover the ranks below this
         for k in range(begin, end):
             granule = granule_of(shared[k])
@@ -140,49 +140,49 @@ def settle(windows: Windows, shared: np.ndarray, is_open: np.ndarray) -> None:
 def _count_clashes(
     table: TiledTable, block: Block, i: int, tile: int, clash_sets: np.ndarray
 ) -> bool:
-    """Fill `clash_sets` with the rows of a tile that clash with row i, judged by their bins.
+    """Fill `clash_sets` with the rows of a tile that clash with x, judged by their bins.
 
-    Return False as soon as every row is ruled out, which leaves the bitsets unfinished. True does
+    Return False once the whole tile is ruled out, which leaves the bitsets unfinished. True does
     not promise a survivor. In the last tile, the places beyond the table's end are in no bin, so
     any three attributes rule them out.
     """
     for w in range(len(clash_sets)):
         clash_sets[w] = EMPTY_WORD
-    may_have_survivors = _count_on_attributes(table, block, i, tile, clash_sets, open_ones=False)
+    may_have_survivors = _count_on_attributes(table, block, i, tile, clash_sets, on_open=False)
     if may_have_survivors:
-        # A pair with two clashes has memberships only for those two attributes. So far only closed
-        # attributes are counted, so a row that already has two clashes can be ruled out.
+        # A pair with two clashes has memberships only for those two attributes, and none are wanted
+        # if both are closed. The closed attributes were counted first to rule out such pairs here.
         for w in range(TILE_WORDS):
             clash_sets[TOO_OFTEN + w] = clash_sets[TWICE + w]
-        may_have_survivors = _count_on_attributes(table, block, i, tile, clash_sets, open_ones=True)
+        may_have_survivors = _count_on_attributes(table, block, i, tile, clash_sets, on_open=True)
     return may_have_survivors
 
 
 @inline
 def _count_on_attributes(
-    table: TiledTable, block: Block, i: int, tile: int, clash_sets: np.ndarray, open_ones: bool
+    table: TiledTable, block: Block, i: int, tile: int, clash_sets: np.ndarray, on_open: bool
 ) -> bool:
-    """Add the clashes on row i's open attributes if `open_ones`, and else on its closed ones.
+    """Add the clashes on the open attributes of x if `on_open`, and else on its closed ones.
 
     Return False if, after one of these attributes, every row of the tile is ruled out.
     """
     x = block.first_row + i
-    ruled_out = EMPTY_WORD  # the `&` of the words of TOO_OFTEN: full only if all of them are
+    ruled_out_in_all_words = EMPTY_WORD  # it is full once the whole tile is ruled out
     for c in range(table.granule.shape[1]):
-        if block.is_open[i, c] != open_ones:
+        if block.is_open[i, c] != on_open:
             continue
         first_bin = table.bins.first[x, c]
         end_bin = table.bins.end[x, c]
-        ruled_out = FULL_WORD
+        ruled_out_in_all_words = FULL_WORD
         for w in range(TILE_WORDS):
             clashing = ~(table.below[tile, first_bin, w] ^ table.below[tile, end_bin, w])
             clash_sets[TOO_OFTEN + w] |= clash_sets[TWICE + w] & clashing
             clash_sets[TWICE + w] |= clash_sets[ONCE + w] & clashing
             clash_sets[ONCE + w] |= clashing
-            ruled_out &= clash_sets[TOO_OFTEN + w]
-        if ruled_out == FULL_WORD:
+            ruled_out_in_all_words &= clash_sets[TOO_OFTEN + w]
+        if ruled_out_in_all_words == FULL_WORD:
             break
-    return ruled_out != FULL_WORD
+    return ruled_out_in_all_words != FULL_WORD
 
 
 @inline_once
@@ -202,7 +202,7 @@ def _collect_survivors(clash_sets: np.ndarray, tile: int, x: int, survivors: np.
 
 @inline_once
 def _list_pair(table: TiledTable, block: Block, i: int, y: int, out: np.ndarray, size: int) -> int:
-    """List the memberships of another row y in the classes of row i, for all attributes."""
+    """List the memberships of another row y in the classes of x, for all attributes."""
     m = table.granule.shape[1]
     clashes = find_clashes(table.cells, block.first_row + i, y)
     if clashes.number == 0:
@@ -218,6 +218,7 @@ def _list_pair(table: TiledTable, block: Block, i: int, y: int, out: np.ndarray,
                 if a != b:
                     size = _append(table, block, a, i, y, b, out, size)
     elif clashes.number == MAX_CLASHES:
+        # Each of the two attributes has one relation that ignores both clashes: the other's.
         size = _append(table, block, clashes.second_last, i, y, clashes.last, out, size)
         size = _append(table, block, clashes.last, i, y, clashes.second_last, out, size)
     return size
@@ -227,7 +228,7 @@ def _list_pair(table: TiledTable, block: Block, i: int, y: int, out: np.ndarray,
 def _append(
     table: TiledTable, block: Block, a: int, i: int, y: int, b: int, out: np.ndarray, size: int
 ) -> int:
-    """List y as a member of row i's class in relation b of attribute a, if the block asks for it.
+    """List y as a member of the class of x in relation b of attribute a, if the block wants it.
 
     The membership is written in any case, and is overwritten by the next if `size` does not grow.
     That is faster than a branch which the processor cannot predict.

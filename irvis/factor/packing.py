@@ -60,27 +60,27 @@ def pack(attributes: list[Granulation]) -> tuple[Cells, Bins]:
     cells = Cells(*np.empty((3, *shape), np.uint32))
     bins = Bins(*np.empty((3, *shape), np.uint16))
     for c, attribute in enumerate(attributes):
-        for field, by_rank in zip(cells, _cells_by_rank(attribute), strict=True):
-            field[:, c] = by_rank.take(attribute.rank)
-        for field, by_rank in zip(bins, _bins_by_rank(attribute), strict=True):
-            field[:, c] = by_rank.take(attribute.rank) + c * BINS_PER_ATTRIBUTE
+        for array, by_rank in zip(cells, _cells_by_rank(attribute), strict=True):
+            array[:, c] = by_rank.take(attribute.rank)  # a start of −1 wraps round to 2³² − 1
+        for array, by_rank in zip(bins, _bins_by_rank(attribute), strict=True):
+            array[:, c] = by_rank.take(attribute.rank) + c * BINS_PER_ATTRIBUTE
     return cells, bins
 
 
 def reorder(cells: Cells, bins: Bins, order: np.ndarray) -> tuple[Cells, Bins]:
     """Return a copy of a packed table whose row i is the given table's row `order[i]`."""
     return (
-        Cells(*(field.take(order, axis=0) for field in cells)),
-        Bins(*(field.take(order, axis=0) for field in bins)),
+        Cells(*(array.take(order, axis=0) for array in cells)),
+        Bins(*(array.take(order, axis=0) for array in bins)),
     )
 
 
 def _cells_by_rank(attribute: Granulation) -> Cells:
-    """Return the exact test for each rank, in arrays of shape (V + 1,) with missing values last.
+    """Return the exact test as signed arrays, with an entry for each rank and one for missing.
 
-    Rank v has the code 2v, which leaves the odd codes free for the missing values. A window accepts
-    the codes of its ranks, and the odd code just beyond each of its ends. All missing values share
-    one code. They need not accept it to tolerate themselves, as the test is for two different rows.
+    Rank v has the code 2v. Its window accepts the codes of the ranks in it, and the odd code just
+    beyond each of its ends. All missing values share one odd code. A row is never tested against
+    itself, so a missing value accepts that code only if it tolerates the other missing values.
     """
     code = 2 * np.arange(attribute.n_values)
     start = 2 * attribute.lo - 1
@@ -91,8 +91,8 @@ def _cells_by_rank(attribute: Granulation) -> Cells:
         missing_span = 0  # accepts only the next code, which no cell has
     else:
         missing_code = 2 * _rank_beside_missing(attribute) + 1  # accepted by every window
-        # They start just after their own code, so it is the last that the full span reaches as it
-        # wraps round. A span that is one shorter accepts every code but their own.
+        # The span starts just after `missing_code` and wraps round, so it reaches that code last.
+        # A span that is one short of full therefore accepts every code but that one.
         missing_span = FULL_SPAN if attribute.missing_tolerates == EVERY_ROW else FULL_SPAN - 1
     return Cells(
         code=np.append(code, missing_code),
@@ -102,7 +102,7 @@ def _cells_by_rank(attribute: Granulation) -> Cells:
 
 
 def _bins_by_rank(attribute: Granulation) -> Bins:
-    """Return the filter for each rank, in arrays of shape (V + 1,) with missing values last."""
+    """Return the filter as arrays with an entry for each rank and one for missing."""
     # Sort the rows and cut them evenly into all bins but the last. A rank takes the bin in which
     # the middle of its rows falls. That position is doubled to keep it an integer.
     last_bin = BINS_PER_ATTRIBUTE - 1
@@ -116,19 +116,23 @@ def _bins_by_rank(attribute: Granulation) -> Bins:
         missing_home = last_bin
         missing_end = 0
     else:
-        # Missing values share the bin of a known rank, and tolerate all bins. Each window is taken
-        # to begin one rank earlier, so that it includes that rank.
+        # Missing values tolerate all bins, and every window must let their bin through. So they
+        # share the bin of `_rank_beside_missing`, and each window is widened down by one rank.
         first = home[np.maximum(attribute.lo - 1, 0)]
         missing_home = home[_rank_beside_missing(attribute)]
         missing_end = BINS_PER_ATTRIBUTE
-    return Bins(np.append(home, missing_home), np.append(first, 0), np.append(end, missing_end))
+    return Bins(
+        home=np.append(home, missing_home),
+        first=np.append(first, 0),
+        end=np.append(end, missing_end),
+    )
 
 
 def _rank_beside_missing(attribute: Granulation) -> int:
-    """Return the rank beside which to place missing values that every known value tolerates.
+    """Return a rank that every window either contains or begins just after.
 
-    Every window contains this rank or begins just after it. The reason is that such missing values
-    need λ ≥ 1/2 or a constant column, so the first window and the last leave no rank between them.
+    This is for an attribute whose known values tolerate its missing values. That takes λ ≥ 1/2 or a
+    constant column, so no rank lies between the first window and the last.
     """
     return attribute.hi[0]
 

@@ -36,7 +36,8 @@ class Tally(NamedTuple):
     Both are int32 arrays of shape (number of granules + 1, m + 1). Entry [g, b] is the size for
     granule g in relation b, less that for granule g − 1. The spare last row takes the ends of the
     ranges that run to the last granule. Column m holds what counts for every relation, and is to be
-    added to each other column. `upper` leaves out the missing values that tolerate only themselves.
+    added to each other column. If missing values tolerate only themselves, the upper sizes of their
+    granules are not counted, and stay 0.
 
     `extremes` is working space of shape (m + 1, 4). While a row of the table is counted, it holds
     the `Extremes` of the row's class in each relation.
@@ -91,17 +92,18 @@ def add_classes(tally: Tally, memberships: np.ndarray) -> None:
     begin = 0
     while begin < len(memberships):  # one row of the table at a time
         end = end_of_row(memberships, begin)
-        # If all members are shared, the row's m classes are equal and are counted once.
-        relations = range(m, m + 1) if _all_shared(memberships, begin, end, m) else range(m)
+        # If all members are shared, the row's m classes are equal. They count once, in column m.
+        row_relations = range(m, m + 1) if _all_shared(memberships, begin, end, m) else range(m)
         for i in range(begin, end):
             granule = granule_of(memberships[unsigned(i)])
             relation = relation_of(memberships[unsigned(i)])
-            its_relations = relations if relation == m else range(relation, relation + 1)
+            is_shared = relation == m
+            member_relations = row_relations if is_shared else range(relation, relation + 1)
             if granule < len(tally.windows.lo):
-                _add_known_member(tally, its_relations, granule)
+                _add_known_member(tally, member_relations, granule)
             else:
-                _add_missing_member(tally, its_relations, granule)
-        for b in relations:
+                _add_missing_member(tally, member_relations, granule)
+        for b in row_relations:
             members = _take_extremes(tally.extremes[unsigned(b)])
             _count_for_known_values(tally, b, members)
             _count_for_missing_values(tally, b, members)
@@ -134,7 +136,7 @@ def _sum_and_average(lower: np.ndarray, upper: np.ndarray, a: int, means: np.nda
             summand = accuracy if b == a else (accuracy + 1) / 2
             total += int(summand * FIXED_POINT_SCALE)
         means[g] = total / (FIXED_POINT_SCALE * m)
-        for b in range(m + 1):
+        for b in range(m + 1):  # row g holds sizes; make row g + 1 do so too
             lower[g + 1, b] += lower[g, b]
             upper[g + 1, b] += upper[g, b]
 
@@ -157,8 +159,10 @@ def _add_known_member(tally: Tally, relations: range, rank: int) -> None:
     """
     lo = tally.windows.lo
     hi = tally.windows.hi
-    # The least rank whose window touches or overlaps the new member's.
-    least_without_hole = lo[max(lo[rank] - 1, 0)]
+    # A smaller member leaves no hole if its window reaches the rank just below the new window.
+    # Tolerance is symmetric, so the least rank that does is where that rank's own window begins.
+    just_below_window = max(lo[rank] - 1, 0)
+    least_without_hole = lo[just_below_window]
     for b in relations:
         extremes = tally.extremes[unsigned(b)]
         previous = extremes[GREATEST]
@@ -174,8 +178,8 @@ def _add_missing_member(tally: Tally, relations: range, granule: int) -> None:
     """Let a member with a missing value join the classes of some relations.
 
     In the case `VALUES`, the granule of a missing value holds its own row and all rows with known
-    values. Of those granules, a class without known values meets only its own members'. They form
-    no range, so the class is counted in their upper approximations here, one by one.
+    values. So a class without known values meets such a granule only if that row is a member. These
+    granules form no range, so the class is counted in their upper approximations here, one by one.
     """
     for b in relations:
         extremes = tally.extremes[unsigned(b)]
@@ -242,7 +246,8 @@ def _count_for_missing_values(tally: Tally, b: int, members: Extremes) -> None:
 
     if missing_tolerates == ITSELF:
         # Each granule is one row. If that row is alone in its class, both approximations are just
-        # that row, and otherwise the lower one is empty. So the upper one needs no count.
+        # that row, and otherwise the lower one is empty. So the accuracy is the lower size, 1 or 0,
+        # and the upper size needs no count.
         if has_one_missing and not has_known:
             _add_to_range(tally.lower, b, members.first_missing, members.first_missing, 1)
     elif missing_tolerates == EVERY_ROW:

@@ -49,8 +49,9 @@ class Query(NamedTuple):
     """The row x whose classes are searched.
 
     `main_relation` is the relation whose members end a walk. As a rule it is m, which stands for
-    shared members. But if x has a missing value on b that tolerates only itself, then x is alone in
-    every class but that of relation b, and the main relation is b.
+    shared members. But suppose that x has, on an attribute b other than a, a missing value that
+    tolerates only itself. Then x clashes with all other rows on b, so only its class in relation b
+    can have other members, and the main relation is b.
 
     `wanted` is a boolean array of shape (m + 1,). It marks the relations of which the current walk
     still seeks a member.
@@ -104,14 +105,15 @@ def walk_rows(
 ) -> Walk:
     """Walk over the rows from `begin` to `end - 1`, in the direction `step`.
 
-    List the first member that is met of each wanted relation. If that is the main relation, which
-    must be wanted, stop there. Otherwise set the relation to False in `query.wanted`, and go on.
+    List each row whose `exact_relation` is wanted. Stop at the first row of the main relation,
+    which must be wanted. After a row of any other relation, set that relation to False in
+    `query.wanted` and go on, so that each relation is listed at most once.
     """
     first_member = NO_ROW
     main_member = NO_ROW
     word = (begin if step == FORWARDS else end - 1) // WORD_SIZE
     word_begin = word * WORD_SIZE
-    # Go on while the word has some rows of the range.
+    # Go on until a main member is found, or the word has no row of the range.
     while main_member == NO_ROW and max(begin, word_begin) < min(end, word_begin + WORD_SIZE):
         in_range = bits_between(begin - word_begin, end - word_begin)
         candidates = _filter_by_bins(table, query, word, in_range)
