@@ -45,9 +45,10 @@ def agrees(given: Answer, right: Result) -> bool:
 
 
 def _is_rounding_of(given: Decimal, right: float) -> bool:
-    """Tell whether `right` rounds to `given`, at as many decimals as that has.
+    """Tell whether `given` is within half a unit of its last decimal place of `right`.
 
-    A number with fewer than two decimals is padded with zeros, so 0.3 does not pass for 0.33.
+    So both 0.12 and 0.13 pass for 0.125. A number with fewer than two decimals is padded with
+    zeros, so 0.3 does not pass for 0.33.
     """
     if not given.is_finite():
         return False
@@ -59,7 +60,7 @@ def _is_rounding_of(given: Decimal, right: float) -> bool:
 def _read_numbers(answer: object, shape: tuple[int, ...]) -> np.ndarray:
     """Return an array of Decimals in this shape. Extra axes of length 1, as in [0.5], are fine."""
     wanted = " × ".join(map(str, shape)) + " numbers" if shape else "a number"
-    if isinstance(answer, Set):
+    if isinstance(answer, Set):  # such as {0.5}, whose members NumPy would not unpack
         answer = list(answer)
     try:
         cells = np.squeeze(np.asarray(answer))
@@ -101,7 +102,8 @@ def _read_set(answer: object, right: Set[Hashable], names: Sequence[str]) -> fro
 def _members(answer: object, names: Sequence[str]) -> list:
     """Return the members meant by a text, a result of `np.where`, a mask, or any collection.
 
-    A mask has a Boolean for each of `names`. A dictionary always stands for all of its keys.
+    A mask has a Boolean for each of `names`. Whole numbers count as positions in `names` only in
+    the tuple that `np.where` returns. A dictionary is a collection of its keys, and never a mask.
     """
     if isinstance(answer, str):
         return re.findall(r"\w+", answer)

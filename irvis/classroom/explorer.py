@@ -1,7 +1,7 @@
 """Every step of the definitions on a small table, as HTML whose controls need no kernel.
 
 A *frame* is what the page shows at one position of the controls. All frames are computed here, and
-the script in explorer.html only chooses among them. Where scripts may not run, one frame stays.
+the script in explorer.html only chooses among them. If scripts are blocked, it shows one frame.
 
 irvis/factor/definitions.py defines the terms. A row's *granule* on a column is its tolerance class
 on that column alone: the rows within the distance λ of it.
@@ -37,8 +37,8 @@ class Frame(TypedDict):
 
     from_lam: float
     classes: list[list[int]]  # classes[row][column] is that row's granule on that column
-    # approximations[row][column] holds that granule's lower and then its upper approximation, by
-    # each set of `_approximating_sets` in turn.
+    # approximations[row][column] holds that granule's approximations as [lower, upper, lower,
+    # upper, ...], with one such pair for each set of columns in `_approximating_sets`.
     approximations: list[list[list[int]]]
     ranking: list[tuple[str, float]]  # each row's label and factor, the strangest first
 
@@ -46,9 +46,9 @@ class Frame(TypedDict):
 class Explorer:
     """Move λ and μ, or blank a cell, and watch classes, approximations and ranking change.
 
-    `table` is small, and has at least three numeric columns. `lam` and `mu` are where the sliders
-    start: λ is the distance within which two values count as alike, and a row whose outlier factor
-    exceeds μ is marked as an outlier.
+    `table` has at least three numeric columns, and at most 32 rows, since the script's bit masks
+    have 32 bits. `lam` and `mu` are where the sliders start: λ is the distance within which two
+    values count as alike, and a row whose outlier factor exceeds μ is marked as an outlier.
     """
 
     def __init__(self, table: pd.DataFrame, lam: float, mu: float) -> None:
@@ -58,7 +58,7 @@ class Explorer:
         self.table = read_small_table(table)
         self.lam = lam
         self.mu = mu
-        # The key "" is for the table as it is, and "2,0" for the table with that cell blanked.
+        # The key "" is for the table as it is, and "i,j" for it with row i's column j blanked.
         self.frames = {"": _frames(self.table)}
         can_be_blanked = self.table.notna() & (self.table.count() > 1)  # a column keeps one value
         for i, j in np.argwhere(can_be_blanked):
@@ -83,7 +83,7 @@ class Explorer:
             cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:g}").to_numpy(),
             relations=[list(map(braces, _approximating_sets(columns, a))) for a in columns],
             frames=self.frames,
-            still=frames_up_to_lam[-1],  # the frame that is shown where scripts may not run
+            still=frames_up_to_lam[-1],  # the frame that is shown if scripts are blocked
         )
 
 
@@ -95,28 +95,30 @@ def _frames(table: pd.DataFrame) -> list[Frame]:
     for o, other in combinations(table.index, 2):
         thresholds.update(distance(a, o, other) for a in table.columns)
     rows = list(table.index)
-    return [_frame(RememberingDefinitions(values, lam), rows) for lam in sorted(thresholds)]
+    columns = list(table.columns)
+    return [
+        _frame(RememberingDefinitions(values, lam), rows, columns) for lam in sorted(thresholds)
+    ]
 
 
-def _frame(S: RememberingDefinitions, rows: list[Hashable]) -> Frame:
-    """Return the frame at the λ of S, with the rows in this order."""
-    columns = list(S.value)
+def _frame(definitions: Definitions, rows: list[Hashable], columns: list[Hashable]) -> Frame:
+    """Return the frame at the λ of `definitions`, with the rows and columns in this order."""
 
     def bit_mask(members: Objects) -> int:
         return sum(2**i for i, o in enumerate(rows) if o in members)
 
     def approximations(a: Hashable, o: Hashable) -> list[int]:
-        g = S.granule(a, o)
+        g = definitions.granule(a, o)
         masks = []
         for E in _approximating_sets(columns, a):
-            masks.append(bit_mask(S.lower_approximation(E, g)))
-            masks.append(bit_mask(S.upper_approximation(E, g)))
+            masks.append(bit_mask(definitions.lower_approximation(E, g)))
+            masks.append(bit_mask(definitions.upper_approximation(E, g)))
         return masks
 
-    factors = [(str(o), round(S.factor(o), FACTOR_DECIMALS)) for o in rows]
+    factors = [(str(o), round(definitions.factor(o), FACTOR_DECIMALS)) for o in rows]
     return Frame(
-        from_lam=S.lam,
-        classes=[[bit_mask(S.granule(a, o)) for a in columns] for o in rows],
+        from_lam=definitions.lam,
+        classes=[[bit_mask(definitions.granule(a, o)) for a in columns] for o in rows],
         approximations=[[approximations(a, o) for a in columns] for o in rows],
         ranking=sorted(factors, key=lambda label_and_factor: -label_and_factor[1]),
     )

@@ -1,4 +1,9 @@
-"""What the results of both comparisons have in common: runs, summaries, tests and saving."""
+"""What the results of both comparisons have in common: runs, summaries, tests and saving.
+
+A method may come in several versions, its *candidates*, such as KNN with k=5 and with k=20. All are
+run, and one is *chosen* for each data set. A *condition* is λ, the missing rate or the kind of gap.
+A comparison may have several values of each, and no mean is taken across those of one data set.
+"""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -32,7 +37,7 @@ class Comparison(ABC):
     are titled and which figures are saved.
     """
 
-    _MAKER: ClassVar[str]  # the public function that gives this kind of result
+    _MAKER: ClassVar[str]  # the public function that gives this kind of result; `save` records it
     _MEASURE: ClassVar[str]  # the column that ranks the methods
     _HEADINGS: ClassVar[dict[str, str]]  # the heading of each column that measures a run
 
@@ -80,8 +85,8 @@ class Comparison(ABC):
         Returns
         -------
         DataFrame
-            The columns of `runs`, and `chosen`. That is True for the candidate that does best on
-            the other data sets.
+            The columns of `runs`, and `chosen`. That is True if, among the method's candidates,
+            the run's candidate does best on the data sets other than the run's own.
 
         Examples
         --------
@@ -132,7 +137,7 @@ class Comparison(ABC):
         TypeError
             If `runs` has no such column.
         ValueError
-            If no run has one of the values.
+            If any of the values does not occur in that column of `tried`.
 
         Examples
         --------
@@ -173,6 +178,12 @@ class Comparison(ABC):
         DataFrame
             A row for each data set and a column for each method. A cell is NaN if one of its runs
             failed, or if the statistic is undefined, as "std" is for a single run.
+
+        Raises
+        ------
+        ValueError
+            If a data set was run with several values of λ, missing rates or kinds of gap. Choose
+            one with `at` first.
 
         Examples
         --------
@@ -287,11 +298,12 @@ class Comparison(ABC):
         cells = format_numbers(scores) + format_numbers(places, " ({:g})")
 
         average_places = places.mean()
-        places.loc["average rank"] = average_places
         cells.loc["average rank"] = format_numbers(average_places, "{:.2f}")
+
+        places.loc["average rank"] = average_places  # so that the last row's best is bold too
+        is_best = is_row_maximum(-places)  # the best rank is the lowest
         caption = f"{self._HEADINGS[self._MEASURE]} (rank): {self._title()}"
-        has_lowest_rank = is_row_maximum(-places)
-        return PaperTable(cells, caption, bold=has_lowest_rank)
+        return PaperTable(cells, caption, bold=is_best)
 
     def summary_table(self, method: str, alpha: float = 0.05) -> PaperTable:
         """Return `summary()` and `p_values(method)` as one table to publish.
@@ -321,7 +333,7 @@ class Comparison(ABC):
         cells["rank"] = format_numbers(summary["rank"], "{:.2f}")
         cells["seconds"] = format_numbers(summary["seconds"], "{:.4f}")
 
-        tests = self.p_values(method).dropna()  # a method with a failed run has no test
+        tests = self.p_values(method).dropna(subset="p")  # p is NaN if either has a failed run
         stars = np.where(tests["corrected"] <= alpha, "*", "")
         cells["won–lost"] = tests["wins"].astype(str) + "–" + tests["losses"].astype(str)
         cells["p"] = format_numbers(tests["corrected"], "{:.2g}") + stars

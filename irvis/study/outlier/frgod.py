@@ -40,8 +40,9 @@ FAST_MATH = {"nnan", "nsz"}
 def fuzzy_rough_outlierness(table: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """Return the FRGOD score of each row, higher meaning stranger.
 
-    `table` is n × m, scaled to [0, 1] and without NaN. A value may lie outside that range only if
-    no other value is within the radius of it. `radii` has an entry per column.
+    `table` is n × m, scaled to [0, 1] and without NaN. `radii` has an entry per column. The table
+    may also hold stand-ins for missing values, as `baselines.frgod` makes them: numbers so far
+    outside [0, 1], and so far apart, that each is similar only to itself.
     """
     m = table.shape[1]
     if m < MIN_COLUMNS:
@@ -58,12 +59,14 @@ def _column_term(columns: np.ndarray, radii: np.ndarray, a: int) -> np.ndarray:
     rows_per_value = np.bincount(value_of_row)
     granule_sizes = np.einsum("wv,v->w", granules, rows_per_value)  # matrix times vector
 
+    # Row a of these holds sizes. Each other row b holds their change when b is left out as well.
     lower, upper = _approximation_sizes(columns, radii, a, value_of_row, granules)
-    accuracy_without_a = lower[a] / upper[a]
     others = np.arange(m) != a
-    lower_changes = lower[others]  # (m − 1) × V: what leaving out each b as well adds to `lower[a]`
-    upper_changes = upper[others]
-    accuracies_without_a_and_b = (lower[a] + lower_changes) / (upper[a] + upper_changes)
+    lower_without_a_and_b = lower[a] + lower[others]  # (m − 1) × V
+    upper_without_a_and_b = upper[a] + upper[others]
+
+    accuracy_without_a = lower[a] / upper[a]
+    accuracies_without_a_and_b = lower_without_a_and_b / upper_without_a_and_b
     mean_accuracy = (accuracy_without_a + ((accuracies_without_a_and_b + 1) / 2).sum(axis=0)) / m
     return term(granule_sizes / n, mean_accuracy)[value_of_row]
 
@@ -148,7 +151,7 @@ def _fill_best_similarity(
     that similarity, on all columns but a. For any other column b, [b, w] becomes the same with b
     left out too, but only among the rows whose lowest similarity to x is on b.
 
-    Return m Booleans, which say for which b anything was written.
+    Return m Booleans, which say for each b other than a whether anything was written in its row.
     """
     m, n = columns.shape
     written = np.zeros(m, np.bool_)
@@ -195,9 +198,12 @@ def _two_lowest_similarities(
 def _reduce_lower(lower: np.ndarray, best_similarity: np.ndarray, granules: np.ndarray) -> None:
     """Reduce each `lower[v]` in place to at most min_w max(1 − best_similarity[w], granules[w, v]).
 
-    Most w can be skipped. If some value on each side of w has a similarity as high, one of those
-    two is further from v than w is. That one lies no more in v's granule than w does, so w is not
-    needed. Hence we sweep the values from each end, and try only the most similar so far.
+    Here and in `_raise_upper`, `best_similarity` is one row, of length V, of the m × V array.
+
+    Most w can be skipped. Suppose that a smaller and a larger value both have a `best_similarity`
+    at least as high as w's. One of the two is further from v than w is, so neither argument of the
+    max is higher for it than for w. Hence we sweep the values from each end, and try only those
+    that are more similar than all before them.
     """
     V = len(granules)
     for sweep in (range(0, V, 1), range(V - 1, -1, -1)):

@@ -2,7 +2,7 @@
 
 Each takes an n × m table X and returns n scores, higher meaning stranger. `is_categorical` has a
 Boolean per column, which is true for categories coded as numbers. No method can take a missing
-value, so each is first `filled`. The default settings are those of each method's literature.
+value, so X is first `filled`. The default settings are those of each method's literature.
 
 SEQ, IE and CBLOF need `discrete` data. For them, the *class* of a row on some columns is the set of
 rows that equal it on all those columns. The classes together are the *partition* by those columns.
@@ -67,11 +67,13 @@ def noof(X: np.ndarray, is_categorical: np.ndarray, radius: float = 0.1) -> np.n
 def seq(X: np.ndarray, is_categorical: np.ndarray, bins: int = 3) -> np.ndarray:
     """Return the SEQ (sequence-based) scores: `baselines.seq` on the classes of discrete data.
 
+    A row is strange if its classes are small, and grow little as columns are dropped one at a time.
+
     Jiang, Sui and Cao, "Some issues about outlier detection in rough set theory", Expert Systems
     with Applications 36 (2009).
     """
-    # SEQ drops the columns one at a time. If several tie for being dropped last, `baselines.seq`
-    # takes the leftmost, but the reference implementation that we test against takes the rightmost.
+    # If several columns tie for being dropped last, `baselines.seq` takes the leftmost, but the
+    # reference implementation that we test against takes the rightmost.
     reversed_columns = discrete(X, is_categorical, bins)[:, ::-1]
     return baselines.seq(reversed_columns.astype(float), radius=0)
 
@@ -144,7 +146,7 @@ def frgod(X: np.ndarray, is_categorical: np.ndarray, narrowness: float = 1) -> n
     """Return the FRGOD (fuzzy rough granules) scores. See frgod.py for the method.
 
     The columns are scaled to [0, 1]. A column's radius is then its standard deviation divided by
-    `narrowness`, or 0 for categories.
+    `narrowness`. A column of categories has the radius 0, so only equal values are similar.
     """
     scaled = on_unit_scale(filled(X))
     radii = np.where(is_categorical, 0, scaled.std(axis=0) / narrowness)
