@@ -58,7 +58,10 @@ def groups(data: pd.DataFrame) -> Iterator[Group]:
     """
     for _, column in data.items():
         cells = column.dropna()
-        masks = [_has_rare_level(cells)] if cells.dtype == "category" else _below_and_above(cells)
+        if cells.dtype == "category":
+            masks = [_has_rare_level(cells)]
+        else:
+            masks = _low_and_high_masks(cells)
         is_apart = np.any(masks, axis=0)
         if not is_apart.any():
             continue
@@ -99,8 +102,8 @@ def _are_missing_value_codes(cells: pd.Series, column: pd.Series) -> bool:
     return column.dtype == float and cells.isin(suspected_codes(column).index).all()
 
 
-def _below_and_above(cells: pd.Series) -> list[np.ndarray]:
-    """Return two masks: the cells beyond the first break below the median, and those above it."""
+def _low_and_high_masks(cells: pd.Series) -> list[np.ndarray]:
+    """Return a mask for each side of the median, of the cells beyond the break nearest to it."""
     # Each cell gets a position on a line. Only on a line of logarithms does a width mean the same
     # in any unit, so only there can a stretch be a break by its width alone.
     sufficient_width = np.inf
@@ -134,9 +137,8 @@ def _first_beyond_break(positions: np.ndarray, median: float, sufficient_width: 
               [ window before ][ the stretch ][ window beyond ]
                              start           end
 
-    It is a break if it passes all three tests below. In the third, `sufficient_width` is the width
-    that will do where the window before it holds too few values to have a spacing. The arrays have
-    one entry for each stretch.
+    It is a break if it passes all three tests below. The *lower values* are all those up to its
+    start. The arrays have one entry for each stretch.
     """
     values = np.unique(positions)
     starts = values[:-1]
@@ -159,7 +161,9 @@ def _first_beyond_break(positions: np.ndarray, median: float, sufficient_width: 
     has_many_nearby = values_before + values_beyond >= MIN_VALUES_NEARBY
     is_beyond_chance = has_many_nearby | (values_before == values_up_to_start)
 
-    # 3. It is more than the next step of a coarse scale, such as 10, 20, 50.
+    # 3. It is more than the next step of a coarse scale, such as 10, 20, 50: it is many times as
+    # wide as the steps in the window before it. If that window holds too few values to show their
+    # spacing, the stretch must have `sufficient_width` instead.
     steps_before = np.maximum(values_before - 1, 1)
     spacing = (starts - values[first_in_window_before]) / steps_before
     has_spacing = values_before >= MIN_VALUES_FOR_SPACING
@@ -174,7 +178,8 @@ def _has_rare_level(cells: pd.Series) -> np.ndarray:
     counts = cells.value_counts()  # the commonest level first
     counts = counts[counts > 0]
     follows_break = counts.shift() >= MIN_DROP * counts
-    # The second level may be the rare answer to a question, unless it occurs only once.
+    # A steep drop to the second level is usual, as from "no" to a rare "yes". It is a break only if
+    # that level occurs just once.
     if len(counts) > 1 and counts.iloc[1] > 1:
         follows_break.iloc[1] = False
     rare_levels = counts.index[follows_break.cummax()]  # from the first break onwards

@@ -1,8 +1,9 @@
-"""Find the header among a file's first rows, below any titles, comments and export details.
+"""Find the header among a file's first rows, below any titles, comments and other preamble.
 
 The guess rests on each row's *likeness* to data: the number of its cells that are like the rest of
 their column, less the number of its words in columns of numbers. A header's likeness is thus
-negative or 0, and that of a row of data is usually positive.
+negative or 0, and that of a row of data is usually positive. A *row of words* is one whose likeness
+is negative.
 
 Rows are counted from 0 here.
 """
@@ -53,18 +54,19 @@ def find_start(head: list[list[str]]) -> TableStart:
     if not rows:
         raise InputError("the file is empty")
     likeness = _likeness_to_data(rows)
-    first = _top_row_of_table(rows, likeness)
-    if _are_numbered_names(rows[first]):
-        return TableStart(first, has_header=True)
-    if likeness[first] <= 0:
-        return TableStart(_best_row_of_names(first, rows, likeness), has_header=True)
+    top = _top_row_of_table(rows, likeness)
+    if _are_numbered_names(rows[top]):
+        return TableStart(top, has_header=True)
+    if likeness[top] <= 0:
+        return TableStart(_best_row_of_names(top, rows, likeness), has_header=True)
 
     # The row is data. Narrower rows of data may come before it, and a narrow header before those.
-    while likeness.get(first - 1, 0) > 0:
-        first -= 1
-    if first - 1 in rows:
-        return TableStart(first - 1, has_header=True)
-    return TableStart(first, has_header=False)
+    above_data = top - 1
+    while likeness.get(above_data, 0) > 0:
+        above_data -= 1
+    if above_data in rows:  # and so is no blank row, no comment, and not before the file's start
+        return TableStart(above_data, has_header=True)
+    return TableStart(above_data + 1, has_header=False)
 
 
 def is_number_or_date(cell: str) -> bool:
@@ -90,6 +92,7 @@ def _without_blanks_and_comments(head: list[list[str]]) -> Rows:
     ordinary_widths = {len(row) for row in rows.values() if not row[0].startswith("#")}
     if not ordinary_widths:
         return rows
+    # Every row without a # has one of these widths, so only comments are dropped.
     return {position: row for position, row in rows.items() if len(row) in ordinary_widths}
 
 
@@ -117,8 +120,9 @@ def _top_row_of_table(rows: Rows, likeness: dict[int, int]) -> int:
     """Return the position of the first wide row, or of a later one that is more like a header.
 
     A row is wide if it fills over half as many cells as the fullest row, which titles do not.
-    Export details may be wide too, but a blank row or a comment follows them. So the wide rows of
-    words after such a break are candidates as well, and the one that is least like data wins.
+    A preamble such as "Exported by,Ann" may be wide too, but a blank row or a comment follows it.
+    So a wide row of words just after such a break is a candidate as well, if it is near the top.
+    The candidate that is least like data wins.
     """
     filled = {position: len(row) - row.count("") for position, row in rows.items()}
     most_filled = max(filled.values())
@@ -145,8 +149,8 @@ def _are_numbered_names(row: list[str]) -> bool:
 def _best_row_of_names(first: int, rows: Rows, likeness: dict[int, int]) -> int:
     """Return the header among the row `first` and the rows of words directly below it.
 
-    It is the row with the most distinct names, which group names and units have fewer of. Among
-    equals, it is the first that is no comment.
+    It is the row with the most distinct cells, because a row of units or of group headings repeats
+    itself. Among equals, it is the first that is no comment.
     """
     last = first
     while likeness.get(last + 1, 0) < 0:

@@ -8,6 +8,7 @@ A row's *position* counts from 0. Its *number* counts from 1, as in a spreadshee
 """
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -46,6 +47,8 @@ def tabulate(
     delimiter
         A text file's delimiter. None means that the rows hold a sheet's typed cells.
     """
+    if header_row is not None and not 0 <= header_row <= sys.maxsize - HEAD_ROWS:
+        raise InputError(f"there is no row {header_row}, so it cannot be the header")
     head = list(islice(rows, HEAD_ROWS + (header_row or 0)))
     check_size(columns=max(map(len, head), default=0))
     head_text = [[as_text(cell) for cell in row] for row in head]
@@ -73,7 +76,7 @@ def _table_start(head: list[list[str]], header_row: int | None) -> TableStart:
     if header_row == 0:
         return TableStart(find_start(head).position, has_header=False)
     position = header_row - 1
-    if not 0 <= position < len(head) or is_blank(head[position]):
+    if position >= len(head) or is_blank(head[position]):
         raise InputError(f"row {header_row} is empty, so it cannot be the header")
     return TableStart(position, has_header=True)
 
@@ -111,16 +114,19 @@ def _note_titles(table: Table, rows_above: list[list[str]]) -> None:
 def _at_header_width(rows: Iterable[tuple[int, Row]], table: Table) -> Iterator[tuple[int, Row]]:
     """Yield numbered rows, padded or cut to the width of the table's header.
 
-    A sheet's rows are empty or have that width. A line of text with another width is dropped if it
-    is blank, and added to `table.unscored_rows` if it is a comment or a footer. Otherwise it may
-    only lack cells that have no name, or have extra cells that are empty.
+    A row that has that width already, as a sheet's rows do unless they are empty, is yielded as it
+    is. Of the others:
 
-    A footer is a short row after a blank line. If it has several cells and data follows it, it was
-    a damaged row of data after all, and is refused.
+    - A blank one is dropped.
+    - A comment, or a footer (a short row after a blank line), is yielded and also added to
+      `table.unscored_rows`. But if data follows a footer of several cells, the footer was a damaged
+      row of data after all, and is refused.
+    - Any other is data. It is refused if it ends before the last column that has a name, or has
+      text beyond the header's width.
     """
     width = len(table.header)
     named_width = max(number for number, name in enumerate(table.header, 1) if name.strip())
-    follows_blank = False  # whether a blank line has come since the last row of data
+    follows_blank = False  # whether a blank line was dropped since the last ordinary row
     error_if_table_goes_on = None
     for number, row in rows:
         if len(row) == width:
@@ -183,8 +189,9 @@ def _fill(table: Table, rows: Iterator[tuple[int, Row]], rows_above_data: int) -
     dtype = str if table.delimiter else object
     blocks = []
     while block := dict(islice(rows, BLOCK_ROWS)):
-        # The size is checked again, because a lone quotation mark misleads the first estimate.
-        check_size(rows=max(block) - rows_above_data, columns=len(names))
+        # The `row_count` that `tabulate` checked is too low if the file has a lone quotation mark.
+        last_row_number = max(block)
+        check_size(rows=last_row_number - rows_above_data, columns=len(names))
         blocks.append(pd.DataFrame.from_dict(block, orient="index", dtype=dtype, columns=names))
     if not blocks:
         raise InputError("the file has no rows below its header")

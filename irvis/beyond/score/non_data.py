@@ -29,7 +29,8 @@ MIN_ROWS_PER_CATEGORY = 4  # on average, for a column of words to count as categ
 def set_aside_non_data(table: Table) -> None:
     """Add the rows that are not data to `table.unscored_rows`.
 
-    A guess that would leave too few rows to score is not made.
+    Blank rows and repeated headers are found anywhere. Units are then taken off the top, and totals
+    and remarks off the bottom, one row at a time, as long as MIN_ROWS are left.
     """
     text = table.text.apply(lambda column: column.str.strip())
     header = [name.strip() for name in table.header]
@@ -55,8 +56,9 @@ def set_aside_non_data(table: Table) -> None:
 def _first_row_describes_columns(head: pd.DataFrame) -> bool:
     """Return whether the first row holds units, questions or the like.
 
-    Such a row has no numbers, and none of its words recurs in its column in a row that has numbers.
-    One of its words stands above numbers, and another above numbers or categories.
+    Such a row has no numbers. None of its words recurs in the same column of the data, which here
+    means the rows that have a number. One of its words stands above a column of numbers, and
+    another above a column of numbers or categories.
     """
     first_row = head.iloc[0]
     is_number = head.map(is_number_or_date)
@@ -66,13 +68,16 @@ def _first_row_describes_columns(head: pd.DataFrame) -> bool:
     data = head.loc[is_number.any(axis=1), worded_columns]
     if (data == first_row[worded_columns]).any(axis=None):
         return False
-    has_numbers = is_number[worded_columns].sum() > len(head) / 2
-    has_categories = data.nunique() < len(data) / MIN_ROWS_PER_CATEGORY
-    return has_numbers.any() and (has_numbers | has_categories).sum() > 1
+    is_numeric_column = is_number[worded_columns].sum() > len(head) / 2
+    is_category_column = data.nunique() < len(data) / MIN_ROWS_PER_CATEGORY
+    return is_numeric_column.any() and (is_numeric_column | is_category_column).sum() > 1
 
 
 def _last_row_is_total(table: Table, text: pd.DataFrame) -> bool:
-    """Return whether the last row is the only one labelled "Total" or the like, or holds sums."""
+    """Return whether the last row starts with a label such as "Total", or its numbers are sums.
+
+    A label that also occurs above, in the same spelling, is a category and does not count.
+    """
     cells = _filled_cells_of_last_row(text)
     label = cells.iloc[0]
     above_label = text[cells.index[0]].iloc[:-1]
@@ -93,10 +98,10 @@ def _ends_in_its_sum(readings: pd.DataFrame) -> bool:
 
 
 def _last_row_is_remark(table: Table, text: pd.DataFrame) -> bool:
-    """Return whether the last row is a phrase in one cell of several, such as "Source: a survey".
+    """Return whether the last row is empty but for one phrase, such as "Source: a survey".
 
-    The phrase must be longer than every cell above it, or follow a row of empty cells. An empty
-    line does not count, since it is no row of the table.
+    The phrase must be longer than every cell above it, or follow a row of empty cells (",,,").
+    An empty line of the file does not count as such a row, because `layout.py` has dropped it.
     """
     cells = _filled_cells_of_last_row(text)
     if len(cells) > 1 or len(text.columns) == 1:

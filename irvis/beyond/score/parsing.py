@@ -3,8 +3,10 @@
 This takes two passes, because one column may show how another is written:
 
 1. Drop each column's missing values and decide what it holds. Categories are then finished.
-   Numbers and dates are read with both conventions, and wait.
-2. Pool the evidence of the whole file, and choose a convention for each waiting column.
+   Numbers and dates wait, as *readings* in both *conventions*: with a decimal point and a decimal
+   comma, or with the day first and the month first.
+2. Pool the whole file's *evidence*, the cells that only one convention can read, and choose a
+   convention for each waiting column (`conventions.py`).
 
 Both passes add to the table's notes.
 """
@@ -67,8 +69,8 @@ def parse_columns(
     """
     parser = _Parser(table, options, reference)
     labels = matching_columns(options.label, table.text.columns) if options.label else []
-    other_labels = [name for name in labels if name not in dtypes]
-    for name in [*dtypes, *other_labels]:
+    labels_not_in_dtypes = [name for name in labels if name not in dtypes]
+    for name in [*dtypes, *labels_not_in_dtypes]:
         if name in labels:
             parser.read_label(name)
         else:
@@ -120,7 +122,7 @@ class _Parser:
         self.left_out[name] = "the label"
 
     def read_column(self, name: str, dtype: Dtype | None) -> None:
-        """Read a column as the given type, or as what it seems to hold if that is None."""
+        """Read a column as categories, floats or dates, as `dtype` says, or by a guess if None."""
         text = self._non_missing_cells(name)
         if dtype is None:
             self._read_by_guess(name, text)
@@ -145,7 +147,7 @@ class _Parser:
             return
 
         objection = kinds.why_not_categories(text, has_codes)
-        if objection == kinds.TIMES:
+        if objection == kinds.TIMES:  # they may yet be clear dates, as `settle_dates` will find
             self.waiting_dates[name] = DateCells(text, read_dates(text), must_be_dates=False)
         elif is_chosen:
             self._add_categories(name, text)
@@ -236,7 +238,10 @@ class _Parser:
                 self.left_out[name] = kinds.TIMES
 
     def settle_numbers(self, in_file: FileEvidence, file_mark: str) -> None:
-        """Finish the waiting numbers. Values of `--gap` are written with the file's usual mark."""
+        """Finish the waiting numbers, each column with its own decimal mark.
+
+        `file_mark` is the file's usual one. It serves only to read and to suggest `--gap` values.
+        """
         for name, readings in self.waiting_numbers.items():
             mark = self._decimal_mark(name, readings, in_file)
             numbers = self.markers.mask_in_numbers(name, with_mark(readings, mark), file_mark)
@@ -266,7 +271,7 @@ class _Parser:
 
 
 def _describe_cells(cells: pd.Series) -> str:
-    """List each text with its first row, the rarest first, so that common ones cannot hide a slip.
+    """List each text with its first row, the rarest first, since a long list is cut short.
 
     >>> _describe_cells(pd.Series({2: "ERR", 5: "ERR", 9: "2..5"}))
     "'2..5' in row 9, 'ERR' in row 2 (2 times)"

@@ -162,7 +162,7 @@ def test_unusual_names_are_still_a_header(load, header):
 
 def test_the_header_can_be_named(load):
     assert list(load("a,0.5,1.5\n" + BODY, header=1).data) == ["a", "0.5", "1.5"]
-    for row in (-1, 1, 99):
+    for row in (-300, -1, 1, 99, 10**20):
         with pytest.raises(InputError, match="cannot be the header"):
             load(",,\n" + CLEAN, header=row)
     assert len(load("a,b\nx,u\nx,v\nx,u\nx,u\nx,u\n", header=0).data) == 6
