@@ -24,7 +24,7 @@ GROUPS = {
     ],
     "The DTization paper": ["DTization", "compare_scalers", "ScalerComparison"],
     "For both papers": ["load_dataset", "Dataset", "PaperTable", "FriedmanTest", "InputError"],
-    "Beyond the papers": ["CellOutlierFactor", "JointOutlierFactor", "OutlierFactor", "read_table"],
+    "Beyond the papers": ["JointOutlierFactor", "CellOutlierFactor", "OutlierFactor", "read_table"],
 }
 LIST_SECTIONS = ["Parameters", "Attributes", "Returns", "Raises", "Warns"]
 

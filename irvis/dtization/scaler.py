@@ -57,8 +57,10 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         and `classes_` are in the units and labels of X and y, so `sklearn.tree.plot_tree` and
         `export_text` can show it, and its `predict` takes unscaled rows. Like any scikit-learn
         tree it rounds those rows to float32, so it cannot tell apart values that agree in about
-        their first seven digits. That limit affects no weight. It is None when
-        `weighting="forest"`.
+        their first seven digits. That limit affects no weight. A threshold of `inf` separates the
+        known values from the missing ones. The tree is grown on ranks, so a threshold may lie
+        elsewhere between the same training rows than in a tree that is grown on X itself. It is
+        None when `weighting="forest"`.
     center_ : ndarray of shape (n_features,)
         What is subtracted from each feature: Q1, or the mean.
     scale_ : ndarray of shape (n_features,)
@@ -83,12 +85,11 @@ class DTization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     array([ 0., inf])
     >>> scaler.weights_.round(3)
     array([1.   , 0.414])
-    >>> print(export_text(scaler.tree_, feature_names=["height", "age"]))
+    >>> print(export_text(scaler.tree_, feature_names=["height", "age"]).strip())
     |--- height <= 165.00
     |   |--- class: short
     |--- height >  165.00
     |   |--- class: tall
-    <BLANKLINE>
     """
 
     tree_: DecisionTree | None

@@ -9,11 +9,20 @@ In the array, a missing value is NaN, a time is a number, and each level of a ca
    It returns an `Encoding`, which reads new rows in the same way.
 """
 
-from irvis.encoding.columns import UNSEEN, Column, is_float32, kind_of, known_cells
+from irvis.encoding.columns import (
+    PAPERS_MISSING_MARK,
+    UNSEEN,
+    Column,
+    is_float32,
+    kind_of,
+    known_cells,
+    spells_number,
+)
 from irvis.encoding.frames import as_frame
 from irvis.encoding.table import Encoding, learn_encoding, read_floats
 
 __all__ = [
+    "PAPERS_MISSING_MARK",
     "UNSEEN",
     "Column",
     "Encoding",
@@ -23,4 +32,5 @@ __all__ = [
     "is_float32",
     "kind_of",
     "learn_encoding",
+    "spells_number",
 ]

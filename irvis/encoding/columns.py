@@ -13,6 +13,7 @@ from irvis.errors import InputError
 from irvis.rounding import Rounding
 
 UNSEEN = -1.0  # the code of a level that the training table did not hold
+PAPERS_MISSING_MARK = "*"  # as the outlier paper writes a missing value
 
 # What pandas' `infer_dtype` calls a column's cells, and what we and our error messages call them.
 KINDS = {
@@ -207,6 +208,10 @@ def _refuse_numbers_as_text(cells: pd.Series) -> None:
     level_is_number = np.isfinite(numbers)
     cell_is_number = level_is_number[positions]
 
+    words = set(levels[~level_is_number].str.strip())
+    if words == {PAPERS_MISSING_MARK} and level_is_number.any():  # a table typed as in the paper
+        _refuse_non_numbers(cells)
+
     max_codes: float = MAX_CODES
     has_fractions = (numbers[level_is_number] % 1 != 0).any()
     if has_fractions:  # fractions pass for codes only if they repeat, on average at least twice
@@ -225,15 +230,22 @@ def _refuse_numbers_as_text(cells: pd.Series) -> None:
 
 
 def _refuse_non_numbers(cells: pd.Series) -> None:
-    """Raise an error that names the first cell that is not a real number, if there is one."""
-    for row, cell in cells.items():
+    """Raise an error that names a cell that is not a real number, if there is one.
+
+    One word makes `pd.read_csv` read a whole column as text. So a word is named before a "170".
+    """
+    is_word = [isinstance(cell, str) and not spells_number(cell) for cell in cells]
+    suspects = cells[is_word] if any(is_word) else cells
+    for row, cell in suspects.items():
         place = f"Column {cells.name!r} holds {cell!r} in row {row}"
         if isinstance(cell, complex):
             raise InputError(f"{place}. Complex data not supported.")
         if isinstance(cell, str):
             raise InputError(
-                f"{place}: text, where a number is expected. Mend the cell, or encode the column "
-                "(the detectors take a category)."
+                f"{place}: text, where a number is expected. If it marks a missing value, make it "
+                "NaN, as pd.read_csv does with na_values. If the column names the rows, make it "
+                "the index. Otherwise mend the cell, or encode the column (the detectors take a "
+                "category)."
             )
         if not isinstance(cell, Number | np.bool_):
             # scikit-learn's checks look for the words "argument must be", "string" and "number".
@@ -241,3 +253,12 @@ def _refuse_non_numbers(cells: pd.Series) -> None:
                 f"{place}: the argument must be no string, date or object, but a number. "
                 "Convert the column, or leave it out."
             )
+
+
+def spells_number(text: str) -> bool:
+    """Return whether `float` can read a text."""
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True

@@ -1,5 +1,7 @@
 """Turn any kind of table into a pandas DataFrame."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -12,12 +14,12 @@ from irvis.errors import InputError
 NULLABLE_INTEGERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
 
-def as_frame(X: ArrayLike | pd.DataFrame) -> pd.DataFrame:
+def as_frame(X: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
     """Return X as a DataFrame with the same column names, types and missing values.
 
-    X may be a pandas, polars or Arrow table, a NumPy array (masked and structured ones too) or a
-    list of rows. A DataFrame is returned as it is, and a plain array of numbers is not copied.
-    An empty table, or one that does not have two dimensions, raises a ValueError.
+    X may be a pandas, polars or Arrow table, a NumPy array (masked and structured ones too), a
+    list of rows or a dict of columns. A DataFrame is returned as it is, and a plain array of
+    numbers is not copied. An empty table, or anything that is no table, raises an InputError.
 
     >>> as_frame([["a", 1.5], ["b", 2]]).shape
     (2, 2)
@@ -31,15 +33,25 @@ def as_frame(X: ArrayLike | pd.DataFrame) -> pd.DataFrame:
         # a masked one because the rows may be.
         X = np.ma.array(X, dtype=object)
 
-    frame = X if isinstance(X, pd.DataFrame) else _array_as_frame(X)
+    try:
+        frame = _converted(X)
+    except ValueError as error:
+        raise InputError(
+            "X must be a table: a DataFrame, a 2D array, a list of equally long rows or a dict of "
+            f"equally long columns. To use a file, read it first. {error}"
+        ) from None
     n_rows, n_columns = frame.shape
     if n_rows == 0 or n_columns == 0:
         raise InputError(f"The table is empty: {n_rows} rows, {n_columns} columns.")
     return frame
 
 
-def _array_as_frame(X: ArrayLike) -> pd.DataFrame:
-    """Return an array as a DataFrame. Its fields become columns, and masked cells are missing."""
+def _converted(X: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
+    """Return X as a DataFrame. An array's fields become columns, and masked cells are missing."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    if isinstance(X, Mapping) and not hasattr(X, "toarray"):  # one kind of sparse matrix is a dict
+        return pd.DataFrame(X)
     if isinstance(X, np.ndarray):
         plain = np.asarray(X)  # without a mask, and not an np.matrix
         if X.dtype.names or np.ma.is_masked(X):

@@ -5,7 +5,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from irvis.encoding import learn_encoding
+from irvis.encoding import PAPERS_MISSING_MARK, learn_encoding, spells_number
 from irvis.errors import InputError
 
 # Equation 18 leaves out a granule's own column and one more, and needs a third to describe it.
@@ -19,7 +19,7 @@ def check_between_0_and_1(name: str, value: object) -> None:
 
 
 def numeric_values(frame: pd.DataFrame) -> np.ndarray:
-    """Return the cells as floats in the frame's shape, with NaN for a missing value.
+    """Return the cells as floats in the frame's shape, with NaN for a missing value or a star.
 
     Raise an InputError if there are too few columns, or if one holds anything but finite numbers,
     or holds no value at all.
@@ -28,8 +28,39 @@ def numeric_values(frame: pd.DataFrame) -> np.ndarray:
         raise InputError(
             f"the outlier factor needs at least three columns, and the table has {frame.shape[1]}"
         )
-    _, values = learn_encoding(frame, numbers_only=True)
+    _, values = learn_encoding(_without_stars(frame), numbers_only=True)
     all_missing = frame.columns[np.isnan(values).all(axis=0)].tolist()
     if all_missing:
         raise InputError(f"column {all_missing[0]!r} is all missing, so its distance is undefined")
     return values
+
+
+def _without_stars(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return a table that is typed as in the paper with NaN for each star, and any other as it is.
+
+    A star makes `pd.read_csv` and `np.array` turn the numbers beside it into text, so those are
+    read as numbers again.
+    """
+    text_columns = {}
+    for position, (_, column) in enumerate(frame.items()):
+        if pd.api.types.is_string_dtype(column.dtype):  # text, or cells of mixed types
+            text_columns[position] = column
+    if not any(column.map(_is_star).any() for column in text_columns.values()):
+        return frame
+    frame = frame.copy()
+    for position, column in text_columns.items():
+        frame.isetitem(position, column.map(_read_cell, na_action="ignore"))
+    return frame
+
+
+def _is_star(cell: object) -> bool:
+    return isinstance(cell, str) and cell.strip() == PAPERS_MISSING_MARK
+
+
+def _read_cell(cell: object) -> object:
+    """Return NaN for a star, the number that a text spells, or else the cell as it is."""
+    if _is_star(cell):
+        return np.nan
+    if isinstance(cell, str) and spells_number(cell):
+        return float(cell)
+    return cell

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from irvis import latex
 from irvis.factor.definitions import Attributes, Definitions, Objects
-from irvis.factor.labels import abridged
+from irvis.factor.labels import MAX_LISTED, abridged
 
 DECIMALS = 4  # as in Example 3.6
 LINE_WIDTH = 100  # of the plain text
@@ -140,15 +140,25 @@ def _column_section(S: Definitions, a: Hashable, o: Hashable) -> Section:
     g = S.granule(a, o)
     C = S.attributes - {a}
     without_one = [C - {b} for b in S.value if b != a]
-    missing = "The row's value is missing. " if S.value[a][o] is None else ""
     steps = [
-        Step(f"{missing}The granule of {o} is g = {abridged(g)}."),
+        _distance_step(S, a, o),
+        Step(f"The granule of {o} is g = {abridged(g)}."),
         _accuracy_step(S, C, g, "α₀", r"\alpha_0"),
         *(_accuracy_step(S, E, g, "α", r"\alpha") for E in without_one),
         _degree_step(S, a, g, without_one),
         _weight_step(S, a, o),
     ]
     return Section(f"Column {a}", steps)
+
+
+def _distance_step(S: Definitions, a: Hashable, o: Hashable) -> Step:
+    others = [y for y in S.value[a] if y != o]
+    listed = [f"{_rounded(S.distance(a, o, y))} to {y}" for y in others[:MAX_LISTED]]
+    if len(others) > MAX_LISTED:
+        listed.append("and so on")
+    value = "missing" if S.value[a][o] is None else "known"
+    distances = ", ".join(listed) or "0 to itself"
+    return Step(f"The value of {o} is {value}, and its distance (equation 4) is {distances}.")
 
 
 def _accuracy_step(

@@ -39,15 +39,15 @@ def outlier_factor(X: ArrayLike | pd.DataFrame, lam: float = 0.2) -> np.ndarray:
     """Return the outlier factor of each row of a table, exactly as the outlier paper defines it.
 
     This is the paper's Definition 3.4. A row's factor is high when few other rows have values
-    close to its own. As published, a missing value raises the factor of its row;
+    close to its own. As published, a missing value usually raises the factor of its row;
     `irvis.OutlierFactor` treats it as no evidence instead. To follow the steps of the definition on
     a small table, use `irvis.IRVIS`.
 
     Parameters
     ----------
     X : array-like or DataFrame of shape (n_rows, n_columns)
-        A table of numbers with 3 to 1,000 columns. NaN, None, `pd.NA` and masked cells are missing
-        values. The table is never modified.
+        A table of numbers with 3 to 1,000 columns. NaN, None, `pd.NA`, masked cells and the paper's
+        `"*"` are missing values. The table is never modified.
     lam : float, default 0.2
         The tolerance λ, from 0 to 1. Two values tolerate each other when they differ by at most λ
         times the range of their column.

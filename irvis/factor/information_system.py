@@ -152,8 +152,8 @@ class IRVIS:
         """Return the distance between two rows on one column (Definition 2.4).
 
         Between two known values it is their difference as a share of the column's range. If the
-        column has v known values, a missing value is 1 − 1/v from a known one, and 1 − 1/v² from
-        another missing one. A row is at distance 0 from itself.
+        column has v different known values, a missing value is 1 − 1/v from a known one, and
+        1 − 1/v² from another missing one. A row is at distance 0 from itself.
 
         Parameters
         ----------
@@ -322,7 +322,9 @@ class IRVIS:
     def degree_of_outlierness(self, columns: Labels, rows: Labels) -> float:
         """Return how odd a tolerance class is (Definition 3.2).
 
-        It is high if the class is small, or if the other columns describe it badly.
+        It is high if the class is small, or if the other columns describe it badly. It is one minus
+        the class's share of all rows times a mean of accuracies. That mean takes the `accuracy` on
+        all the other columns, and (accuracy + 1) / 2 with each of them left out in turn.
 
         Parameters
         ----------
@@ -387,7 +389,7 @@ class IRVIS:
         Returns
         -------
         float
-            One less the cube root of the share of all rows that are in its tolerance class.
+            One minus the cube root of the share of all rows that are in its tolerance class.
 
         Examples
         --------
@@ -442,7 +444,8 @@ class IRVIS:
         Parameters
         ----------
         mu : float
-            The threshold μ, between 0 and 1.
+            The threshold μ, between 0 and 1. The paper gives no rule for it, so look at `factors()`
+            first, and choose a value below those that stand out.
 
         Returns
         -------
@@ -478,6 +481,7 @@ class IRVIS:
         The outlier factor of row o1 at λ = 0.5
           ...
         Column a1
+          The value of o1 is known, and its distance (equation 4) is 0.8182 to o2, 0.75 to o3, ...
           The granule of o1 is g = {o1, o5, o7}.
           ...
           On {a3}, the lower approximation of g is {o1, o5} and the upper is {o1, o3, o5, o7}.

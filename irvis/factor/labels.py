@@ -48,6 +48,8 @@ def checked_label(label: object, present: frozenset[Hashable], kind: str) -> Has
 
     `kind` is "row" or "column", for the message.
     """
+    if pd.api.types.is_bool(label) and not _is_among(label, present):
+        raise InputError(f"give the labels of the {kind}s, and not a mask of True and False")
     if not _is_among(label, present):
         raise InputError(f"the table has no {kind} {label!r}; its {kind}s are {abridged(present)}")
     return label

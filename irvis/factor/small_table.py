@@ -4,7 +4,6 @@ import math
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -17,7 +16,6 @@ from irvis.factor.definitions import Values
 # cells, and faster still with the columns. At these limits it takes some seconds.
 MAX_CELLS = 3000
 MAX_COLUMNS = 30
-MISSING_MARK = "*"  # as the paper writes a missing value
 
 
 def read_small_table(table: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
@@ -26,16 +24,10 @@ def read_small_table(table: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
     Raise an InputError if it is too large, if its labels are not unique, or if the outlier factor
     is not defined for its cells.
     """
-    if isinstance(table, Mapping):
-        table = pd.DataFrame(table)
     frame = as_frame(table)
     _check_size(frame)
     _check_labels(frame.index, "row")
     _check_labels(frame.columns, "column")
-    frame = frame.copy()
-    for name, column in frame.items():
-        if pd.api.types.is_string_dtype(column.dtype):  # text, or cells of mixed types
-            frame[name] = column.map(_read_cell, na_action="ignore")
     return pd.DataFrame(numeric_values(frame), frame.index, frame.columns, copy=True)
 
 
@@ -50,7 +42,7 @@ def _in_whole_units(column: pd.Series) -> dict[Hashable, int | None]:
     A distance does not depend on the unit, and whole numbers subtract without rounding. As floats,
     1000000.3 − 1000000.1 is not quite 0.2, which could put two rows on the wrong side of λ.
 
-    >>> _in_whole_units(pd.Series({"o1": 23.6, "o2": np.nan, "o3": 15.5}))
+    >>> _in_whole_units(pd.Series({"o1": 23.6, "o2": None, "o3": 15.5}))
     {'o1': 236, 'o2': None, 'o3': 155}
     """
     decimals = {o: Fraction(str(x)) for o, x in column.dropna().items()}
@@ -77,18 +69,3 @@ def _check_labels(labels: pd.Index, kind: str) -> None:
         raise InputError(
             f"the {kind} label {repeated[0]!r} is repeated; each {kind} needs a label of its own"
         )
-
-
-def _read_cell(cell: object) -> object:
-    """Return the number that a text cell holds, NaN for the paper's star, or else the cell.
-
-    One star makes `pd.read_csv` read the numbers of its column as text, too.
-    """
-    if not isinstance(cell, str):
-        return cell
-    if cell.strip() == MISSING_MARK:
-        return np.nan
-    try:
-        return float(cell)
-    except ValueError:
-        return cell  # `numeric_values` refuses it, and says where it is

@@ -76,7 +76,7 @@ class Dataset:
     raw : DataFrame
         The whole file, before any row or column was left out.
     entry : Entry
-        What the registry says of the data set. Among its fields are `name`, `credit`, `licence`
+        A record of facts about the data set. Among its fields are `name`, `credit`, `licence`
         and `note`. The outlier paper's data sets have a `missing_rate`, and the DTization
         paper's have a `task`, which is "classification" or "regression".
 
@@ -144,7 +144,7 @@ class Dataset:
 
         Raises
         ------
-        InputError
+        AttributeError
             If the data set is one of the DTization paper's, which define no outliers.
 
         Examples
@@ -153,7 +153,7 @@ class Dataset:
         9
         """
         if not self.entry.outlier:
-            raise InputError(
+            raise AttributeError(
                 f"{self.entry.name} is not a data set of the outlier paper, so it defines no "
                 "outliers. Its target is `y`."
             )
@@ -167,8 +167,8 @@ def load_dataset(name: str) -> Dataset:
     missing only if the original file lacks it. `compare` deletes cells anew in each repeat, and
     `entry.missing_rate` of the result is the share that it deletes from this data set.
 
-    Twelve data sets come with irvis. Any other is downloaded at its first use, and kept in the
-    user's cache. Each call returns a fresh copy.
+    Twelve data sets come with irvis; the manual's page Data says which. Any other is downloaded at
+    its first use, and kept in the user's cache. Each call returns a fresh copy.
 
     Parameters
     ----------

@@ -101,7 +101,7 @@ class PaperTable:
 
     def _escaped_cells(self, escape: Callable[[str], str], bold_format: str) -> pd.DataFrame:
         """Return the cells and headings escaped, with the bold cells put into `bold_format`."""
-        cells = self.cells.map(escape)
+        cells = self.cells.map(str).map(escape)
         is_bold = np.broadcast_to(self.bold, cells.shape)
         cells = cells.mask(is_bold, cells.map(bold_format.format))
         cells = cells.rename(index=str, columns=str).rename(index=escape, columns=escape)

@@ -15,7 +15,7 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from irvis import IRVIS, InputError, outlier_factor
+from irvis import IRVIS, InputError, OutlierFactor, outlier_factor
 from irvis.factor.definitions import Definitions
 from irvis.factor.small_table import exact_values
 
@@ -99,6 +99,13 @@ STARRED = S.table.astype(object).fillna("*")
 )
 def test_every_form_of_table_1_gives_its_factors(table):
     assert IRVIS(table, 0.5).factors().round(4).tolist() == PUBLISHED_FACTORS
+    assert outlier_factor(table, 0.5).round(4).tolist() == PUBLISHED_FACTORS
+
+
+def test_a_detector_does_not_take_a_small_column_with_stars_for_categories():
+    table = pd.read_csv(io.StringIO(STARRED.to_csv()), index_col=0)
+    with pytest.raises(InputError, match=r"'a1' holds '\*' in row o3.*na_values"):
+        OutlierFactor(lam=0.5, published=True).fit(table)
 
 
 def test_the_users_table_and_the_results_are_copies():
@@ -125,6 +132,10 @@ def test_the_users_table_and_the_results_are_copies():
         (S.table[["a1", "a2"]], "at least three columns"),
         (S.table[:0], "empty"),
         (S.table["a1"], "rows and columns"),
+        ("table.csv", "To use a file, read it first"),
+        ([[1, 2, 3], [1, 2]], "equally long rows"),
+        ({"a": [1, 2], "b": [1], "c": [1]}, "equally long columns"),
+        (pd.DataFrame({"a": ["170", "?"], "b": 1, "c": 2}), r"'a' holds '\?' in row 1"),
         (S.table.assign(a2="*"), "'a2' is all missing"),
         (S.table.assign(a2=np.inf), "'a2' holds infinity"),
         (STARRED.replace(300, "?"), r"'a2' holds '\?' in row o5"),
@@ -161,7 +172,7 @@ def test_a_bad_lambda_or_mu_is_refused(value):
         (lambda: S.accuracy("a1", set()), "empty set"),
         (lambda: S.degree_of_outlierness(["a1", "a2"], {"o3"}), "two columns besides"),
         (lambda: S.degree_of_outlierness("a1", "o1"), "not the tolerance class"),
-        (lambda: IRVIS(np.eye(3)).accuracy(0, [True, False, True]), "no row True"),
+        (lambda: IRVIS(np.eye(3)).accuracy(0, [True, False, True]), "not a mask"),
     ],
 )
 def test_a_bad_argument_is_named(call, message):

@@ -380,7 +380,7 @@ def test_no_cell_is_deleted_by_loading():
 
 
 def test_a_data_set_of_the_dtization_paper_has_no_outliers():
-    with pytest.raises(InputError, match="wine .* defines no outliers"):
+    with pytest.raises(AttributeError, match="wine .* defines no outliers"):
         _ = load_dataset("wine").is_outlier
 
 

@@ -51,7 +51,7 @@ def read_table(
     gap: str | Iterable[str] = (),
     not_gap: str | Iterable[str] = (),
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel or Parquet file as `irvis score` does, ready for a detector.
+    r"""Read a CSV, TSV, Excel or Parquet file as `irvis score` does, ready for a detector.
 
     Each column is typed by its cells. Identifiers, free text and constant columns are left out,
     and so are rows that are not data, such as titles and totals. Missing values stay missing. The
@@ -102,23 +102,18 @@ def read_table(
 
     Examples
     --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
     >>> from irvis import read_table
-    >>> from irvis.paths import DATA
-    >>> table = read_table(DATA / "examples" / "checkups.csv", ignore="clinic")
-    >>> table.head(3)
-             visit sex   age  height_cm  weight_kg  pulse
-    row
-    2   2024-01-09   M  46.0      175.0        NaN   65.0
-    3   2024-01-09   F  14.0        NaN       45.4   84.0
-    4   2024-01-09   F  12.0        NaN       41.8   83.0
-    >>> for note in table.attrs["notes"][:6]:
-    ...     print(note)
-    Numbers: age, height_cm, weight_kg, pulse.
-    Dates: visit.
-    Categories: sex.
-    Left out (as asked): clinic.
-    Left out (identifier): id.
-    Not a number in pulse, so taken as a gap: 'refused' in row 216.
+    >>> lines = ["city;height", "Bonn;1,75", "Kiel;n/a", "Bonn;1,62", "Kiel;1,81"]
+    >>> with TemporaryDirectory() as folder:
+    ...     file = Path(folder, "people.csv")
+    ...     _ = file.write_text("\n".join(lines))
+    ...     table = read_table(file)
+    >>> table["height"].to_dict()  # by the row's number in the file
+    {2: 1.75, 3: nan, 4: 1.62, 5: 1.81}
+    >>> table.attrs["notes"][:2]
+    ['Numbers: height.', 'Categories: city.']
     """
     options = ReadingOptions(
         sheet=sheet,

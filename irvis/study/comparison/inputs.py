@@ -82,8 +82,9 @@ def _papers_dataset(given: object, paper: str) -> datasets.Dataset | None:
     name = given.entry.name if isinstance(given, datasets.Dataset) else given
     if not isinstance(name, str) or name not in papers_names:
         raise ValueError(
-            f"There is no data set {name!r:.40}. The paper's are {papers_names}; "
-            'add your own as {"name": (X, labels)}.'
+            f"There is no data set {name!r:.40} in this comparison's paper, whose data sets are "
+            f"{papers_names}. "
+            'Pass any other as {"name": (X, labels)}.'
         )
     if isinstance(given, datasets.Dataset):
         return given
