@@ -130,10 +130,8 @@ def in_likely_century(dates: pd.Series, reference: pd.Series | None) -> pd.Serie
         first_year = middle - CENTURY // 2
     likely_years = first_year + (years - first_year) % CENTURY
     shifts = likely_years - years
-    shift_notes = [
-        group + pd.DateOffset(years=int(shift)) for shift, group in dates.groupby(shifts)
-    ]
-    return pd.concat(shift_notes).sort_index()
+    shifted = [group + pd.DateOffset(years=int(shift)) for shift, group in dates.groupby(shifts)]
+    return pd.concat(shifted).sort_index()
 
 
 def _likely_first_year(years: np.ndarray) -> int:

@@ -34,11 +34,11 @@ def read_like_reference(table: Table, reference: Columns, options: ReadingOption
     _note_empty_columns(columns)
     table.notes += reference_notes
 
-    shift_notes = [
+    moved_on = [
         name for name, old in training_data.items() if _has_moved_on(columns.data[name], old)
     ]
     # Later dates are to be expected, and need no warning.
-    surprising = training_data[shift_notes].select_dtypes(exclude="datetime")
+    surprising = training_data[moved_on].select_dtypes(exclude="datetime")
     columns.shift_notes = [
         f"{one_line(name)} has moved away from the reference, "
         f"from values like {_median_text(old)} to values like {_median_text(columns.data[name])}, "
@@ -48,8 +48,8 @@ def read_like_reference(table: Table, reference: Columns, options: ReadingOption
 
     unused = table.text.columns.drop(training_data.columns)
     reasons = {name: reference.left_out.get(name, NOT_IN_REFERENCE) for name in unused}
-    columns.leave_out(reasons | dict.fromkeys(shift_notes, MOVED_ON))
-    return Loaded(columns, training_data.drop(columns=shift_notes).dropna(how="all"))
+    columns.leave_out(reasons | dict.fromkeys(moved_on, MOVED_ON))
+    return Loaded(columns, training_data.drop(columns=moved_on).dropna(how="all"))
 
 
 def _rename_as_in_reference(table: Table, reference: Columns) -> None:
