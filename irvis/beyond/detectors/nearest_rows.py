@@ -9,7 +9,7 @@ no such distance, and breaks ties by the order of the rows.
 
 import numpy as np
 
-from irvis.compiled import jit
+from irvis.compiled import inline_once, jit
 
 MIN_GRANULE_SIZE = 5  # a mean over fewer rows would be noisier, and over more would be less local
 TIE_TOLERANCE = 1e-9  # distances closer than this are equal, so that rounding error decides nothing
@@ -124,7 +124,7 @@ def _granule(
     return members[:n_members], weights
 
 
-@jit()
+@inline_once
 def _row_distances(row: np.ndarray, columns: np.ndarray, caps: np.ndarray) -> np.ndarray:
     """Return the row's distance from each reference row, summed over its known cells."""
     distances = np.zeros(columns.shape[1])
@@ -138,7 +138,7 @@ def _row_distances(row: np.ndarray, columns: np.ndarray, caps: np.ndarray) -> np
     return distances
 
 
-@jit()
+@inline_once
 def _smallest(values: np.ndarray, count: int) -> np.ndarray:
     """Return the `count` smallest values in ascending order.
 

@@ -27,7 +27,7 @@ here give the same scores in far less time and memory.
 
 import numpy as np
 
-from irvis.compiled import jit
+from irvis.compiled import inline_once, jit
 from irvis.factor.fast import term
 
 MIN_COLUMNS = 3  # step 4 leaves out two columns, and needs one more
@@ -135,7 +135,7 @@ def _approximation_sizes(
     return lower_sizes, upper_sizes
 
 
-@jit(fastmath=FAST_MATH)
+@inline_once
 def _fill_best_similarity(
     best_similarity: np.ndarray,
     columns: np.ndarray,
@@ -166,7 +166,7 @@ def _fill_best_similarity(
     return written
 
 
-@jit(fastmath=FAST_MATH)
+@inline_once
 def _two_lowest_similarities(
     columns: np.ndarray, radii: np.ndarray, a: int, x: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
