@@ -45,7 +45,8 @@ def sample(number):
 def test_each_usual_mistake_gets_its_own_message(number):
     for message, mistake in EXERCISES[number].mistakes.items():
         feedback = check(number, as_answer(number, mistake))
-        assert not feedback.correct and feedback.text == f"✗ {message}"
+        assert not feedback.correct
+        assert feedback.text == f"✗ {message}"
 
 
 @each_exercise
@@ -111,7 +112,8 @@ def test_a_function_that_works_in_place_does_not_spoil_the_next_check():
         x -= q1
         return x / (q3 - q1)
 
-    assert check(9, robust).correct and EXERCISES[9].cases[0][0][0] == 1
+    assert check(9, robust).correct
+    assert EXERCISES[9].cases[0][0][0] == 1
 
 
 @pytest.mark.slow
@@ -119,14 +121,17 @@ def test_the_audit_has_a_leak_that_its_control_tells_from_any_other_column():
     assert set(audit.reported().idxmax(axis=1)) == {audit.FAVOURED}
     lead, cleaned, control, fair_lead = map(sample, (12, 16, 17, 18))
     whole = audit.reported()[audit.FAVOURED].mean()
-    assert lead > 0.1 and fair_lead < 0 and whole - cleaned > 10 * (whole - control)
+    assert lead > 0.1
+    assert fair_lead < 0
+    assert whole - cleaned > 10 * (whole - control)
 
 
 def test_the_explorers_frames_follow_the_definitions_at_any_lambda_and_blank():
     table = published.table_1()
     explorer = Explorer(table, 2 / 3, 0.35)
     assert len(explorer.frames) == 1 + table.count().sum()
-    assert table.equals(published.table_1()) and len(explorer._repr_html_()) < 250_000
+    assert table.equals(published.table_1())
+    assert len(explorer._repr_html_()) < 250_000
     for i, (key, frames) in enumerate(explorer.frames.items()):
         blanked = table.copy()
         if key:

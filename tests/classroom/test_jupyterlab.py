@@ -98,7 +98,8 @@ def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
         saved = tmp_path / "project" / "notebooks" / LESSON
         assert "lam = 2/3" in saved.with_suffix(".py").read_text("utf-8")
         last = jupytext.read(saved.with_suffix(".ipynb")).cells[-1]
-        assert last.execution_count and not last.outputs
+        assert last.execution_count
+        assert not last.outputs
 
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         page.reload()
