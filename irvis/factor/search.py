@@ -21,10 +21,7 @@ import numpy as np
 from irvis.compiled import inline_once, jit
 from irvis.factor.borrowing import borrowed
 from irvis.factor.granules import ITSELF, VALUES, Granulation, Windows
-from irvis.factor.packing import (
-    Bins,
-    Cells,
-)
+from irvis.factor.packing import Bins, Cells
 from irvis.factor.tally import add_classes, mean_accuracies, new_tally
 from irvis.factor.walking import (
     BACKWARDS,
@@ -44,6 +41,9 @@ from irvis.factor.walking import (
 MIN_ROWS_TO_SETTLE = 5_000
 # So many memberships are listed before they are counted. More take memory, and fewer take calls.
 BATCH_MEMBERSHIPS = 10_000
+# Threads slow each other down if they write within this distance of each other in memory, as they
+# may with two tiny arrays. So each thread's tiny array gets this much padding on both sides.
+CACHE_LINE_BYTES = 128
 
 
 class Layout(NamedTuple):
@@ -62,7 +62,8 @@ def granule_accuracies(a: int, attribute: Granulation, cells: Cells, bins: Bins)
     may_settle = n > MIN_ROWS_TO_SETTLE and attribute.missing_tolerates == ITSELF
     # One row can list itself in m relations, and every row once from each end of its bucket.
     out = np.empty(BATCH_MEMBERSHIPS + m + 2 * n, np.int64)
-    wanted = np.empty(m + 1, bool)  # room for `Query.wanted`
+    padded = np.empty(m + 1 + 2 * CACHE_LINE_BYTES, bool)
+    wanted = padded[CACHE_LINE_BYTES:-CACHE_LINE_BYTES]  # room for `Query.wanted`
 
     tally = new_tally(a, attribute, m)
     next_row = 0
