@@ -31,12 +31,12 @@ LIST_SECTIONS = ["Parameters", "Attributes", "Returns", "Raises", "Warns"]
 
 def reference() -> str:
     """Return the reference as Markdown: an index, and then an entry for each public name."""
-    lines = ["| Name | What it is |", "|---|---|"]
+    lines = []
     for group, names in GROUPS.items():
-        lines.append(f"| **{group}** | |")
+        lines += ["", f"**{group}**", ""]
         for name in names:
             summary = " ".join(parsed(getattr(irvis, name))["Summary"])
-            lines.append(f"| [`{name}`](#{anchor(name)}) | {summary} |")
+            lines.append(f"- [`{name}`](#{anchor(name)}): {summary}")
 
     documented_at: dict[object, str] = {}
     for group, names in GROUPS.items():
@@ -44,7 +44,7 @@ def reference() -> str:
         for name in names:
             lines += entry(name, getattr(irvis, name), heading="###")
             lines += member_entries(name, documented_at)
-    return "\n".join(lines)
+    return "\n".join(lines).strip()
 
 
 def member_entries(class_name: str, documented_at: dict[object, str]) -> Iterator[str]:
