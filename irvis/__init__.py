@@ -23,9 +23,11 @@ Examples
 {'o3'}
 """
 
+from importlib import metadata
+
 import lazy_loader
 
-__version__ = "0.3.0"
+__version__ = metadata.version("irvis")
 
 # The public names are in __init__.pyi. Each is imported on first use, so that `irvis --help` does
 # not wait for numba and scikit-learn.
