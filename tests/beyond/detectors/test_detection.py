@@ -237,7 +237,8 @@ FULL_SAMPLE_COLUMNS = int(np.sqrt(per_column.MAX_ACCURACY_WORK / per_column.MAX_
 @pytest.mark.parametrize(
     "phrase",
     [
-        f"so {10 * base.SMALL_TABLE_ROWS:,} rows need one spread more than {base.SMALL_TABLE_ROWS} do",
+        f"so {10 * base.SMALL_TABLE_ROWS:,} rows need one spread more",
+        f"one spread more than {base.SMALL_TABLE_ROWS} do",
         f"`lam`, {OutlierFactor().lam} by default",
         f"over {robust_units.EXTREME_STEPS} times as far",
         f"up to {joint.MAX_REFERENCE_ROWS:,} training rows",
