@@ -84,7 +84,7 @@ class Run(NamedTuple):
 def latest(reader: str) -> Run:
     """Return the run in the folder IRVIS_OUT or, if that has no claims, the committed run.
 
-    `reader` is the notebook that asks. Its own earlier results in the folder are left out.
+    `reader` is the notebook that asks. Its own earlier claims and findings are left out.
     """
     out = output_folder()
     if out:

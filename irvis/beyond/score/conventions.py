@@ -64,8 +64,9 @@ def decimal_mark(
     in_file: Counter[str],
     reference: pd.Series | None,
 ) -> str:
-    """Return the decimal mark, "." or ",", of the column `name`.
+    """Return the decimal mark, "." or ",", for the cells of the column `name` that allow both.
 
+    A cell such as 0,5 allows only one, and `values.with_mark` reads it so whatever is returned.
     `in_file` is the whole file's evidence, and `reference` holds the column's values in the
     reference, if there is one.
     """
