@@ -26,13 +26,6 @@ def as_frame(X: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
     """
     if isinstance(X, pd.Series):
         raise InputError("X must be a table with rows and columns. Use X.to_frame() for one.")
-    if hasattr(X, "__arrow_c_stream__") and hasattr(X, "to_pandas"):  # polars or Arrow
-        X = X.to_pandas(types_mapper=NULLABLE_INTEGERS.get)
-    elif isinstance(X, list | tuple):
-        # As objects, or the numbers in a row that also holds text would become text. The array is
-        # a masked one because the rows may be.
-        X = np.ma.array(X, dtype=object)
-
     try:
         frame = _converted(X)
     except ValueError as error:
@@ -52,6 +45,12 @@ def _converted(X: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
         return X
     if isinstance(X, Mapping) and not hasattr(X, "toarray"):  # one kind of sparse matrix is a dict
         return pd.DataFrame(X)
+    if hasattr(X, "__arrow_c_stream__") and hasattr(X, "to_pandas"):  # polars or Arrow
+        return X.to_pandas(types_mapper=NULLABLE_INTEGERS.get)
+    if isinstance(X, list | tuple):
+        # As objects, or the numbers in a row that also holds text would become text. The array is
+        # a masked one because the rows may be.
+        X = np.ma.array(X, dtype=object)
     if isinstance(X, np.ndarray):
         plain = np.asarray(X)  # without a mask, and not an np.matrix
         if X.dtype.names or np.ma.is_masked(X):

@@ -10,6 +10,8 @@ from irvis.errors import InputError
 
 # Equation 18 leaves out a granule's own column and one more, and needs a third to describe it.
 MIN_COLUMNS = 3
+# What pandas' `infer_dtype` calls a column that may hold text. No other is searched for stars.
+TYPES_WITH_TEXT = ("string", "mixed", "mixed-integer")
 
 
 def check_between_0_and_1(name: str, value: object) -> None:
@@ -43,7 +45,7 @@ def _without_stars(frame: pd.DataFrame) -> pd.DataFrame:
     """
     text_columns = {}
     for position, (_, column) in enumerate(frame.items()):
-        if pd.api.types.is_string_dtype(column.dtype):  # text, or cells of mixed types
+        if pd.api.types.infer_dtype(column) in TYPES_WITH_TEXT:
             text_columns[position] = column
     if not any(column.map(_is_star).any() for column in text_columns.values()):
         return frame

@@ -28,9 +28,8 @@ here give the same scores in far less time and memory.
 import numpy as np
 
 from irvis.compiled import inline_once, jit
+from irvis.factor.checks import MIN_COLUMNS
 from irvis.factor.fast import term
-
-MIN_COLUMNS = 3  # step 4 leaves out two columns, and needs one more
 
 # Promising that no value is NaN, and that the sign of a zero does not matter, lets the compiler
 # take several minima and maxima in one instruction.
