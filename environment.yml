@@ -16,7 +16,7 @@ dependencies:
   - pandas>=3.0.1
   - papermill>=2.6
   - pyarrow>=17
-  - scikit-learn>=1.6
+  - scikit-learn>=1.8
   - scipy>=1.15
   - sphinx>=8
   - sphinx-book-theme>=1.1

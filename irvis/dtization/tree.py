@@ -145,12 +145,10 @@ def _restore_means_and_variances(
     splits from the level below it.
     """
     nodes = tree.tree_
-    # The rows are counted anew: where values are missing, the sizes that scikit-learn 1.6 records
-    # can differ from where its `apply` sends the rows. A node may then even have no row.
-    sizes = np.bincount(leaf_of_row, minlength=nodes.node_count)
-    means = np.bincount(leaf_of_row, y, nodes.node_count) / sizes.clip(min=1)
+    sizes = nodes.n_node_samples
+    means = np.bincount(leaf_of_row, y, nodes.node_count) / sizes
     squared_errors = (y - means[leaf_of_row]) ** 2
-    variances = np.bincount(leaf_of_row, squared_errors, nodes.node_count) / sizes.clip(min=1)
+    variances = np.bincount(leaf_of_row, squared_errors, nodes.node_count) / sizes
 
     splits = np.flatnonzero(is_split(tree))
     split_depths = node_depths(tree)[splits]
@@ -158,14 +156,12 @@ def _restore_means_and_variances(
         parents = splits[split_depths == depth]
         left = nodes.children_left[parents]
         right = nodes.children_right[parents]
-        sizes[parents] = sizes[left] + sizes[right]
-        left_share = sizes[left] / sizes[parents].clip(min=1)
-        right_share = sizes[right] / sizes[parents].clip(min=1)
+        left_share = sizes[left] / sizes[parents]
+        right_share = sizes[right] / sizes[parents]
         means[parents] = left_share * means[left] + right_share * means[right]
         within_children = left_share * variances[left] + right_share * variances[right]
         between_children = left_share * right_share * (means[left] - means[right]) ** 2
         variances[parents] = within_children + between_children
 
-    overall_mean = means[0]
-    nodes.value[:, 0, 0] = np.where(sizes > 0, means, overall_mean)
+    nodes.value[:, 0, 0] = means
     nodes.impurity[:] = variances

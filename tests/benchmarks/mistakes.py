@@ -6,9 +6,9 @@ The script prints the three tables of docs/cells.md, and with --update writes th
 2. `many_mistakes`: what is found when up to 5% of the cells are wrong.
 3. `rare_mistakes`: a comparison with other methods when one row in a hundred is wrong.
 
-It needs the `benchmark` extra, `outliertree` and `robpy`. The results of those two slow methods are
-kept in irvis's cache. The held-out tables were named before the detector was made, and must never
-be used to choose anything about it.
+That page says what to install. The results of the two slow peers, OutlierTree and
+DetectDeviatingCells, are kept in irvis's cache. The held-out tables were named before the detector
+was made, and must never be used to choose anything about it.
 """
 
 import string
