@@ -1,5 +1,7 @@
 """Put all columns in comparable units, which no single extreme value can stretch.
 
+The exception is a column that is constant but for that value, since nothing else can set its unit.
+
 `RobustUnits` does that for a table. The small functions after it work on a single column, and
 serve all three detectors. The median of an even number of values is here the lower middle one.
 

@@ -208,6 +208,12 @@ def test_the_rest_of_the_row_clears_a_valid_near_name():
     assert suspects(table).empty
 
 
+def test_a_look_up_does_not_overrule_a_valid_near_name():
+    places = [("Iran", "Asia", "ir"), ("Iraq", "Asia", "iq"), ("France", "Europe", "fr")]
+    table = pd.DataFrame(np.repeat(places, [250, 40, 250], axis=0))
+    assert suspects(table).empty
+
+
 def test_contradicted_misspelt_and_unseen_levels(orders, fitted):
     table = orders.copy()
     table.loc[3, ["city", "land"]] = "Oslo", "France"
@@ -301,6 +307,18 @@ def test_dates_are_expected_as_dates(zone):
     found = suspects(table)
     assert cells(found) == [(9, "paid")]
     assert abs(found["expected"][0] - sent[9]) < pd.Timedelta(days=6)
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_short_durations_are_expected_in_their_own_unit(unit):
+    size = np.arange(50, 350)
+    ticks = size + np.random.default_rng(0).integers(-3, 4, len(size))
+    ticks[50] = 550  # where 100 is due
+    found = suspects(pd.DataFrame({"size": size, "took": pd.to_timedelta(ticks, unit)}))
+    assert cells(found) == [(50, "took")]
+    low, expected, high = found.loc[0, ["low", "expected", "high"]] / pd.Timedelta(1, unit)
+    assert expected == pytest.approx(100, abs=4)
+    assert 70 < low < expected < high < 130
 
 
 @pytest.mark.slow

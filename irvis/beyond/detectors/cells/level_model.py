@@ -46,7 +46,8 @@ MAX_LOOKUP_COLUMNS = 2  # the most strongly related columns of levels are tried 
 # A column serves as a key if two rows that agree on it disagree on this column less than this many
 # times as often as any two rows do.
 MAX_LOOKUP_DISAGREEMENT = 0.06
-# A key calls for a level if the key's rows with that level outnumber its others by this much.
+# A key calls for a level if the key's rows with that level outnumber its others by this factor.
+# A key without such others needs this many rows.
 MIN_LOOKUP_MAJORITY = 5
 
 
@@ -81,11 +82,12 @@ class LevelModel(ColumnModel):
             rows, self.input_columns, ranks, n_pairs=N_PAIRS, leaf_size=LEAF_SIZE, n_classes=n_ranks
         )
         self._smoothing = BASE_SHARE * self._overall_shares + 1 / (len(rows) + 1)
-        oddness = self._forest_oddness(rows, self._forest.predict_shares(rows))
+        shares = self._forest.predict_shares(rows)
+        oddness = self._forest_oddness(rows, shares)
         self._tail = Tail(np.append(oddness, 0), LEVEL_TAIL)  # the 0 keeps it from being empty
 
         self._novelty_of_code = _novelty_scores(profile.counts)
-        self._lookups = self._fit_lookups(rows)
+        self._lookups = self._fit_lookups(rows, shares)
 
     def oddness(self, rows: Rows) -> np.ndarray:
         """Return each cell's oddness by the forest, plus CORRECTION_SCORE for a correction."""
@@ -147,9 +149,10 @@ class LevelModel(ColumnModel):
         row_agrees = corrected_share >= MIN_CORRECTION_ODDS * (written_share + margin)
         return np.where(row_agrees, corrections, np.nan)
 
-    def _fit_lookups(self, rows: Rows) -> dict[int, pd.Series]:
+    def _fit_lookups(self, rows: Rows, shares: np.ndarray) -> dict[int, pd.Series]:
         """Return, for each column that all but fixes this one, a Series from its codes to ours."""
-        is_well_spelt = np.isnan(self._profile.corrections(rows.values[:, self.column]))
+        # A valid name that only resembles a commoner one stays in, or its key would call for that.
+        is_well_spelt = np.isnan(self._spelling_corrections(rows.values[:, self.column], shares))
         values = rows.values[is_well_spelt]
         chance_disagreement = 1 - self._overall_shares @ self._overall_shares
         categorical_inputs = self.input_columns[rows.is_categorical[self.input_columns]]

@@ -27,8 +27,9 @@ class LevelProfile(Profile):
     - n + c, if it looks like a misspelling of the training level with code c;
     - 2n, if it looks like none.
 
-    A level's rank is 0 for the commonest, 1 for the next, and so on. The last rank is shared by
-    new levels and by all but the MAX_RANKED_LEVELS commonest.
+    A level's rank is 0 for the commonest, 1 for the next, and so on. Equally common levels are
+    ranked by name. The last rank is shared by new levels and by all but the MAX_RANKED_LEVELS
+    commonest.
 
     Parameters
     ----------

@@ -18,8 +18,9 @@ from irvis.beyond.detectors.robust_units import (
 # A value beyond a valley of this depth (see `valleys`) is wild, and is not used to predict the
 # other cells of its row. A shallow valley will do, since the rest of the row can stand in.
 WILD_VALLEY_DEPTH = 2
-# A column whose logarithm varies by less than this has its ratios stretched as if it varied by
-# this. Otherwise even its grossest mistakes would lie within a doubling, and behind no valley.
+# If the robust spread of a column's logarithm is below this, its ratios are stretched as if the
+# spread were this. Otherwise even its grossest mistakes would lie within a doubling, and so behind
+# no valley.
 MIN_LOG_SPREAD = 0.15
 # Fewer values than this, beside a column's commonest value, are too few to make a pattern.
 MIN_PATTERN_SIZE = 10
@@ -137,7 +138,7 @@ class NumberProfile(Profile):
         departures = transform.forward(values) - transform.forward(expected)
         if self.logarithmic is None:
             log_ratios = np.arcsinh(departures)
-        else:
+        else:  # multiplying by the unit turns standard units back into logarithms
             log_ratios = departures * max(self.logarithmic.unit, MIN_LOG_SPREAD)
         is_kept = self.thin_out_mode(values)
         is_apart = np.zeros(len(values), bool)
@@ -148,7 +149,7 @@ class NumberProfile(Profile):
         """Return a mask of the values to keep, so that the mode makes up at most half of them.
 
         Otherwise, in a column of rainfall, the many dry days would make all rain look like a
-        mistake. But if hardly any value differs from the mode, all are kept, and those stand out.
+        mistake. But if too few values differ from the mode to make a pattern, all are kept.
         """
         is_mode = values == self.mode
         n_others = np.count_nonzero(~is_mode)

@@ -61,7 +61,7 @@ class Profile(ABC):
         return np.where(self.is_uninformative(values), np.nan, self._term(values, index))
 
     def hashes(self, values: np.ndarray) -> np.ndarray:
-        """Return an int64 hash of each value, whatever the unit or the names of the levels."""
+        """Return an int64 hash of each value, which does not depend on the column's unit."""
         # Single precision rounds away the last digits, which a change of unit disturbs.
         bit_patterns = self._unit_free(values).astype(np.float32).view(np.int32)
         bit_patterns = np.where(np.isnan(values), MISSING_BIT_PATTERN, bit_patterns)
@@ -81,4 +81,4 @@ class Profile(ABC):
 
     @abstractmethod
     def _unit_free(self, values: np.ndarray) -> np.ndarray:
-        """Return numbers that depend neither on the column's unit nor on its levels' names."""
+        """Return a number in standard units, or a level's rank, in place of each value."""

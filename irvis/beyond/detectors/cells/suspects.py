@@ -8,6 +8,8 @@ import pandas as pd
 
 from irvis.beyond.detectors.cells.blame import Verdict
 from irvis.beyond.detectors.cells.column_model import ColumnModel
+from irvis.beyond.detectors.cells.number_profile import NumberProfile
+from irvis.beyond.detectors.cells.profile import Profile
 from irvis.beyond.detectors.cells.related_columns import largest
 from irvis.beyond.detectors.cells.rows import Rows
 from irvis.beyond.detectors.cells.table_model import ColumnScorer
@@ -16,7 +18,11 @@ from irvis.encoding import Column
 MAX_REASONS = 3  # the columns named in `rests_on`; a reader can check no more at a glance
 # The rest of the row counts as a reason if it adds this much oddness, a factor of about 1.5.
 MIN_ADDED_ODDNESS = 0.4
-MIN_WEIGHT_SHARE = 0.5  # a reason must weigh more than this share of the weightiest one
+# A reason must weigh more than this share of the weightiest one, and of MIN_ADDED_ODDNESS. So a
+# cell has no reasons if many columns each add only a little.
+MIN_WEIGHT_SHARE = 0.5
+# NumPy's units of time, from the coarsest to the finest, and their lengths in seconds.
+TIME_UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 
 
 class Suspect(NamedTuple):
@@ -94,7 +100,10 @@ def _describe_cells(
     cells = frame.iloc[:, model.column]
     encoded_cells = rows.values[:, model.column]
     usual = model.usual_values(rows, max_usual_score)
-    expected, low, high = (_decode(values, encoding, cells, encoded_cells) for values in usual)
+    profile = model.profiles[model.column]
+    expected, low, high = (
+        _decode(values, encoding, profile, cells, encoded_cells) for values in usual
+    )
     reasons = [tuple(frame.columns[columns]) for columns in _reason_columns(model, rows)]
     return [
         Suspect(label, cells.name, value, expected[i], low[i], high[i], reasons[i], scores[i])
@@ -129,7 +138,11 @@ def _reason_columns(model: ColumnModel, rows: Rows) -> list[np.ndarray]:
 
 
 def _decode(
-    values: np.ndarray, encoding: Column, cells: pd.Series, encoded_cells: np.ndarray
+    values: np.ndarray,
+    encoding: Column,
+    profile: Profile,
+    cells: pd.Series,
+    encoded_cells: np.ndarray,
 ) -> list[object]:
     """Return encoded values, one for each of the user's `cells`, as levels, numbers or times.
 
@@ -141,6 +154,20 @@ def _decode(
     if encoding.kind == "numbers":
         return list(values + encoding.origin)
     # Periods are encoded as a count of periods, and dates and durations as seconds.
-    shift_type = "int64" if encoding.kind.startswith("periods") else "timedelta64[s]"
-    shifts = (values - encoded_cells).round().astype(shift_type)
+    differences = values - encoded_cells
+    if encoding.kind.startswith("periods"):
+        shifts = differences.round().astype("int64")
+    else:
+        assert isinstance(profile, NumberProfile)
+        shifts = _as_durations(differences, precision=profile.rounding_step)
     return [cell + shift for cell, shift in zip(cells, shifts, strict=True)]
+
+
+def _as_durations(seconds: np.ndarray, precision: float) -> np.ndarray:
+    """Return seconds as durations, rounded to the coarsest unit that is within the precision.
+
+    >>> _as_durations(np.array([0.4567]), precision=0.02)
+    array([457], dtype='timedelta64[ms]')
+    """
+    unit = next((name for name, length in TIME_UNITS.items() if length <= precision), "ns")
+    return (seconds / TIME_UNITS[unit]).round().astype(f"timedelta64[{unit}]")
