@@ -27,12 +27,13 @@ BEFORE_MINUS = r"^(.+)-$"  # 12-
 NEGATIVE = f"{IN_BRACKETS}|{BEFORE_MINUS}"
 DASH_FOR_NO_CENTS = r"(\d[.,])-+$"  # 1.550,- is a whole amount, and not a negative one
 
-# The footnote marks of official statistics. The letters leave out g, k, l, m and others that spell
-# common units.
+# The footnote marks of official statistics. The letters leave out g, k, l and m, which are far more
+# often units. The d of days and the s of seconds are in, so a note says when a mark comes off.
 FOOTNOTE_LETTERS = r"\pZ\(?(?:[a-fnprsuxz]{1,3}|[EPR])\)?"  # the ends of 78115 b, 5 ep and 7 (P)
 FOOTNOTE_SYMBOLS = r"\pZ?(?:[*†‡]+|\[\w\])"  # the ends of 12* and 40 [1]
 FOOTNOTE = rf"^(.*\d)(?:{FOOTNOTE_LETTERS}|{FOOTNOTE_SYMBOLS})$"
-#: Break in series, estimated and provisional: footnotes even if most of a column has the same one.
+#: Break in series, estimated and provisional. If most cells end in one of these, it comes off as
+#: their unit. But it is really a footnote, so the column's other marks must come off too.
 COMMON_FOOTNOTES = ("b", "e", "p")
 
 THOUSANDS_SPACER = r"[\pZ'’]"
@@ -51,6 +52,8 @@ NUMBER_WITH_UNIT = re.compile(
     re.VERBOSE,
 )
 ORDINAL_ENDING = "th"  # 4th, 5th and 6th are names, though they look like numbers with one unit
+# Where both of these end cells, the letters count classes or footnotes, and none is a unit.
+START_OF_ALPHABET = {"a", "b"}
 
 
 def bare_numbers(text: pd.Series) -> pd.Series:
@@ -112,7 +115,7 @@ def _shared_unit(sample: list[str], decorated_count: int, number_count: int) -> 
     for cell in sample:
         if found := NUMBER_WITH_UNIT.fullmatch(cell.lower()):
             units[found["unit"]] += 1
-    if not units:
+    if not units or units.keys() >= START_OF_ALPHABET:
         return None
     unit, count_in_sample = units.most_common(1)[0]
     count_in_column = count_in_sample / len(sample) * decorated_count

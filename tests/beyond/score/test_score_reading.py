@@ -246,6 +246,8 @@ def test_extra_gap_markers_match_numbers_by_value(load):
         ("v", ["3rd", "4th", "5th", "6th"] * 3, "category"),
         ("v", ["1Fam", "1Fam", "1Fam", "Duplex", "2fmCon"] * 3, "category"),
         ("v", ["1 a", "1 b", "2 a", "2 b"] * 3, "category"),
+        ("v", ["1 a", "1 b", "2 a"] * 4, "category"),
+        ("v", ["5B", "5A", "6B", "7B"] * 3, "category"),
         ("v", ["0", "0", "0", "low", "high"] * 3, "category"),
         ("v", [20240101 + 101 * i for i in range(12)], "datetime64[us]"),
         ("v", [f"+1 555 01{i:02} 77" for i in range(12)], "identifier"),
