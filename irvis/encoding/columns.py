@@ -250,8 +250,8 @@ def _refuse_non_numbers(cells: pd.Series) -> None:
         if not isinstance(cell, Number | np.bool_):
             # scikit-learn's checks look for the words "argument must be", "string" and "number".
             raise CellError(
-                f"{place}: the argument must be no string, date or object, but a number. "
-                "Convert the column, or leave it out."
+                f"{place}: the argument must be numeric here, and this is neither a string nor a "
+                "number. Convert the column, or leave it out."
             )
 
 

@@ -48,6 +48,7 @@ def _converted(X: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
     if hasattr(X, "__arrow_c_stream__") and hasattr(X, "to_pandas"):  # polars or Arrow
         return X.to_pandas(types_mapper=NULLABLE_INTEGERS.get)
     if isinstance(X, list | tuple):
+        _check_row_lengths(X)
         # As objects, or the numbers in a row that also holds text would become text. The array is
         # a masked one because the rows may be.
         X = np.ma.array(X, dtype=object)
@@ -62,3 +63,11 @@ def _converted(X: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
     from sklearn.utils import check_array
 
     return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
+
+
+def _check_row_lengths(rows: list | tuple) -> None:
+    """Raise a ValueError that names the first row whose length differs from the first row's."""
+    lengths = [len(row) if isinstance(row, list | tuple) else np.size(row) for row in rows]
+    for position, length in enumerate(lengths):
+        if length != lengths[0]:
+            raise ValueError(f"Row {position} has length {length}, but row 0 has {lengths[0]}.")

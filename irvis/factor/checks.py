@@ -11,7 +11,7 @@ from irvis.errors import InputError
 # Equation 18 leaves out a granule's own column and one more, and needs a third to describe it.
 MIN_COLUMNS = 3
 # What pandas' `infer_dtype` calls a column that may hold text. No other is searched for stars.
-TYPES_WITH_TEXT = ("string", "mixed", "mixed-integer")
+TYPES_WITH_TEXT = ("string", "mixed", "mixed-integer", "categorical")
 
 
 def check_between_0_and_1(name: str, value: object) -> None:
@@ -46,7 +46,7 @@ def _without_stars(frame: pd.DataFrame) -> pd.DataFrame:
     text_columns = {}
     for position, (_, column) in enumerate(frame.items()):
         if pd.api.types.infer_dtype(column) in TYPES_WITH_TEXT:
-            text_columns[position] = column
+            text_columns[position] = column.astype(object)
     if not any(column.map(_is_star).any() for column in text_columns.values()):
         return frame
     frame = frame.copy()

@@ -1,6 +1,6 @@
 """The working behind one row's outlier factor, as plain text, Markdown and LaTeX.
 
-`explain` takes every number from `Definitions`, and only writes it down. The user's labels appear
+`explain` takes every result from `Definitions`, and only writes it down. The user's labels appear
 in sentences and never in formulas, so that each output format can quote them as text.
 """
 
@@ -8,6 +8,8 @@ import re
 import textwrap
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+
+import pandas as pd
 
 from irvis import latex
 from irvis.factor.definitions import Attributes, Definitions, Objects
@@ -78,7 +80,8 @@ class Explanation:
         -------
         str
             Paragraphs and lists, without a preamble. They need no package but `fontenc` with the
-            option `T1`, and that only for unusual characters in labels.
+            option `T1`, and that only for unusual characters in labels. A character that LaTeX's
+            standard fonts lack, such as a Cyrillic letter, is written as its code point: [U+0418].
 
         Examples
         --------
@@ -97,9 +100,12 @@ class Explanation:
         return "\n".join(lines)
 
 
-def explain(S: Definitions, o: Hashable) -> Explanation:
-    """Return the working for the object o: the formulas, each attribute, and then the factor."""
-    columns = [_column_section(S, a, o) for a in S.value]
+def explain(S: Definitions, table: pd.DataFrame, o: Hashable) -> Explanation:
+    """Return the working for the object o: the formulas, each attribute, and then the factor.
+
+    `table` holds the cells of S in the user's own units. They are only quoted.
+    """
+    columns = [_column_section(S, cells, a, o) for a, cells in table.items()]
     return Explanation([_introduction(S, o), *columns, _factor_section(S, o)])
 
 
@@ -136,39 +142,49 @@ def _introduction(S: Definitions, o: Hashable) -> Section:
     return Section(f"The outlier factor of row {o} at λ = {S.lam:g}", steps)
 
 
-def _column_section(S: Definitions, a: Hashable, o: Hashable) -> Section:
+def _column_section(S: Definitions, cells: pd.Series, a: Hashable, o: Hashable) -> Section:
     g = S.granule(a, o)
     C = S.attributes - {a}
-    without_one = [C - {b} for b in S.value if b != a]
+    without_one = {b: C - {b} for b in S.value if b != a}
     steps = [
+        _value_step(cells, o),
         _distance_step(S, a, o),
-        Step(f"The granule of {o} is g = {abridged(g)}."),
-        _accuracy_step(S, C, g, "α₀", r"\alpha_0"),
-        *(_accuracy_step(S, E, g, "α", r"\alpha") for E in without_one),
-        _degree_step(S, a, g, without_one),
-        _weight_step(S, a, o),
+        Step(f"The rows within λ of it form its granule, g = {abridged(g)}."),
+        _accuracy_step(S, "On the other columns", C, g, "α₀", r"\alpha_0"),
     ]
+    for b, E in without_one.items():
+        steps.append(_accuracy_step(S, f"On those without column {b}", E, g, "α", r"\alpha"))
+    steps.append(_degree_step(S, a, g, list(without_one.values())))
+    steps.append(_weight_step(S, a, o))
     return Section(f"Column {a}", steps)
+
+
+def _value_step(cells: pd.Series, o: Hashable) -> Step:
+    value = cells.to_dict()[o]
+    row = f"Row {o} has a missing value" if pd.isna(value) else f"Row {o} holds {value:.15g}"
+    if cells.nunique() == 1:
+        return Step(f"{row}. The column's only value is {cells.min():.15g}.")
+    span = f"from {cells.min():.15g} to {cells.max():.15g}"
+    return Step(f"{row}. The column has {cells.nunique()} different values, {span}.")
 
 
 def _distance_step(S: Definitions, a: Hashable, o: Hashable) -> Step:
     others = [y for y in S.value[a] if y != o]
-    listed = [f"{_rounded(S.distance(a, o, y))} to {y}" for y in others[:MAX_LISTED]]
+    listed = [f"{_rounded(S.distance(a, o, y))} to row {y}" for y in others[:MAX_LISTED]]
     if len(others) > MAX_LISTED:
         listed.append("and so on")
-    value = "missing" if S.value[a][o] is None else "known"
     distances = ", ".join(listed) or "0 to itself"
-    return Step(f"The value of {o} is {value}, and its distance (equation 4) is {distances}.")
+    return Step(f"This row's distance (equation 4) is {distances}.")
 
 
 def _accuracy_step(
-    S: Definitions, E: Attributes, g: Objects, plain_symbol: str, latex_symbol: str
+    S: Definitions, opening: str, E: Attributes, g: Objects, plain_symbol: str, latex_symbol: str
 ) -> Step:
     lower = S.lower_approximation(E, g)
     upper = S.upper_approximation(E, g)
     accuracy = _rounded(S.accuracy(E, g))
     return Step(
-        f"On {abridged(E)}, the lower approximation of g is {abridged(lower)} "
+        f"{opening}, {abridged(E)}, the lower approximation of g is {abridged(lower)} "
         f"and the upper is {abridged(upper)}.",
         f"{plain_symbol} = {len(lower)}/{len(upper)} = {accuracy}",
         rf"{latex_symbol} = \frac{{{len(lower)}}}{{{len(upper)}}} = {accuracy}",

@@ -481,15 +481,19 @@ class IRVIS:
         The outlier factor of row o1 at λ = 0.5
           ...
         Column a1
-          The value of o1 is known, and its distance (equation 4) is 0.8182 to o2, 0.75 to o3, ...
-          The granule of o1 is g = {o1, o5, o7}.
+          Row o1 holds 23.6. The column has 4 different values, from 15.5 to 25.4.
+          This row's distance (equation 4) is 0.8182 to row o2, 0.75 to row o3, ...
+          The rows within λ of it form its granule, g = {o1, o5, o7}.
           ...
-          On {a3}, the lower approximation of g is {o1, o5} and the upper is {o1, o3, o5, o7}.
+          On those without column a2, {a3}, the lower approximation of g is {o1, o5} and the upper
+          is {o1, o3, o5, o7}.
             α = 2/4 = 0.5
           ...
             OF = (0.2461 × 0.6643 + 0.1702 × 0.6413 + 0.4772 × 0.9524) / 3 = 0.2424
         """
-        return explain(self._definitions, self._row(row))
+        # An equal label may print differently, as ("a", np.int64(1)) does for ("a", 1).
+        own_labels = {o: o for o in self._definitions.objects}
+        return explain(self._definitions, self._table, own_labels[self._row(row)])
 
     def _for_each_cell(self, function: Callable[[Hashable, Hashable], object]) -> pd.DataFrame:
         """Return a frame labelled like the table, with `function(column, row)` in each cell."""

@@ -1,7 +1,7 @@
 """Sets of row or column labels: how they are checked, and how they are shown."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache
 
 import pandas as pd
@@ -30,17 +30,23 @@ def braces(labels: Iterable[Hashable]) -> str:
     >>> braces(["o10", "o2"]), braces([])
     ('{o2, o10}', '∅')
     """
-    names = [str(label) for label in LabelSet(labels)]
-    return "{" + ", ".join(names) + "}" if names else "∅"
+    return _in_braces([str(label) for label in LabelSet(labels)])
 
 
-def abridged(labels: Iterable[Hashable]) -> str:
-    """Write a set like `braces`, but a long one as its first members and its size."""
+def abridged(labels: Iterable[Hashable], write: Callable[[Hashable], str] = str) -> str:
+    """Write a set like `braces`, but a long one as its first members and its size.
+
+    `write` gives the text of one member.
+    """
     members = list(LabelSet(labels))
-    if len(members) <= MAX_LISTED:
-        return braces(members)
-    first = ", ".join(map(str, members[:MAX_LISTED]))
-    return f"{{{first}, … ({len(members)} in all)}}"
+    names = [write(label) for label in members[:MAX_LISTED]]
+    if len(members) > MAX_LISTED:
+        names.append(f"… ({len(members)} in all)")
+    return _in_braces(names)
+
+
+def _in_braces(names: list[str]) -> str:
+    return "{" + ", ".join(names) + "}" if names else "∅"
 
 
 def checked_label(label: object, present: frozenset[Hashable], kind: str) -> Hashable:
@@ -51,7 +57,8 @@ def checked_label(label: object, present: frozenset[Hashable], kind: str) -> Has
     if pd.api.types.is_bool(label) and not _is_among(label, present):
         raise InputError(f"give the labels of the {kind}s, and not a mask of True and False")
     if not _is_among(label, present):
-        raise InputError(f"the table has no {kind} {label!r}; its {kind}s are {abridged(present)}")
+        listed = abridged(present, write=repr)  # with quotes, which tell "1" from 1
+        raise InputError(f"the table has no {kind} {label!r}; its {kind}s are {listed}")
     return label
 
 

@@ -92,6 +92,7 @@ STARRED = S.table.astype(object).fillna("*")
         pd.read_csv(io.StringIO(STARRED.to_csv().replace("*", " * ")), index_col=0),
         pl.from_pandas(STARRED.astype(str)),
         S.table.convert_dtypes(),
+        STARRED.astype("category"),
         S.table.astype("float32"),
         S.table.set_index(pd.MultiIndex.from_product([["x"], range(7)])),
         np.ma.masked_invalid(S.table.to_numpy()),
@@ -133,7 +134,7 @@ def test_the_users_table_and_the_results_are_copies():
         (S.table[:0], "empty"),
         (S.table["a1"], "rows and columns"),
         ("table.csv", "To use a file, read it first"),
-        ([[1, 2, 3], [1, 2]], "equally long rows"),
+        ([[1, 2, 3], [1, 2]], "Row 1 has length 2, but row 0 has 3.$"),
         ({"a": [1, 2], "b": [1], "c": [1]}, "equally long columns"),
         (pd.DataFrame({"a": ["170", "?"], "b": 1, "c": 2}), r"'a' holds '\?' in row 1"),
         (S.table.assign(a2="*"), "'a2' is all missing"),
@@ -159,7 +160,7 @@ def test_a_bad_lambda_or_mu_is_refused(value):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: S.degree_of_outlierness({"A1"}, {"o3"}), "no column 'A1'.*{a1, a2, a3}"),
+        (lambda: S.degree_of_outlierness({"A1"}, {"o3"}), "no column 'A1'.*{'a1', 'a2', 'a3'}"),
         (lambda: S.tolerance_class("a12", "o1"), "no column 'a12'"),
         (lambda: S.tolerance_class("o1", "a1"), "no column 'o1'"),
         (lambda: S.lower_approximation("a1", {"o1", "o8"}), "no row 'o8'"),
@@ -208,6 +209,22 @@ def test_the_three_forms_of_the_working_hold_the_same_results():
 def test_a_long_set_is_cut_short_with_its_size():
     working = " ".join(str(IRVIS(np.ones((40, 3))).explain(0)).split())
     assert "g = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, … (40 in all)}" in working
+
+
+def test_the_working_quotes_the_cells_and_names_the_column_that_is_left_out():
+    working = " ".join(str(S.explain("o1")).split())
+    assert (
+        "Row o1 has a missing value. The column has 3 different values, from 10 to 80." in working
+    )
+    wide = " ".join(str(IRVIS(np.ones((3, 16))).explain(0)).split())
+    assert "Row 0 holds 1. The column's only value is 1." in wide
+    assert wide.count("without column 15,") == 15
+
+
+def test_the_working_writes_a_label_as_the_table_has_it():
+    system = IRVIS(S.table.set_index(pd.MultiIndex.from_product([["x"], range(7)])), 0.5)
+    working = str(system.explain(system.factors().idxmax()))
+    assert working.startswith("The outlier factor of row ('x', 2) at")
 
 
 def awkward_working():
