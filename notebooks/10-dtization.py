@@ -33,7 +33,7 @@ seed = page.parameters["seed"]
 # %%
 wine = datasets.load_dataset("wine")
 X, y = wine.X, wine.y
-page.table(wine.table.loc[[0, 70, 140], ["alcohol", "hue", "proline", "cultivar"]], digits=2)
+page.table(X.join(y).loc[[0, 70, 140], ["alcohol", "hue", "proline", "cultivar"]], digits=2)
 
 # %% [markdown]
 # Each wine has its chemical measurements, and a cultivar to predict. A nearest-neighbour model adds

@@ -36,7 +36,7 @@ measure = {
     "features": lambda data: data.X.shape[1],
     "classes": lambda data: data.y.nunique(),
     "features in the file": lambda data: data.raw.shape[1] - 1,
-    "columns removed": lambda data: data.raw.shape[1] - data.table.shape[1],
+    "columns removed": lambda data: data.raw.shape[1] - data.X.shape[1] - 1,
     "target range": lambda data: np.ptp(data.y),
 }
 
@@ -129,7 +129,8 @@ def columns_kept():
 
 # %%
 promised = printed.query("quantity == 'target range'").set_index("dataset")["value"].astype(float)
-ranges = sets["possum"].table.apply(np.ptp)
+possum = sets["possum"]
+ranges = possum.X.join(possum.y).apply(np.ptp)
 page.table(ranges.to_frame("range").T, caption="Possum's numeric columns", digits=1)
 assert not np.isclose(ranges, promised["possum"]).any()
 

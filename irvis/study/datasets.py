@@ -66,15 +66,14 @@ class Dataset:
     Attributes
     ----------
     X : DataFrame of shape (n_rows, n_features)
-        The features.
+        The features. They are not scaled or encoded: text stays text, and a missing value is NaN.
     y : Series of shape (n_rows,)
-        The target, as the file has it.
+        The target, which the outlier paper calls the decision column. It holds the classes or the
+        quantity as the file has them. To evaluate an outlier detector, use `is_outlier` instead.
     is_outlier : ndarray of bool, of shape (n_rows,)
         Which rows are outliers. Only the outlier paper's data sets have it.
-    table : DataFrame of shape (n_rows, n_features + 1)
-        The features and the target together.
     raw : DataFrame
-        The whole file, before any row or column was left out.
+        The file before any row or column was left out. For "credit-card", the file is a sample.
     entry : Entry
         A record of facts about the data set. Among its fields are `name`, `credit`, `licence`
         and `note`. The outlier paper's data sets have a `missing_rate`, and the DTization
@@ -92,7 +91,8 @@ class Dataset:
 
     entry: Entry
     raw: pd.DataFrame
-    table: pd.DataFrame
+    X: pd.DataFrame
+    y: pd.Series
 
     def __repr__(self) -> str:
         """Return the data set's name, size and target."""
@@ -101,46 +101,13 @@ class Dataset:
         return f"<Dataset {self.entry.name!r}: {size}, target {self.entry.target!r}>"
 
     @property
-    def X(self) -> pd.DataFrame:
-        """The features: all columns of `table` but the target.
-
-        Returns
-        -------
-        DataFrame of shape (n_rows, n_features)
-            The values are not scaled or encoded. Text stays text, and a missing value is NaN.
-
-        Examples
-        --------
-        >>> load_dataset("glass").X.shape
-        (85, 9)
-        """
-        return self.table.drop(columns=self.entry.target)
-
-    @property
-    def y(self) -> pd.Series:
-        """The target, which the outlier paper calls the decision column.
-
-        Returns
-        -------
-        Series of shape (n_rows,)
-            The classes or the quantity, as the file has them. To evaluate an outlier detector,
-            use `is_outlier` instead.
-
-        Examples
-        --------
-        >>> load_dataset("glass").y.unique().tolist()
-        [2, 6]
-        """
-        return self.table[self.entry.target]
-
-    @property
     def is_outlier(self) -> np.ndarray:
         """Which rows count as outliers, by a rule on the target such as "type == 6".
 
         Returns
         -------
         ndarray of bool, of shape (n_rows,)
-            True for an outlier.
+            True for an outlier. The array is computed from `y`, and is read-only.
 
         Raises
         ------
@@ -157,7 +124,7 @@ class Dataset:
                 f"{self.entry.name} is not a data set of the outlier paper, so it defines no "
                 "outliers. Its target is `y`."
             )
-        return self.table.eval(self.entry.outlier).to_numpy(dtype=bool)
+        return self.y.to_frame().eval(self.entry.outlier).to_numpy(dtype=bool)
 
 
 def load_dataset(name: str) -> Dataset:
@@ -168,7 +135,7 @@ def load_dataset(name: str) -> Dataset:
     `entry.missing_rate` of the result is the share that it deletes from this data set.
 
     Twelve data sets come with irvis; the manual's page Data says which. Any other is downloaded at
-    its first use, and kept in the user's cache. Each call returns a fresh copy.
+    its first use, and kept in the user's cache. Each call returns a fresh copy, which you may edit.
 
     Parameters
     ----------
@@ -206,6 +173,15 @@ def load_dataset(name: str) -> Dataset:
     >>> sets = {"metals": (metals, glass.is_outlier)}
     >>> irvis.compare(datasets=sets, beside="KNN", repeats=1, progress=False).datasets
     ['metals']
+
+    Some data sets have columns of text, which `outlier_factor` refuses. The study numbers their
+    values in alphabetical order:
+
+    >>> X = irvis.load_dataset("computer-hardware").X
+    >>> text = X.select_dtypes(exclude="number")
+    >>> X[text.columns] = text.rank(method="dense")
+    >>> irvis.outlier_factor(X).shape
+    (209,)
     """
     if not isinstance(name, str) or name not in REGISTRY:
         raise InputError(f"There is no data set {name!r}. The names are {', '.join(REGISTRY)}.")
@@ -217,7 +193,8 @@ def load_dataset(name: str) -> Dataset:
         ) from None
     entry = REGISTRY[name]
     raw = read(path, entry)
-    return Dataset(entry, raw, _select_table(raw, entry))
+    table = _select_table(raw, entry)
+    return Dataset(entry, raw, X=table.drop(columns=entry.target), y=table[entry.target])
 
 
 def names(paper: str, wanted: str | list[str] | None = None) -> list[str]:

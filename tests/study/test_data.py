@@ -204,7 +204,8 @@ def test_a_download_is_verified_by_its_values(server, csm, monkeypatch, path):
         load_dataset("csm")
     serve(saved_again(workbook))
     for _ in range(2):
-        pd.testing.assert_frame_equal(load_dataset("csm").table, table)
+        data = load_dataset("csm")
+        pd.testing.assert_frame_equal(data.X.join(data.y), table, check_like=True)
     assert len(server.asked) == 3
 
 
@@ -240,7 +241,7 @@ def test_the_registered_checksum_is_that_of_the_values(name):
 @pytest.mark.parametrize(
     "load",
     [
-        lambda: load_dataset("wine").table,
+        lambda: load_dataset("wine").X,
         lambda: load_dataset("wine").raw,
         published.sets,
         lambda: published.detection_counts()["glass"],
@@ -250,6 +251,14 @@ def test_each_load_gives_a_fresh_copy(load):
     edited = load()
     edited.iloc[0, 1] = -1
     assert load().iloc[0, 1] != -1
+
+
+def test_a_loaded_data_set_keeps_its_edits():
+    glass = load_dataset("glass")
+    glass.X.loc[0, "Na"] = None
+    glass.y.loc[0] = 6
+    assert glass.X["Na"].isna().sum() == 1
+    assert glass.is_outlier[0]
 
 
 def test_a_silent_host_is_not_waited_for_by_every_file(server, tmp_path):
@@ -333,7 +342,7 @@ def test_rows_and_outliers_are_those_of_table_3(name):
     except Unavailable:
         pytest.skip("not bundled, and not in IRVIS_DATA or the cache")
     printed = published.numbers("datasets").set_index("dataset").loc[name]
-    assert len(data.table) == printed["objects"]
+    assert len(data.X) == printed["objects"]
     outliers = round(printed["objects"] * printed["outlier_pct"] / 100)
     assert data.is_outlier.sum() == outliers
 
@@ -342,9 +351,11 @@ def test_rows_and_outliers_are_those_of_table_3(name):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_copy_equals_its_original(name, monkeypatch):
     assert datasets.locate(name).parent != datasets.BUNDLED
-    original = load_dataset(name).table
+    original = load_dataset(name)
     monkeypatch.delenv("IRVIS_DATA")
-    pd.testing.assert_frame_equal(load_dataset(name).table, original, check_exact=True)
+    bundled = load_dataset(name)
+    pd.testing.assert_frame_equal(bundled.X, original.X, check_exact=True)
+    pd.testing.assert_series_equal(bundled.y, original.y, check_exact=True)
 
 
 def test_every_bundled_file_is_registered_with_its_credit():

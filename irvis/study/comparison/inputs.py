@@ -49,7 +49,7 @@ def load_datasets(
     ----------
     given : object
         A name, a user's {name: (X, labels)}, a list of those, or None for all the paper's sets.
-        A `Dataset` may stand in place of its name.
+        A `Dataset` that was not edited may stand in place of its name.
         One of the paper's that cannot be downloaded is left out, with a warning.
     paper : str
         The paper whose data sets may be named: "outlier" or "dtization".
@@ -86,13 +86,20 @@ def _papers_dataset(given: object, paper: str) -> datasets.Dataset | None:
             f"{papers_names}. "
             'Pass any other as {"name": (X, labels)}.'
         )
-    if isinstance(given, datasets.Dataset):
-        return given
     try:
-        return datasets.load_dataset(name)
+        data = datasets.load_dataset(name)
     except Unavailable as error:
         warnings.warn(f"Not run, for want of data. {error}", stacklevel=4)
         return None
+    is_edited = isinstance(given, datasets.Dataset) and not (
+        given.X.equals(data.X) and given.y.equals(data.y)
+    )
+    if is_edited:
+        raise ValueError(
+            f"The data set {name!r} was edited, so it is no longer the paper's. "
+            'Pass it under a name of your own, as {"name": (X, labels)}.'
+        )
+    return data
 
 
 def _read_users_dataset(

@@ -49,7 +49,9 @@ def pivot(
 
     A cell with a failed run in it is NaN, whereas `pivot_table` would leave that run out.
     """
-    table = runs.groupby([rows, columns])[measure].agg(statistic, skipna=False).unstack()
+    cells = runs.groupby([rows, columns])[measure]
+    is_complete = cells.count() == cells.size()
+    table = cells.agg(statistic).where(is_complete).unstack()
     return table.loc[runs[rows].unique(), runs[columns].unique()]
 
 

@@ -135,7 +135,7 @@ class Comparison(ABC):
         Raises
         ------
         TypeError
-            If `runs` has no such column.
+            If `tried` has no such column.
         ValueError
             If any of the values does not occur in that column of `tried`.
 
@@ -152,10 +152,12 @@ class Comparison(ABC):
         for column, wanted in levels.items():
             if column not in records:
                 raise TypeError(f"There is no level {column!r}; there are {list(self.runs)}.")
-            values = [
-                round(value, CONDITION_DECIMALS) if isinstance(value, float) else value
-                for value in np.ravel(wanted)
-            ]
+            values = list(np.ravel(wanted))
+            if column in CONDITIONS:  # these were rounded before they were run
+                values = [
+                    round(value, CONDITION_DECIMALS) if isinstance(value, float) else value
+                    for value in values
+                ]
             present = records[column].unique().tolist()
             if not values or not set(values) <= set(present):
                 raise ValueError(f"No run has {column} = {wanted!r}; they have {present}.")
@@ -177,7 +179,8 @@ class Comparison(ABC):
         -------
         DataFrame
             A row for each data set and a column for each method. A cell is NaN if one of its runs
-            failed, or if the statistic is undefined, as "std" is for a single run.
+            lacks the measure, as a failed run lacks its score. It is also NaN if the statistic is
+            undefined, as "std" is for a single run.
 
         Raises
         ------

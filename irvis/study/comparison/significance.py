@@ -105,6 +105,11 @@ class FriedmanTest:
             The methods whose mean rank is worse by at least the critical difference. There are
             none unless Friedman's test is significant.
 
+        Raises
+        ------
+        ValueError
+            If no method has that name.
+
         Examples
         --------
         Two data sets are too few to show anything.
@@ -115,6 +120,9 @@ class FriedmanTest:
         >>> result.friedman().behind("KNN")
         []
         """
+        methods = list(self.mean_ranks.index)
+        if method not in methods:
+            raise ValueError(f"There is no method {method!r}; there are {methods}.")
         lag = self.mean_ranks - self.mean_ranks[method]
         if self.untested or self.p > self.alpha:
             return []

@@ -4,7 +4,9 @@ A `LabelledTable` is a data set before the experiment removes any cell. `draw` m
 it: the same table with cells removed, and a seed for the methods. All methods get the same trial.
 """
 
+import itertools
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from warnings import warn
@@ -64,7 +66,7 @@ class Trial:
 
     @cached_property
     def digest(self) -> str:
-        """A hash that is the same for two trials only if they hold the same table."""
+        """A hash that is the same for two trials only if they hold the same coded values."""
         return joblib.hash([self.values, self.is_categorical])
 
     def to_frame(self) -> pd.DataFrame:
@@ -104,10 +106,7 @@ def users_table(
         message = f"{labels.mean():.0%} of a set's rows are outliers. Is is_outlier backwards?"
         warn(message, stacklevel=2)
 
-    # scikit-learn refuses a table whose column names are partly text and partly numbers.
-    has_text_names = isinstance(features.columns[0], str)
-    label_name = "is_outlier" if has_text_names else len(features.columns)
-    frame = pd.concat([features, labels.rename(label_name)], axis=1)
+    frame = pd.concat([features, labels.rename(_label_name(features.columns))], axis=1)
     encoding, values = learn_encoding(frame)
     return LabelledTable(
         frame=frame,
@@ -117,6 +116,20 @@ def users_table(
         default_rate=COMMON_RATE,
         is_users=True,
     )
+
+
+def _label_name(features: pd.Index) -> str | int:
+    """Return a name for the label column that no feature has.
+
+    It is text if their names are, since scikit-learn refuses a mixture of text and numbers.
+
+    >>> _label_name(pd.Index(["age", "pulse"])), _label_name(pd.Index([1, 2, 3]))
+    ('is_outlier', 4)
+    """
+    names: Iterator[str | int] = itertools.count(len(features))
+    if isinstance(features[0], str):
+        names = ("is_outlier" + "_" * n for n in itertools.count())
+    return next(name for name in names if name not in features)
 
 
 def draw(

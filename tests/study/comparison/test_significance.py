@@ -17,6 +17,8 @@ def test_friedman_agrees_with_scipy_and_the_published_values():
     assert test.p < 0.001
     assert "SEQ" not in test.behind("OF")
     assert "IE" in test.behind("OF")
+    with pytest.raises(ValueError, match="no method 'of'; there are .*'OF'"):
+        test.behind("of")
 
 
 @pytest.mark.parametrize("gains", [[0.1] * 4, [0.1, 0.2, 0.3, 0.4]])

@@ -97,11 +97,39 @@ def test_label_free_scores_cannot_see_the_labels(monkeypatch):
         return [compare({}, "glass", with_label=w).rankings["scores"] for w in (False, True)]
 
     before, data = scores(), datasets.load_dataset("glass")
-    table = data.table.assign(**{data.entry.target: rng.permutation(data.y)})
-    monkeypatch.setattr(datasets, "load_dataset", lambda _: replace(data, table=table))
+    shuffled = pd.Series(rng.permutation(data.y), name=data.y.name)
+    monkeypatch.setattr(datasets, "load_dataset", lambda _: replace(data, y=shuffled))
     free, labelled = (list(map(np.array_equal, *p)) for p in zip(before, scores(), strict=True))
     assert all(free)
     assert not any(labelled)
+
+
+def test_an_edited_data_set_does_not_pass_for_the_papers():
+    glass = irvis.load_dataset("glass")
+    glass.X.loc[0, "Na"] = 99
+    with pytest.raises(ValueError, match="'glass' was edited"):
+        compare({}, glass)
+
+
+def test_the_documented_coding_of_text_gives_the_studys_factors():
+    X = irvis.load_dataset("computer-hardware").X
+    text = X.select_dtypes(exclude="number")
+    X[text.columns] = text.rank(method="dense")
+    result = compare({}, "computer-hardware", beside="OF", lam=0.2, missing_rate=0, repeats=1)
+    assert_allclose(irvis.outlier_factor(X, 0.2), result.rankings["scores"][0])
+
+
+def test_the_label_does_not_take_a_features_name():
+    X = pd.DataFrame(np.random.default_rng(0).random((30, 3)), columns=[1, 2, 3])
+    sets = {"numbered": (X, np.arange(30) < 3)}
+    label = {"label": lambda table: table[4] + table[3] / 10}
+    assert compare(label, sets, beside=[], with_label=True, repeats=1).auc().squeeze() == 1
+
+
+def test_a_result_takes_any_value_of_its_runs_and_any_statistic():
+    result = compare({}, "glass", beside="KNN", repeats=2)
+    assert list(result.at(auc=result.runs["auc"][1]).runs["repeat"]) == [1]
+    assert result.scores(statistic="count").squeeze() == 2
 
 
 def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
