@@ -321,6 +321,29 @@ def test_short_durations_are_expected_in_their_own_unit(unit):
     assert 70 < low < expected < high < 130
 
 
+@pytest.mark.parametrize("step", ["D", "s", "us", "ns"])
+@pytest.mark.parametrize("wild", ["1700-01-01", "1970-01-01 00:00:00.123456"])
+def test_an_expected_time_takes_nothing_from_the_wild_cell(step, wild):
+    times = pd.Series(pd.date_range("2024-03-01", periods=300, freq=step, unit="ns"))
+    table = pd.DataFrame({"time": times.mask(times.index == 50, pd.Timestamp(wild))})
+    found = suspects(table)
+    assert cells(found) == [(50, "time")]
+    expected = found["expected"][0]
+    assert times[140] < expected < times[160]  # near the median
+    assert expected.microsecond < 300  # and not the wild cell's 123456
+
+
+@pytest.mark.parametrize(
+    "convert", [lambda days: days.date, lambda days: days.to_period(), lambda days: days - days[0]]
+)
+def test_an_expected_time_has_the_type_of_its_column(convert):
+    times = convert(pd.date_range("2024-03-01", periods=30_000))
+    found = suspects(pd.DataFrame({"time": times[[*range(301), -1]]}))
+    (expected,) = found["expected"]
+    assert type(expected) is type(times[0])
+    assert times[140] < expected < times[160]
+
+
 @pytest.mark.slow
 def test_the_known_errors_in_new_yorks_weather_are_found_and_rain_is_spared():
     table = real_table("nycflights13/weather").drop(columns="time_hour")

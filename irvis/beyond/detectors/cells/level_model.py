@@ -138,7 +138,11 @@ class LevelModel(ColumnModel):
         return corrections
 
     def _spelling_corrections(self, codes: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """Return the code of the level that each cell misspells, if its row agrees, or else NaN."""
+        """Return the code of the level that each cell misspells, if its row agrees, or else NaN.
+
+        A cell that resembles no level stays NaN, whatever shares are looked up for it. Levels that
+        are pooled in the last rank count with the share of that whole pool.
+        """
         corrections = self._profile.corrections(codes)
         corrected_ranks = self._profile.ranks(corrections)
         each_row = np.arange(len(codes))

@@ -25,8 +25,9 @@ MIN_LOG_SPREAD = 0.15
 # Fewer values than this, beside a column's commonest value, are too few to make a pattern.
 MIN_PATTERN_SIZE = 10
 
-# A column with negative values, as one of dates is, may run on past its training values. It gets
-# this many times its lowest value's distance from zero as room on each side.
+# A column with negative values may run on past its training values. Dates make such a column, since
+# they are counted from their median. It gets this many times its lowest value's distance from zero
+# as room on each side.
 ROOM_TO_RUN_ON = 2
 # A column that shows no precision of its own is taken to be precise to one part in this many.
 DEFAULT_PRECISION = 100

@@ -1,7 +1,8 @@
 """Describe the cells that score above a threshold: what was expected, and on what grounds."""
 
+import datetime
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -98,12 +99,9 @@ def _describe_cells(
 ) -> list[Suspect]:
     """Return a line for the cell of the model's column in each of the rows."""
     cells = frame.iloc[:, model.column]
-    encoded_cells = rows.values[:, model.column]
     usual = model.usual_values(rows, max_usual_score)
     profile = model.profiles[model.column]
-    expected, low, high = (
-        _decode(values, encoding, profile, cells, encoded_cells) for values in usual
-    )
+    expected, low, high = (_decode(values, encoding, profile, cells.iloc[0]) for values in usual)
     reasons = [tuple(frame.columns[columns]) for columns in _reason_columns(model, rows)]
     return [
         Suspect(label, cells.name, value, expected[i], low[i], high[i], reasons[i], scores[i])
@@ -137,30 +135,28 @@ def _reason_columns(model: ColumnModel, rows: Rows) -> list[np.ndarray]:
     return reasons
 
 
-def _decode(
-    values: np.ndarray,
-    encoding: Column,
-    profile: Profile,
-    cells: pd.Series,
-    encoded_cells: np.ndarray,
-) -> list[object]:
-    """Return encoded values, one for each of the user's `cells`, as levels, numbers or times.
+def _decode(values: np.ndarray, encoding: Column, profile: Profile, example: object) -> list:
+    """Return a column's encoded values as levels, numbers or times.
 
-    A time is found by shifting the user's own cell, so that it keeps its type and its time zone.
+    `example` is one of the user's cells. Times get its period length or its time zone.
     """
     if encoding.levels is not None:
         level_of_code = pd.Series(list(encoding.levels), dtype=object)
         return list(level_of_code.reindex(values))
     if encoding.kind == "numbers":
         return list(values + encoding.origin)
-    # Periods are encoded as a count of periods, and dates and durations as seconds.
-    differences = values - encoded_cells
-    if encoding.kind.startswith("periods"):
-        shifts = differences.round().astype("int64")
-    else:
-        assert isinstance(profile, NumberProfile)
-        shifts = _as_durations(differences, precision=profile.rounding_step)
-    return [cell + shift for cell, shift in zip(cells, shifts, strict=True)]
+    if isinstance(example, pd.Period):
+        return list(pd.PeriodIndex.from_ordinals(values.round().astype(int), freq=example.freq))
+
+    # Durations, and dates since 1970, are encoded as seconds from the column's origin.
+    precision = cast(NumberProfile, profile).rounding_step
+    durations = np.timedelta64(encoding.origin, "s") + _as_durations(values, precision)
+    if encoding.kind == "durations":
+        return list(pd.TimedeltaIndex(durations))
+    moments = pd.DatetimeIndex(np.datetime64("1970-01-01") + durations, tz="UTC")
+    if type(example) is datetime.date:  # a day without a time
+        return list(moments.round("D").date)
+    return list(moments.tz_convert(getattr(example, "tzinfo", None)))
 
 
 def _as_durations(seconds: np.ndarray, precision: float) -> np.ndarray:
