@@ -33,7 +33,7 @@ FOOTNOTE_LETTERS = r"\pZ\(?(?:[a-fnprsuxz]{1,3}|[EPR])\)?"  # the ends of 78115 
 FOOTNOTE_SYMBOLS = r"\pZ?(?:[*†‡]+|\[\w\])"  # the ends of 12* and 40 [1]
 FOOTNOTE = rf"^(.*\d)(?:{FOOTNOTE_LETTERS}|{FOOTNOTE_SYMBOLS})$"
 #: Break in series, estimated and provisional. If most cells end in one of these, it comes off as
-#: their unit. But it is really a footnote, so the column's other marks must come off too.
+#: their unit. But it is really a footnote, so the column's other letters may be footnotes too.
 COMMON_FOOTNOTES = ("b", "e", "p")
 
 THOUSANDS_SPACER = r"[\pZ'’]"
@@ -52,8 +52,10 @@ NUMBER_WITH_UNIT = re.compile(
     re.VERBOSE,
 )
 ORDINAL_ENDING = "th"  # 4th, 5th and 6th are names, though they look like numbers with one unit
-# Where both of these end cells, the letters count classes or footnotes, and none is a unit.
-START_OF_ALPHABET = {"a", "b"}
+# A column in which several of these end cells has names, such as the school classes 1a and 1b, and
+# no unit. But if all except its commonest letter make up at most this share, they are slips.
+CLASS_LETTERS = ("a", "b", "c", "d")
+MAX_SLIP_SHARE = 0.1
 
 
 def bare_numbers(text: pd.Series) -> pd.Series:
@@ -115,11 +117,18 @@ def _shared_unit(sample: list[str], decorated_count: int, number_count: int) -> 
     for cell in sample:
         if found := NUMBER_WITH_UNIT.fullmatch(cell.lower()):
             units[found["unit"]] += 1
-    if not units or units.keys() >= START_OF_ALPHABET:
+    if not units or _are_class_letters(units):
         return None
     unit, count_in_sample = units.most_common(1)[0]
     count_in_column = count_in_sample / len(sample) * decorated_count
     return unit if count_in_column > number_count / 2 else None
+
+
+def _are_class_letters(endings: Counter[str]) -> bool:
+    """Return whether the counted ends of some cells are several letters that name classes."""
+    counts = [endings[letter] for letter in CLASS_LETTERS]
+    beside_commonest = sum(counts) - max(counts)
+    return beside_commonest > MAX_SLIP_SHARE * endings.total()
 
 
 def _without_unit(cells: pd.Series, unit: str) -> pd.Series:
