@@ -59,7 +59,7 @@ REGISTRY = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Dataset:
     """One of the two papers' data sets, as `load_dataset` returns it.
 

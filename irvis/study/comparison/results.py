@@ -18,8 +18,9 @@ from numpy.typing import ArrayLike
 
 from irvis.plots.experiments import mean_ranks
 from irvis.plots.style import styled, without_math
-from irvis.study import latex_tables, owned
+from irvis.study import checks, latex_tables, owned
 from irvis.study.comparison import files, significance
+from irvis.study.comparison.inputs import as_list
 from irvis.study.comparison.records import CONDITIONS, pivot, varied_conditions
 from irvis.study.comparison.seeded import without_error_texts
 from irvis.study.comparison.significance import SCORE_DECIMALS, FriedmanTest, ranks
@@ -152,7 +153,7 @@ class Comparison(ABC):
         for column, wanted in levels.items():
             if column not in records:
                 raise TypeError(f"There is no level {column!r}; there are {list(self.runs)}.")
-            values = list(np.ravel(wanted))
+            values = as_list(wanted)
             if column in CONDITIONS:  # these were rounded before they were run
                 values = [
                     round(value, CONDITION_DECIMALS) if isinstance(value, float) else value
@@ -198,7 +199,8 @@ class Comparison(ABC):
         glass    0.22  0.28
         """
         self._require_one_condition()
-        return pivot(self.runs, measure or self._MEASURE, "dataset", "method", statistic)
+        measure = checks.one_of("measure", measure or self._MEASURE, list(self.runs))
+        return pivot(self.runs, measure, "dataset", "method", statistic)
 
     def summary(self) -> pd.DataFrame:
         """Return each method's means over the data sets.
@@ -275,7 +277,7 @@ class Comparison(ABC):
         >>> result.friedman().mean_ranks.to_dict()
         {'DB': 2.0, 'KNN': 1.0}
         """
-        return significance.friedman(self.scores(), alpha)
+        return significance.friedman(self.scores(), checks.fraction("alpha", alpha))
 
     def score_table(self) -> PaperTable:
         """Return `scores()` as a table to publish.
@@ -331,6 +333,7 @@ class Comparison(ABC):
         >>> list(result.summary_table("KNN").cells)
         ['AUC', 'average precision', 'rank', 'seconds', 'won–lost', 'p']
         """
+        alpha = checks.fraction("alpha", alpha)
         summary = self.summary()
         cells = format_numbers(summary[list(self._HEADINGS)]).rename(columns=self._HEADINGS)
         cells["rank"] = format_numbers(summary["rank"], "{:.2f}")

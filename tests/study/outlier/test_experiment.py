@@ -122,14 +122,19 @@ def test_the_documented_coding_of_text_gives_the_studys_factors():
 def test_the_label_does_not_take_a_features_name():
     X = pd.DataFrame(np.random.default_rng(0).random((30, 3)), columns=[1, 2, 3])
     sets = {"numbered": (X, np.arange(30) < 3)}
-    label = {"label": lambda table: table[4] + table[3] / 10}
+    label = {"label": lambda table: table[4] + table[3].fillna(0) / 10}
     assert compare(label, sets, beside=[], with_label=True, repeats=1).auc().squeeze() == 1
 
 
 def test_a_result_takes_any_value_of_its_runs_and_any_statistic():
     result = compare({}, "glass", beside="KNN", repeats=2)
     assert list(result.at(auc=result.runs["auc"][1]).runs["repeat"]) == [1]
+    assert len(result.at(repeat={0, 1}).runs) == 2
     assert result.scores(statistic="count").squeeze() == 2
+    with pytest.raises(ValueError, match="measure must be .*auc.*, not 'median'"):
+        result.scores("median")
+    with pytest.raises(ValueError, match="alpha must be between 0 and 1"):
+        result.friedman(alpha=5)
 
 
 def test_each_set_has_its_own_rate_unless_one_is_given(tmp_path):
