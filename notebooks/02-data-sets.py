@@ -33,9 +33,11 @@ page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick, datasets=da
 
 # %%
 sets, paper = page.datasets(), published.sets()
-sizes = {
-    name: [*data.X.join(data.y).shape, 100 * data.is_outlier.mean()] for name, data in sets.items()
-}
+sizes = {}
+for name, data in sets.items():
+    n_rows, n_features = data.X.shape
+    n_columns = n_features + 1  # with the decision column
+    sizes[name] = [n_rows, n_columns, 100 * data.is_outlier.mean()]
 sizes = pd.DataFrame(sizes, ["objects", "dimensions", "outlier_pct"]).T
 table_3 = paper[sizes.columns]
 page.beside("Table 3", "outlier-table03", "The data sets", table_3, [sizes], digits=2, fixed=True)

@@ -192,7 +192,17 @@ def load_dataset(name: str) -> Dataset:
             f"The data set {name!r} does not come with irvis, and could not be downloaded: {reason}"
         ) from None
     entry = REGISTRY[name]
-    raw = read(path, entry)
+    return _from_raw(entry, read(path, entry))
+
+
+def is_edited(data: Dataset) -> bool:
+    """Return whether a loaded data set's X or y no longer follows from its `raw`."""
+    as_loaded = _from_raw(data.entry, data.raw)
+    return not (data.X.equals(as_loaded.X) and data.y.equals(as_loaded.y))
+
+
+def _from_raw(entry: Entry, raw: pd.DataFrame) -> Dataset:
+    """Return the data set that the paper makes of a parsed file."""
     table = _select_table(raw, entry)
     return Dataset(entry, raw, X=table.drop(columns=entry.target), y=table[entry.target])
 

@@ -205,7 +205,8 @@ def test_a_download_is_verified_by_its_values(server, csm, monkeypatch, path):
     serve(saved_again(workbook))
     for _ in range(2):
         data = load_dataset("csm")
-        pd.testing.assert_frame_equal(data.X.join(data.y), table, check_like=True)
+        pd.testing.assert_frame_equal(data.X, table.drop(columns=entry.target))
+        pd.testing.assert_series_equal(data.y, table[entry.target])
     assert len(server.asked) == 3
 
 

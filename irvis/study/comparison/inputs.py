@@ -86,20 +86,18 @@ def _papers_dataset(given: object, paper: str) -> datasets.Dataset | None:
             f"{papers_names}. "
             'Pass any other as {"name": (X, labels)}.'
         )
+    if isinstance(given, datasets.Dataset):
+        if datasets.is_edited(given):
+            raise ValueError(
+                f"The data set {name!r} was edited, so it is no longer the paper's. "
+                'Pass it under a name of your own, as {"name": (X, labels)}.'
+            )
+        return given
     try:
-        data = datasets.load_dataset(name)
+        return datasets.load_dataset(name)
     except Unavailable as error:
         warnings.warn(f"Not run, for want of data. {error}", stacklevel=4)
         return None
-    is_edited = isinstance(given, datasets.Dataset) and not (
-        given.X.equals(data.X) and given.y.equals(data.y)
-    )
-    if is_edited:
-        raise ValueError(
-            f"The data set {name!r} was edited, so it is no longer the paper's. "
-            'Pass it under a name of your own, as {"name": (X, labels)}.'
-        )
-    return data
 
 
 def _read_users_dataset(

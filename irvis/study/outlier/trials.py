@@ -4,9 +4,7 @@ A `LabelledTable` is a data set before the experiment removes any cell. `draw` m
 it: the same table with cells removed, and a seed for the methods. All methods get the same trial.
 """
 
-import itertools
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from warnings import warn
@@ -126,10 +124,15 @@ def _label_name(features: pd.Index) -> str | int:
     >>> _label_name(pd.Index(["age", "pulse"])), _label_name(pd.Index([1, 2, 3]))
     ('is_outlier', 4)
     """
-    names: Iterator[str | int] = itertools.count(len(features))
     if isinstance(features[0], str):
-        names = ("is_outlier" + "_" * n for n in itertools.count())
-    return next(name for name in names if name not in features)
+        name = "is_outlier"
+        while name in features:
+            name += "_"
+        return name
+    number = len(features)
+    while number in features:
+        number += 1
+    return number
 
 
 def draw(

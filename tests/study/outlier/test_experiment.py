@@ -111,6 +111,12 @@ def test_an_edited_data_set_does_not_pass_for_the_papers():
         compare({}, glass)
 
 
+def test_a_loaded_data_set_runs_without_its_file(monkeypatch):
+    glass = irvis.load_dataset("glass")
+    monkeypatch.setattr(datasets, "locate", Mock(side_effect=Unavailable("gone")))
+    assert compare({}, glass, beside="KNN", repeats=1).datasets == ["glass"]
+
+
 def test_the_documented_coding_of_text_gives_the_studys_factors():
     X = irvis.load_dataset("computer-hardware").X
     text = X.select_dtypes(exclude="number")
