@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import pytest
 
+from irvis.study.page import record_for
+
 
 @pytest.fixture(autouse=True, scope="session")
 def offline() -> Iterator[None]:
@@ -13,3 +15,9 @@ def offline() -> Iterator[None]:
         for name in ("IRVIS_OUT", "IRVIS_DASK"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def empty_record() -> None:
+    """Keep what one test's page has recorded from the next test's page."""
+    record_for.cache_clear()

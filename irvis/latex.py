@@ -19,7 +19,7 @@ SPECIAL = str.maketrans({
     "→": r"$\to$", "←": r"$\gets$", "−": "$-$", "√": r"$\surd$", "∑": r"$\sum$", "∈": r"$\in$",
     "ℓ": r"$\ell$", "∆": r"$\Delta$", "∇": r"$\nabla$", "∂": r"$\partial$", "′": "$'$", "₀": "$_0$",
     "₁": "$_1$", "₂": "$_2$", "₃": "$_3$",
-    "∅": r"$\emptyset$",
+    "∅": r"$\emptyset$", "⊆": r"$\subseteq$", "∩": r"$\cap$", "∪": r"$\cup$", "✓": r"$\surd$",
     # Greek letters. Those that look like Latin ones have no command.
     "α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "ε": r"$\varepsilon$",
     "ϵ": r"$\epsilon$", "ζ": r"$\zeta$", "η": r"$\eta$", "θ": r"$\theta$", "ι": r"$\iota$",

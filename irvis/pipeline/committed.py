@@ -20,7 +20,7 @@ from irvis import docs
 from irvis.errors import InputError
 from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
 from irvis.pipeline import plan
-from irvis.study import datasets, folder, owned
+from irvis.study import contents, datasets, folder, owned
 
 # Tables are saved with eight digits. Another processor may round the last of them differently,
 # and may leave another residue where the true value is 0.
@@ -42,7 +42,7 @@ def require_full_run(steps: Sequence[plan.Step], out: Path, update: bool) -> Non
         raise InputError(f"{refusal} overrides {', '.join(sorted(overridden))}")
     if [step.script for step in steps] != plan.scripts():
         raise InputError(f"{refusal} selects some notebooks")
-    other_notebooks = sorted(folder.read(out).keys() - {step.name for step in steps})
+    other_notebooks = sorted(folder.kept_beside([step.name for step in steps], folder.read(out)))
     if other_notebooks:
         raise InputError(
             f"{out} also holds results of {', '.join(other_notebooks)}, which the pipeline does "
@@ -73,7 +73,8 @@ def update(out: Path) -> None:
         owned.refuse_to_overwrite(path.parent, [path.name], own=())
 
     for script in plan.scripts():
-        shutil.copyfile(out / "notebooks" / f"{script.stem}.ipynb", script.with_suffix(".ipynb"))
+        executed = out / "notebooks" / f"{contents.name_of(script)}.ipynb"
+        shutil.copyfile(executed, script.with_suffix(".ipynb"))
     for name in old.keys() - new.keys():
         old[name].unlink(missing_ok=True)
     folder.put(RESULTS / folder.RUN, (out / folder.RUN).read_bytes())
@@ -162,7 +163,7 @@ def _refuse_to_lose_an_edit() -> None:
         notebook = script.with_suffix(".ipynb")
         if not notebook.exists():
             continue
-        digest_when_committed = records.get(script.stem, {}).get("source")
+        digest_when_committed = records.get(contents.name_of(script), {}).get("source")
         if plan.digest(notebook) not in (plan.digest(script), digest_when_committed):
             raise InputError(
                 f"{notebook.name} has an edit that its script lacks, and --update would lose it. "

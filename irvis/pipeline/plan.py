@@ -4,7 +4,6 @@ Everything that the user asked for is checked here, before anything runs.
 """
 
 import hashlib
-import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,7 @@ import jupytext
 
 from irvis.errors import InputError
 from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, RESULTS, ROOT
-from irvis.study import datasets, folder, owned, parameters
+from irvis.study import contents, datasets, folder, owned, parameters
 
 
 class Step(NamedTuple):
@@ -26,7 +25,7 @@ class Step(NamedTuple):
     @property
     def name(self) -> str:
         """The notebook's name, such as "07-roc"."""
-        return self.script.stem
+        return contents.name_of(self.script)
 
     @property
     def notebook(self) -> str:
@@ -35,7 +34,7 @@ class Step(NamedTuple):
 
 
 def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: bool) -> list[Step]:
-    """Return a step for each selected notebook, in the order of their numbers.
+    """Return a step for each selected notebook, in their order.
 
     Parameters
     ----------
@@ -46,7 +45,7 @@ def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: b
     quick : bool
         The option --quick, which is the same as overriding the parameter `quick`.
     """
-    selected = sorted({find(word) for word in selection}) or scripts()
+    selected = sorted({find(word) for word in selection}, key=contents.name_of) or scripts()
     defaults = {script: parameters.declared(script) for script in selected}
     known_names = {name for declared in defaults.values() for name in declared}
     values = _checked_overrides(overrides, known_names)
@@ -126,44 +125,39 @@ def _refuse_unused_datasets(wanted: object, planned: Sequence[Step]) -> None:
 
 
 def scripts() -> list[Path]:
-    """Return the scripts of the pipeline: each NN-name.py that calls `Page("NN-name")`.
-
-    A user's copy or scratch file in the same folder does not, and so is left alone.
-    """
-    return [script for script in _numbered_scripts() if _saves_under_its_name(script)]
-
-
-def _numbered_scripts() -> list[Path]:
-    return sorted(path for path in NOTEBOOKS.glob("[0-9][0-9]-*.py") if path.is_file())
-
-
-def _saves_under_its_name(script: Path) -> bool:
-    """Return whether a script's text calls `Page` with the name of its own file."""
-    call = rf"""Page\(\s*(notebook=)?["']{re.escape(script.stem)}["']"""
-    return bool(re.search(call, script.read_text("utf-8", errors="replace")))
+    """Return the scripts of the pipeline, in their order."""
+    return contents.scripts(NOTEBOOKS)
 
 
 def find(word: str) -> Path:
     """Return the script that a word on the command line means.
 
     Notebook 3 answers to 3, 03, outlier-factors, 03-outlier-factors, and the path of its script or
-    its notebook. The pipeline's own scripts take precedence over a user's.
+    its notebook. One in a subfolder answers to lessons/3-audit, 3-audit and its path. The
+    pipeline's own scripts take precedence over a user's.
     """
     wanted = Path(word).stem.lower().zfill(2)
-    for candidates in (scripts(), _numbered_scripts()):
-        matches = [script for script in candidates if wanted in _names_for(script)]
+    for candidates in (scripts(), contents.candidate_scripts(NOTEBOOKS)):
+        matches = [
+            script for script in candidates if wanted in _names_for(contents.name_of(script))
+        ]
         if len(matches) > 1:
-            either = " or ".join(script.stem for script in matches)
+            either = " or ".join(map(contents.name_of, matches))
             raise InputError(f"{word!r} could be {either}; give the whole name")
         if matches:
             return matches[0]
+    for former_name, name in contents.RENAMED.items():
+        if wanted in _names_for(former_name):
+            raise InputError(f"the notebook {former_name} is now called {name}; give that name")
     raise InputError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
 
 
-def _names_for(script: Path) -> list[str]:
-    full_name = script.stem.lower()
-    number, title = full_name.split("-", maxsplit=1)
-    return [full_name, number, title]
+def _names_for(notebook: str) -> list[str]:
+    subfolder, _, stem = notebook.lower().rpartition("/")
+    if subfolder:
+        return [stem]
+    number, title = stem.split("-", maxsplit=1)
+    return [stem, number, title]
 
 
 def digest(file: Path) -> str:

@@ -3,7 +3,7 @@
 1. `fetch_datasets` downloads the data, once for all notebooks.
 2. The draft gets the claims of the earlier notebooks that are not run again, for the ledger.
 3. The notebooks run, two at a time, and save their results in the draft.
-4. The ledger's notebook runs last, since it shows the claims of all the others.
+4. The overview and the ledger run last, since they show the claims of all the others.
 5. The draft gets claims.csv and cells.csv, and is moved into the output folder.
 """
 
@@ -21,13 +21,14 @@ from irvis.pipeline import failed, plan
 from irvis.pipeline.book import site
 from irvis.pipeline.execute import end_with_parent, execute
 from irvis.pipeline.plan import Step
-from irvis.study import datasets, folder, ledger, owned, parallel
+from irvis.study import contents, datasets, folder, ledger, owned, parallel
 from irvis.study.download import Unavailable
 
-LEDGER = "19-ledger"
+#: The notebooks that show the others' verdicts, and therefore run last.
+SUMMARIES = (contents.OVERVIEW, contents.LEDGER)
 #: The notebooks that start first. Others reuse the runs of 5, and the rest are long, so a late
 #: start would leave a core idle at the end.
-FIRST = ("05", "12", "13", "22")
+FIRST = ("05", "12", "13", "extensions/when")
 # More notebooks at once would need more memory, and reuse fewer of each other's runs.
 AT_A_TIME = 2
 LEDGER_INPUTS = ("claims/", "cells/", "findings/")  # the subfolders that the ledger is made from
@@ -53,27 +54,26 @@ def run_pipeline(
     `fetch_datasets` returned. If a notebook fails, the results in `out` stay as they were.
     """
     earlier = folder.read(out)
-    other_steps = [step for step in steps if step.name != LEDGER]
+    other_steps = [step for step in steps if step.name not in SUMMARIES]
     early_steps = [step for step in other_steps if step.name.startswith(FIRST)]
     late_steps = [step for step in other_steps if step not in early_steps]
-    ledger_steps = _ledger_steps(steps, earlier)
-    running = {step.name for step in other_steps + ledger_steps}
-    staying = {name: record for name, record in earlier.items() if name not in running}
+    summary_steps = _summary_steps(steps, earlier)
+    staying = folder.kept_beside([step.name for step in other_steps + summary_steps], earlier)
     _copy_ledger_inputs(staying, out, draft)
     folder.put(draft / folder.FAILED_DOWNLOADS, json.dumps(failed_downloads))
 
     new: folder.Records = {}
     with TemporaryDirectory() as scratch, failed.kept_in(out):
         environment = _notebook_environment(len(steps), draft, scratch)
-        for batch in (early_steps + late_steps, ledger_steps):
+        for batch in (early_steps + late_steps, summary_steps):
             # From this record a notebook learns of its earlier runs, and the ledger of the others.
-            folder.write(draft / folder.SAVED, earlier | new)
+            folder.write(draft / folder.SAVED, folder.kept_beside(new, earlier) | new)
             new |= _run_batch(batch, draft, scratch, environment)
 
     for working_file in (folder.SAVED, folder.LOCK, folder.FAILED_DOWNLOADS):
         (draft / working_file).unlink(missing_ok=True)
-    folder.put(draft / "claims.csv", ledger.csv(ledger.claims(draft, earlier | new)))
-    folder.put(draft / "cells.csv", ledger.csv(ledger.cells(draft, earlier | new)))
+    folder.put(draft / "claims.csv", ledger.csv(ledger.claims(draft, staying | new)))
+    folder.put(draft / "cells.csv", ledger.csv(ledger.cells(draft, staying | new)))
     # `move_in` checks this too, but by then the book of the earlier results would be gone.
     owned.refuse_to_overwrite(out, folder.files(new), folder.own_files(out))
     site.clear(out / "site")
@@ -82,18 +82,19 @@ def run_pipeline(
     _print_absent_datasets(new)
 
 
-def _ledger_steps(steps: Sequence[Step], earlier: folder.Records) -> list[Step]:
-    """Return the ledger's step in a list, or no step if it need not run.
+def _summary_steps(steps: Sequence[Step], earlier: folder.Records) -> list[Step]:
+    """Return the steps of those `SUMMARIES` that need to run.
 
-    If it is not selected but the folder holds it, it runs with its earlier parameters, since it
+    One that is not selected, but that the folder holds, runs with its earlier parameters, since it
     would otherwise show outdated claims.
     """
-    selected = [step for step in steps if step.name == LEDGER]
-    if selected or LEDGER not in earlier:
-        return selected
-    record = earlier[LEDGER]
-    overrides = {name: record["parameters"][name] for name in record["overridden"]}
-    return [Step(plan.find(LEDGER), overrides)]
+    by_name = {}
+    for name, record in folder.replaced_by(SUMMARIES, earlier).items():
+        overrides = {key: record["parameters"][key] for key in record["overridden"]}
+        step = Step(plan.find(contents.present_name(name)), overrides)
+        by_name[step.name] = step
+    by_name |= {step.name: step for step in steps if step.name in SUMMARIES}
+    return list(by_name.values())
 
 
 def _copy_ledger_inputs(records: folder.Records, out: Path, draft: Path) -> None:

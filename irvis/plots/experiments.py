@@ -86,7 +86,7 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
     """Draw the outlier factor of every row, and the threshold μ above which a row is flagged.
 
     Each result is one run. It has the arrays `scores` and `truth` (true for an outlier), our
-    threshold `mu`, and the published threshold `printed`.
+    threshold `mu`, and the published threshold `published`.
     """
 
     def draw(ax: Axes, run: pd.Series) -> None:
@@ -94,7 +94,7 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
         ax.plot(scores[~run.truth], ".", ms=2.5, color=GREY, label="ordinary row")
         ax.plot(scores[run.truth], "^", ms=3, color=VERMILION, label="outlier")
         ax.axhline(run.mu, color=BLACK, lw=1, label="μ, ours")
-        ax.axhline(run.printed, color=BLUE, lw=1.6, ls="--", label="μ, printed")
+        ax.axhline(run.published, color=BLUE, lw=1.6, ls="--", label="μ, published")
 
     return grid(results, draw, title, "row", "outlier factor", height=2.2)
 

@@ -4,6 +4,7 @@ Decorate a drawing function with `styled`, and let it start from `grid` or `pane
 made without pyplot, which would keep each of them in a global list. Sizes are in inches.
 """
 
+import base64
 import io
 import math
 from collections.abc import Callable, Mapping
@@ -33,6 +34,7 @@ WIDTH = 10.0  # of a figure, unless it asks for another
 PANELS_PER_ROW = 4  # unless a figure asks for another number
 TITLE_AND_LEGEND_HEIGHT = 0.6  # added to the height of the panels
 DOTS_PER_INCH = 200  # twice a screen's resolution, so that a figure stays sharp when enlarged
+PIXEL_RATIO = 2  # the pixels of a saved figure per pixel of that figure in a notebook
 
 # Estimates of the size of a legend at our font size, from which its number of columns is chosen.
 LEGEND_CHARACTERS_PER_INCH = 15
@@ -69,6 +71,20 @@ class PanelOptions(TypedDict, total=False):
     sharex: bool
     sharey: bool
     projection: str
+
+
+class NotebookFigure(Figure):
+    """A Matplotlib figure that a notebook shows when a cell ends in it.
+
+    An ordinary figure is shown only after pyplot has been used. This one is also kept small.
+    """
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict, dict]:
+        """Return the picture and its title, and then their metadata. Jupyter calls this."""
+        small = picture(self).reduce(PIXEL_RATIO)
+        title = self.get_suptitle() or "untitled"
+        output = {"image/png": base64.b64encode(png(small)).decode(), "text/plain": title}
+        return output, {"image/png": {"alt": title, "width": small.width}}
 
 
 def grid(
@@ -129,7 +145,8 @@ def panels(
     """
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(width, rows * height + TITLE_AND_LEGEND_HEIGHT), layout="constrained")
+    size = (width, rows * height + TITLE_AND_LEGEND_HEIGHT)
+    figure = NotebookFigure(figsize=size, layout="constrained")
     FigureCanvasAgg(figure)  # this attaches a canvas, which is needed to measure text
     array_of_axes = figure.subplots(
         rows,
@@ -177,9 +194,12 @@ def without_math(figure: Figure) -> Figure:
 @styled
 def picture(figure: Figure) -> Image.Image:
     """Draw the figure at `DOTS_PER_INCH`, and return its pixels as an RGB image."""
-    figure.set_dpi(DOTS_PER_INCH)
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
+    canvas = figure.canvas
+    # A notebook shows a figure and then saves it. Drawing takes seconds, so do it only once.
+    if figure.stale or figure.dpi != DOTS_PER_INCH or not isinstance(canvas, FigureCanvasAgg):
+        figure.set_dpi(DOTS_PER_INCH)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 

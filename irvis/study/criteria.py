@@ -27,6 +27,7 @@ LEVEL = 0.05  # the significance level of an interval
 MOSTLY = 0.8  # the share of runs in which a statement must be true to pass, or false to fail
 WORTHWHILE = 0.02  # the least gain in AUC, MCC or R² that we would call one
 
+NO_DATA = "this run lacks data that the test needs"
 MISMATCHES_SHOWN = 3  # by `exact`, so that its evidence fits in a cell of the ledger
 ROUNDING_SLACK = 1e-9  # relative; so that floating-point error cannot fail a value half-way between
 
@@ -66,29 +67,29 @@ def exact(pairs: Mapping[Hashable, tuple[object, float | str | None]]) -> Eviden
     its number of digits. Ours is a number, text that must be equal, or None if it was not run.
 
     >>> exact({"a": ("0.24", 0.2424), "b": ("0.50", 0.52)}).ours
-    '1 of 2 match; b: 0.52, not 0.50'
+    '1 of the 2 values matches; for b we get 0.52, not 0.50'
     """
     computed = {name: ours for name, (_, ours) in pairs.items() if ours is not None}
     if any_failed(*computed.values()):
         return FAILED
     n_not_run = len(pairs) - len(computed)
     evidence = Evidence(
-        published=f"{len(pairs)} values",
+        published=_values(len(pairs)),
         spread=f"{n_not_run} not run" if n_not_run else "",
         criterion="all give the published digits",
     )
     if not computed:
-        return evidence
+        return evidence.with_fields(ours=NO_DATA)
 
     mismatches = []
     for name, value in computed.items():
         published = str(pairs[name][0])
         ours = _written_like(published, value)
         if ours != published:
-            mismatches.append(f"{name}: {ours}, not {published}")
-    tally = f"{len(computed) - len(mismatches)} of {len(computed)} match"
+            mismatches.append(f"for {name} we get {ours}, not {published}")
+    tally = _tally(len(computed) - len(mismatches), len(computed))
     if n_not_run:
-        tally += f", with {n_not_run} of the {len(pairs)} values not run"
+        tally += f", with {n_not_run} of all {len(pairs)} not run"
     return evidence.with_fields(
         verdict="differs" if mismatches else "exact",
         ours="; ".join([tally, *mismatches[:MISMATCHES_SHOWN]]),
@@ -118,16 +119,16 @@ def near(
     controls : arrays of the shape of `published`
         Negative controls: deliberately wrong answers, none of which should come near.
     control, unit : str
-        What the ledger calls the controls, and the unit of the numbers.
+        The controls in words, such as "with the label", and the unit of the numbers.
     other_runs : arrays of the shape of `published`
         Runs with other reasonable settings. They count as single runs, but not in the mean.
     tolerance : float
         The largest distance that counts as near.
     """
-    size = f"{np.size(published)} values"
+    size = _values(np.size(published))
     criterion = f"a distance in {unit} of at most {tolerance:g}"
     if not np.size(runs):
-        return Evidence(published=size, criterion=criterion)
+        return Evidence(published=size, ours=NO_DATA, criterion=criterion)
     controls = list(controls)
     other_runs = list(other_runs)
     if any_failed(published, runs, *other_runs, *controls):
@@ -140,7 +141,7 @@ def near(
     evidence = Evidence(
         verdict=_verdict(passes=to_mean <= tolerance, fails=to_nearest > tolerance),
         published=size,
-        ours=f"distance {to_mean:.3f} (of our nearest run, {to_nearest:.3f})",
+        ours=f"our mean is at distance {to_mean:.3f}, and our nearest run at {to_nearest:.3f}",
         spread=f"{spread:.3f}",
         criterion=criterion,
     )
@@ -149,7 +150,8 @@ def near(
     if not controls:
         return evidence
     to_control = min(distance(published, wrong_answer) for wrong_answer in controls)
-    return evidence.controlled(f"{control}: distance {to_control:.3f}", to_control > tolerance)
+    scored = f"{control}, the distance is {to_control:.3f}"
+    return evidence.controlled(scored, to_control > tolerance)
 
 
 def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
@@ -162,20 +164,20 @@ def holds(truth: ArrayLike, of_others: ArrayLike = ()) -> Evidence:
     'inconclusive'
     """
     if not np.size(truth):
-        return Evidence(published="stated")
+        return Evidence(published="stated", ours=NO_DATA)
     if any_failed(truth, of_others):
         return FAILED
     is_true = np.ravel(truth).astype(bool)
     if is_true.size > 1:
-        ours = f"true in {is_true.sum()} of {is_true.size} runs"
+        ours = f"the statement is true in {is_true.sum()} of {is_true.size} runs"
     else:
-        ours = str(is_true[0]).lower()
+        ours = "the statement is true" if is_true[0] else "the statement is false"
     verdict = _verdict(passes=is_true.mean() >= MOSTLY, fails=(~is_true).mean() >= MOSTLY)
     evidence = Evidence(verdict, published="stated", ours=ours)
     others = np.ravel(of_others)
     if not others.size:
         return evidence
-    control = f"also true of {others.sum()} of {others.size} other methods"
+    control = f"it is true of {others.sum()} of the {others.size} other methods"
     return evidence.controlled(control, others.sum() < others.size / 2)
 
 
@@ -186,7 +188,8 @@ def holds_on(truths: Sequence[bool], *, most: bool = False) -> Evidence:
     """
     n_true = sum(truths)
     enough = n_true > len(truths) / 2 if most else n_true == len(truths)
-    return holds(enough).with_fields(ours=f"true on {n_true} of {len(truths)} data sets")
+    ours = f"the statement is true on {n_true} of {len(truths)} data sets"
+    return holds(enough).with_fields(ours=ours)
 
 
 def gain(gains: ArrayLike, unit: str, control: tuple[str, ArrayLike] | None = None) -> Evidence:
@@ -199,7 +202,7 @@ def gain(gains: ArrayLike, unit: str, control: tuple[str, ArrayLike] | None = No
     criterion = f"the interval of the mean gain in {unit} lies above 0"
     n_sets = np.size(gains)
     if not n_sets:
-        return Evidence(published="stated", criterion=criterion)
+        return Evidence(published="stated", ours=NO_DATA, criterion=criterion)
     if any_failed(gains):
         return FAILED
     low, high = interval(gains)
@@ -207,7 +210,7 @@ def gain(gains: ArrayLike, unit: str, control: tuple[str, ArrayLike] | None = No
         verdict=_verdict(passes=low > 0, fails=high < WORTHWHILE),
         published="stated",
         ours=_mean_with_interval(gains),
-        spread=f"{n_sets} data sets",
+        spread="1 data set" if n_sets == 1 else f"{n_sets} data sets",
         criterion=criterion,
     )
     if control is None:
@@ -216,12 +219,17 @@ def gain(gains: ArrayLike, unit: str, control: tuple[str, ArrayLike] | None = No
     if any_failed(real_gains):
         return FAILED
     real_low, _ = interval(real_gains)
-    return evidence.controlled(f"{name}: {_mean_with_interval(real_gains)}", real_low > 0)
+    return evidence.controlled(f"for {name}, {_mean_with_interval(real_gains)}", real_low > 0)
 
 
 def not_tested(reason: str) -> Evidence:
     """Return the evidence for a claim that has no test, for the given reason."""
     return Evidence("not tested", ours=reason)
+
+
+def not_run(reason: str = NO_DATA) -> Evidence:
+    """Return the evidence for a claim whose test this run could not make, for the given reason."""
+    return Evidence("not run", ours=reason)
 
 
 def as_evidence(result: Evidence | ArrayLike) -> Evidence:
@@ -288,6 +296,20 @@ def _decimal_places(number: str) -> int:
     return len(decimals)
 
 
+def _values(count: int) -> str:
+    return "1 value" if count == 1 else f"{count} values"
+
+
+def _tally(n_matches: int, n_values: int) -> str:
+    """Return a clause that says how many of the values match."""
+    if n_values == 1:
+        return "the value matches" if n_matches else "the value does not match"
+    if n_matches == n_values:
+        return f"all {n_values} values match"
+    verb = "matches" if n_matches == 1 else "match"
+    return f"{n_matches} of the {n_values} values {verb}"
+
+
 def _verdict(passes: bool, fails: bool) -> str:
     if passes:
         return "consistent"
@@ -295,5 +317,8 @@ def _verdict(passes: bool, fails: bool) -> str:
 
 
 def _mean_with_interval(gains: ArrayLike) -> str:
+    mean = np.asarray(gains, float).mean()
+    if np.size(gains) == 1:
+        return f"the gain is {mean:+.3f} on one data set, which gives no interval"
     low, high = interval(gains)
-    return f"{np.asarray(gains, float).mean():+.3f} ({low:+.3f} to {high:+.3f})"
+    return f"the mean gain is {mean:+.3f} (interval {low:+.3f} to {high:+.3f})"

@@ -8,7 +8,7 @@ RESULTS = ["exact", "consistent", "inconclusive", "differs"]
 VERDICTS = [*RESULTS, "not tested", "not run", "no verdict"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evidence:
     """A verdict and what it rests on, all as text for the ledger. Its methods return copies.
 
@@ -17,7 +17,8 @@ class Evidence:
     verdict : str
         One of `VERDICTS`. `criteria.RULE` defines them.
     published, ours : str
-        What the paper gives, and what we found.
+        What the paper gives, and what we found. `ours` is a clause, such as "all 3 values match".
+        If there is no result, it says why.
     spread : str
         How much our runs vary, or how many values the result rests on.
     criterion : str
@@ -38,6 +39,20 @@ class Evidence:
     control: str = ""
     tells_apart: str = ""
     doubt: str = ""
+
+    def __repr__(self) -> str:
+        """Return the verdict and its details as plain sentences."""
+        return " ".join([f"Verdict: {self.verdict}.", *self._details()])
+
+    def _repr_markdown_(self) -> str:
+        """Return the same as a quotation. Jupyter shows it when a cell ends in evidence."""
+        return " ".join([f"> **Verdict: {self.verdict}.**", *self._details()])
+
+    def _details(self) -> list[str]:
+        texts = {"Our result": self.ours, "In doubt": self.doubt, "Control": self.control}
+        if not self.is_result:
+            texts = {"The reason": self.ours}
+        return [f"{label}: {text}." for label, text in texts.items() if text]
 
     @property
     def is_result(self) -> bool:
@@ -76,7 +91,7 @@ class Evidence:
             return self
         furthest = max(steps_away, key=lambda name: steps_away[name])
         other = choices[furthest]
-        reason = f"with {furthest} the verdict is '{other.verdict}': {other.ours}"
+        reason = f"with {furthest} the verdict is '{other.verdict}', since {other.ours}"
         return self._made_inconclusive(reason)
 
     def controlled(self, control: str, tells_apart: bool) -> "Evidence":
@@ -93,7 +108,8 @@ class Evidence:
         n_checked = sum(name in at_hand for name in claimed)
         if n_checked == len(claimed) or not self.is_result:
             return self
-        return replace(self, ours=f"{n_checked} of {len(claimed)} sets checked: {self.ours}")
+        scope = f"we could check {n_checked} of the {len(claimed)} data sets"
+        return replace(self, ours=f"{scope}, and there {self.ours}")
 
     def _made_inconclusive(self, reason: str) -> "Evidence":
         doubt = f"{self.doubt}; {reason}" if self.doubt else reason

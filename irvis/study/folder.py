@@ -18,7 +18,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from irvis.errors import InputError
-from irvis.study import owned
+from irvis.study import contents, owned
 
 FORMAT = 1  # the version of the record's layout
 RUN = "run.json"  # the record in a folder that `irvis reproduce` made
@@ -74,6 +74,18 @@ def files(records: Records) -> set[str]:
     return {name for record in records.values() for name in record["files"]}
 
 
+def replaced_by(notebooks: Collection[str], records: Records) -> Records:
+    """Return the records that a run of these notebooks replaces, even under a former name."""
+    running = {contents.present_name(name) for name in notebooks}
+    return {name: records[name] for name in records if contents.present_name(name) in running}
+
+
+def kept_beside(notebooks: Collection[str], records: Records) -> Records:
+    """Return the records that a run of these notebooks leaves as they are."""
+    replaced = replaced_by(notebooks, records)
+    return {name: record for name, record in records.items() if name not in replaced}
+
+
 def put(file: Path, content: bytes | str) -> None:
     """Write bytes, or text as UTF-8, to a file, and make its folder if need be."""
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -123,14 +135,14 @@ def move_in(draft: Path, record_file: Path, new: Records) -> None:
     recorded = own_files(out)
     owned.refuse_to_overwrite(out, incoming, recorded)
 
-    untouched = {name: record for name, record in old.items() if name not in new}
+    untouched = kept_beside(new, old)
     interim_record = draft / "interim-record"
     write(interim_record, untouched, left_over={*recorded, *incoming} - files(untouched))
     final_record = draft / "final-record"
-    write(final_record, old | new, left_over=recorded - files(old) - {*incoming, *SUMMARIES})
+    write(final_record, untouched | new, left_over=recorded - files(old) - {*incoming, *SUMMARIES})
 
     interim_record.replace(record_file)
-    owned.remove(out, files(old) - files(old | new))
+    owned.remove(out, files(old) - files(untouched | new))
     for name in incoming:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).replace(out / name)

@@ -13,6 +13,8 @@ PREAMBLE = (
 TABLE_WIDTH = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
 # LaTeX can hold back only so many tables while it looks for their places. A page break places them.
 MAX_WAITING_TABLES = 12
+MAY_FLOAT = r"\begin{table}[htbp]"
+EXACTLY_HERE = r"\begin{table}[H]"  # This needs the package `float`, which Jupyter's export loads.
 
 
 def table(tabular: str, caption: str) -> str:
@@ -20,7 +22,7 @@ def table(tabular: str, caption: str) -> str:
     # pandas writes the rules of the booktabs package, which a user's document may not load.
     tabular = re.sub(r"\\(top|mid|bottom)rule", r"\\hline", tabular.strip())
     lines = [
-        r"\begin{table}[htbp]\centering\caption{" + escape(caption) + r"}\medskip",
+        MAY_FLOAT + r"\centering\caption{" + escape(caption) + r"}\medskip",
         r"\resizebox{" + TABLE_WIDTH + "}{!}{%",
         tabular + r"}\end{table}",
     ]

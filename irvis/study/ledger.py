@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from irvis.paths import RESULTS, output_folder
-from irvis.study import folder
+from irvis.study import contents, folder
 from irvis.study.evidence import VERDICTS
 from irvis.study.paper_table import PaperTable
 
@@ -34,6 +34,7 @@ CLAIMS = [
     "caption",
     "tells_apart",
     "doubt",
+    "section",  # the heading in the notebook under which the exhibit stands
 ]
 #: The columns of cells.csv.
 CELLS = [
@@ -81,14 +82,14 @@ class Run(NamedTuple):
     by_earlier_rules: list[str]  # see `judged_by_earlier_rules`
 
 
-def latest(reader: str) -> Run:
+def latest() -> Run:
     """Return the run in the folder IRVIS_OUT or, if that has no claims, the committed run.
 
-    `reader` is the notebook that asks. Its own earlier claims and findings are left out.
+    The overview and the ledger, which ask, have no claims or findings of their own.
     """
     out = output_folder()
     if out:
-        records = {name: record for name, record in folder.read(out).items() if name != reader}
+        records = folder.kept_beside([contents.OVERVIEW, contents.LEDGER], folder.read(out))
         table = claims(out, records)
         if len(table):
             return Run("this run", table, findings(out, records), judged_by_earlier_rules(out))
@@ -148,6 +149,15 @@ def judged_by_earlier_rules(out: Path) -> list[str]:
     return notebooks
 
 
+def short_list(claims: pd.DataFrame) -> str:
+    """Return one notebook's verdicts as a Markdown list. Each links to its section there."""
+    lines = ["The verdicts of this notebook on the paper's claims are:", ""]
+    for row in claims.itertuples():
+        place = f"[{row.item}](#{contents.anchor(row.section)})" if row.section else row.item
+        lines.append(f"- {place}: {row.claim}. **{row.verdict.capitalize()}.**")
+    return "\n".join(lines)
+
+
 def form(claims: pd.DataFrame, caption: str) -> PaperTable:
     """Lay claims out as a table to read, without empty columns. Each links to its exhibit."""
 
@@ -168,8 +178,7 @@ def form(claims: pd.DataFrame, caption: str) -> PaperTable:
         }
     )
     has_text = (table != "").any()
-    links = claims["notebook"] + ".ipynb#" + claims["exhibit"]
-    return PaperTable(table.loc[:, has_text].reset_index(drop=True), caption, links=list(links))
+    return PaperTable(table.loc[:, has_text].reset_index(drop=True), caption)
 
 
 def by_item(claims: pd.DataFrame, paper: str) -> Iterator[Item]:

@@ -6,7 +6,7 @@ its escaping for LaTeX leaves Greek letters in, which pdfLaTeX refuses.
 """
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from irvis import latex
+from irvis.factor.labels import braces
 from irvis.study import latex_tables
 
 NOT_RUN = "not run"  # stands in a cell whose data set was not at hand
@@ -40,8 +41,8 @@ class PaperTable:
         The text above the table.
     bold : array of bool, or bool
         Which cells are bold, in the shape of `cells`. By default none is.
-    links : sequence of str
-        A URL for each row, to which its first cell links in HTML. By default there are none.
+    numbers : DataFrame or None
+        The values before they were rounded, if the table was made by `from_frame`.
 
     Examples
     --------
@@ -55,7 +56,51 @@ class PaperTable:
     cells: pd.DataFrame
     caption: str
     bold: np.ndarray | bool = False
-    links: Sequence[str] = ()
+    numbers: pd.DataFrame | None = None
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        caption: str,
+        *,
+        digits: int = 3,
+        missing: str = NOT_RUN,
+        bold: np.ndarray | bool = False,
+    ) -> "PaperTable":
+        """Return a table that shows a DataFrame under a caption.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            The values. A set is shown in braces, with its members sorted.
+        caption : str
+            The text above the table.
+        digits : int, default 3
+            The decimal places with which floating-point numbers are shown.
+        missing : str, default "not run"
+            The text that stands for a missing value.
+        bold : array of bool, or bool, default False
+            Which cells are bold.
+
+        Returns
+        -------
+        PaperTable
+            The table, with a copy of `frame` as its `numbers`.
+
+        Examples
+        --------
+        >>> import irvis
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"AUC": [0.8034, None]}, index=["glass", "hcv"])
+        >>> irvis.PaperTable.from_frame(frame, "KNN", digits=2)
+        KNN
+                   AUC
+        glass     0.80
+        hcv    not run
+        """
+        values = frame.astype(object).where(frame.notna(), missing)
+        return cls(values.map(_as_text, digits=digits), caption, bold, numbers=frame.copy())
 
     def latex(self) -> str:
         r"""Return the table as LaTeX, for a document that loads `graphicx` and T1 `fontenc`.
@@ -74,23 +119,30 @@ class PaperTable:
         True
         """
         cells = self._escaped_cells(_latex_group, bold_format=r"\textbf{}")
-        alignments = "l" * cells.index.nlevels + "r" * len(cells.columns)
+        with_index = has_index(self.cells)
+        n_label_columns = cells.index.nlevels if with_index else 0
+        alignments = "l" * n_label_columns + "r" * len(cells.columns)
         pages = []
         for start in range(0, len(cells), ROWS_PER_PAGE):
             rows = cells.iloc[start : start + ROWS_PER_PAGE]
             caption = self.caption if start == 0 else f"{self.caption} (continued)"
-            pages.append(latex_tables.table(rows.to_latex(column_format=alignments), caption))
+            tabular = rows.to_latex(column_format=alignments, index=with_index)
+            pages.append(latex_tables.table(tabular, caption))
         return "\n".join(pages)
 
     def __repr__(self) -> str:
         """Return the caption and the cells as plain text."""
-        return f"{self.caption}\n{self.cells.to_string()}"
+        if self.cells.empty:
+            return f"{self.caption}\n(The table is empty.)"
+        return f"{self.caption}\n{self.cells.to_string(index=has_index(self.cells))}"
+
+    def _repr_latex_(self) -> str:
+        """Return the table for a notebook's export to LaTeX, where it stays beside its prose."""
+        return self.latex().replace(latex_tables.MAY_FLOAT, latex_tables.EXACTLY_HERE)
 
     def _repr_html_(self) -> str:
         """Return the table as HTML. Jupyter calls this to show it."""
         cells = self._escaped_cells(html.escape, bold_format="<b>{}</b>")
-        for row, link in enumerate(self.links):
-            cells.iat[row, 0] = f'<a href="{html.escape(link)}">{cells.iat[row, 0]}</a>'
         table = cells.to_html(
             index=has_index(self.cells), escape=False, classes=NO_MATHJAX, border=0
         )
@@ -112,6 +164,14 @@ class PaperTable:
         # pandas gives the name of the index a row of its own, but sets that of the columns in the
         # corner. So a single name looks better as that of the columns.
         return cells.rename_axis(index=None, columns=index_names[0])
+
+
+def _as_text(value: object, digits: int) -> str:
+    if isinstance(value, float):
+        return f"{value:.{digits}f}"
+    if isinstance(value, Set):
+        return braces(value)
+    return str(value)
 
 
 def _latex_group(text: str) -> str:

@@ -42,6 +42,31 @@ def at_each_lam(
     return {lam: result.at(lam=lam) for lam in result.runs["lam"].unique()}
 
 
+def settings_of(result: DetectorComparison) -> str:
+    """Return, for a caption, the parameters that made a result. Any that it varies is left out.
+
+    A caption takes them from its result, and not from a variable that may since have changed.
+
+    >>> settings_of(compare({}, "glass", beside="OF", lam=0.3, repeats=1, progress=False))
+    'λ = 0.3, our estimated missing rates, 1 repeat, seed 0'
+    """
+    runs = result.runs
+    clauses = []
+    lams = runs["lam"].unique()
+    if len(lams) == 1 and "OF" in set(runs["method"]) and pd.notna(lams[0]):
+        clauses.append(f"λ = {lams[0]:g}")
+    rates = runs["missing_rate"].unique()
+    estimated = runs["dataset"].map({name: entry.missing_rate for name, entry in REGISTRY.items()})
+    if runs["missing_rate"].eq(estimated).all():
+        clauses.append("our estimated missing rates")
+    elif len(rates) == 1:
+        clauses.append(f"missing rate {rates[0]:g}")
+    repeats = result.settings["repeats"]
+    clauses.append("1 repeat" if repeats == 1 else f"{repeats} repeats")
+    clauses.append(f"seed {result.settings['seed']}")
+    return ", ".join(clauses)
+
+
 def counts(result: DetectorComparison, dataset: str) -> list[pd.DataFrame]:
     """Return the data set's table of outliers found (Tables 5 to 16), for each repeat.
 

@@ -18,7 +18,7 @@ from irvis.classroom.exercises import check
 from irvis.study import published
 from irvis.study.page import Page
 
-page = Page("18-solutions", seed=seed)
+page = Page("lessons/solutions", seed=seed)
 page.record_data(audit.NAMES)
 seed = page.parameters["seed"]
 table = published.table_1()

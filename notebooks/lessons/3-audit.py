@@ -78,7 +78,7 @@ from sklearn.metrics import roc_auc_score
 
 from irvis.study.page import Page
 
-page = Page("21-lesson-audit", seed=seed)
+page = Page("lessons/3-audit", seed=seed)
 page.record_data(audit.NAMES)
 rng = np.random.default_rng(page.parameters["seed"])
 lines = []

@@ -26,7 +26,7 @@ from irvis.beyond.peers import HARMLESS_WARNINGS, PEERS
 from irvis.study.criteria import interval
 from irvis.study.page import Page
 
-page = Page("14-joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
+page = Page("extensions/joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
 
 # %% [markdown]
 # ## What the factor misses

@@ -16,7 +16,9 @@ quick = False  # one repeat
 # %%
 from irvis.study.page import Page
 
-page = Page("20-your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets)
+page = Page(
+    "extensions/your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets
+)
 sets = list(page.datasets())
 page.experiment["errors"] = "warn"  # if a method of yours fails on one set, the others go on
 

@@ -18,7 +18,7 @@ import pandas as pd
 from irvis.study import criteria, datasets, ledger
 from irvis.study.page import Page
 
-page = Page("19-ledger", papers=papers)
+page = Page("14-ledger", papers=papers)
 papers = page.parameters["papers"]
 run = ledger.latest(page.notebook)
 claims = run.claims[run.claims["paper"].isin(papers)]

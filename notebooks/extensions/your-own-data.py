@@ -36,7 +36,7 @@ from irvis.paths import DATA
 from irvis.study.page import Page
 
 page = Page(
-    "15-your-own-data",
+    "extensions/your-own-data",
     file=file,
     ignore=ignore,
     method=method,

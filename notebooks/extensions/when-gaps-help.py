@@ -23,7 +23,7 @@ from irvis.errors import InputError
 from irvis.study.page import Page
 
 page = Page(
-    "22-when-gaps-help",
+    "extensions/when-gaps-help",
     datasets=datasets,
     lam=lam,
     missing_rates=missing_rates,

@@ -131,7 +131,7 @@ mu = 0.35  # where its μ starts
 from irvis.classroom.explorer import Explorer
 from irvis.study.page import Page
 
-page = Page("16-lesson-outlier-factor", lam=lam, mu=mu)
+page = Page("lessons/1-outlier-factor", lam=lam, mu=mu)
 Explorer(table, **page.parameters)
 
 # %% [markdown]

@@ -81,7 +81,7 @@ from sklearn.pipeline import make_pipeline
 
 from irvis.study.page import Page
 
-page = Page("17-lesson-dtization", "dtization", seed=seed, quick=quick)
+page = Page("lessons/2-dtization", "dtization", seed=seed, quick=quick)
 rng, accuracies = np.random.default_rng(page.parameters["seed"]), []
 for _ in range(2 if page.quick else 10):
     X, y = rng.normal(size=(60, 200)), np.arange(60) % 2
