@@ -66,15 +66,26 @@ class Explorer:
             blanked.iloc[i, j] = np.nan
             self.frames[f"{i},{j}"] = _frames(blanked)
 
+    @property
+    def _first_frame(self) -> Frame:
+        """The frame at which the controls start, and the only one shown if scripts are blocked."""
+        return [each for each in self.frames[""] if within(each["from_lam"], self.lam)][-1]
+
     def __repr__(self) -> str:
-        """Describe the explorer, for a reader who gets no HTML."""
-        return "The explorer: tolerance classes, approximations and the ranking, as λ and μ move"
+        """Return the ranking at which the explorer starts, for a reader who gets no HTML."""
+        ranking = self._first_frame["ranking"]
+        width = max(len(label) for label, _ in ranking)
+        lines = [f"The explorer's ranking by factor (λ = {self.lam:.4g}, μ = {self.mu:.4g})"]
+        for label, factor in ranking:
+            mark = "  outlier" if factor > self.mu else ""
+            lines.append(f"{label:<{width}}  {factor:.4f}{mark}")
+        lines.append("In JupyterLab and in the book, the explorer has sliders for λ and μ.")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         source = files(__package__).joinpath("explorer.html").read_text("utf-8")
         template = jinja2.Template(source, autoescape=True, trim_blocks=True)
         columns = self.table.columns
-        frames_up_to_lam = [each for each in self.frames[""] if within(each["from_lam"], self.lam)]
         return template.render(
             lam=self.lam,
             mu=self.mu,
@@ -83,7 +94,7 @@ class Explorer:
             cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:g}").to_numpy(),
             relations=[list(map(braces, _approximating_sets(columns, a))) for a in columns],
             frames=self.frames,
-            still=frames_up_to_lam[-1],  # the frame that is shown if scripts are blocked
+            still=self._first_frame,
         )
 
 

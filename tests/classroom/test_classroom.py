@@ -151,6 +151,13 @@ def test_the_explorers_frames_follow_the_definitions_at_any_lambda_and_blank():
             assert shown == [sum(1 << OBJECTS.index(o) for o in each) for each in sets]
 
 
+def test_the_explorers_plain_text_has_its_parameters_and_its_ranking():
+    title, *ranking, _ = repr(Explorer(published.table_1(), 0.5, 0.35)).splitlines()
+    assert "(λ = 0.5, μ = 0.35)" in title
+    assert ranking[0].split() == ["o3", "0.3656", "outlier"]
+    assert ranking[-1].split() == ["o4", "0.1862"]
+
+
 @pytest.mark.parametrize("lesson", sorted(NOTEBOOKS.glob("*-lesson-*.py")), ids=lambda f: f.stem)
 def test_a_lessons_exercises_run_without_its_other_cells(lesson):
     names = {}

@@ -13,11 +13,14 @@ from contextlib import contextmanager
 import jupytext
 import pytest
 
+from irvis.classroom.explorer import Explorer
 from irvis.paths import NOTEBOOKS, ROOT
 from irvis.pipeline.execute import KERNEL
+from irvis.study import published
 
 LESSON = "16-lesson-outlier-factor"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
 
 
@@ -34,10 +37,10 @@ def jupyterlab(home, lesson):
     jupytext.write(notebook, project / "notebooks" / f"{lesson}.ipynb")
     readme = re.search(r"jupyter lab (.*)notebooks/", (ROOT / "README.md").read_text("utf-8"))
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    token, root = secrets.token_hex(), hasattr(os, "geteuid") and os.geteuid() == 0
+    token = secrets.token_hex()
     command = [
         *(sys.executable, "-m", "jupyterlab", *readme[1].split(), f"notebooks/{lesson}.ipynb"),
-        *("--no-browser", "--ip=127.0.0.1", "--port=0", *["--allow-root"] * root),
+        *("--no-browser", "--ip=127.0.0.1", "--port=0", *["--allow-root"] * IS_ROOT),
         # Nothing may ask the internet for news, updates or extensions.
         *(
             "--LabApp.news_url=None",
@@ -51,7 +54,7 @@ def jupyterlab(home, lesson):
     try:
         with api.sync_playwright() as playwright:
             browser = playwright.chromium.launch(
-                executable_path=CHROMIUM, chromium_sandbox=not root
+                executable_path=CHROMIUM, chromium_sandbox=not IS_ROOT
             )
             page = browser.new_page(viewport={"width": 900, "height": 900})
             page.set_default_timeout(90_000)
@@ -122,3 +125,17 @@ def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
         go_to(page, "To start afresh")
         page.get_by_role("link", name="restore both its files").click()
         page.get_by_role("heading", name="Reset a lesson").wait_for()
+
+
+@pytest.mark.parametrize("width", [320, 390, 800, 1280])
+def test_the_explorers_ranking_is_in_view_of_its_sliders(width):
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not IS_ROOT)
+        page = browser.new_page(viewport={"width": width, "height": 400})
+        page.set_content(Explorer(published.table_1(), 0.5, 0.35)._repr_html_())
+        page.get_by_role("slider", name="μ").fill("0.1")
+        last_of_ranking = page.locator(".rank").last
+        assert "outlier" in last_of_ranking.inner_text()
+        api.expect(last_of_ranking).to_be_in_viewport(ratio=1)
+        api.expect(page.get_by_role("slider", name="λ")).to_be_in_viewport(ratio=1)
