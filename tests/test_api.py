@@ -4,6 +4,7 @@ import inspect
 import re
 
 import make_api
+import make_imports
 import pytest
 import yaml
 
@@ -30,6 +31,12 @@ def test_the_reference_holds_every_public_name_and_is_up_to_date():
     assert sorted(name for names in make_api.GROUPS.values() for name in names) == sorted(NAMES)
     page = make_api.PAGE.read_text("utf-8")
     assert f"-->\n{make_api.reference()}\n<!--" in page, "run python docs/make_api.py"
+
+
+def test_every_name_that_a_notebook_imports_is_in_the_manual():
+    page = make_imports.PAGE.read_text("utf-8")
+    assert "- `settings_of`: Return, for a caption," in page
+    assert f"-->\n{make_imports.reference()}\n<!--" in page, "run python docs/make_imports.py"
 
 
 @pytest.mark.parametrize("name", [*FUNCTIONS, *MADE_BY_USERS])

@@ -79,7 +79,7 @@ def test_the_data_sets_in_doubt_are_those_on_which_the_baselines_miss():
     for claim in CLAIMS.itertuples():
         name = re.match(r"On (\S+), the counts of DB", claim.claim)
         if name:
-            nearest = float(re.search(r"nearest run, ([\d.]+)", claim.ours)[1])
+            nearest = float(re.search(r"nearest run at ([\d.]+)", claim.ours)[1])
             if nearest > criteria.TOLERANCE:
                 missed.append(name[1])
     assert missed == BASELINES_MISS

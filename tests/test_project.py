@@ -16,10 +16,10 @@ from jupytext.config import load_jupytext_configuration_file
 import irvis
 from irvis.paths import NOTEBOOKS, PACKAGE, RESULTS, ROOT
 from irvis.pipeline import plan
-from irvis.study import criteria, ledger
+from irvis.study import contents, criteria, ledger
 from irvis.study.page import UNSUPPORTED
 
-each_script = pytest.mark.parametrize("script", plan.scripts(), ids=lambda path: path.stem)
+each_script = pytest.mark.parametrize("script", plan.scripts(), ids=contents.name_of)
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("data/**/README.md")]
 ITEMS = {
     "outlier": [*(f"Table {i}" for i in range(1, 19)), *(f"Fig. {i}" for i in range(1, 7))],
@@ -67,7 +67,7 @@ def test_a_notebook_equals_its_script(script):
     text = jupytext.writes(notebook, "py:percent", config=config)
     assert text == script.read_text("utf-8"), "run irvis reproduce --update"
     tags = [tag for cell in notebook.cells for tag in cell.metadata.get("tags", [])]
-    assert [tag for tag in tags if tag != "hide-input"] == ["parameters"]
+    assert [tag for tag in tags if tag not in ("hide-input", "timed")] == ["parameters"]
 
 
 @each_script
@@ -91,6 +91,7 @@ def test_every_table_and_figure_is_in_the_ledger():
     assert set(claims["verdict"]) <= set(criteria.VERDICTS)
     assert claims["exhibit"].ne("").all()
     assert claims["caption"].ne("").all()
+    assert claims["section"].ne("").all()
     assert not claims.duplicated(["paper", "claim"]).any()
     for paper, items in ITEMS.items():
         assert set(items) <= set(claims.loc[claims["paper"] == paper, "item"])
@@ -98,7 +99,7 @@ def test_every_table_and_figure_is_in_the_ledger():
 
 def test_links_lead_somewhere():
     texts = {page: page.read_text("utf-8") for page in PAGES}
-    for script in NOTEBOOKS.glob("*.py"):
+    for script in plan.scripts():
         texts[script] = "\n".join(re.findall(r"^# .*", script.read_text("utf-8"), re.M))
     broken = [
         (page.name, link)
@@ -127,9 +128,9 @@ def test_only_the_command_and_the_extensions_import_what_goes_beyond_the_papers(
     }
     assert {module for module in reach if not module.startswith("irvis.beyond")} == {
         "irvis.cli",
-        "notebooks.14-joint-factor",
-        "notebooks.15-your-own-data",
-        "notebooks.22-when-gaps-help",  # it sets OutlierFactor beside the paper's factor
+        "notebooks.extensions.joint-factor",
+        "notebooks.extensions.your-own-data",
+        "notebooks.extensions.when-gaps-help",  # it sets OutlierFactor beside the paper's factor
     }
 
 

@@ -7,13 +7,15 @@ its paper's notebooks that names it in closing brackets, as in "The weight (equa
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import pandas as pd
 
-from irvis.study import contents, published
+from irvis.study import contents, ledger, published
 
 PART_OF_PAPER = {"outlier": "The outlier paper", "dtization": "DTization"}  # in `contents.PARTS`
+NO_TEST = "nothing"  # under `tested_through`, for a definition that no published number checks
 KIND = r"Table|Fig|Equation|Definition|Algorithm|Theorem|Proposition|Example"
 NUMBER = r"\d+(?:\.\d+)?|[IV]+\b"
 #: One kind with its numbers, as in "Tables 5 to 16" or "equations 9, 10 and 11".
@@ -21,6 +23,12 @@ MENTION = re.compile(
     rf"(?P<kind>(?i:{KIND}))s?\.? (?P<numbers>(?:{NUMBER})(?:(?:, | and | to )(?:{NUMBER}))*)"
 )
 CLOSING_BRACKETS = re.compile(r"\(([^()]*)\)$")
+#: A call in a notebook's script that records a table or a figure under a name.
+RECORDING = re.compile(
+    r'page\.(?P<kind>table|figure)\(.*?"(?P<name>(?:outlier|dtization)-[\w-]+)"', re.S
+)
+#: Where the repository keeps the recorded file of each kind.
+COMMITTED_FILE = {"table": "data/results/{}.csv", "figure": "figures/{}.png"}
 
 
 class Place(NamedTuple):
@@ -43,6 +51,44 @@ def items() -> pd.DataFrame:
         notebook=[place.notebook if place else "" for place in found],
         heading=[place.section.heading if place else "" for place in found],
     )
+
+
+def as_markdown(paper: str, claims: pd.DataFrame) -> str:
+    """Return a paper's index as a Markdown table, with the verdicts of the ledger `claims`.
+
+    Its links lead from the folder notebooks/.
+    """
+    claims = claims[claims["paper"] == paper]
+    lines = ["| Item | Subject | Notebook | Verdict | File |", "|---|---|---|---|---|"]
+    for _, entry in items().query("paper == @paper").iterrows():
+        link = f"{entry['notebook']}.ipynb#{contents.anchor(entry['heading'])}"
+        item = entry["item"].replace(" ", "\N{NO-BREAK SPACE}")
+        number = entry["notebook"].partition("-")[0].lstrip("0")
+        files = [f"[{PurePosixPath(file).name}](../{file})" for file in files_of(entry)]
+        cells = [f"[{item}]({link})", entry["subject"], number, verdict_on(entry, claims)]
+        lines.append("| " + " | ".join([*cells, ", ".join(files)]) + " |")
+    return "\n".join(lines)
+
+
+def files_of(entry: pd.Series) -> list[str]:
+    """Return the files of a row of `items`: its code, or else what its section records."""
+    if entry["code"]:
+        return [entry["code"]]
+    script = dict(contents.sections(entry["notebook"])).get(entry["heading"], "")
+    return [COMMITTED_FILE[kind].format(name) for kind, name in RECORDING.findall(script)]
+
+
+def verdict_on(entry: pd.Series, claims: pd.DataFrame) -> str:
+    """Return the verdicts on a row of `items` in words, given the claims of its paper."""
+    tested_item = entry["tested_through"] or entry["item"]
+    counts = ledger.count_verdicts(claims[claims["item"] == tested_item])
+    if not counts:
+        has_no_test = entry["tested_through"] == NO_TEST
+        return "not tested (it makes no claim)" if has_no_test else "not run"
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+    if len(counts) == 1:
+        (verdicts,) = counts
+    return f"{verdicts} (through {tested_item})" if entry["tested_through"] else verdicts
 
 
 def _places() -> dict[tuple[str, str], Place]:

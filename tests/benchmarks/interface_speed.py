@@ -26,6 +26,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import irvis
 from irvis.paths import DATA, NOTEBOOKS
+from irvis.study import contents
 
 SMALL, LARGE = (150, 5), (80_000, 12)
 LAM = 0.2
@@ -166,8 +167,9 @@ def commands(folder):
         peer = python("-c", FOREST_SCRIPT, file, folder / "theirs.csv")
         yield Case("`irvis score`", size_of(shape), ours, "pandas and IsolationForest", peer)
 
-    everything = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
-    selections = {"notebook 1": (["1"], everything[:1]), "all notebooks": ([], everything)}
+    everything = [script.with_suffix(".ipynb") for script in contents.scripts()]
+    first = [NOTEBOOKS / "01-worked-example.ipynb"]
+    selections = {"notebook 1": (["1"], first), "all notebooks": ([], everything)}
     for size, (numbers, notebooks) in selections.items():
         out = folder / size
         ours = python("-m", "irvis", "reproduce", *numbers, "--out", out)

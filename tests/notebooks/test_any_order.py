@@ -26,7 +26,7 @@ NEW_LAM = Change("lam", 0.4, "λ = 0.18", "λ = 0.4")
 NEW_SEED = Change("seed", 7, "seed 0", "seed 7")
 #: For a notebook that is not listed, λ is changed if it has one, and otherwise the seed.
 CHANGES = {
-    "00-overview": Change("lam", 0.25, "λ = 0.5", "λ = 0.25"),
+    "00-overview": Change("lam", 0.4, "λ = 0.2", "λ = 0.4"),
     "01-worked-example": Change("lam", 0.25, "λ = 0.5", "λ = 0.25"),
     "11-dtization-data": None,  # Its only parameter starts a download.
     "14-ledger": Change("papers", ["dtization"], "", ""),

@@ -20,6 +20,7 @@ from irvis.paths import NOTEBOOKS
 from irvis.pipeline import committed, plan
 from irvis.pipeline.book import build, site
 from irvis.study import data_files, datasets, folder, ledger, owned, parameters
+from irvis.study.contents import name_of
 
 SCRIPT = """\
 # %% [markdown]
@@ -41,7 +42,7 @@ from irvis.study.page import Page
 assert sys.prefix == {prefix!r}
 page = Page("{name}", lam=lam)
 page.judge("Table 1", "<λ>", exact(dict(lam=("0.2", lam))), "", "inferred", ours=str(lam))
-page.save(pd.DataFrame(dict(x=[1])), "{name}")
+page.table(pd.DataFrame(dict(x=[1])), "{name}")
 page.runs(pd.DataFrame(dict(x=[1])))
 page.conclude(f"λ is {{lam}}.", finding="{name}")
 
@@ -56,11 +57,11 @@ def script(name, body="1 / lam", parameter=""):
     text = SCRIPT.format(
         title=name.title(), name=name, prefix=sys.prefix, body=body, parameter=parameter
     )
-    (plan.NOTEBOOKS / f"{name}.py").write_text(text, "utf-8")
+    folder.put(plan.NOTEBOOKS / f"{name}.py", text)
 
 
 def add_ledger():
-    shutil.copy(NOTEBOOKS / "19-ledger.py", plan.NOTEBOOKS)
+    shutil.copy(NOTEBOOKS / "14-ledger.py", plan.NOTEBOOKS)
 
 
 @pytest.fixture
@@ -169,7 +170,7 @@ def test_scores_are_shared_within_a_run_and_never_beyond_it(out):
     body = """\
 from irvis.study.parallel import run_once
 draws = [run_once(os.urandom, dict(x=[8]), "", ["x"])["x"].hex() for _ in range(2)]
-page.save(pd.DataFrame(dict(draw=draws)), "draws")"""
+page.table(pd.DataFrame(dict(draw=draws)), "draws")"""
     script("01-one", body)
     found = []
     for _ in range(2):
@@ -183,7 +184,7 @@ page.save(pd.DataFrame(dict(draw=draws)), "draws")"""
 @pytest.mark.slow
 def test_a_failed_run_changes_no_result_and_a_partial_run_renews_the_ledger(out, capsys):
     def ledger_page():
-        return (out / "notebooks" / "19-ledger.ipynb").read_text("utf-8")
+        return (out / "notebooks" / "14-ledger.ipynb").read_text("utf-8")
 
     add_ledger()
     assert main(["reproduce"]) == 0
@@ -285,19 +286,58 @@ def test_a_folder_of_the_first_release_can_be_added_to_and_read(out, book, dead_
     for name in (*records, "03-new"):
         script(name)
     add_ledger()
-    assert main(["reproduce", "new", "19"]) == 0
+    assert main(["reproduce", "new", "14"]) == 0
     build_book(capsys.readouterr().out)
     assert {file for file in before if contents(out)[file] != before[file]} == {"run.json"}
     assert all(folder.read(out)[name] == records[name] for name in records)
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
-    assert "There are 9 claims" in html(out, "19-ledger")
-    for page in "19-ledger", "claims":
+    assert "There are 9 claims" in html(out, "14-ledger")
+    for page in "14-ledger", "claims":
         assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, page)
     assert "worked example reproduces" in html(out, "index")
     assert html(out, "02-data-sets")
     assert html(out, "claims").count("<li><span") == 9
     assert dead_links(out / "site") == []
     assert not stale.exists()
+
+
+@pytest.mark.slow
+def test_a_folder_with_former_names_stays_whole_and_doubles_no_claim(out, book, dead_links):
+    for name in ("22-when-gaps-help", "21-lesson-audit", "19-ledger"):
+        script(name)
+    assert main(["reproduce"]) == 0
+    for name in ("22-when-gaps-help", "21-lesson-audit", "19-ledger"):
+        (plan.NOTEBOOKS / f"{name}.py").unlink()
+    script("extensions/when-gaps-help")
+    script("lessons/3-audit")
+    add_ledger()
+
+    assert main(["reproduce", "when-gaps-help", "-p", "lam", "0.9"]) == 0
+    names = ["01-one", "02-two", "21-lesson-audit", "extensions/when-gaps-help"]
+    assert list(ledger.read([out / "claims.csv"])["notebook"]) == names
+    assert set(folder.read(out)) == {*names, "14-ledger"}
+    assert not (out / "notebooks" / "22-when-gaps-help.ipynb").exists()
+    sweep = out.glob("runs/**/*when-gaps-help/*.csv")
+    assert {pd.read_csv(file)["lam"][0] for file in sweep} == {0.2, 0.9}
+    build.write(out, out / "site")
+    assert html(out, "21-lesson-audit")
+    assert "Not run" not in html(out, "index")
+    assert dead_links(out / "site") == []
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [
+        ("0", "00-overview"),
+        ("14", "14-ledger"),
+        ("audit", "09-audit"),
+        ("3-audit", "lessons/3-audit"),
+        ("lessons/2-dtization", "lessons/2-dtization"),
+        ("notebooks/extensions/your-method.ipynb", "extensions/your-method"),
+    ],
+)
+def test_a_notebook_answers_to_its_number_its_name_and_its_path(word, name):
+    assert name_of(plan.find(word)) == name
 
 
 @pytest.mark.slow
@@ -328,7 +368,7 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]
     committed.check(out)
 
-    script("02-two", 'page.save(pd.DataFrame(dict(x=[2])), "02-two")')
+    script("02-two", 'page.table(pd.DataFrame(dict(x=[2])), "02-two")')
     before = contents(results)
     assert main(["reproduce", "--check"]) == 1
     assert capsys.readouterr().err.endswith("this run: 02-two.csv differs at line 2\n")
@@ -382,6 +422,8 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
         (["-p", "quick", "true", "-p", "folds", "4"], "--quick sets folds"),
         (["--quick", "-p", "quick", "false"], "contradicts"),
         (["99"], "no notebook is called"),
+        (["15"], "15-your-own-data is now called extensions/your-own-data"),
+        (["14-joint-factor"], "now called extensions/joint-factor"),
         (["--quick", "--update"], "overrides quick"),
         (["-p", "seed", "1", "--update"], "overrides seed"),
         (["1", "--update"], "selects some"),
@@ -433,7 +475,7 @@ def test_a_file_in_the_way_that_could_not_be_foreseen_is_not_overwritten(out, ca
     assert main(["reproduce"]) == 0
     folder.put(out / "tables" / "new.csv", "mine")
     before = contents(out)
-    script("01-one", 'page.save(pd.DataFrame(dict(x=[2])), "new")')
+    script("01-one", 'page.table(pd.DataFrame(dict(x=[2])), "new")')
     assert main(["reproduce", "1"]) == 1
     assert "new.csv would be overwritten" in capsys.readouterr().err
     assert contents(out) == before
@@ -458,7 +500,7 @@ def test_a_book_that_kept_no_record_of_its_files_is_replaced(out, book):
 def test_a_users_module_in_the_current_folder_hides_no_library(tmp_path):
     for name in ("random", "joblib", "pandas"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit(1)", "utf-8")
-    command = [Path(sys.executable).with_name("irvis"), "reproduce", "18"]
+    command = [Path(sys.executable).with_name("irvis"), "reproduce", "solutions"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
 
 
@@ -485,7 +527,7 @@ def test_the_worked_examples_tables_name_the_values_that_made_them(tmp_path):
 
 
 def test_every_committed_notebook_and_page_is_in_the_book():
-    assert [script.stem for script in plan.scripts()] == list(folder.read(committed.RESULTS))
+    assert list(map(name_of, plan.scripts())) == list(folder.read(committed.RESULTS))
     readme = (committed.ROOT / "README.md").read_text("utf-8")
     assert set(re.findall(r"\(docs/([\w-]+)\.md", readme)) == set(build.DOCS)
 
@@ -534,7 +576,7 @@ def test_committed_results_may_differ_by_noise_only(tmp_path, committed_text, fr
 
 
 def test_each_notebook_gets_the_named_sets_of_its_own_paper():
-    steps = plan.steps(["7", "13", "20"], [("datasets", "glass,wine")], False)
+    steps = plan.steps(["7", "13", "your-method"], [("datasets", "glass,wine")], False)
     assert [step.overrides["datasets"] for step in steps] == [["glass"], ["wine"], ["glass"]]
 
 
@@ -543,11 +585,11 @@ def test_a_notebook_runs_the_values_that_it_is_given_or_refuses(tmp_path, capsys
     def run(*arguments):
         return main(["reproduce", *arguments, "--quick", "--out", str(tmp_path)])
 
-    assert run("22", "-p", "missing_rates", "[0.9]", "-p", "datasets", "glass") == 1
+    assert run("when-gaps-help", "-p", "missing_rates", "[0.9]", "-p", "datasets", "glass") == 1
     assert "cannot lose 90%" in capsys.readouterr().err
     both = ["-p", "datasets", "glass,bone-marrow", "-p", "missing_rates", "[0.1, 0.8]"]
-    assert run("6", "22", *both) == 0
-    for name in ("06-missing-rate", "22-when-gaps-help"):
+    assert run("6", "when-gaps-help", *both) == 0
+    for name in ("06-missing-rate", "extensions/when-gaps-help"):
         (file,) = tmp_path.glob(f"runs/{name}/*.csv")
         runs = pd.read_csv(file)
         assert set(runs["dataset"]) == {"glass", "bone-marrow"}
@@ -558,12 +600,12 @@ def test_a_notebook_runs_the_values_that_it_is_given_or_refuses(tmp_path, capsys
 def test_an_offline_run_says_what_it_checked_and_gives_no_false_reason(tmp_path, monkeypatch):
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path / "cache"))
-    assert main(["reproduce", "2", "4", "7", "11", "19", "--quick", "--out", str(tmp_path)]) == 0
+    assert main(["reproduce", "2", "4", "7", "11", "14", "--quick", "--out", str(tmp_path)]) == 0
     claims = ledger.read([tmp_path / "claims.csv"]).drop_duplicates("item").set_index("item")
-    assert claims.loc["Table I", "ours"].startswith("2 of 5 sets checked")
-    assert claims.loc["Table 3", "ours"].startswith("2 of 5 sets checked")
+    assert claims.loc["Table I", "ours"].startswith("we could check 2 of the 5 data sets")
+    assert claims.loc["Table 3", "ours"].startswith("we could check 2 of the 5 data sets")
     assert claims.loc["Table 10", "published"] == "50 values"
-    page = nbformat.read(tmp_path / "notebooks" / "19-ledger.ipynb", 4)
+    page = nbformat.read(tmp_path / "notebooks" / "14-ledger.ipynb", 4)
     shown = str([cell.get("outputs") for cell in page.cells])
     assert "not run" in shown
     assert "earlier release" not in shown
@@ -591,8 +633,8 @@ def test_a_sweep_with_plain_papermill_from_another_folder_with_only_bundled_data
 
 @pytest.mark.slow
 def test_every_experiment_runs_on_one_data_set_and_keeps_its_runs(tmp_path):
-    names = [script.stem for script in plan.scripts() if "datasets" in parameters.declared(script)]
-    assert [int(name[:2]) for name in names] == [2, 3, 5, 6, 7, 8, 9, 12, 13, 14, 20, 22]
+    names = [name_of(each) for each in plan.scripts() if "datasets" in parameters.declared(each)]
+    assert {"02-data-sets", "13-dtization-comparison", "extensions/your-method"} < set(names)
     options = ["--quick", "--out", str(tmp_path), "-p", "datasets", "bone-marrow,wine"]
     assert main(["reproduce", *names, *options]) == 0
     for name in names:

@@ -5,6 +5,7 @@ import pytest
 from irvis.study import criteria, ledger
 from irvis.study.criteria import exact, gain, holds, holds_on, near
 from irvis.study.page import UNSUPPORTED, Page
+from irvis.study.side_by_side import side_by_side
 
 rng = np.random.default_rng(0)
 TABLE = rng.random((10, 8))
@@ -48,7 +49,7 @@ def test_noisy_repeats_earn_no_agreement():
 def test_a_run_with_another_setting_that_comes_near_makes_a_miss_inconclusive():
     claim = near([0.9], [0.7, 0.8], [], "", "AUC", other_runs=[[0.88]])
     assert claim.verdict == "inconclusive"
-    assert claim.ours == "distance 0.150 (of our nearest run, 0.020)"
+    assert claim.ours == "our mean is at distance 0.150, and our nearest run at 0.020"
 
 
 def test_a_verdict_that_changes_with_our_choice_is_inconclusive():
@@ -95,7 +96,7 @@ def test_a_claim_about_all_data_sets_or_most(true, on_all, on_most):
     truths = [i < true for i in range(4)]
     assert holds_on(truths).verdict == on_all
     assert holds_on(truths, most=True).verdict == on_most
-    assert holds_on(truths).ours == f"true on {true} of 4 data sets"
+    assert holds_on(truths).ours == f"the statement is true on {true} of 4 data sets"
 
 
 def test_a_control_only_says_whether_the_test_is_weak():
@@ -136,8 +137,8 @@ def test_a_failed_run_gives_no_verdict(judge):
 
 def test_a_claim_says_on_how_many_sets_it_was_checked():
     found = exact({"a": ("1", 1), "b": ("2", None)})
-    assert found.ours == "1 of 1 match, with 1 of the 2 values not run"
-    assert found.checked_on(["a", "z"], ["a", "b"]).ours.startswith("1 of 2 sets checked: ")
+    assert found.ours == "the value matches, with 1 of all 2 not run"
+    assert found.checked_on(["a", "z"], ["a", "b"]).ours.startswith("we could check 1 of the 2 ")
     assert found.checked_on(["a", "b"], ["a", "b"]) == found
 
 
@@ -161,53 +162,57 @@ def test_claims_survive_their_file_and_sort_by_item(tmp_path):
     page = Page("07-roc")
     page.judge("Fig. 1", 'λ, "quoted"', criteria.not_tested("a diagram"), "shown")
     page.table(pd.DataFrame({"x": [1]}), "shown", caption="Its caption")
-
-    @page.claim("Table 10", "absent", run=False)
-    def never():
-        """NA."""
-        raise AssertionError
-
-    @page.claim("Table 9", "shown", on=[1, 2, 3], control=[0, 9])
-    def large(x):
-        """Each is  large.
-
-        More than
-        five.
-        """
-        return x > 5
+    page.judge("Table 10", "NA", criteria.not_run(), "absent")
+    large = holds([False, False, False], of_others=[False, True])
+    page.judge("Table 9", "Each is large", large, "shown", criterion="More than five")
+    page.judge("Table 9", "One is large", True, "shown")
 
     (tmp_path / "claims.csv").write_text(ledger.csv(page.claims()), "utf-8")
     read = ledger.read([tmp_path / "claims.csv"])
-    assert list(read["verdict"]) == ["not tested", "not run", "differs"]
-    assert list(read["claim"]) == ['λ, "quoted"', "NA", "Each is large"]
-    assert list(read["exhibit"]) == ["table-shown", "", "table-shown"]
-    assert (large.ours, large.criterion) == ("true in 0 of 3 runs", "More than five")
-    assert large.control == "also true of 1 of 2 other methods"
-    items = [rows["item"].item() for *_, rows in ledger.by_item(read, "outlier")]
+    assert list(read["verdict"]) == ["not tested", "not run", "differs", "consistent"]
+    assert list(read["claim"]) == ['λ, "quoted"', "NA", "Each is large", "One is large"]
+    assert list(read["exhibit"]) == ["table-shown", "", "table-shown", "table-shown"]
+    assert read["criterion"][2] == "More than five"
+    assert read["control"][2] == "it is true of 1 of the 2 other methods"
+    items = [rows["item"].iloc[0] for *_, rows in ledger.by_item(read, "outlier")]
     assert items == ["Table 9", "Table 10", "Fig. 1"]
 
 
 @pytest.mark.parametrize(
-    ("found", "verdict"), [(False, "differs"), (exact({1: ("2", 2)}), "exact")]
+    ("evidence", "sentences"),
+    [
+        (holds(True), "Verdict: consistent. Our result: the statement is true."),
+        (exact({"F": ("7.6", 7.61)}), "Verdict: exact. Our result: the value matches."),
+        (
+            exact({"the count": ("6", 5)}),
+            "Verdict: differs. Our result: the value does not match; "
+            "for the count we get 5, not 6.",
+        ),
+        (holds([]), "Verdict: not run. The reason: this run lacks data that the test needs."),
+        (
+            gain([0.1], "AUC"),
+            "Verdict: inconclusive. Our result: the gain is +0.100 on one data set, "
+            "which gives no interval.",
+        ),
+    ],
 )
-def test_a_claim_returns_a_truth_value_or_evidence(found, verdict):
-    assert Page("07-roc").claim("Table 1", "")(lambda: found).verdict == verdict
+def test_evidence_reads_as_sentences(evidence, sentences):
+    assert repr(evidence) == sentences
 
 
-def test_a_failed_conclusion_is_not_stated_and_only_fixed_cells_get_a_tick(tmp_path, monkeypatch):
+def test_a_failed_conclusion_is_not_stated_but_its_reason_is(tmp_path, monkeypatch):
     monkeypatch.setenv("IRVIS_OUT", str(tmp_path))
-    shown = []
-    monkeypatch.setattr(Page, "form", lambda _, form, name: shown.append(form.cells))
     page = Page("07-roc")
-    page.conclude("OF wins.", False, finding="wins")
+    page.conclude("OF wins.", False, finding="wins", otherwise="OF loses")
+    page.finish()
+    saved = (tmp_path / "findings" / "wins.md").read_text("utf-8")
+    assert saved == f"{UNSUPPORTED}, because OF loses.\n"
+
+
+def test_only_cells_without_chance_get_a_tick():
     table = pd.DataFrame({"OF": [1, 2, 3, 4]}, pd.Index([*"abcd"], name="dataset"))
     runs = [table[:3] + np.array([[0], [0], [more]]) for more in (0, 1)]
-    page.beside("Table 5", "t", "", table, runs, fixed=[True, False, True, True])
-    page.finish()
-    assert list(shown[0]["OF"].str.replace("\xa0", " ")) == [
-        "1 ✓",
-        "2 / 2",
-        "3 / 3.5",
-        "4 / not run",
-    ]
-    assert (tmp_path / "findings" / "wins.md").read_text("utf-8").strip() == UNSUPPORTED
+    shown = side_by_side(table, runs, "", fixed=[True, False, True, True])
+    cells = shown.cells["OF"].str.replace("\xa0", " ")
+    assert list(cells) == ["1 ✓", "2 / 2", "3 / 3.5", "4 / not run"]
+    assert shown.numbers.loc[("c", "ours"), "OF"] == 3.5

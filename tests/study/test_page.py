@@ -1,3 +1,4 @@
+import base64
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import matplotlib
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from IPython.core.formatters import DisplayFormatter
 
 from irvis.errors import InputError
 from irvis.plots import style
@@ -43,6 +45,51 @@ def test_a_sweep_keeps_every_run_and_the_tables_of_one(out):
     assert sorted(set(pd.concat(map(pd.read_csv, out.glob("runs/07-roc/*.csv")))["lam"])) == lams
     last = folder.read(out)["07-roc"]["parameters"]["lam"]
     assert [file.name for file in out.glob("tables/*")] == [f"auc-{last}.csv"]
+
+
+def test_recording_again_replaces_and_a_page_made_again_loses_nothing(out):
+    def record(page, value):
+        page.table(pd.DataFrame({"x": [value]}), "t")
+        page.cells("Table 1", pd.DataFrame({"ours": [value]}), dataset="glass")
+        page.judge("Table 1", "It is small", value < 2, "t")
+
+    page = Page("07-roc", lam=0.2)
+    record(page, 1)
+    record(page, 2)
+    Page("07-roc", lam=0.2).finish()
+    assert list(pd.read_csv(out / "tables" / "t.csv")["x"]) == [2]
+    assert list(pd.read_csv(out / "cells" / "07-roc.csv")["ours"]) == [2]
+    assert list(pd.read_csv(out / "claims" / "07-roc.csv")["verdict"]) == ["differs"]
+
+
+def test_nothing_recorded_under_an_old_parameter_is_saved_under_the_new(out):
+    notebook(0.2)
+    Page("07-roc", lam=0.4, repeats=10, quick=True).finish()
+    assert folder.read(out)["07-roc"]["files"] == ["claims/07-roc.csv"]
+
+
+def test_a_moved_notebook_replaces_its_former_entry_and_keeps_its_runs(out):
+    for name, seed in [("22-when-gaps-help", 0), ("extensions/when-gaps-help", 1)]:
+        page = Page(name, seed=seed)
+        page.judge("Table 1", "It holds", True, "")
+        page.runs(pd.DataFrame({"auc": [0.5]}))
+        page.finish()
+    records = folder.read(out)
+    assert list(records) == ["extensions/when-gaps-help"]
+    assert len(list(out.glob("claims/**/*.csv"))) == 1
+    runs = [pd.read_csv(out / name) for name in folder.files(records) if name.startswith("runs/")]
+    assert sorted(pd.concat(runs)["seed"]) == [0, 1]
+
+
+def test_a_figure_shows_as_a_picture_and_is_drawn_anew_after_a_change():
+    figure, (ax,) = style.panels()
+    figure.suptitle("A title")
+    shown, _ = DisplayFormatter().format(figure)
+    assert shown["text/plain"] == "A title"
+    assert base64.b64decode(shown["image/png"]).startswith(b"\x89PNG")
+    before = style.picture(figure)
+    ax.plot([1, 2])
+    assert style.picture(figure) != before
 
 
 def test_a_recorded_run_is_left_alone(out):
