@@ -32,31 +32,40 @@ MISMATCHES_SHOWN = 3  # by `exact`, so that its evidence fits in a cell of the l
 ROUNDING_SLACK = 1e-9  # relative; so that floating-point error cannot fail a value half-way between
 
 RULE = f"""\
-| Verdict | Rule | A made-up example |
-|---|---|---|
-| **exact** | Nothing is random, and we get the published digits. | The paper gives 0.2424, and we \
-get 0.24244. |
-| **consistent** | Our mean is within {TOLERANCE} of the published numbers; or a statement is true \
-in at least {MOSTLY:.0%} of our runs; or the {1 - LEVEL:.0%} interval of a gain lies above 0. | \
-The paper gives 0.90. Our runs give 0.86 and 0.90, so their mean is 0.02 away. |
-| **differs** | Nothing is random, and we get other digits; or none of the test's runs comes \
-within {TOLERANCE}; or a statement is true in at most {1 - MOSTLY:.0%} of them; or a gain's \
-interval reaches 0 and stays below {WORTHWHILE}, the least that we would call a gain. | The paper \
-gives 0.90. Our runs give 0.70 and 0.80, so even the nearer is 0.10 away. |
-| **inconclusive** | The result lies between those two; or the verdict changes with a reasonable \
-choice of ours, such as λ; or the mismatch may come from our copy of the data. | The paper gives \
-0.90. Our runs give 0.78 and 0.88: their mean is 0.07 away, but one comes near. |
-| **not tested** | There is nothing to measure. | A diagram of a method. |
-| **not run** | This run lacked the data or the parameters. | A download was needed, offline. |
-| **no verdict** | A computation failed. | A method returned NaN. |
+A test that could be made gives one of four verdicts.
 
-A *distance* is a root mean square difference. For the outlier paper we take a table's worst column,
-and a test's runs are its repeats at each λ that we try. DTization's tables mix units, so there we
-take all cells together, in standard deviations of our runs, and allow {SPREADS}.
+- **Exact** means that nothing in the experiment is random, and that we get the published digits.
+  For example, the paper gives 0.2424, and we get 0.24244.
+- **Consistent** means that our results agree with the claim, as far as can be expected. Published
+  numbers that depend on random draws must be within a distance of {TOLERANCE} of the mean of our
+  runs. A statement in words must be true in at least {MOSTLY:.0%} of our runs. If the claim is that
+  one method gains over another, the {1 - LEVEL:.0%} confidence interval of that gain must lie
+  above 0.
+- **Differs** means that our results disagree with the claim. Either nothing is random and we get
+  other digits, or none of our runs comes within {TOLERANCE} of the published numbers, or a
+  statement is true in at most {1 - MOSTLY:.0%} of our runs. A gain differs if its interval does not
+  lie above 0 and also stays below {WORTHWHILE}, which is the least that we would call a gain.
+- **Inconclusive** means that the result lies between those two. We also say so if the verdict
+  changes with a reasonable choice of ours, such as a setting that the paper does not state, or if
+  a mismatch may come from our copy of the data.
 
-A *control* is the same test on a deliberately wrong answer, or on a gain that is surely real. It
-grades the test, and never changes a verdict. Where the control was not judged correctly, the test
-is a weak one.
+Three more words say why a claim has none of those verdicts.
+
+- **Not tested** means that we have no test for it. A diagram, for example, has nothing to measure.
+- **Not run** means that this run lacked the data or the parameters that the test needs.
+- **No verdict** means that a computation failed.
+
+The **distance** between two lists of numbers is the root mean square of their differences. For a
+table of the outlier paper we take the column with the largest distance. The runs of such a test are
+its repeats with new random draws, at each value that we try of the method's tolerance λ.
+DTization's tables mix several units. So there we take all cells together, measure each in standard
+deviations of our runs, and allow a distance of {SPREADS}.
+
+A test that passes everything, or nothing, tells us little. So where we can, we also give it a case
+whose answer we know. A **negative control** is an answer that is wrong on purpose, which the test
+should reject. A **positive control** is a gain that is surely real, which the test should detect.
+If a control is not judged correctly, the test is a weak one, and its verdict deserves less weight.
+A control never changes the verdict itself.
 """
 
 

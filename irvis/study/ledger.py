@@ -2,7 +2,7 @@
 
 Each notebook saves its own part, as claims/<notebook>.csv in the output folder. It may also save
 *cells*, which are single published numbers beside ours, and *findings*, which are conclusions of
-our own. This module gathers those parts and lays them out for reading.
+our own. This module gathers those parts, and `claim_list` lays the claims out for reading.
 """
 
 import re
@@ -15,7 +15,6 @@ import pandas as pd
 from irvis.paths import RESULTS, output_folder
 from irvis.study import contents, folder
 from irvis.study.evidence import VERDICTS
-from irvis.study.paper_table import PaperTable
 
 #: The columns of claims.csv, which docs/reproduce.md explains.
 CLAIMS = [
@@ -56,6 +55,7 @@ SUBJECTS = {
     "Section 7": "The conclusions",
     "Section IV-E": "The discussion of the results",
 }
+MARKUP = re.compile(r"[\\`*_~\[\]<>&]")  # the signs that mean something within a line of Markdown
 
 
 class Finding(NamedTuple):
@@ -94,7 +94,8 @@ def latest() -> Run:
         if len(table):
             return Run("this run", table, findings(out, records), judged_by_earlier_rules(out))
     table = read([RESULTS / "claims.csv"])
-    return Run("the committed run", table, findings(RESULTS, folder.read(RESULTS)), [])
+    source = "the run whose results come with irvis"
+    return Run(source, table, findings(RESULTS, folder.read(RESULTS)), [])
 
 
 def csv(table: pd.DataFrame) -> str:
@@ -153,32 +154,40 @@ def short_list(claims: pd.DataFrame) -> str:
     """Return one notebook's verdicts as a Markdown list. Each links to its section there."""
     lines = ["The verdicts of this notebook on the paper's claims are:", ""]
     for row in claims.itertuples():
-        place = f"[{row.item}](#{contents.anchor(row.section)})" if row.section else row.item
-        lines.append(f"- {place}: {row.claim}. **{row.verdict.capitalize()}.**")
+        item = as_markdown(row.item)
+        place = f"[{item}](#{contents.anchor(row.section)})" if row.section else item
+        lines.append(f"- {place}: {as_markdown(row.claim)}. **{row.verdict.capitalize()}.**")
     return "\n".join(lines)
 
 
-def form(claims: pd.DataFrame, caption: str) -> PaperTable:
-    """Lay claims out as a table to read, without empty columns. Each links to its exhibit."""
+def list_of_findings(findings: Iterable[Finding], notebooks: str = "") -> str:
+    """Return findings as a Markdown list. Each links to its notebook, in the folder `notebooks`."""
+    lines = []
+    for notebook, text in findings:
+        link = f"[notebook {short_name(notebook)}]({notebooks}{notebook}.ipynb)"
+        lines.append(f"- {' '.join(text.splitlines())} (See {link}.)")
+    return "\n".join(lines)
 
-    def labelled(label: str, column: str) -> pd.Series:
-        """Return "label: text. " for each claim, or "" where the column has no text."""
-        sentences = f"{label}: " + claims[column] + ". "
-        return sentences.where(claims[column] != "", "")
 
-    table = pd.DataFrame(
-        {
-            "claim": claims["item"] + ": " + claims["claim"],
-            "verdict": claims["verdict"],
-            "control judged correctly": claims["tells_apart"],
-            "evidence": labelled("Ours", "ours") + labelled("In doubt", "doubt"),
-            "test": labelled("Reading", "reading")
-            + labelled("Criterion", "criterion")
-            + labelled("Control", "control"),
-        }
-    )
-    has_text = (table != "").any()
-    return PaperTable(table.loc[:, has_text].reset_index(drop=True), caption)
+def short_name(notebook: str) -> str:
+    """Return what follows the word "notebook" in prose: its number, if it has one.
+
+    >>> short_name("07-roc"), short_name("lessons/3-audit"), short_name("14-joint-factor")
+    ('7', 'lessons/3-audit', 'extensions/joint-factor')
+    """
+    name = contents.present_name(notebook)
+    number = name.partition("-")[0]
+    return str(int(number)) if number.isdigit() else name
+
+
+def as_markdown(text: str) -> str:
+    """Return Markdown that shows the text as it is.
+
+    >>> as_markdown("a <b> *c*")
+    'a &#60;b&#62; &#42;c&#42;'
+    """
+    escaped = MARKUP.sub(lambda sign: f"&#{ord(sign[0])};", " ".join(text.splitlines()))
+    return escaped.replace("$", "<span>&#36;</span>")  # Jupyter would set $...$ as a formula.
 
 
 def by_item(claims: pd.DataFrame, paper: str) -> Iterator[Item]:
@@ -206,7 +215,7 @@ def _title(item: str, claims: pd.DataFrame) -> str:
     """Return our caption for an item or, failing that, its only claim or its subject."""
     for caption in claims["caption"]:
         if caption.startswith(f"{item}. "):
-            return caption
+            return " ".join(caption.splitlines())
     subject = claims["claim"].iloc[0] if len(claims) == 1 else SUBJECTS.get(item)
     return f"{item}. {subject}" if subject else item
 
