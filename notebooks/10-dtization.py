@@ -1,314 +1,482 @@
 # %% [markdown]
 # # 10. DTization, step by step
 #
-# Ordinary scalers put every feature on an equal footing, useful or not. DTization asks a decision
-# tree which features matter, and stretches those further. **What exactly is the method, and do the
-# paper's algorithms describe it?** We build it on the Wine data, from the paper's equations, and
-# check each step against `irvis.DTization`.
+# Here the study turns to its second paper, *DTization: A New Method for Supervised Feature
+# Scaling*. You need nothing from the earlier notebooks.
+#
+# A model predicts one column of a table, the **target**, from the others, the **features**. Many
+# models are misled if the features come in very different units. **Feature scaling** mends that, by
+# bringing each feature to a similar size. Ordinary scalers treat all features alike, useful or not.
+# **DTization** asks a decision tree (DT) which features matter, and makes those count for more. It
+# is called **supervised** because it learns from the target.
+#
+# The paper gives the method both in words and as pseudo-code. **What exactly is DTization, and do
+# the two accounts agree?** We build it by hand, and check each step against `irvis.DTization`, the
+# scaler that the later notebooks use.
 
 # %% tags=["parameters"]
-quick = False  # measure the cost on small tables only
-seed = 0  # for the trees' ties and the split
+quick = False  # True measures the cost on smaller tables, only to check that the notebook runs
+seed = 0  # the seed that breaks ties in the trees, and chooses the wines that we test on
 
-# %% tags=["hide-input"]
+# %%
 import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
-from sklearn import metrics, preprocessing
 from sklearn.model_selection import train_test_split
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier, export_text
+from sklearn.preprocessing import FunctionTransformer, RobustScaler
+from sklearn.tree import DecisionTreeClassifier
 
-from irvis import DTization
+from irvis import DTization, PaperTable, load_dataset
 from irvis.plots import dtization as draw
-from irvis.study import datasets
 from irvis.study.criteria import holds, not_tested
 from irvis.study.page import Page
 
+# The page checks the parameters. The folded cells below record our results on it.
 page = Page("10-dtization", "dtization", quick=quick, seed=seed)
-page.record_data(["wine"])
-seed = page.parameters["seed"]
-
-# %%
-wine = datasets.load_dataset("wine")
-X, y = wine.X, wine.y
-page.table(X.join(y).loc[[0, 70, 140], ["alcohol", "hue", "proline", "cultivar"]], digits=2)
+page.record_data(["wine"])  # It also notes which data we use.
 
 # %% [markdown]
-# Each wine has its chemical measurements, and a cultivar to predict. A nearest-neighbour model adds
-# up squared differences. Proline is in the hundreds and hue is near one, so without scaling the
-# model sees proline and little else.
+# ## Why features need scaling
 #
-# ## The four ordinary scalers (equations 12 to 15)
+# `load_dataset` gives us Wine, one of the paper's data sets. Each row holds the chemical
+# measurements of a wine. The target is its *cultivar*, one of three varieties of grape. Here are
+# three of the wines, with three of their features.
+
+# %%
+wine = load_dataset("wine")
+X = wine.X
+y = wine.y
+X.join(y).loc[[0, 70, 140], ["alcohol", "hue", "proline", "cultivar"]]
+
+# %% [markdown]
+# The paper predicts a class by **k nearest neighbours** (KNN): find the k known wines that are most
+# like a new one, and let them vote. We take k = 3, as the paper does.
 #
-# - **Min-max** (12): $\dfrac{X - X_{\min}}{X_{\max} - X_{\min}}$
-# - **Standard** (13), by the mean and standard deviation: $\dfrac{X - \mu}{\sigma}$
-# - **Log** (14): $\log X$
-# - **Robust** (15), by the quartiles: $\dfrac{X - Q_1}{Q_3 - Q_1}$
+# KNN measures the distance between two wines by adding up the squared differences of their
+# features. Proline is in the hundreds, and hue is near one. How much of that sum does proline
+# supply? Over all pairs of wines, a feature's share of it is its share of the variance.
+
+# %%
+share_of_distance = X.var() / X.var().sum()
+page.say(
+    f"Proline supplies {share_of_distance['proline']:.1%} of the squared distances. So without "
+    f"scaling, KNN hardly sees the other {X.shape[1] - 1} features."
+)
+
+# %% [markdown]
+# ## Robust scaling
+#
+# DTization starts from an ordinary scaler, which uses each feature's **quartiles**. A quarter of
+# the values lie below the first quartile, $Q_1$, and three quarters lie below the third, $Q_3$.
+# **Robust scaling**, the paper's equation 15, moves $Q_1$ to 0 and $Q_3$ to 1:
+#
+# $$\frac{X - Q_1}{Q_3 - Q_1}.$$
 
 
 # %%
-def min_max(X):
-    return (X - X.min()) / (X.max() - X.min())
-
-
-def standard(X):
-    return (X - X.mean()) / X.std(ddof=0)
-
-
 def robust(X):
-    return (X - X.quantile(0.25)) / (X.quantile(0.75) - X.quantile(0.25))
+    """Return each column scaled so that its first quartile is 0 and its third is 1."""
+    q1 = X.quantile(0.25)
+    q3 = X.quantile(0.75)
+    return (X - q1) / (q3 - q1)
 
 
-# The logarithm is `np.log`; the rest are checked against scikit-learn. Its robust scaler
-# subtracts the median and not Q1, a shift that changes no distance.
-assert_allclose(min_max(X), preprocessing.minmax_scale(X), atol=1e-12)
-assert_allclose(standard(X), preprocessing.scale(X), atol=1e-12)
-assert_allclose(robust(X) - robust(X).median(), preprocessing.robust_scale(X), atol=1e-12)
-
-# %% [markdown]
-# ## The tree (Fig. 1)
-#
-# None of those scalers looks at the classes. A decision tree does: it asks first about the feature
-# that separates them best, and leaves the less telling ones for later, or out. So the depth at
-# which a feature first appears is a rough measure of its worth.
-#
-# A fitted `DTization` keeps the tree that it grew as `tree_`, an ordinary scikit-learn tree in the
-# data's own units. Here are its rules.
-
-# %%
-scaler = DTization(random_state=seed).fit(X, y)
-print(export_text(scaler.tree_, feature_names=X.columns))
+robust(X).loc[[0, 70, 140], ["alcohol", "hue", "proline"]].round(2)
 
 # %% [markdown]
-# `depths_` holds the depth at which that tree first splits on each feature. The root has depth 0,
-# and a feature that the tree never uses has an infinite depth.
+# These are the same three wines, and their features are now of one size. The first wine's alcohol
+# is above 1, so it is among the strongest quarter of the wines. But the scaler has not looked at
+# the cultivars, so a useless feature now counts as much as a useful one.
+#
+# ## How a decision tree ranks the features
+#
+# A **decision tree** predicts a class by asking a series of questions, such as "is proline at most
+# 755?". Each question is a **split**: it divides the rows into two groups, and each group gets a
+# question of its own. The first split is the **root**. A group that is split no further is a
+# **leaf**.
+#
+# The **depth** of a split is the number of splits above it, so the root has depth 0. A tree asks
+# the most telling question first. So the depth at which a feature first appears is a rough measure
+# of its worth, and that is the idea behind DTization.
+
+# %% [markdown]
+# ### Choosing a split
+#
+# The **Gini impurity**, or Gini index, says how mixed a group is. It is the chance that two rows
+# drawn from the group at random are of different classes, so it is 0 if the group has only one
+# class. The tree tries every feature and every cut-off, and takes the split that lowers the
+# impurity most.
+
 
 # %%
-depth = pd.Series(scaler.depths_, X.columns)
-depth.sort_values(kind="stable")
+def gini(classes):
+    """Return the Gini impurity of a group: 1 less the sum of its classes' squared shares."""
+    return 1 - (classes.value_counts(normalize=True) ** 2).sum()
+
+
+is_low = X["proline"] <= 755
+after_split = is_low.mean() * gini(y[is_low]) + (~is_low).mean() * gini(y[~is_low])
+page.say(
+    f"All the wines together have an impurity of {gini(y):.3f}. After the question about proline, "
+    f"the two groups have {after_split:.3f} on average, counting each by its size."
+)
 
 # %% [markdown]
 # ## From depth to weight (equation 1)
 #
-# With $nf$ features, the paper wants weights that fall exponentially from 1. It takes
-# $e^{x \cdot nf} - 1$ as the top weight and solves for **the exponent** $x$:
+# Each feature gets a **weight** between 0 and 1, which the paper calls its *scaling factor*. The
+# weights are to fall exponentially with depth. With $nf$ features, the paper takes
+# $e^{x \cdot nf} - 1$ as the top weight, sets that to 1, and solves for the **exponent** $x$:
 #
 # $$e^{x \cdot nf} - 1 = 1 \quad\Longrightarrow\quad x = \frac{\log(2)}{nf}.$$
-#
-# The paper's own formula for the other weights rises with depth, as we shall see. So we take ours
-# from the author's code, which fits equation 1 and the stated intent: a feature first used at depth
-# $d$ gets **the weight** $e^{x(nf - d)} - 1$. That reaches zero at $d = nf$, and the paper does not
-# say what becomes of deeper or unused features. We give them the last positive weight. The author's
-# code gives unused features the *top* weight; [the comparison](13-dtization-comparison.ipynb) runs
-# both.
 
 # %%
 nf = X.shape[1]
 x = np.log(2) / nf
-
-
-def weight(d):
-    return np.exp(x * np.maximum(nf - d, 1)) - 1
-
-
-S = weight(depth)
-assert np.isclose(weight(0), 1) and (S > 0).all()
-
-alt = "A small decision tree, with the weight of each level falling from 1 at the root."
-page.figure(draw.weighted_tree(scaler.tree_, depth, S), "dtization-fig1", alt)
-claim = "Features high in the tree get large weights, from 1 downwards"
-page.judge("Fig. 1", claim, not_tested("it is a diagram"), "dtization-fig1")
+print(f"nf = {nf}, x = {x:.4f}")
 
 # %% [markdown]
-# ## The whole method (Algorithm 1, as the prose tells it)
+# ### The other weights
 #
-# Scale robustly, and multiply by the weight. That is all, and it is what `irvis.DTization` does.
+# The paper's own formula for the other weights rises with depth, as we shall see. So we take the
+# formula from [the author's code](https://github.com/NifulIslam/DTization), which fits both
+# equation 1 and the stated intent. A feature's weight is
+#
+# $$e^{x \, (nf - \text{depth})} - 1.$$
+
 
 # %%
-assert_allclose(scaler.weights_, S)
-assert_allclose(scaler.transform(X), S * robust(X))
+def weight(depth):
+    """Return the weight of a feature that the tree first uses at this depth."""
+    return np.exp(x * np.maximum(nf - depth, 1)) - 1
 
-page.say(
-    f"The tree leaves out {np.isinf(depth).sum()} of the {nf} features, and by our rule they get "
-    f"{weight(np.inf):.3f}. So on Wine, DTization mostly selects features."
+
+assert_allclose(weight(0), 1)
+some_depths = pd.Index([0, 1, 2, 3, nf - 1, nf], name="depth")
+PaperTable.from_frame(pd.DataFrame({"weight": weight(some_depths)}, some_depths), "Some weights")
+
+# %% [markdown]
+# The root's feature gets 1, and each further level gets a little less. The formula would reach zero
+# at depth $nf$, and the paper does not say what becomes of features that are so deep, or that the
+# tree never uses. We give them the last positive weight, which is what `np.maximum` does above.
+#
+# The author's code gives unused features the *top* weight instead.
+# [Notebook 13](13-dtization-comparison.ipynb) will try both rules.
+#
+# ## The tree and its weights (Fig. 1)
+#
+# The paper's Fig. 1 is a sketch of a tree with weights. We draw the real one for Wine. A fitted
+# `DTization` keeps its tree as `tree_`, and the depth of each feature's first split as `depths_`.
+
+# %%
+scaler = DTization(random_state=seed).fit(X, y)
+depths = pd.Series(scaler.depths_, X.columns)
+weights = weight(depths)
+assert depths["proline"] == 0
+fig_1 = draw.weighted_tree(scaler.tree_, depths, weights)
+fig_1
+
+# %% tags=["hide-input"]
+page.figure(
+    fig_1,
+    "dtization-fig1",
+    "A small decision tree, with the weight of each level falling from 1 at the root.",
 )
 
 # %% [markdown]
-# ## The pseudo-code, taken literally
+# Read the tree from the top. A box gives its question, the number of wines that reach it, and in
+# square brackets how many of them are of each cultivar. Wines for which the answer is yes go to the
+# left. A box without a question is a leaf.
 #
-# The printed algorithms describe a different method. Line 10 of Algorithm 2, and a sentence beside
-# it, set **the weight** to $e^{x d'}$, where the level $d'$ counts up from 1 at the root. Line 12
-# of Algorithm 1 multiplies it by **the product** $(X - Q_1)(X - Q_3)$.
+# A box is blue if no split on its feature lies higher, and it then shows the feature's depth and
+# weight. The root asks our question about proline, so proline has depth 0 and weight 1.
 #
-# Here they are line by line, with three repairs without which they cannot run sensibly. We read
-# "highest Gini index" as the best split, stop at a leaf as the prose says, and leave unused
-# features at weight 1.
+# We give each of the paper's claims a verdict. Fig. 1 only illustrates that features high in the
+# tree get large weights. It has no number to check, so its verdict is *not tested*.
+
+# %%
+fig_1_verdict = not_tested("it is a diagram")
+fig_1_verdict
+
+# %% tags=["hide-input"]
+page.judge(
+    "Fig. 1",
+    "Features high in the tree get large weights, from 1 downwards",
+    fig_1_verdict,
+    "dtization-fig1",
+)
+
+# %% [markdown]
+# ## The whole method (Algorithm 1)
+#
+# As the paper's text describes it, Algorithm 1 scales each feature robustly and then multiplies it
+# by its weight. We check that `irvis.DTization` does exactly that.
+
+# %%
+assert_allclose(scaler.weights_, weights)
+assert_allclose(scaler.transform(X), weights * robust(X))
+
+is_unused = np.isinf(depths)  # A feature that the tree never uses has an infinite depth.
+page.say(
+    f"With seed {scaler.random_state}, the tree uses {(~is_unused).sum()} of the {nf} features, "
+    f"and their weights are at least {weights[~is_unused].min():.3f}. By our rule the other "
+    f"{is_unused.sum()} get {weight(np.inf):.3f}. So on Wine, DTization mostly selects features."
+)
+
+# %% [markdown]
+# ## The weights in the pseudo-code (Algorithm 2)
+#
+# Taken literally, the published pseudo-code describes a different method. Algorithm 2 grows the
+# tree, and sets a feature's weight to $e^{x d'}$, as does a sentence beside it. The **level** $d'$
+# is 1 at the root and counts upwards. A feature is dropped from a branch once it has been used.
+#
+# We copy the algorithm line by line, with three repairs that it needs in order to run sensibly.
+#
+# - Where it asks for the highest Gini index, we take the best split.
+# - We stop at a leaf, as the paper's text says.
+# - When we come to scale, we leave unused features at weight 1.
 
 
 # %%
-def calculate_sf(D, y, S, level=1):  # Algorithm 2
+def literal_weights(D, y, seed, level=1):
+    """Return the weight that Algorithm 2 gives each feature that it uses in the table D."""
     if D.shape[1] + 1 == level or D.empty:  # lines 4 to 6
-        return S
-    stump = DecisionTreeClassifier(max_depth=1, random_state=seed).fit(D, y).tree_
-    if stump.node_count == 1:
-        return S
-    f, split_point = D.columns[stump.feature[0]], stump.threshold[0]  # lines 8 and 9
-    S[f] = np.exp(x * level)  # line 10
+        return {}
+    best_split = DecisionTreeClassifier(max_depth=1, random_state=seed).fit(D, y).tree_
+    if best_split.node_count == 1:  # a leaf
+        return {}
+    f = D.columns[best_split.feature[0]]  # line 8
+    split_point = best_split.threshold[0]  # line 9
+    S = {f: np.exp(x * level)}  # line 10
     for side in (D[f] < split_point, D[f] >= split_point):  # lines 11 to 14
-        calculate_sf(D[side].drop(columns=f), y[side], S, level + 1)
+        S.update(literal_weights(D[side].drop(columns=f), y[side], seed, level + 1))
     return S
 
 
-def product(D, train):  # Algorithm 1, line 12, before the weight
-    return (D - train.quantile(0.25)) * (D - train.quantile(0.75))
-
-
-literal_S = pd.Series(calculate_sf(X, y, {}))
-root = depth.idxmin()
-used = pd.DataFrame({"depth": depth, "prose": S, "pseudo-code": literal_S}).loc[literal_S.index]
-caption = "The weights of the features that Algorithm 2 uses"
-page.table(used.rename_axis("feature").convert_dtypes(), "dtization-pseudo-code", caption=caption)
-
-assert (literal_S > 1).all() and literal_S.idxmin() == root
-
 # %%
-values = X["proline"].sort_values(ignore_index=True)
-shown = {"proline": values, "equation 15": robust(values), "line 12": product(values, values)}
-caption = "What the weight multiplies"
-page.table(pd.DataFrame(shown)[::35], "dtization-product", caption=caption, digits=1)
+literal = pd.Series(literal_weights(X, y, scaler.random_state))
+assert literal.min() > 1
+assert literal.idxmin() == "proline"
+both_weights = pd.DataFrame({"depth": depths, "prose": weights, "pseudo-code": literal})
+weight_table = PaperTable.from_frame(
+    both_weights.loc[literal.index].rename_axis("feature").convert_dtypes(),
+    f"The weights of the features that Algorithm 2 uses (seed {scaler.random_state})",
+)
+weight_table
+
+# %% tags=["hide-input"]
+page.table(weight_table, "dtization-pseudo-code")
 
 # %% [markdown]
-# Taken literally, the deeper a feature, the heavier. The product is a parabola, so a low value and
-# a high one become neighbours, and it squares the units that scaling should remove. We take
-# both for misprints, and list them among [the errata](../docs/dtization.md#errata).
+# The columns *depth* and *prose* come from our Fig. 1, which follows the paper's stated intent. In
+# the first row, proline is at the root, and so has the top weight of 1. The pseudo-code gives it
+# the *smallest* weight in the table, $e^x$. Taken literally, it makes deep features the heaviest,
+# and all its weights exceed 1, although the paper says that they lie between 0 and 1.
 #
-# ## The metrics (equations 4 to 11)
+# ## The product in the pseudo-code
 #
-# To score a scaling, we hold out some wines and let their three nearest neighbours vote. The
-# paper's classification metrics are for two classes, so we try them on the question "is it
-# cultivar 2?". Equation 4 prints PP where FP is meant. Each line checks one formula against
-# scikit-learn's function of that name, and ends in the equation's number.
+# There is a second difference. Line 12 of Algorithm 1 does not multiply the weight by the robustly
+# scaled value, but by the product $(X - Q_1)(X - Q_3)$. We compare the two on some values of
+# proline, from low to high.
+
+
+# %%
+def product(D, known):
+    """Return (D − Q1)(D − Q3), as in line 12 of Algorithm 1, with the quartiles of `known`."""
+    return (D - known.quantile(0.25)) * (D - known.quantile(0.75))
+
+
+proline = X["proline"].sort_values(ignore_index=True)
+both_forms = pd.DataFrame(
+    {"proline": proline, "equation 15": robust(proline), "line 12": product(proline, proline)}
+)
+product_table = PaperTable.from_frame(
+    both_forms[::35], "What the weight multiplies: robust scaling, or the product", digits=1
+)
+product_table
+
+# %% tags=["hide-input"]
+page.table(product_table, "dtization-product")
+
+# %% [markdown]
+# The first row is the wine with the least proline. Robust scaling puts it a little below 0, and the
+# later rows rise steadily from there. The product starts high, falls, and rises again, so a wine
+# with little proline and one with much can become neighbours. It also squares the units that
+# scaling should remove.
+#
+# We take both the weight and the product for misprints, and list them among
+# [the errata](../docs/dtization.md#errata).
+#
+# ## Trying both versions
+#
+# To test a scaler, we set a fifth of the wines aside as **test rows**. The scaler and KNN learn
+# from the rest, the **training rows**. The **accuracy** is the share of the test rows whose
+# cultivar KNN then predicts correctly. First we wrap the pseudo-code as a scikit-learn scaler.
+
+
+# %%
+def literal_scaler(X_train, y_train, seed):
+    """Return a scaler that follows the pseudo-code, and has learnt from these training rows."""
+    S = pd.Series(literal_weights(X_train, y_train, seed)).reindex(X_train.columns, fill_value=1)
+
+    def scale(D):
+        """Return line 12 of Algorithm 1 for the table D."""
+        return S * product(D, X_train)
+
+    return FunctionTransformer(scale)
+
 
 # %%
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=seed)
-knn = KNeighborsClassifier(3)
-truth, called = y_test == 2, knn.fit(X_train, y_train).predict(X_test) == 2
-
-(TN, FP), (FN, TP) = metrics.confusion_matrix(truth, called)
-precision, recall = TP / (TP + FP), TP / (TP + FN)
-mcc = (TP * TN - FP * FN) / np.sqrt((TP + FP) * (TP + FN) * (TN + FP) * (TN + FN))
-assert_allclose(metrics.accuracy_score(truth, called), (TP + TN) / (TP + FP + TN + FN))  # 4
-assert_allclose(metrics.precision_score(truth, called), precision)  # 5
-assert_allclose(metrics.recall_score(truth, called), recall)  # 6
-assert_allclose(metrics.f1_score(truth, called), 2 * precision * recall / (precision + recall))  # 7
-assert_allclose(metrics.matthews_corrcoef(truth, called), mcc)  # 8
-
-# For regression, predict a wine's alcohol from its proline.
-model = KNeighborsRegressor(3).fit(X_train[["proline"]], X_train["alcohol"])
-actual, guess = X_test["alcohol"], model.predict(X_test[["proline"]])
-mse = np.mean((actual - guess) ** 2)
-assert_allclose(metrics.mean_absolute_error(actual, guess), np.mean(abs(actual - guess)))  # 9
-assert_allclose(metrics.mean_squared_error(actual, guess), mse)  # 10
-assert_allclose(metrics.r2_score(actual, guess), 1 - mse / np.var(actual))  # 11
-
-# %% [markdown]
-# Two facts will matter for [the paper's tables](12-dtization-tables.ipynb). Exchange the truth and
-# the prediction, and precision and recall change places. And $R^2$ can be negative, but it can
-# never exceed 1.
-#
-# Now the same held-out wines under each scaling, learnt from the training rows.
-
-# %%
-weights = pd.Series(calculate_sf(X_train, y_train, dict.fromkeys(X, 1.0)))
 scalers = {
-    "unscaled": "passthrough",
-    "robust": preprocessing.RobustScaler(),
+    "no scaling": "passthrough",
+    "robust scaling": RobustScaler(),
     "DTization": DTization(random_state=seed),
-    "pseudo-code": preprocessing.FunctionTransformer(lambda D: weights * product(D, X_train)),
+    "the pseudo-code": literal_scaler(X_train, y_train, seed),
 }
-accuracy = {
-    name: make_pipeline(scaler, knn).fit(X_train, y_train).score(X_test, y_test)
-    for name, scaler in scalers.items()
-}
-page.table(pd.DataFrame(accuracy, [f"accuracy on {len(y_test)} wines"]))
+accuracy = {}
+for name, candidate in scalers.items():
+    pipeline = make_pipeline(candidate, KNeighborsClassifier(3)).fit(X_train, y_train)
+    accuracy[name] = pipeline.score(X_test, y_test)
+PaperTable.from_frame(
+    pd.Series(accuracy).to_frame("accuracy"), f"KNN on {len(y_test)} test wines (seed {seed})"
+)
 
 # %% [markdown]
-# One small split can show a large difference but not a small one, so we leave the contest between
-# DTization and robust scaling to [the comparison](13-dtization-comparison.ipynb).
+# An accuracy of 0.750 would mean that three wines in four were named correctly. With the default
+# seed, robust scaling and DTization both do much better than no scaling, and the pseudo-code does
+# worse.
+#
+# So few test rows can show a large difference, but not a small one. Whether DTization beats robust
+# scaling is therefore a question for [notebook 13](13-dtization-comparison.ipynb).
 #
 # ## What it costs (equations 2 and 3)
 #
-# The paper puts both time and space at $O(nd)$ for $n$ rows and $d$ features, the same as any
-# scaler's. It reasons that one Gini index takes $O(n)$, and that the step is repeated $d$ times.
-# But to choose a feature, a node needs the index of *every* feature. So each level of the tree is a
-# pass over the whole table, and there can be $d$ levels: $O(nd^2)$, before any sorting.
+# For a table of $n$ rows and $d$ features, the paper puts both the time (equation 2) and the memory
+# (equation 3) at $O(nd)$. That notation means that they grow no faster than the number of cells in
+# the table, as for any ordinary scaler.
 #
-# Here are tables on which that happens, at any size. They hold every row of $d$ zeros and ones, and
-# the class says whether the number of ones is odd. No row's class is known until all its features
-# have been asked. We count the cells that the tree reads, and the numbers that are kept: the tree's
-# nodes and the scaled table. Under the paper's bounds, neither may grow faster than the table.
+# The paper reasons that one Gini index takes a pass over the $n$ rows, and that this is repeated
+# $d$ times. But to choose a split, the tree needs the index of *every* feature. So each level of
+# the tree takes a pass over the whole table, and there can be $d$ levels. That makes $O(nd^2)$,
+# before any sorting.
+
+# %% [markdown]
+# ### The hardest tables
+#
+# Here are tables on which that happens. They hold every possible row of $d$ zeros and ones, and the
+# class says whether the number of ones is odd. No row's class is known until all its features have
+# been asked about.
+#
+# For the time, we count the cells that the tree reads. For the memory, we count the numbers that
+# are kept: one for each split or leaf, and the scaled table. We divide both by the table's size.
+
 
 # %%
-widths = [4, 6, 8] if page.quick else [4, 8, 12]
-
-
-def cost_for(d):
-    table = np.indices([2] * d).reshape(d, -1).T
+def cost_of(d, seed):
+    """Return the cost of growing a tree on the hardest table with d features."""
+    table = np.indices([2] * d).reshape(d, -1).T  # every row of d zeros and ones
     is_odd = table.sum(axis=1) % 2
-    nodes = DecisionTreeClassifier(random_state=seed).fit(table, is_odd).tree_
-    rows_at_splits = nodes.n_node_samples[nodes.feature >= 0].sum()
+    tree = DecisionTreeClassifier(random_state=seed).fit(table, is_odd).tree_
+    is_split = tree.feature >= 0
+    cells_read = tree.n_node_samples[is_split].sum() * d
     return {
         "rows": len(table),
-        "cells read, per cell": rows_at_splits * d / table.size,
-        "numbers kept, per cell": (nodes.node_count + table.size) / table.size,
+        "cells read, per cell": cells_read / table.size,
+        "numbers kept, per cell": (tree.node_count + table.size) / table.size,
     }
 
 
-cost = pd.DataFrame([cost_for(d) for d in widths], pd.Index(widths, name="features"))
-page.table(cost, "dtization-cost", caption="The cost of the tree on the hardest tables", digits=2)
-assert list(cost["cells read, per cell"]) == widths
-bounded = cost.iloc[-1] <= cost.iloc[0]
+# %%
+widths = pd.Index([4, 6, 8] if page.quick else [4, 8, 12], name="features")
+cost = pd.DataFrame([cost_of(d, seed) for d in widths], widths)
+assert_allclose(cost["cells read, per cell"], widths)
+cost_table = PaperTable.from_frame(cost, "The cost of the tree on the hardest tables", digits=2)
+cost_table
+
+# %% tags=["hide-input"]
+page.table(cost_table, "dtization-cost")
+
+# %% [markdown]
+# The first table has 4 features and 16 rows, and the tree reads each of its cells 4 times. With 8
+# features it reads each cell 8 times.
+#
+# ### The verdict on the time
+#
+# If a cost is $O(nd)$, then the cost per cell does not keep growing with the table. So we ask
+# whether it is at most as large in the last row as in the first. `holds` turns the answer into a
+# verdict: *consistent* if our result agrees with the claim, and *differs* if it contradicts it.
 
 
-def along(column):
-    return f"{column}: " + ", ".join(f"{each:.2f}" for each in cost[column])
+# %%
+def stays_bounded(column):
+    """Return the verdict on whether a column of the costs does not grow with the table."""
+    per_cell = cost[column]
+    listed = ", ".join(per_cell.map("{:.2f}".format))
+    verdict = holds(per_cell.iloc[-1] <= per_cell.iloc[0])
+    return verdict.with_fields(ours=f"as the table grows, the {column}, are {listed}")
 
 
-@page.claim("Equation 2", "dtization-cost")
-def time_taken():
-    """DTization takes O(nd) time, as other scalers do (Section III-A).
+time_verdict = stays_bounded("cells read, per cell")
+time_verdict
 
-    The cells read, per cell of the table, do not grow with the table.
-    """
-    return holds(bounded["cells read, per cell"]).with_fields(ours=along("cells read, per cell"))
-
-
-@page.claim("Equation 3", "dtization-cost")
-def space_taken():
-    """DTization takes O(nd) space in all, as other scalers do (Section III-A).
-
-    The numbers kept, per cell of the table, do not grow with the table.
-    """
-    found = holds(bounded["numbers kept, per cell"]).with_fields(
-        ours=along("numbers kept, per cell")
-    )
-    return found.controlled(along("cells read, per cell"), not bounded["cells read, per cell"])
-
+# %% tags=["hide-input"]
+page.judge(
+    "Equation 2",
+    "DTization takes O(nd) time, as other scalers do (Section III-A)",
+    time_verdict,
+    "dtization-cost",
+    criterion="The cells read, per cell of the table, do not grow with the table",
+)
 
 # %% [markdown]
 # That is the worst case. Real trees are often shallower, and
 # [docs/benchmarks.md](../docs/benchmarks.md) times DTization against an ordinary scaler.
 #
+# ### The verdict on the memory
+#
+# The same test applies to the numbers that are kept. Passing a test means little unless the test
+# can fail, so we add a **negative control**, a case that it should reject. The cells read serve for
+# that, since we know that they grow too fast.
+
+# %%
+memory_verdict = stays_bounded("numbers kept, per cell").controlled(
+    time_verdict.ours, tells_apart=time_verdict.verdict == "differs"
+)
+memory_verdict
+
+# %% tags=["hide-input"]
+page.judge(
+    "Equation 3",
+    "DTization takes O(nd) space in all, as other scalers do (Section III-A)",
+    memory_verdict,
+    "dtization-cost",
+    criterion="The numbers kept, per cell of the table, do not grow with the table",
+)
+
+# %% [markdown]
 # ## Conclusion
+
+# %%
+page.conclude(
+    "DTization's memory stays within the paper's $O(nd)$, but its time does not: on the hardest "
+    f"table with {cost.index[-1]} features, the tree reads each cell "
+    f"{cost['cells read, per cell'].iloc[-1]:.0f} times.",
+    holds=memory_verdict.verdict == "consistent" and time_verdict.verdict == "differs",
+    otherwise="the costs did not grow as we expected",
+)
+
+# %% [markdown]
+# DTization is robust scaling, times a weight that falls with a feature's depth in one decision
+# tree. The paper's stated intent, its equation 1 and the author's code agree on that, and it is the
+# method that we test from here on. The pseudo-code does not agree: it favours deep features, and
+# makes a feature's low values look like its high ones.
 #
-# DTization is robust scaling with a weight that falls with a feature's depth in one tree. The
-# paper's stated intent, equation 1 and the author's code agree on that. The pseudo-code does not:
-# it favours deep features and folds each one in two. The cost is that of growing a tree, which can
-# be more than $O(nd)$.
+# Before we can check the paper's results, we need its measures of success and its data.
 #
-# Next come [the ten data sets](11-dtization-data.ipynb) on which the paper tests it.
+# **Next:** [11. The DTization paper's measures, data and baselines](11-dtization-data.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

@@ -18,7 +18,7 @@ def weighted_tree(tree: DecisionTreeClassifier, depths: pd.Series, weights: pd.S
     """Draw the tree for Wine, and mark each feature's shallowest split with its depth and weight.
 
     The arguments are a fitted DTization's `tree_`, `depths_` and `weights_`, the last two indexed
-    by the features' names.
+    by the features' names. The title names the tree's seed.
     """
     figure, (ax,) = style.panels(height=4.6)
     texts = plot_tree(
@@ -31,7 +31,10 @@ def weighted_tree(tree: DecisionTreeClassifier, depths: pd.Series, weights: pd.S
         if is_split and depth == depths.iloc[feature]:
             text = f"{box.get_text()}\ndepth {depth}, weight {weights.iloc[feature]:.3f}"
             box.set(text=text, backgroundcolor=SKY)
-    figure.suptitle("The tree for Wine: a feature's shallowest use (blue) sets its weight")
+    figure.suptitle(
+        f"Fig. 1. The tree for Wine (seed {tree.random_state}): "
+        "a feature's highest split (blue) sets its weight"
+    )
     return figure
 
 
@@ -53,7 +56,7 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
             color=VERMILION,
             alpha=0.7,
             markersize=5,
-            label="a published number",
+            label="a published value",
         )
         ax.set_xscale("symlog", linthresh=near, linscale=0.5)
         ax.set_xticks([-100, -10, -near, 0, near, 10, 100])
@@ -65,7 +68,7 @@ def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     return style.grid(
         dict(places),
         draw_panel,
-        "Tables III and IV: where the published numbers fall among our random splits",
+        "Tables III and IV: where the published values fall among our random splits",
         "published less our mean, in sd of our splits",
         height=INCHES_PER_LINE * len(line_names) + 0.8,
         width=8,
@@ -85,12 +88,19 @@ def gains(gains: pd.DataFrame, tests: pd.DataFrame) -> Figure:
     lines = np.arange(len(tests))
     dot_heights = np.broadcast_to(lines - DOTS_ABOVE_LINE, gains.shape)
     ax.scatter(gains, dot_heights, s=16, c=GREY, label="a data set")
-    ax.hlines(lines, tests["from"], tests["to"], colors=BLUE, linewidth=2.5, label="95% interval")
+    ax.hlines(
+        lines,
+        tests["from"],
+        tests["to"],
+        colors=BLUE,
+        linewidth=2.5,
+        label="95% confidence interval",
+    )
     ax.plot(tests["mean gain"], lines, "D", color=BLUE, label="mean")
     ax.axvline(0, color=BLACK, linewidth=0.8)
     ax.set_yticks(lines, tests.index)
     ax.set_xlabel("gain in MCC (classification) or R² (regression)")
     ax.invert_yaxis()
-    figure.suptitle("DTization's gain over each ordinary scaler, and over none")
+    figure.suptitle("DTization's gain over each ordinary scaler, and over no scaling")
     style.legend(figure)
     return figure
