@@ -1,6 +1,6 @@
 """Pictures of the definitions, for a table of a few rows."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Set
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,38 +8,54 @@ from matplotlib.figure import Figure
 
 from irvis.factor.information_system import IRVIS
 from irvis.factor.labels import braces
-from irvis.plots.style import BLUE, GREY, ORANGE, PALE, VERMILION, grid, panels, styled
+from irvis.plots.style import BLACK, BLUE, GREY, ORANGE, PALE, VERMILION, grid, panels, styled
 
 # Places along the axis of a column, where its smallest value is at 0 and its largest at 1.
 MISSING_AT = 1.3  # the missing values stand to the right of the known ones
 DIVIDER_AT = 1.15
 MARGIN = 0.1
 
+BOX_WIDTH = 0.82  # of a stage of the workflow, as a share of the distance between two stages
+
 
 @styled
 def workflow(stages: Mapping[str, str]) -> Figure:
-    """Draw a row of arrows, one for each stage, which `stages` maps to its caption."""
-    figure, (ax,) = panels(height=0.9)
-    ax.set(xlim=(-0.5, len(stages) - 0.4), ylim=(-1, 0.7))
+    """Draw a row of boxes joined by arrows, one for each stage, which `stages` maps to its note."""
+    figure, (ax,) = panels(height=0.8)
+    ax.set(xlim=(-0.5, len(stages) - 0.5), ylim=(-1, 0.6))
     ax.set_axis_off()
-    arrow = {"boxstyle": "rarrow,pad=0.4", "facecolor": PALE, "edgecolor": GREY}
-    for x, (name, caption) in enumerate(stages.items()):
-        ax.text(x, 0, name, ha="center", va="center", bbox=arrow)
-        ax.text(x, -0.9, caption, ha="center")
-    figure.suptitle("Fig. 1. From a table with gaps to a set of outliers")
+    for x, (name, note) in enumerate(stages.items()):
+        ax.bar(x, height=1, width=BOX_WIDTH, bottom=-0.5, color=PALE, edgecolor=GREY)
+        ax.text(x, 0, name, ha="center", va="center")
+        ax.text(x, -0.85, note, ha="center")
+    for x in range(1, len(stages)):
+        start = (x - 1 + BOX_WIDTH / 2, 0)
+        end = (x - BOX_WIDTH / 2, 0)
+        ax.annotate("", end, start, arrowprops={"arrowstyle": "-|>", "color": BLACK})
+    figure.suptitle("Fig. 1. From a table with missing values to a set of outliers")
     return figure
 
 
 @styled
-def tolerance_classes(table: pd.DataFrame, o: Hashable, lam: float) -> Figure:
-    """Draw a panel for each column, in which the tolerance class of the row o is marked."""
+def tolerance_classes(
+    table: pd.DataFrame, o: Hashable, lam: float, classes: Mapping[Hashable, Set] | None = None
+) -> Figure:
+    """Draw a panel for each column, in which the tolerance class of the row o is marked.
+
+    `classes` maps each column to the rows to mark. By default they are those that `IRVIS` finds.
+    """
     S = IRVIS(table, lam)
-    columns = {f"Class of {o} on {a}: {braces(S.tolerance_class(a, o))}": a for a in table}
-    title = f"Filled dots are tolerant of {o} (red) at λ = {lam:g}; the band is its window"
-    return grid(columns, lambda ax, a: _draw_class(ax, S, a, o), title, height=2)
+    marked = {a: S.tolerance_class(a, o) for a in table} if classes is None else classes
+    columns = {f"Class of {o} on {a}: {braces(marked[a])}": a for a in table}
+
+    def draw(ax: Axes, a: Hashable) -> None:
+        _draw_class(ax, S, a, o, marked[a])
+
+    title = f"The objects (blue) that resemble {o} (red) on each attribute, at λ = {lam:g}"
+    return grid(columns, draw, title, y="object", height=2.2)
 
 
-def _draw_class(ax: Axes, S: IRVIS, a: Hashable, o: Hashable) -> None:
+def _draw_class(ax: Axes, S: IRVIS, a: Hashable, o: Hashable, members: Set) -> None:
     """Draw each row as a dot at its value of a, over the band of values within λ of o's."""
     column = S.table[a]
     known = column.dropna().unique()
@@ -50,7 +66,7 @@ def _draw_class(ax: Axes, S: IRVIS, a: Hashable, o: Hashable) -> None:
     ax.axvspan(column[o] - reach, column[o] + reach, color=ORANGE, alpha=0.25, linewidth=0)
 
     fills = dict.fromkeys(column.index, "white")
-    fills.update(dict.fromkeys(S.tolerance_class(a, o), BLUE))
+    fills.update(dict.fromkeys(members, BLUE))
     fills[o] = VERMILION
     missing_x = low + MISSING_AT * span
     xs = column.fillna(missing_x)
@@ -59,6 +75,7 @@ def _draw_class(ax: Axes, S: IRVIS, a: Hashable, o: Hashable) -> None:
     # A white box hides the part of the band that would reach the missing values.
     divider_x = low + DIVIDER_AT * span
     ax.axvspan(divider_x, missing_x + span, facecolor="white", edgecolor=GREY, linestyle=":")
-    ax.set_xticks([*known, missing_x], [*(f"{x:g}" for x in known), "gap"])
+    ax.set_xticks([*known, missing_x], [*(f"{x:g}" for x in known), "missing"])
+    ax.set_xlabel(f"value of {a}")
     ax.set_xlim(low - MARGIN * span, missing_x + MARGIN * span)
     ax.set_ylim(len(column) - 0.4, -0.6)  # the first row at the top
