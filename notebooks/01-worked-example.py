@@ -22,7 +22,7 @@
 #
 # The method has two settings, the tolerance λ (lambda) and the threshold μ (mu), which we explain
 # when we reach them. The walkthrough always uses the paper's values. Those in the next cell are for
-# the last two sections, where you experiment.
+# the end of the notebook, where you experiment with an explorer and with a table of your own.
 
 # %% tags=["parameters"]
 lam = 0.5  # the tolerance λ: how far apart two values may be and still count as alike
