@@ -20,12 +20,13 @@ import nbformat
 
 from irvis.errors import InputError
 from irvis.paths import RESULTS, ROOT
-from irvis.pipeline.book import notebooks, site
-from irvis.pipeline.book.pages import Pages, below_title
+from irvis.pipeline.book import notebooks, search, site
+from irvis.pipeline.book.links import DOWNLOADS
+from irvis.pipeline.book.pages import CLAIMS_PAGE, Pages, below_title
 from irvis.study import folder, ledger
 
 # The pages of docs/. They are named one by one, so that a file of the user's in that folder is
-# never published. index.md.jinja gives each its place in the table of contents.
+# never published. `pages.PARTS_OF_MANUAL` divides them, in this order, into parts.
 DOCS = (
     "report",
     "outlier-factor",
@@ -41,13 +42,12 @@ DOCS = (
     "detectors",
     "data",
     "benchmarks",
+    "contributing",
     "architecture",
     "design-factor",
     "design-cells",
-    "contributing",
 )
 MANUAL = (*(f"docs/{name}.md" for name in DOCS), "data/datasets.toml", "data/examples/README.md")
-DOWNLOADS = "_files"  # among the sources; conf.py has Sphinx copy its contents to the book's root
 
 
 def write(out: Path, target: Path) -> None:
@@ -60,7 +60,7 @@ def write(out: Path, target: Path) -> None:
         _gather_sources(out, source)
         if not _run_sphinx(source, built, cache=Path(scratch, "doctrees")):
             raise ChildProcessError(f"the book of {out} could not be built")
-        _add_search_scripts(built)
+        search.write_pages(built)
         site.replace(target, built)
     print(f"Open in a browser: {target / 'index.html'}")
 
@@ -68,21 +68,23 @@ def write(out: Path, target: Path) -> None:
 def _gather_sources(out: Path, source: Path) -> None:
     """Fill the folder `source` with all that Sphinx reads."""
     records = folder.read(out)
+    downloads = source / DOWNLOADS
     _copy_manual(source)
-    _copy_downloads(out, records, source / DOWNLOADS)
+    _copy_downloads(out, records, downloads)
 
-    docs = sorted(file.stem for file in source.glob("docs/*.md"))
-    pages = Pages(out, records, docs)
+    manual = [name for name in MANUAL if name.endswith(".md") and (source / name).exists()]
+    pages = Pages(out, records, [name.removesuffix(".md") for name in manual])
     folder.put(source / "index.md", pages.front_page())
-    folder.put(source / "ledger" / "claims.md", pages.claims_page())
+    if not pages.has_ledger:
+        folder.put(source / f"{CLAIMS_PAGE}.md", pages.claims_page())
     report = source / "docs" / "report.md"
     folder.put(report, below_title(report.read_text("utf-8"), pages.notice_for_report()))
 
-    for name in records:
-        file = f"notebooks/{name}.ipynb"
-        notebook = nbformat.read(out / file, as_version=4)
-        notebooks.adapt(notebook, name, pages, source / DOWNLOADS)
-        folder.put(source / file, nbformat.writes(notebook))
+    executed = {name: nbformat.read(out / "notebooks" / f"{name}.ipynb", 4) for name in records}
+    search.write_items(executed, downloads)
+    for name, notebook in executed.items():
+        notebooks.adapt(notebook, name, pages.notice_for_notebook(name), downloads)
+        folder.put(source / "notebooks" / f"{name}.ipynb", json.dumps(notebook))
 
 
 def _copy_manual(source: Path) -> None:
@@ -94,13 +96,13 @@ def _copy_manual(source: Path) -> None:
 
 
 def _copy_downloads(out: Path, records: folder.Records, downloads: Path) -> None:
-    """Copy the run's record, its figures, and its files that lie in no subfolder."""
+    """Copy the run's record, its figures and tables, and its files that lie in no subfolder."""
     folder.write(downloads / folder.RUN, _without_download_errors(records))
     # The front page links to cells.csv, which release 0.1.0 did not write. So start from an empty
     # one, which the run's own replaces below.
     folder.put(downloads / "cells.csv", ledger.csv(ledger.read([], ledger.CELLS)))
     for name in [*folder.SUMMARIES, *folder.files(records)]:
-        is_published = "/" not in name or name.startswith("figures/")
+        is_published = "/" not in name or name.startswith(("figures/", "tables/"))
         if is_published and (out / name).exists():
             folder.put(downloads / name, (out / name).read_bytes())
 
@@ -127,14 +129,3 @@ def _run_sphinx(source: Path, built: Path, cache: Path) -> bool:
     options = ["--quiet", "--conf-dir", str(settings_folder), "--doctree-dir", str(cache)]
     process = subprocess.run([*python, "-m", "sphinx", *options, source, built])
     return process.returncode == 0
-
-
-def _add_search_scripts(built: Path) -> None:
-    """Save each page again as a script, PAGE.html.js, for static/book.js to load.
-
-    Sphinx's search fetches pages to show excerpts of them. A book that is opened from the disk may
-    not fetch files, but it may load scripts.
-    """
-    for page in built.rglob("*.html"):
-        string_literal = json.dumps(page.read_text("utf-8"))
-        folder.put(Path(f"{page}.js"), f"document.currentScript.dataset.page = {string_literal}")

@@ -4,21 +4,15 @@ The book must work without a network. So its formulas are converted to MathML he
 set by themselves, and MathJax is not loaded.
 """
 
-from pathlib import Path
-
 from docutils import nodes
 from latex2mathml.converter import convert
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
-DOWNLOADS = "_files"  # as in build.py: the files that go into the book as they are
-BEFORE_SPHINX_COLLECTS_FILES = (
-    400  # a priority: lower runs earlier, and Sphinx's own steps have 500
-)
+from irvis.pipeline.book.links import BEFORE_SPHINX_COLLECTS_FILES, DOWNLOADS
 
 project = "irvis"
-extensions = ["myst_nb"]
+extensions = ["myst_nb", "irvis.pipeline.book.links"]
 exclude_patterns = [DOWNLOADS]
 smartquotes = False
 
@@ -30,7 +24,6 @@ myst_update_mathjax = False
 
 # Notebooks
 nb_execution_mode = "off"
-nb_output_stderr = "remove"  # a library's warning may quote a path or a password
 nb_render_markdown_format = "myst"
 nb_code_prompt_show = "Show code"
 nb_code_prompt_hide = "Hide code"
@@ -48,7 +41,7 @@ html_context = {"default_mode": "auto"}
 html_math_renderer = "mathml"
 html_static_path = ["static"]
 html_css_files = ["book.css"]
-html_js_files = ["book.js"]
+html_js_files = ["book.js", "tables.js", "items.js", "search.js"]  # search.py writes items.js
 html_copy_source = False
 html_use_index = False
 
@@ -69,7 +62,6 @@ def setup(app: Sphinx) -> None:
     app.config.html_extra_path = [str(app.srcdir / DOWNLOADS)]
     visitors = (write_mathml, None)  # what to do on entering a formula, and on leaving it
     app.add_html_math_renderer("mathml", inline_renderers=visitors, block_renderers=visitors)
-    app.connect("doctree-read", unlink_absent_files, priority=BEFORE_SPHINX_COLLECTS_FILES)
     app.connect("doctree-read", link_pictures, priority=BEFORE_SPHINX_COLLECTS_FILES)
 
 
@@ -81,16 +73,6 @@ def write_mathml(writer: HTML5Translator, formula: nodes.Element) -> None:
         markup = markup.replace(written, better)
     writer.body.append(f'<div class="formula">{markup}</div>' if is_block else markup)
     raise nodes.SkipNode  # or docutils would go on to write the TeX too
-
-
-def unlink_absent_files(app: Sphinx, page: nodes.document) -> None:
-    """Turn each link to a file that the book lacks, such as a source file, into plain text."""
-    page_folder = Path(app.srcdir, app.env.docname).parent
-    for link in list(page.findall(addnodes.pending_xref)):
-        target = link["reftarget"].partition("#")[0]
-        leads_to_file = Path(target).suffix != "" and link["refdomain"] != "doc"
-        if leads_to_file and not (page_folder / target).exists():
-            link.replace_self(link.children)
 
 
 def link_pictures(app: Sphinx, page: nodes.document) -> None:

@@ -1,24 +1,28 @@
 """The Markdown that the book writes about a run, from the templates beside this file.
 
 - index.md.jinja is the front page, with the run's findings and the table of contents.
-- claims.md.jinja lists the papers' claims with our verdicts.
+- claims.md.jinja lists the papers' claims, for a run that lacks the ledger's notebook.
 - notice.md.jinja warns that a run falls short of the full default one.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
 
 from irvis.pipeline import plan
-from irvis.study import criteria, datasets, folder, ledger
+from irvis.study import contents, criteria, datasets, folder, index, ledger
+from irvis.study.claim_list import ClaimList
 
-# The parts of the book, as index.md.jinja lists them: under each title, notebooks by their number
-# and other pages by their name.
-Parts = dict[str, list[int | str]]
-# Where the pages go that no part lists.
-PART_FOR_OTHER_NOTEBOOKS = "Beyond the papers"
-PART_FOR_OTHER_DOCS = "The manual"
+CLAIMS_PAGE = "ledger/claims"
+#: The parts of the manual, which follow the notebooks. Each begins at the given page.
+PARTS_OF_MANUAL = {
+    "docs/report": "The report",
+    "docs/teaching": "The manual",
+    "docs/contributing": "For contributors",
+    "data/examples/README": "The manual",
+}
 
 
 class Pages:
@@ -30,43 +34,48 @@ class Pages:
         The run's output folder.
     records : dict
         The record of each notebook that ran, by name.
-    docs : sequence of str
-        The names of the pages of docs/ that the book has.
+    manual : sequence of str
+        The pages of the manual that the book has, such as "docs/report", in their order.
     """
 
-    def __init__(self, out: Path, records: folder.Records, docs: Sequence[str]) -> None:
+    def __init__(self, out: Path, records: folder.Records, manual: Sequence[str]) -> None:
         self._out = out
-        self._records = records
-        self._docs = docs
+        self._records = {name: records[name] for name in sorted(records, key=contents.present_name)}
+        self._manual = manual
         self._claims = ledger.read([out / "claims.csv"])
-        self._not_run = [script.stem for script in plan.scripts() if script.stem not in records]
+        present = set(map(contents.present_name, records))
+        self.has_ledger = contents.LEDGER in present
+        # The overview has no results to miss, and the runs of earlier releases all lack it.
+        expected = set(map(contents.name_of, plan.scripts())) - {contents.OVERVIEW}
+        self._not_run = sorted(expected - present)
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
         )
-        self._templates.filters["number"] = notebook_number
+        self._templates.filters["short_name"] = ledger.short_name
 
     def front_page(self) -> str:
         """Return the front page."""
+        ledger_page = f"notebooks/{contents.LEDGER}.ipynb"
         return self._templates.get_template("index.md.jinja").render(
             runs=self._records,
-            claims=self._claims,
-            papers=datasets.PAPERS,
+            overview=contents.OVERVIEW,
+            ledger_page=ledger_page if self.has_ledger else f"{CLAIMS_PAGE}.md",
+            has_claims=not self._claims.empty,
             notice=self._notice(list(self._records), self._not_run),
-            findings_by_part=self._findings_by_part,
-            pages_by_part=self._pages_by_part,
+            findings=self._findings_by_paper(),
+            pages_by_part=self._pages_by_part(),
         )
 
     def claims_page(self) -> str:
-        """Return the page that lists every claim, with a link to what shows its verdict."""
+        """Return the page that lists every claim as the ledger's notebook does."""
+        lists = {
+            datasets.PAPERS[paper]: ClaimList(claims, notebooks="../notebooks/")._repr_html_()
+            for paper, claims in self._claims.groupby("paper", sort=False)
+        }
         return self._templates.get_template("claims.md.jinja").render(
-            runs=self._records,
-            docs=self._docs,
-            claims=self._claims,
-            papers=datasets.PAPERS,
+            lists=lists,
             rule=criteria.RULE,
             earlier_rules=ledger.judged_by_earlier_rules(self._out),
-            by_item=ledger.by_item,
-            url=self.url,
         )
 
     def notice_for_report(self) -> str:
@@ -76,15 +85,6 @@ class Pages:
     def notice_for_notebook(self, name: str) -> str:
         """Return a warning that a notebook did not have its full default run, or "" if it did."""
         return self._notice([name], not_run=[])
-
-    def url(self, notebook: str, anchor: str) -> str:
-        """Return a link to a place in a notebook, for use on a page one folder below the root.
-
-        If that notebook did not run, the link leads to the front page, which says so.
-        """
-        if notebook in self._records:
-            return f"../notebooks/{notebook}.html#{anchor}"
-        return "../index.html#this-run"
 
     def _notice(self, notebooks: list[str], not_run: list[str], for_report: bool = False) -> str:
         """Return a warning on how the runs of some notebooks fall short, or "" if they do not."""
@@ -111,50 +111,27 @@ class Pages:
             absent_data_sets=absent_data_sets,
         )
 
-    def _findings_by_part(self, parts: Parts) -> dict[str, list[tuple[str, str]]]:
-        """Return the findings of each part's notebooks, each as its notebook's name and a text."""
-        findings: dict[str, list[tuple[str, str]]] = {title: [] for title in parts}
-        for notebook, text in ledger.findings(self._out, self._records):
-            findings[_part_of(notebook, parts)].append((notebook, text))
-        return findings
+    def _findings_by_paper(self) -> dict[str, str]:
+        """Return the findings on each paper, and those on "neither", as Markdown lists."""
+        paper_of_part = {part: paper for paper, part in index.PART_OF_PAPER.items()}
+        findings = defaultdict(list)
+        for finding in ledger.findings(self._out, self._records):
+            paper = paper_of_part.get(contents.part_of(finding.notebook), "neither")
+            findings[paper].append(finding)
+        return {paper: ledger.list_of_findings(findings[paper], "notebooks/") for paper in findings}
 
-    def _pages_by_part(self, parts: Parts) -> dict[str, list[str]]:
-        """Return the table of contents: for each part, the paths of those pages that exist."""
-        notebook_paths = [f"notebooks/{name}" for name in self._records]
-        doc_paths = [f"docs/{name}" for name in self._docs]
-        path_of: dict[int | str, str] = {
-            "claims": "ledger/claims",
-            "examples": "data/examples/README",
-        }
-        path_of.update(zip(self._docs, doc_paths, strict=True))
-        for name, path in zip(self._records, notebook_paths, strict=True):
-            path_of.setdefault(notebook_number(name), path)  # of two with one number, the first
-
-        contents = {}
-        listed = set()
-        for title, entries in parts.items():
-            contents[title] = [path_of[entry] for entry in entries if entry in path_of]
-            listed.update(contents[title])
-        contents[PART_FOR_OTHER_NOTEBOOKS] += [p for p in notebook_paths if p not in listed]
-        contents[PART_FOR_OTHER_DOCS] += [p for p in doc_paths if p not in listed]
-        return contents
-
-
-def _part_of(notebook: str, parts: Parts) -> str:
-    """Return the title of the part that a notebook belongs to."""
-    for title, entries in parts.items():
-        if notebook_number(notebook) in entries:
-            return title
-    return PART_FOR_OTHER_NOTEBOOKS
-
-
-def notebook_number(name: str) -> int:
-    """Return the number that a notebook's name starts with.
-
-    >>> notebook_number("07-roc")
-    7
-    """
-    return int(name.partition("-")[0])
+    def _pages_by_part(self) -> dict[str, list[str]]:
+        """Return the table of contents: all notebooks in their own order, and then the rest."""
+        pages = defaultdict(list)
+        for name in self._records:
+            pages[contents.part_of(name)].append(f"notebooks/{name}")
+        if not self.has_ledger:
+            pages[PARTS_OF_MANUAL["docs/report"]].append(CLAIMS_PAGE)
+        part = ""
+        for page in self._manual:
+            part = PARTS_OF_MANUAL.get(page, part)
+            pages[part].append(page)
+        return pages
 
 
 def below_title(markdown: str, notice: str) -> str:

@@ -8,12 +8,17 @@ import json
 import re
 from pathlib import Path
 
+from irvis.pipeline.book import search
 from irvis.study import folder, owned
 
 MAKER = "irvis book"  # how the record names the command that wrote the files
 
-# A folder that has all of these holds a book of ours, and not some other site made by Sphinx.
-SIGNS_OF_A_BOOK = ("ledger/claims.html", "searchindex.js", folder.RUN)
+# A folder that has all files of one of these sets holds a book of ours, and not some other site
+# made by Sphinx. The second is for a book of this release that was copied without its record.
+SIGNS_OF_A_BOOK = (
+    ("ledger/claims.html", "searchindex.js", folder.RUN),
+    (search.ITEMS, "searchindex.js", folder.RUN),
+)
 # Glob patterns for what the books of earlier releases hold beside their pages and figures.
 EARLIER_FILES = (
     # Ours
@@ -85,7 +90,7 @@ def _unrecorded_book(site: Path) -> set[str]:
     """Return the names of the files of a book that an earlier release built here, if any."""
     if (site / owned.RECORD).exists():
         return set()
-    if all((site / name).is_file() for name in SIGNS_OF_A_BOOK):
+    if any(all((site / name).is_file() for name in signs) for signs in SIGNS_OF_A_BOOK):
         patterns = _patterns_of_sphinx_book(site)
     else:
         patterns = _pages_of_first_release(site)
@@ -109,6 +114,9 @@ def _patterns_of_sphinx_book(site: Path) -> list[str]:
     patterns += [name for name in folder.files(records) if name.startswith("figures/")]
     # A figure without a name is called after its notebook and its number there.
     patterns += [f"figures/{notebook}-[0-9]*.png" for notebook in records]
+    if (site / search.ITEMS).exists():  # In an earlier book, such files would be the user's.
+        patterns += [search.ITEMS, "_static/search.js", "_static/tables.js"]
+        patterns += [n for n in folder.files(records) if n.startswith(("tables/", "notebooks/"))]
     return patterns
 
 
