@@ -10,7 +10,7 @@ from html import escape
 import pandas as pd
 
 from irvis import latex
-from irvis.study import contents, ledger
+from irvis.study import ledger
 from irvis.study.paper_table import NO_MATHJAX
 
 #: The columns of the ledger that are shown below a claim, with their labels.
@@ -80,16 +80,16 @@ class ClaimList:
 
     def _item_html(self, item: ledger.Item) -> str:
         counts = [
-            _badge(verdict, f"{count} {verdict}") for verdict, count in item.verdict_counts.items()
+            _badge(verdict, f"{count}\N{NO-BREAK SPACE}{verdict}")
+            for verdict, count in item.verdict_counts.items()
         ]
         entries = [self._claim_html(claim) for _, claim in item.claims.iterrows()]
         opening = "<details>" if self.folded else "<details open>"
-        summary = f"<summary>{escape(item.title)}: {', '.join(counts)}</summary>"
+        summary = f"<summary>{escape(item.title)} – {', '.join(counts)}</summary>"
         return f"{opening}{summary}<ul>{''.join(entries)}</ul></details>"
 
     def _claim_html(self, claim: pd.Series) -> str:
-        # The claims of an earlier release name no section, but their exhibit has an anchor.
-        anchor = contents.anchor(claim["section"]) or claim["exhibit"]
+        anchor = ledger.anchor(claim["section"], claim["exhibit"])
         link = f"{self.notebooks}{claim['notebook']}.ipynb#{anchor}".removesuffix("#")
         lines = [
             f"{_badge(claim['verdict'], claim['verdict'].capitalize())}: {escape(claim['claim'])}.",

@@ -55,7 +55,8 @@ SUBJECTS = {
     "Section 7": "The conclusions",
     "Section IV-E": "The discussion of the results",
 }
-MARKUP = re.compile(r"[\\`*_~\[\]<>&]")  # the signs that mean something within a line of Markdown
+REACHABLE_HEADING = re.compile(r"[\w ().,:;?!'/+-]+", re.ASCII)
+MARKUP = re.compile(r"[`*_~\[\]<>&]")  # the signs that mean something within a line of Markdown
 
 
 class Finding(NamedTuple):
@@ -155,9 +156,23 @@ def short_list(claims: pd.DataFrame) -> str:
     lines = ["The verdicts of this notebook on the paper's claims are:", ""]
     for row in claims.itertuples():
         item = as_markdown(row.item)
-        place = f"[{item}](#{contents.anchor(row.section)})" if row.section else item
+        target = anchor(row.section, row.exhibit)
+        place = f"[{item}](#{target})" if target else item
         lines.append(f"- {place}: {as_markdown(row.claim)}. **{row.verdict.capitalize()}.**")
     return "\n".join(lines)
+
+
+def anchor(section: str, exhibit: str) -> str:
+    """Return what follows # in a link to a claim's evidence: its section, or else its exhibit.
+
+    JupyterLab compares that text with its headings without decoding it. So brackets must stay as
+    they are, and a heading with a sign that a browser encodes cannot be reached. The claims of an
+    earlier release name no section.
+
+    >>> anchor("The areas (Table 18)", "table-a"), anchor("What λ does", "table-a")
+    ('The-areas-(Table-18)', 'table-a')
+    """
+    return section.replace(" ", "-") if REACHABLE_HEADING.fullmatch(section) else exhibit
 
 
 def list_of_findings(findings: Iterable[Finding], notebooks: str = "") -> str:
@@ -187,7 +202,8 @@ def as_markdown(text: str) -> str:
     'a &#60;b&#62; &#42;c&#42;'
     """
     escaped = MARKUP.sub(lambda sign: f"&#{ord(sign[0])};", " ".join(text.splitlines()))
-    return escaped.replace("$", "<span>&#36;</span>")  # Jupyter would set $...$ as a formula.
+    # Jupyter would set $...$ and \(...\) as formulas, unless a tag stands between their parts.
+    return escaped.replace("$", "<span>&#36;</span>").replace("\\", "<span>&#92;</span>")
 
 
 def by_item(claims: pd.DataFrame, paper: str) -> Iterator[Item]:
