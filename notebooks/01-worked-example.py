@@ -894,15 +894,6 @@ proposition_2_6_verdict = verdict_with_control(proposition_2_6, class_shrinks, o
 assert all(proposition_2_6.values())
 proposition_2_6_verdict
 
-# %% tags=["hide-input"]
-page.judge(
-    "Proposition 2.6",
-    "A finer view never enlarges a tolerance class",
-    proposition_2_6_verdict,
-    "outlier-example-theorems",
-    criterion="no counterexample in Table 1, with more attributes or with a smaller λ",
-)
-
 # %% [markdown]
 # ### Seven laws of the approximations (Theorem 2.8, equations 12 and 13)
 #
@@ -1026,15 +1017,6 @@ theorem_2_8_verdict = verdict_with_control(theorem_2_8, tightens, object_sets)
 assert all(theorem_2_8.values())
 theorem_2_8_verdict
 
-# %% tags=["hide-input"]
-page.judge(
-    "Theorem 2.8",
-    "The approximations obey seven laws",
-    theorem_2_8_verdict,
-    "outlier-example-theorems",
-    criterion="no counterexample in Table 1, once the misprint in part (6) is corrected",
-)
-
 # %% [markdown]
 # ### A finer view gives a higher accuracy (Theorem 2.9, equations 14 and 15)
 #
@@ -1058,15 +1040,6 @@ theorem_2_9_verdict = verdict_with_control(theorem_2_9, accuracy_rises, object_s
 assert all(theorem_2_9.values())
 theorem_2_9_verdict
 
-# %% tags=["hide-input"]
-page.judge(
-    "Theorem 2.9",
-    "A finer view never lowers an accuracy",
-    theorem_2_9_verdict,
-    "outlier-example-theorems",
-    criterion="no counterexample in Table 1, with more attributes or with a smaller λ",
-)
-
 # %% [markdown]
 # ### All the laws in one table
 #
@@ -1088,6 +1061,27 @@ laws_table
 # %% tags=["hide-input"]
 page.table(
     laws, "outlier-example-theorems", caption=laws_table.caption, lam=EXAMPLE_LAM, mu=EXAMPLE_MU
+)
+page.judge(
+    "Proposition 2.6",
+    "A finer view never enlarges a tolerance class",
+    proposition_2_6_verdict,
+    "outlier-example-theorems",
+    criterion="no counterexample in Table 1, with more attributes or with a smaller λ",
+)
+page.judge(
+    "Theorem 2.8",
+    "The approximations obey seven laws",
+    theorem_2_8_verdict,
+    "outlier-example-theorems",
+    criterion="no counterexample in Table 1, once the misprint in part (6) is corrected",
+)
+page.judge(
+    "Theorem 2.9",
+    "A finer view never lowers an accuracy",
+    theorem_2_9_verdict,
+    "outlier-example-theorems",
+    criterion="no counterexample in Table 1, with more attributes or with a smaller λ",
 )
 
 # %% [markdown]
