@@ -1,7 +1,7 @@
 """Our runs in the shapes of the outlier paper's tables, to set against the published values."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from irvis.study import published
 from irvis.study.datasets import REGISTRY
 from irvis.study.outlier import ranking
 from irvis.study.outlier.experiment import compare
-from irvis.study.outlier.results import DetectorComparison
+from irvis.study.outlier.results import FALSE_POSITIVE_RATES, DetectorComparison
 
 #: How well we could reconstruct each of the paper's data sets: "exact", "near" or "none".
 RECONSTRUCTION = pd.Series({name: REGISTRY[name].match for name in published.sets().index})
@@ -107,3 +107,41 @@ def swap_factor_with_each_baseline(table: pd.DataFrame) -> list[pd.DataFrame]:
     """
     baselines = table.columns.drop("OF")
     return [table.rename(columns={"OF": name, name: "OF"}) for name in baselines]
+
+
+def mean_counts(result: DetectorComparison) -> dict[str, pd.DataFrame]:
+    """Return each data set's table of outliers found, as the mean of `counts` over the repeats."""
+    means = {}
+    for name in result.datasets:
+        tables = counts(result, name)
+        means[name] = sum(tables) / len(tables)
+    return means
+
+
+def aucs_at_each_lam(
+    result: DetectorComparison, at_lam: Mapping[float, DetectorComparison]
+) -> dict[float, list[pd.DataFrame]]:
+    """Return, for each λ, each repeat's table of AUCs with OF run at that λ.
+
+    The baselines' columns come from `result`, and OF's from `at_lam`, which `at_each_lam` returns.
+    """
+    tables = aucs_by_repeat(result)
+    by_lam = {}
+    for lam, of_alone in at_lam.items():
+        aucs = of_alone.runs.pivot(index="dataset", columns="repeat", values="auc")
+        by_lam[lam] = [table.assign(OF=aucs[repeat]) for repeat, table in enumerate(tables)]
+    return by_lam
+
+
+def factor_curves(result: DetectorComparison) -> pd.DataFrame:
+    """Return OF's mean ROC curves: its true positive rates, with a column for each data set.
+
+    A column equals `result.roc(name)["OF"]`, but taking all data sets at once is much faster.
+    """
+    runs = result.rankings.query("method == 'OF'")
+    true_rates = [
+        np.interp(FALSE_POSITIVE_RATES, *ranking.roc(scores, truth))
+        for scores, truth in zip(runs["scores"], runs["truth"], strict=True)
+    ]
+    curves = pd.DataFrame(true_rates, index=runs["dataset"], columns=FALSE_POSITIVE_RATES)
+    return curves.groupby(level=0, sort=False).mean(skipna=False).T
