@@ -105,9 +105,9 @@ ranked
 # outlier, so the count is 1, and the coverage is 1/2.
 #
 # Rows C and D have the same score, which is a **tie**. We left them in the order of the file. Had D
-# come first, the count would have been 2. The published counts are reproduced with ties in file
-# order, so this notebook uses that order too. It can flatter a method if a file is sorted by class,
-# and we use it only to compare our counts with the published ones.
+# come first, the count would have been 2. The baselines give their published counts with ties in
+# file order, so this notebook uses that order too. It can flatter a method if a file is sorted by
+# class, and we use it only to compare our counts with the published ones.
 #
 # ## Running the eight methods
 #
@@ -135,10 +135,11 @@ page.runs(result.runs)
 # %% [markdown]
 # ## The outliers found by each method (Fig. 3)
 #
-# This is the paper's figure, drawn from our runs. Each panel is a data set, and each line is a
-# method, with OF as the thick one. A line shows how the count grows as we examine more rows, so
-# the higher line belongs to the better method. `mean_counts` averages the counts over the repeats,
-# and `curves` draws them.
+# This is the figure that the paper describes, drawn from our runs. Each panel is a data set, with
+# the letter that the paper gives it, and each line is a method, with OF as the thick one. A line
+# shows how the count grows as we examine more rows, so the higher line belongs to the better
+# method. `mean_counts` averages the counts over the repeats, `curves` draws them, and `settings_of`
+# names the parameters in the title.
 
 # %%
 fig_3 = curves(
@@ -153,15 +154,16 @@ fig_3
 page.figure(fig_3, "outlier-fig3", "Our counts of outliers, with a panel for each data set.")
 
 # %% [markdown]
-# In the paper's figure, OF's line is among the highest in most panels. With the default parameters,
-# ours mostly runs in the middle of the bundle.
+# The paper says that OF's line is always among the leading ones. With the default parameters, ours
+# mostly runs inside the bundle of the others.
 #
 # ## Our lines against the published counts
 #
-# To see whose line has moved, we take each panel apart. In the next figure **a row is a data set,
-# and a column is a method**. Each small panel has one line from the figure above, and the counts
-# that the paper publishes for it as black dots. Where we reproduce the paper, the line runs through
-# the dots. Where the dots lie above the line, the paper reports more outliers than we find.
+# Is our OF worse than the paper's, or are our baselines better? To find out, `by_method` takes each
+# panel apart. In the next figure, which is not in the paper, **a row is a data set, and a column is
+# a method**. Each small grey panel has one line from the figure above, and the counts that the
+# paper publishes for it as black dots. Where we reproduce the paper, the line runs through the
+# dots. Where the dots lie above the line, the paper reports more outliers than we find.
 
 # %%
 fig_3_published = by_method(
@@ -215,7 +217,7 @@ page.figure(
 #
 # The paper finds OF the best method at every k.
 #
-# Read the first cell aloud: the top 10 rows are 0.06 of the 158 rows, and the paper reports that OF
+# Take the first cell. The top 10 rows are 0.06 of the 158 rows, and the paper reports that OF
 # has 10 outliers among them, which is 18% of all 56. The cell is bold because no method has more.
 # The cell below it gives the same two numbers for our OF.
 
@@ -593,8 +595,8 @@ for name, (comment, test) in comments.items():
 # most data sets, and the published thresholds of [notebook 3](03-outlier-factors.ipynb) point to
 # lower values.)
 #
-# As a negative control, we put each baseline in OF's place in our mean table. If a comment is as
-# true of the baselines as of OF, it says little about OF in particular.
+# As a negative control, `swap_factor_with_each_baseline` puts each baseline in OF's place in our
+# mean table. If a comment is as true of the baselines as of OF, it says little about OF itself.
 
 
 # %%

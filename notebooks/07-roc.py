@@ -111,7 +111,8 @@ page.runs(result.runs)
 #
 # The paper's Table 17 is only this scheme, so it has no number to check. We fill it in for one run
 # of OF, on the original breast cancer data if this run includes them. `ranking.threshold` gives the
-# paper's threshold μ, which is placed so that as many rows reach it as there are outliers.
+# paper's threshold μ, which is placed so that as many rows reach it as there are outliers, and
+# `settings_of` names the parameters in the caption.
 
 
 # %%
@@ -181,7 +182,8 @@ page.say(
 example_scores = np.array([0.9, 0.5, 0.5, 0.2, 0.1])
 example_truth = np.array([True, True, False, False, False])
 example_curve = pd.DataFrame(
-    [rates(confusion_matrix(example_scores, example_truth, t)) for t in [1, 0.9, 0.5, 0.2, 0.1]]
+    rates(confusion_matrix(example_scores, example_truth, threshold))
+    for threshold in [1, 0.9, 0.5, 0.2, 0.1]
 )
 
 example_figure, (ax,) = panels(width=4.5, height=2.8)
@@ -224,9 +226,10 @@ assert np.isclose(ranking.auc(run.scores, run.truth), share_of_pairs_won(run.sco
 # %% [markdown]
 # ## The ROC curves of the eight methods (Fig. 5)
 #
-# This is the paper's figure, drawn from our runs. Each panel is a data set, and each line is a
-# method's ROC curve, averaged over the repeats, with OF as the thick one. The nearer a curve comes
-# to the top left corner, the better the method.
+# This is the figure that the paper describes, drawn from our runs by `curves`. Each panel is a data
+# set, with the letter that the paper gives it. Each line is a method's ROC curve, averaged over the
+# repeats, with OF as the thick one. The nearer a curve comes to the top left corner, the better the
+# method.
 
 # %%
 roc_curves = {name: result.roc(name) for name in result.datasets}
@@ -252,9 +255,10 @@ page.figure(fig_5, "outlier-fig5", "Our ROC curves, with a panel for each data s
 # has 3 of the 9 outliers in OF's top 5. The other 2 are among the 76 inliers, so OF's published
 # curve passes through the point (2/76, 3/9).
 #
-# In the next figure **a row is a data set, and a column is a method**. Each small panel has one of
-# our curves as a line, and those published points as black dots. Where we reproduce the paper, the
-# line runs through the dots. The dots stop where the paper's table does.
+# `by_method` draws the next figure, which is not in the paper. **A row is a data set, and a column
+# is a method.** Each small grey panel has one of our curves as a line, and those published points
+# as black dots. Where we reproduce the paper, the line runs through the dots. The dots stop where
+# the paper's table does.
 
 
 # %%
@@ -314,7 +318,7 @@ page.table(table_18, "outlier-table18")
 page.cells("Table 18", cell_by_cell(published_aucs, aucs_by_repeat(result)))
 
 # %% [markdown]
-# Read the first cell aloud: on bone marrow, the paper's OF scores a random outlier above a random
+# Take the first cell. On bone marrow, the paper's OF scores a random outlier above a random
 # inlier with a chance of 0.7980, which is the best of the eight. The cell below it gives our AUC
 # for OF, and its rank among our eight.
 #
@@ -325,11 +329,11 @@ page.cells("Table 18", cell_by_cell(published_aucs, aucs_by_repeat(result)))
 #
 # ## All the AUCs in one picture
 #
-# In the next figure each panel is a method, and each mark is a data set, with our AUC across and
-# the published one upwards. A mark on the diagonal is a value that we reproduce, and above the
-# diagonal the published AUC is the higher one. Look first at HCV and CSM, if this run has them.
-# They appear as green stars where we get the published digits, and as orange diamonds where we do
-# not. Then compare OF's panel with those of the five recovered baselines.
+# `aucs` draws the same numbers. Each panel is a method, and each mark is a data set, with our AUC
+# across and the published one upwards. A mark on the diagonal is a value that we reproduce, and
+# above the diagonal the published AUC is the higher one. Look first at HCV and CSM, if this run has
+# them. They appear as green stars where we get the published digits, and where we do not, as orange
+# diamonds with a line to the diagonal.
 
 # %%
 auc_figure = aucs(
@@ -349,6 +353,11 @@ page.figure(
 )
 
 # %% [markdown]
+# With the default parameters, OF's marks lie on or above the diagonal, while those of the recovered
+# baselines scatter around it. FRGOD's lie above it much as OF's do, which may point to an input
+# that the two shared in the paper. Our FRGOD is only an approximation, so that is no more than a
+# hint.
+#
 # ## Do the published AUCs fit the published counts?
 #
 # Perhaps Table 18 was simply copied wrongly. We can check that without any run of ours, because the
@@ -393,7 +402,7 @@ page.table(
 
 # %% [markdown]
 # Only one is listed: DB's published AUC on glass, 0.8099, is above the highest that its counts
-# allow. All of OF's AUCs fit its counts, so nothing suggests a slip in copying them.
+# allow. All of OF's AUCs lie within their bounds, so this check finds no slip in them.
 #
 # Even that one cell need not be a mistake. The bounds assume that no rows tie, but DB's scores are
 # whole numbers, which often do. A count breaks a tie by the order of the file, while the AUC counts
@@ -447,14 +456,15 @@ def same_aucs(table):
 
 
 exact_choices = {f"λ = {value:g}": same_aucs(tables[0]) for value, tables in aucs_at_lam.items()}
-exact_verdict = same_aucs(result.auc()).unless_changed_by(exact_choices)
-exact_verdict.checked_on(names, exact_sets)
+at_any_lam = same_aucs(result.auc()).unless_changed_by(exact_choices)
+exact_verdict = at_any_lam.checked_on(names, exact_sets)  # this says so if a data set is absent
+exact_verdict
 
 # %% tags=["hide-input"]
 page.judge(
     "Table 18",
     "On HCV and CSM, OF has the published AUCs",
-    exact_verdict.checked_on(names, exact_sets),
+    exact_verdict,
     "outlier-table18",
 )
 
