@@ -59,7 +59,7 @@ def count_runs(result: DetectorComparison, experiment: dict[str, Any]) -> CountR
         of_counts = _all_counts(of_alone)
         at_lam[lam] = {name: replace_factor_column(ours[name], of_counts[name]) for name in ours}
 
-    once = experiment | {"repeats": 1}
+    once: dict[str, Any] = experiment | {"repeats": 1}
     nothing_removed: Counts = {name: [] for name in ours}
     has_missing_values = published.sets()["has_gaps"]
     incomplete = [name for name in names if has_missing_values[name]]
