@@ -84,6 +84,7 @@ complete = list(paper.index[~paper["has_gaps"]])
 
 # %%
 names = list(page.datasets(complete))
+scope = page.scope(names)  # a sentence for the conclusion, if any of the six is absent
 rates = sorted(set(page.parameters["missing_rates"]))
 experiment = {
     "lam": lam,
@@ -375,7 +376,7 @@ conditions = settings_of(at_highest_rate())
 page.conclude(
     f"**With {rates[-1]:.0%} of the cells removed at random, OF largely counts a row's missing "
     f"values** ({conditions}). Filling them with medians first does better on {n_better} out of "
-    f"{len(names)} data sets.{page.scope(names)}",
+    f"{len(names)} data sets.{scope}",
     holds=mean_correlation > 0.5,
     finding="6-gaps",
     otherwise=f"OF's mean correlation with the number of missing values in a row is not above 0.5 "
