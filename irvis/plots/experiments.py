@@ -83,7 +83,7 @@ class RankTest(Protocol):
 
 @styled
 def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
-    """Draw the outlier factor of every row, and the threshold μ above which a row is flagged.
+    """Draw the outlier factor of every row, and the threshold μ at which a row is flagged.
 
     Each result is one run. It has the arrays `scores` and `truth` (true for an outlier), our
     threshold `mu`, and the published threshold `published`.
@@ -135,7 +135,7 @@ def surfaces(results: Tables, title: str) -> Figure:
         percentages = 100 * outliers_found.columns.to_numpy(float)
         x, y = np.meshgrid(percentages, outliers_found.index)
         ax.plot_surface(x, y, outliers_found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
-        ax.set(xlabel="β (%)", ylabel="rows examined", zlabel="outliers found")
+        ax.set(xlabel="missing rate β (%)", ylabel="top k rows", zlabel="outliers found")
         ax.view_init(elev=22, azim=-55)
         ax.set_box_aspect(None, zoom=0.77)  # the layout leaves no room for labels in 3D
 
@@ -147,7 +147,7 @@ def mean_ranks(tests: Mapping[str, RankTest], title: str) -> Figure:
     """Draw each method's mean rank, best first, on a bar that is one critical difference long.
 
     A grey band extends the bar of OF, or without OF that of the best method, across the panel.
-    The last test decides the height of the figure, and the advice that is added to `title`.
+    The last test decides the height of the figure, and the advice on the line below `title`.
     """
 
     def draw(ax: Axes, test: RankTest) -> None:
@@ -167,13 +167,13 @@ def mean_ranks(tests: Mapping[str, RankTest], title: str) -> Figure:
 
     last_test = list(tests.values())[-1]
     if last_test.untested:
-        advice = f"no test, as {last_test.untested}"
+        advice = f"There is no test, as {last_test.untested}"
     elif len(tests) == 1 and last_test.p > last_test.alpha:
-        advice = f"no difference is significant (Friedman's p = {last_test.p:.2g})"
+        advice = f"No difference is significant (Friedman's p = {last_test.p:.2g})"
     else:
-        advice = "two methods differ significantly if their bars do not overlap"
-    height = 0.9 + 0.23 * len(last_test.mean_ranks)  # for the labels, and for a row per method
-    return grid(tests, draw, f"{title}: {advice}", height=height)
+        advice = "Two methods differ significantly if their bars do not overlap"
+    height = 1.1 + 0.23 * len(last_test.mean_ranks)  # for the labels, and for a row per method
+    return grid(tests, draw, f"{title}\n{advice}", height=height)
 
 
 def _lines(methods: Iterable[str]) -> dict[str, Line]:
