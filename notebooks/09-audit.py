@@ -1,45 +1,55 @@
 # %% [markdown]
 # # 9. Why are OF's published results higher than ours?
 #
-# On two data sets, HCV and CSM, five baselines [give every published digit](04-baselines.ipynb). So
-# we very likely have the data that they had, and we count as the paper counted. Yet on the same
-# data, the outlier factor (OF) [falls well short](07-roc.ipynb) of its published results. It does
-# so on most of the other data sets too. That much is shown by the committed run, which is the full
-# run that comes with this project.
+# The outlier paper compares its **outlier factor** (OF), a score of how unusual each row of a table
+# is, with seven older methods, the **baselines**. On two of its data sets nothing is random: the
+# hepatitis C data (HCV), and the data on films in conventional and social media (CSM). There our
+# code for five of the baselines [gives every published digit](04-baselines.ipynb), in one case with
+# a term that we fitted. So we very likely have the paper's data, and count as it counted.
 #
-# We found no code for the paper's experiments, so we cannot look the reason up. We can ask three
-# questions, one for each thing that the paper leaves open:
+# Yet on those same data, with the default parameters, our OF [falls well short](07-roc.ipynb) of
+# its published results, and it does so on most of the other data sets too. **What could account for
+# the difference?** We found no code for the paper's experiments, so we cannot look the reason up.
+# We can ask three questions, one for each thing that the paper leaves open:
 #
-# 1. **Is it λ?** The paper never states this parameter, and we had to guess it.
-# 2. **Is it luck in the random gaps?** The paper removed cells at random, and we removed others.
-# 3. **Is it the label?** Each file has a column that says which rows are the outliers.
+# 1. **Is it λ?** The **tolerance λ** (lambda) is the largest distance at which OF counts two values
+#    as alike, as a share of their column's range. The paper never states it, so we had to guess.
+# 2. **Is it luck?** The paper removed cells at random before scoring, and we removed other cells.
+# 3. **Is it the label?** Each file has a column, the **label**, that tells which rows are the true
+#    outliers. We hide it from every method.
 #
-# These are probes of the published numbers, not accounts of what anyone did. Our measure is mostly
-# the *AUC*, the chance that an outlier scores above an ordinary row: 1 is perfect, and 0.5 is
-# guessing. The paper also publishes *counts*, the number of outliers among the top k rows.
+# These are probes of the published numbers, not accounts of what anyone did.
+#
+# Our measure is mostly the **AUC**, the area under the receiver operating characteristic curve. It
+# is the chance that a true outlier scores above an ordinary row, so 1 is perfect and 0.5 is
+# guessing. The paper also publishes **counts**: the number of true outliers among the **top k**
+# rows, which are the k rows with the highest scores, for several values of k.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all of that paper's sets, or a list of names
-lam = 0.18  # λ, where it is not varied
+datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
+lam = 0.18  # the tolerance λ, wherever we do not vary it
 lams = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5]  # λ to try
-missing_rate = None  # β, the share of cells removed; None is our estimate for each set
-repeats = 10  # draws of the gaps at each λ
-draws = 150  # draws of the gaps for the question of luck
-seed = 0
-quick = False  # one repeat, five draws, and larger steps of λ on HCV and CSM
+missing_rate = None  # the share of cells to remove; None takes our estimate for each data set
+repeats = 10  # how many times the cells to remove are drawn, at each λ
+draws = 150  # how many times they are drawn for the question of luck
+seed = 0  # the seed of those random draws
+quick = False  # True makes one repeat, five draws and larger steps of λ, only as a check
 
-# %% tags=["hide-input"]
+# %%
 import numpy as np
 import pandas as pd
+from IPython.display import display
 
-from irvis import compare
+import irvis
+from irvis import PaperTable
 from irvis.plots import against_published as draw
 from irvis.study import published
 from irvis.study.outlier import ranking, trials
 from irvis.study.outlier.methods import REPRODUCED, factor
-from irvis.study.outlier.replication import RECONSTRUCTED, RECONSTRUCTION, at_each_lam
+from irvis.study.outlier.replication import RECONSTRUCTED, RECONSTRUCTION, settings_of
 from irvis.study.page import Page
 
+# The page checks the parameters. The folded cells below record our results on it.
 page = Page(
     "09-audit",
     lam=lam,
@@ -51,249 +61,419 @@ page = Page(
     quick=quick,
     datasets=datasets,
 )
-lam = page.parameters["lam"]
-lams = sorted({lam, *page.parameters["lams"]})
-missing_rate = page.parameters["missing_rate"]
-draws = page.parameters["draws"]
-seed = page.parameters["seed"]
 
 # %% [markdown]
-# We leave out computer hardware and red wine, which we
-# [could not reconstruct](02-data-sets.ipynb), unless no other data set was asked for.
+# ## The runs that we start from
+#
+# A difference means little where our data may not be the paper's. So we leave out computer hardware
+# and red wine, which [notebook 2](02-data-sets.ipynb) could not **reconstruct** (rebuild from the
+# public files), unless no other data set was asked for. We reconstructed HCV and CSM exactly. On
+# the other eight we have to remove cells at random. The share that we remove is the **missing
+# rate**, and each time that we do so is a **repeat**.
+#
+# `irvis.compare` removes the cells and runs the methods. We call it once for all eight methods at
+# our λ, and once for OF alone at every value in `lams`.
 
 # %%
 data = page.datasets()
-sets = [name for name in data if name in RECONSTRUCTED] or list(data)
-without_random_gaps = [name for name in sets if RECONSTRUCTION[name] == "exact"]  # HCV and CSM
-with_random_gaps = [name for name in sets if name not in without_random_gaps]
-tables = {name: trials.papers_table(data[name]) for name in sets}
-published_auc = published.auc()["OF"][sets]
-published_counts = {name: published.detection_counts()[name]["OF"] for name in sets}
+names = [name for name in data if name in RECONSTRUCTED] or list(data)
+exact_names = [name for name in names if RECONSTRUCTION[name] == "exact"]  # HCV and CSM
+random_names = [name for name in names if name not in exact_names]
+published_auc = published.auc()["OF"]
 
+experiment = {
+    "lam": lam,
+    "missing_rate": missing_rate,
+    "repeats": page.parameters["repeats"],  # one in a quick run
+    "seed": seed,
+    "progress": False,
+    "errors": "raise",  # a method that fails stops the notebook
+}
+result = irvis.compare({}, list(data), **experiment)
 
-def run_of(name, lam, draw=0, rate=missing_rate, with_label=False):
-    """OF's scores on one draw of a data set's gaps, and which rows are truly outliers."""
-    trial = trials.draw(name, tables[name], rate, seed, draw, with_label)
-    return factor(trial.values, lam), trial.truth
-
+all_lams = sorted({lam, *page.parameters["lams"]})
+over_lams = irvis.compare({}, list(data), beside="OF", **experiment | {"lam": all_lams})
+auc_by_lam = over_lams.runs.pivot_table("auc", index="dataset", columns="lam").loc[names]
 
 # %% [markdown]
-# ## 1. Is it λ?
+# ## Question 1: is it the tolerance λ?
 #
 # We give each data set the λ that does best on it, in hindsight. If λ were the reason, the last
-# column would be near 0.
+# column of this table would be near 0.
 
 # %%
-at_lam = at_each_lam(data, page.experiment, lams)
-by_lam = pd.DataFrame({each: runs.auc()["OF"] for each, runs in at_lam.items()}).loc[sets]
-best = pd.DataFrame({"published": published_auc, "at our λ": by_lam[lam]})
-best["best λ"] = by_lam.idxmax(axis=1)
-best["at the best λ"] = by_lam.max(axis=1)
+best = pd.DataFrame({"published": published_auc[names]})
+best["at our λ"] = result.auc()["OF"]
+best["best λ"] = auc_by_lam.idxmax(axis=1)
+best["at the best λ"] = auc_by_lam.max(axis=1)
 best["still short by"] = best["published"] - best["at the best λ"]
-page.table(best, "outlier-audit-lambda", caption=f"OF's AUC, where our λ is {lam:g}")
+best_table = PaperTable.from_frame(
+    best, f"OF's AUC at our λ and at the best λ ({settings_of(result)})"
+)
+display(best_table)
 
-shortfall = (best["published"] - best["at our λ"]).mean()
+example = best.iloc[0]
 page.say(
-    f"The mean shortfall is {shortfall:.3f} at our λ, and {best['still short by'].mean():.3f} with "
-    "the best λ for each data set."
+    f"Take the first row. On {example.name} the published AUC is {example['published']:.3f}, and "
+    f"ours is {example['at our λ']:.3f}. The best λ there is {example['best λ']:g}, which gives "
+    f"{example['at the best λ']:.3f}. The published AUC minus ours is the **shortfall**, and at "
+    f"the best λ it is {example['still short by']:.3f}."
 )
 
+# %% tags=["hide-input"]
+page.table(best_table, "outlier-audit-lambda")
+
 # %% [markdown]
-# On HCV and CSM there is a sharper test. The paper removed no cells there, so nothing is random,
-# and the right λ would give the published counts exactly. We try every λ from 0 to 1, in steps of
-# 0.01. The *summed miss* adds up how far the counts are from the published ones; it is 0 for a
-# match, as it is for the five baselines.
+# On HCV and CSM there is a sharper test. The paper removed no cells there, so the right λ would
+# give the published counts exactly. We try every λ from 0 to 1 in steps of 0.01, or of 0.05 in a
+# quick run. For each we add up, over the paper's values of k, how far our count is from the
+# published one. This **summed miss** is 0 for a match, as it is for the five baselines.
+#
+# `ranking.found_in_row_order` gives the counts. It breaks ties by row order, as the paper does.
+# (If you set `missing_rate`, cells are removed here too, and no exact match can be expected.)
 
 
 # %%
-def nearest_at_any_lam(name, with_label):
-    target = published_counts[name]
-    every_lam = np.linspace(0, 1, 21 if page.quick else 101)
-    runs = [run_of(name, each, with_label=with_label) for each in every_lam]
-    counts = [ranking.found_in_row_order(*run, target.index) for run in runs]
-    counts = pd.DataFrame(counts, columns=target.index)
+def best_of(runs, name):
+    """Return the best that any of these runs does on a data set, beside the published values."""
+    target = published.detection_counts()[name]["OF"]  # the published count at each k
+    pairs = zip(runs["scores"], runs["truth"], strict=True)
+    found = [ranking.found_in_row_order(scores, truth, target.index) for scores, truth in pairs]
+    counts = pd.DataFrame(found, columns=target.index)  # a row for each run
+    summed_miss = (counts - target).abs().sum(axis=1)
     return {
-        "least summed miss": int((counts - target).abs().sum(axis=1).min()),
-        "highest AUC": max(ranking.auc(*run) for run in runs),
+        "dataset": name,
+        "least summed miss": int(summed_miss.min()),
+        "highest AUC": runs["auc"].max(),
         "published AUC": published_auc[name],
         "most outliers in the top 40": counts[40].max(),
         "published outliers in the top 40": int(target[40]),
     }
 
 
-def show_nearest(table_name, caption, with_label):
-    if not without_random_gaps:
-        page.say("**Not run**: this test needs the HCV or the CSM data.")
-        return
-    rows = [nearest_at_any_lam(name, with_label) for name in without_random_gaps]
-    table = pd.DataFrame(rows, pd.Index(without_random_gaps, name="dataset"))
-    page.table(table, table_name, caption=caption)
+# %%
+def at_any_lam(caption, with_label):
+    """Run OF on HCV and CSM at every λ from 0 to 1, and return a table of the best that it does."""
+    every_lam = np.linspace(0, 1, 21 if page.quick else 101)
+    options = experiment | {"lam": every_lam, "repeats": 1, "with_label": with_label}
+    sweep = irvis.compare({}, exact_names, beside="OF", **options)
+    rows = [best_of(sweep.at(dataset=name).rankings, name) for name in exact_names]
+    frame = pd.DataFrame(rows).set_index("dataset")
+    return PaperTable.from_frame(frame, f"{caption} ({settings_of(sweep)})")
 
 
-show_nearest("outlier-audit-any-lambda", "The best that any λ does", with_label=False)
+if exact_names:
+    any_lam_table = at_any_lam("The best that any λ does", with_label=False)
+    display(any_lam_table)
+else:
+    page.say("This test is skipped, since it needs the HCV or the CSM data.")
+
+# %% tags=["hide-input"]
+if exact_names:
+    page.table(any_lam_table, "outlier-audit-any-lambda")
 
 # %% [markdown]
-# **λ is part of the answer at most.** In the committed run a small λ closes most of the distance
-# on HCV. But no λ gives the counts of either data set, and on CSM none comes close. The published
-# thresholds do [suggest that λ varied](03-outlier-factors.ipynb) between data sets, though not
-# towards the values with the best AUC.
+# Each of our columns holds the best value at any λ, and so two columns may come from different λ.
+# In the row for CSM, for example, the last column says that the paper finds 10 outliers among the
+# top 40 rows. The column before it is the most that we find there, whichever λ we take.
 #
-# ## 2. Is it luck in the random gaps?
+# **So λ is part of the answer at most.** With the default parameters and all data sets, a small λ
+# makes up most of the shortfall on HCV. But no λ gives the counts of either data set, and on CSM
+# none comes close. The published thresholds, the scores at which the paper flags a row, do
+# [suggest that λ varied](03-outlier-factors.ipynb) between data sets, though not towards the values
+# with the best AUC.
 #
-# The paper does not say which cells it removed, and OF [follows the gaps](06-missing-rate.ipynb).
-# If its gaps happened to fall on outliers, OF would look better than it usually is. So we draw the
-# gaps many times, and count the draws that reach the published AUC.
+# ## Question 2: is it luck in which cells were removed?
 #
-# (On bone marrow and the two breast cancer sets the paper mentions removing no cells. We remove 2%
-# there too, since the baselines suggest it.)
+# We call a missing value a **gap** for short. [Notebook 6](06-missing-rate.ipynb) showed that OF
+# gives high scores to rows with gaps. So if the paper's gaps happened to fall on outliers, OF would
+# look better than it usually is. To see how much luck can do, we draw the gaps many times, and
+# count the draws that reach the published AUC.
+#
+# (On bone marrow and the two breast cancer data sets, the paper mentions removing no cells. By
+# default we remove 2% there too, since the published results of the baselines suggest it.)
 #
 # Then we give luck more room. Each draw also takes a random λ, and a random missing rate among
 # those that the paper names, from 2% to 16%. That is generous, since the baselines point to
 # [a rate of about 2%](02-data-sets.ipynb).
+#
+# Below, `trials.papers_table` codes a data set as numbers, `trials.draw` removes its cells just as
+# `irvis.compare` does, and `factor` computes OF.
+
 
 # %%
-rng = np.random.default_rng(seed)
-RATES = np.arange(1, 9) * 0.02
-rows = []
-for name in with_random_gaps:
-    for i in range(draws):
-        only_gaps = run_of(name, lam, i)
-        all_three = run_of(name, rng.choice(lams), i, rng.choice(RATES))
-        rows.append((name, i, ranking.auc(*only_gaps), ranking.auc(*all_three)))
+def auc_of_draw(name, table, number, lam, rate):
+    """Return OF's AUC on a data set's table, with the gaps of the draw that has this number."""
+    trial = trials.draw(name, table, rate, experiment["seed"], number)
+    scores = factor(trial.values, lam)
+    return ranking.auc(scores, trial.truth)
 
-GAPS, ALL = "the gaps vary", "gaps, rate and λ vary"
-lucky = pd.DataFrame(rows, columns=["dataset", "draw", GAPS, ALL]).set_index("dataset")
-highest = lucky[[GAPS, ALL]].groupby("dataset", sort=False).max()
-reached = lucky[[GAPS, ALL]].ge(published_auc[lucky.index], axis=0).groupby("dataset").sum()
 
-luck = published_auc[with_random_gaps].to_frame("published")
-for kind in GAPS, ALL:
-    luck[f"{kind}: highest AUC"] = highest[kind]
-    luck[f"{kind}: draws that reach it"] = reached[kind]
-page.table(luck, "outlier-audit-gaps", caption=f"The luckiest of {draws} draws")
+GAPS_VARY = "the gaps vary"
+ALL_VARY = "gaps, rate and λ vary"
+paper_rates = np.arange(1, 9) * 0.02
+
+# %%
+rng = np.random.default_rng(experiment["seed"])
+n_draws = page.parameters["draws"]  # five in a quick run
+our_rate = experiment["missing_rate"]
+draw_rows = []
+for name in random_names:
+    table = trials.papers_table(data[name])
+    for number in range(n_draws):
+        gaps_only = auc_of_draw(name, table, number, experiment["lam"], our_rate)
+        all_three = auc_of_draw(name, table, number, rng.choice(all_lams), rng.choice(paper_rates))
+        draw_rows.append((name, number, gaps_only, all_three))
+lucky = pd.DataFrame(draw_rows, columns=["dataset", "draw", GAPS_VARY, ALL_VARY])
+lucky = lucky.set_index("dataset")
+
+rate_words = "our estimated missing rates" if our_rate is None else f"missing rate {our_rate:g}"
+draw_words = "1 draw" if n_draws == 1 else f"{n_draws} draws"
+luck_settings = f"λ = {experiment['lam']:g}, {rate_words}, {draw_words}, seed {experiment['seed']}"
+
+# %%
+luck = published_auc[lucky.index.unique()].to_frame("published")
+for kind in [GAPS_VARY, ALL_VARY]:
+    reaches_published = lucky[kind] >= published_auc[lucky.index]
+    luck[f"{kind}: highest AUC"] = lucky[kind].groupby("dataset").max()
+    luck[f"{kind}: draws that reach it"] = reaches_published.groupby("dataset").sum()
+luck_table = PaperTable.from_frame(luck, f"OF's AUC in the luckiest draw ({luck_settings})")
+
+if luck.empty:
+    page.say("This test is skipped, since it needs a data set from which cells are removed.")
+else:
+    display(luck_table)
+    first = luck.index[0]
+    highest = luck.loc[first, f"{GAPS_VARY}: highest AUC"]
+    n_reaching = luck.loc[first, f"{GAPS_VARY}: draws that reach it"]
+    page.say(
+        f"Take the first row. On {first} the published AUC is {published_auc[first]:.3f}. When "
+        f"only the gaps vary, our luckiest draw gives {highest:.3f}, and the number of draws "
+        f"that reach the published AUC is {n_reaching}. The last two columns say the same "
+        "of the draws in which the missing rate and λ are random too."
+    )
+
+# %% tags=["hide-input"]
+page.table(luck_table, "outlier-audit-gaps")
 
 # %% [markdown]
-# The figure sums up both questions. Each bar runs from the lowest AUC that we got to the highest.
-# A diamond to the right of all its bars is a published AUC that none of our runs reached.
+# The figure sums up the first two questions. Each bar runs from the lowest AUC that we got to the
+# highest. The dark blue bar is for the values of λ, the light blue bar for the draws of the gaps,
+# and the grey bar for every single run of either question. HCV and CSM have only the first. A
+# diamond is a published AUC, so one to the right of all its bars was reached by none of our runs.
 
 # %%
-every_run = pd.concat(runs.runs for runs in at_lam.values()).set_index("dataset").loc[sets]
-page.runs(pd.concat([every_run, lucky.melt("draw", None, "varied", "auc", ignore_index=False)]))
+lam_runs = over_lams.runs.sort_values("lam", kind="stable").set_index("dataset").loc[names]
+every_auc = pd.concat([lucky[ALL_VARY], lucky[GAPS_VARY], lam_runs["auc"].drop(exact_names)])
 ranges = {
-    "λ varies (mean over the draws)": by_lam.stack(),
-    f"{GAPS}, at λ = {lam:g}": lucky[GAPS],
-    f"all our runs, where {ALL}": pd.concat(
-        [lucky[ALL], lucky[GAPS], every_run["auc"].drop(without_random_gaps)]
-    ),
+    "λ varies (mean over the repeats)": auc_by_lam.stack(),
+    "only the gaps vary": lucky[GAPS_VARY],
+    "all our runs: gaps, missing rate and λ vary": every_auc,
 }
-alt = "On most data sets, OF's published AUC lies above all that λ and the random gaps give."
-page.figure(draw.auc_ranges(ranges, published_auc), "outlier-audit-ranges", alt)
+range_figure = draw.auc_ranges(ranges, published_auc[names])
+range_figure.suptitle(
+    "OF's published AUC, and the range of our runs\n"
+    f"(dark blue: {settings_of(over_lams)};\nlight blue: {luck_settings})"
+)
+range_figure
+
+# %% tags=["hide-input"]
+page.figure(
+    range_figure,
+    "outlier-audit-ranges",
+    "On most data sets, OF's published AUC lies above all that λ and the random gaps give.",
+)
+page.runs(
+    pd.concat(
+        [lam_runs, lucky.melt("draw", var_name="varied", value_name="auc", ignore_index=False)]
+    )
+)
 
 # %% [markdown]
-# **Luck is not enough.** In the committed run, OF's published AUC is an ordinary draw on airfoil,
-# and close to one on the original breast cancer set. On a few others the luckiest runs come near,
-# but the paper would have needed such luck on all of them at once. And luck cannot help on HCV and
-# CSM, which have no random gaps.
+# **So luck is not enough.** With the default parameters and all data sets, OF's published AUC is
+# within ordinary luck on airfoil, and close to that on the original breast cancer data. On a few
+# others the luckiest runs come near, but the paper would have needed such luck on all of them at
+# once. And luck cannot help on HCV and CSM, which have no random gaps.
 #
-# ## 3. Is it the label?
+# ## Question 3: is it the label?
 #
-# The *label* is the column from which the outliers are read, such as the diagnosis. Outliers have a
-# rare value there, so OF would score them higher if that column were among its attributes. Table 3
-# counts the label among the columns, which makes this worth a look. We repeat the sharp test with
-# the label left in.
+# The label is the column from which the true outliers are read, such as a diagnosis. Outliers have
+# a rare value there, so OF would score them higher if it could see that column. The paper's Table 3
+# counts the label among each data set's columns, which makes this worth a look. We repeat the
+# sharper test on HCV and CSM with the label left in, and the table is read as before.
 
 # %%
-show_nearest("outlier-audit-label", "The best that any λ does, with the label", with_label=True)
+if exact_names:
+    label_table = at_any_lam("The best that any λ does, with the label", with_label=True)
+    display(label_table)
+else:
+    page.say("This test is skipped, since it needs the HCV or the CSM data.")
+
+# %% tags=["hide-input"]
+if exact_names:
+    page.table(label_table, "outlier-audit-label")
 
 # %% [markdown]
-# In the committed run the label can reach both published AUCs, but not the counts. It comes near on
-# HCV, though never exactly, and on CSM it still falls short in the top 40.
+# With the default parameters and all data sets, the label lets OF reach both published AUCs, but
+# not the counts. It comes near on HCV, though never exactly, and on CSM it still falls short in the
+# top 40.
 #
-# On the blood transfusion data, the label [comes near the published counts](05-detection.ipynb).
-# But it would lift *every* outlier, even those that stay far down the ranking, and that allows
-# another test. The published counts stop at the top 180 rows, and many outliers
-# lie below. Call those lower rows the *tail*. An AUC is a share of pairs, each of an outlier and an
-# ordinary row. The counts nearly fix how many pairs the outliers of the top 180 win, so the
-# published AUC tells us how many are left for the outliers in the tail.
-# (We assume that the counts and the AUC come from the same run, and that few rows tie.)
+# ### A second test, on the blood transfusion data
+#
+# On this data set, OF with the label [comes near the published counts](05-detection.ipynb). But the
+# label would lift *every* outlier, even those that stay far down the ranking, and we can check
+# that. The published counts stop at the top 180 rows. We call the rows below them the **tail**, and
+# ask what the AUC is among those rows alone. With the label it should be well above 0.5.
+#
+# The paper does not give that AUC, but it follows from what the paper does give:
+#
+# 1. Pair each outlier with each ordinary row. The AUC is the share of these pairs that the outlier
+#    *wins*, by scoring higher.
+# 2. The counts say roughly where the outliers of the top 180 stand. So they nearly fix how many
+#    pairs are won outside the tail. `ranking.auc_bounds` gives the lowest and the highest AUC that
+#    the counts allow.
+# 3. The rest of the published AUC must come from pairs that lie wholly inside the tail.
+#
+# This assumes that the counts and the AUC come from the same run, and that few rows tie.
 
 # %%
 BLOOD = "blood-transfusion"
-counts = published.detection_counts()[BLOOD]["OF"]
-objects, outliers = published.sets().loc[BLOOD, ["objects", "outliers"]]
-top = counts.index[-1]
-tail_outliers = outliers - counts[top]
-tail_ordinary = objects - top - tail_outliers
-tail_share = tail_outliers * tail_ordinary / (outliers * (objects - outliers))  # of all pairs
+blood_counts = published.detection_counts()[BLOOD]["OF"]
+n_rows = published.sets().loc[BLOOD, "objects"]
+n_outliers = published.sets().loc[BLOOD, "outliers"]
+top_k = blood_counts.index[-1]
 
-# The lowest AUC that the counts allow wins no pair inside the tail, and the highest wins them all.
-lowest_auc, highest_auc = ranking.auc_bounds(counts, objects, outliers)
-won_at_least = published.auc()["OF"][BLOOD] - (highest_auc - tail_share)
-won_at_most = published.auc()["OF"][BLOOD] - lowest_auc
-tails = {"the published numbers imply": [won_at_least / tail_share, won_at_most / tail_share]}
+tail_outliers = n_outliers - blood_counts[top_k]
+tail_ordinary = n_rows - top_k - tail_outliers
+tail_share = tail_outliers * tail_ordinary / (n_outliers * (n_rows - n_outliers))  # of all pairs
+
+lowest_auc, highest_auc = ranking.auc_bounds(blood_counts, n_rows, n_outliers)
+least_outside = lowest_auc  # the lowest AUC wins no pair inside the tail
+most_outside = highest_auc - tail_share  # the highest wins all of them, so we take them off
+implied_from = (published_auc[BLOOD] - most_outside) / tail_share
+implied_to = (published_auc[BLOOD] - least_outside) / tail_share
+page.say(
+    f"The paper's tail holds {tail_outliers:.0f} outliers and {tail_ordinary:.0f} ordinary rows, "
+    f"which make {tail_share:.3f} of all pairs. The pairs won outside it are {least_outside:.3f} "
+    f"to {most_outside:.3f} of all, and the published AUC is {published_auc[BLOOD]:.3f}. So the "
+    f"outliers win {implied_from:.2f} to {implied_to:.2f} of the pairs inside the tail."
+)
+
+# %% [markdown]
+# In our own runs we have every score, so we can measure the AUC inside the tail directly. We do so
+# at each value in `lams`, without the label and with it.
 
 
+# %%
 def tail_auc(scores, truth):
-    tail = np.argsort(-scores, kind="stable")[top:]
+    """Return the AUC among the rows below the top k."""
+    tail = np.argsort(-scores, kind="stable")[top_k:]
     return ranking.auc(scores[tail], truth[tail])
 
 
-if BLOOD in sets:
+tails = {"the published numbers imply": [implied_from, implied_to]}
+if BLOOD in names:
     for how, with_label in {"without the label": False, "with the label": True}.items():
-        aucs = [tail_auc(*run_of(BLOOD, each, with_label=with_label)) for each in lams]
+        blood_options = experiment | {"lam": all_lams, "repeats": 1, "with_label": with_label}
+        blood = irvis.compare({}, BLOOD, beside="OF", **blood_options)
+        aucs = [tail_auc(run.scores, run.truth) for run in blood.rankings.itertuples()]
         tails[f"{how}, over our values of λ"] = [min(aucs), max(aucs)]
-tails = pd.DataFrame(tails, ["from", "to"]).T.rename_axis("AUC inside the tail")
-caption = f"Blood transfusion: how the outliers below the top {top} rank among the rows there"
-page.table(tails, "outlier-audit-tail", caption=caption, digits=2)
+    tail_note = settings_of(blood)
+else:
+    tail_note = "our own rows are skipped, since this run lacks that data set"
+tail_table = PaperTable.from_frame(
+    pd.DataFrame(tails, index=["from", "to"]).T.rename_axis("AUC inside the tail"),
+    f"Blood transfusion: the AUC among the rows below the top {top_k} ({tail_note})",
+    digits=2,
+)
+tail_table
+
+# %% tags=["hide-input"]
+page.table(tail_table, "outlier-audit-tail")
 
 # %% [markdown]
-# **The label does not fit either.** In the paper's run, the outliers in the tail seem to rank no
-# better than chance. With the label, in the committed run, they rank well above it at every λ. So
-# it seems that some outliers rose in the paper's ranking, and others did not.
+# Each row gives a lowest and a highest value. The first is the range that we have just derived. It
+# lies at about 0.5, so in the paper's run the outliers in the tail seem to rank no better than
+# chance. With the label, and the default parameters, they rank well above chance at every λ.
 #
-# ## FRGOD shows an excess too
+# **So the label does not fit either.** It seems that some outliers rose in the paper's ranking, and
+# others did not.
 #
-# OF is not alone. FRGOD is one of the paper's baselines, a method by other authors, and its
-# published AUCs also lie above ours. For each method, we take the *excess* of the published AUC
-# over ours, and ask whether it is large on the same data sets as OF's.
+# ## One baseline is above ours too
+#
+# OF is not alone. FRGOD (outlier detection with fuzzy rough granules) is a baseline by other
+# authors, and its published AUCs also lie above ours. For each method we take the **excess**, the
+# published AUC minus ours, which for OF is the shortfall of question 1. Then we ask whether it is
+# large on the same data sets as OF's. The **correlation** measures that: it is 1 if the two rise
+# and fall exactly together, and about 0 if they are unrelated.
+#
+# The table also has the five baselines that [notebook 4](04-baselines.ipynb) **recovered**, so that
+# they give the published digits on HCV and CSM. The code calls them `REPRODUCED`. They are DB
+# (distance-based), KNN (k nearest neighbours), SEQ (sequence-based), NOOF (neighbourhood-based
+# object outlier factor) and IE (information entropy). For FRGOD and CBLOF (cluster-based local
+# outlier factor) we have only our approximations.
 
 # %%
-ours = compare({}, list(data), **page.experiment).auc()
-excess = (published.auc() - ours).loc[sets, ["OF", "FRGOD", *REPRODUCED, "CBLOF"]]
-shared = excess.mean().to_frame("mean excess").rename_axis("method")
-if len(sets) > 2:
-    shared["correlation with OF's excess"] = excess.corr()["OF"]
-page.table(shared, "outlier-audit-excess", caption="The published AUC less ours")
+excess = (published.auc() - result.auc()).loc[names, ["OF", "FRGOD", *REPRODUCED, "CBLOF"]]
+excess_summary = excess.mean().to_frame("mean excess").rename_axis("method")
+if len(names) > 2:
+    excess_summary["correlation with OF's excess"] = excess.corr()["OF"]
+else:
+    page.say("The correlations are left out, since they need at least three data sets.")
+excess_table = PaperTable.from_frame(
+    excess_summary, f"The published AUC minus ours ({settings_of(result)})", missing="undefined"
+)
+display(excess_table)
+page.say(
+    "Take the second row. Averaged over the data sets, FRGOD's published AUC minus ours is "
+    f"{excess['FRGOD'].mean():+.3f}. A negative excess means that our AUC is the higher one."
+)
+
+# %% tags=["hide-input"]
+page.table(excess_table, "outlier-audit-excess")
 
 # %% [markdown]
-# An excess that a rival method shares would fit an input or a step that the paper's runs of the two
-# had in common. This needs care, though. Our FRGOD is only [an approximation](04-baselines.ipynb),
-# and our other approximation, CBLOF, is about as far off in the other direction. And our FRGOD
-# scores almost as our OF does, so their excesses would tend to move together whatever the cause.
+# An excess that a baseline shares with OF would fit an input or a step that the paper's runs of the
+# two had in common. This needs care, though. Our FRGOD is only an approximation, and with the
+# default parameters and all data sets our other approximation, CBLOF, is about as far off in the
+# other direction. Also, our FRGOD scores almost as our OF does, so their excesses would tend to
+# move together whatever the cause.
 #
 # ## Conclusion
 
 # %%
+mean_excess = (published.auc() - result.auc()).loc[names].mean()
+shortfall = mean_excess["OF"]
+best_shortfall = (published_auc[names] - auc_by_lam.max(axis=1)).mean()
+is_reconstructed = set(names) <= set(RECONSTRUCTED)
 page.conclude(
-    "**We do not know why OF's published results are higher.** The best λ for each data set only "
-    f"cuts the mean shortfall in AUC from {shortfall:.3f} to {best['still short by'].mean():.3f}. "
-    f"FRGOD, a rival method, also lies {excess['FRGOD'].mean():.3f} above our approximation of it, "
-    f"so the paper's runs of the two may share a step.{page.scope(data)}",
-    sets[0] in RECONSTRUCTED
-    and min(best["still short by"].mean(), excess["FRGOD"].mean()) > shortfall / 2,
+    "**We do not know why OF's published results are higher.** The mean shortfall in AUC is "
+    f"{shortfall:.3f} at λ = {experiment['lam']:g}, and the best λ for each data set only "
+    f"cuts it to {best_shortfall:.3f}. The published AUC of FRGOD, a baseline, also lies "
+    f"{mean_excess['FRGOD']:.3f} above our approximation of it, so the paper's runs of the two may "
+    f"share a step.{page.scope(data)}",
+    holds=is_reconstructed and min(best_shortfall, mean_excess["FRGOD"]) > shortfall / 2,
     finding="4-audit",
+    otherwise=(
+        f"either a better λ removes at least half of OF's shortfall at λ = {experiment['lam']:g}, "
+        "or FRGOD's excess is at most half of that shortfall"
+        if is_reconstructed
+        else "it has none of the data sets that we could reconstruct"
+    ),
 )
 
 # %% [markdown]
-# The committed run shows that λ alone, luck alone and the label alone do not give the published
-# numbers. We do not know what does. We do not know whether OF and FRGOD were given the same table
-# as the other methods, or whether the paper's code computes exactly the published definition. Many
-# things could lift some outliers and not others, and these few numbers cannot choose between them.
-# Whatever it is, it may not be peculiar to OF, since FRGOD shows an excess on the same data sets.
-# Only the authors can settle it, and [the report](../docs/report.md#questions-for-the-authors) has
-# our questions for them.
+# With the default parameters and all data sets, λ alone, luck alone and the label alone do not give
+# the published numbers. We do not know what does. We do not know whether OF and FRGOD were given
+# the same table as the other methods, or whether the paper's code computes exactly the published
+# definition. Many things could lift some outliers and not others, and these few numbers cannot
+# choose between them. Whatever it is, it may not be peculiar to OF, since FRGOD shows an excess on
+# the same data sets. Only the authors can settle it, and
+# [the report](../docs/report.md#questions-for-the-authors) has our questions for them.
 #
-# Now the second paper: [DTization](10-dtization.ipynb).
+# That ends our study of the outlier paper. The second paper is about scaling a table's columns.
+#
+# **Next:** [10. DTization](10-dtization.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()
