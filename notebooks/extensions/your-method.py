@@ -1,98 +1,207 @@
 # %% [markdown]
-# # 20. Your method against the paper's
+# # Your method against the papers'
 #
-# **How does a detector or a scaler of yours fare in the papers' contests?** `irvis.compare` runs a
-# detector beside the outlier paper's eight, and `irvis.compare_scalers` a scaler beside DTization.
-# The replication makes the same calls, in notebooks [7](07-roc.ipynb) and
-# [13](13-dtization-comparison.ipynb). [The manual](../docs/compare.md) has all their options.
+# Whoever proposes a method has to compare it with the existing ones, on the same data and under the
+# same rules. **How does a detector or a scaler of yours fare in the papers' comparisons?**
+# `irvis.compare` runs your outlier detectors beside the outlier paper's eight methods, and
+# `irvis.compare_scalers` runs your scalers beside DTization. Our replication makes the same calls,
+# in notebooks [7](../07-roc.ipynb) and [13](../13-dtization-comparison.ipynb), and
+# [the manual](../../docs/compare.md) has all their options.
+#
+# Put your own methods into `my_detectors` and `my_scalers` below, as many as you like and under any
+# names that the papers' methods do not have. Then choose *Run → Run All Cells*.
 
 # %% tags=["parameters"]
-datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # "outlier" is all
-lams = [0.1, 0.3]  # for the sweep at the end
-repeats = 5
-seed = 0
-quick = False  # one repeat
+# The data sets on which the detectors run. "outlier" stands for all twelve of the outlier paper.
+datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # their names
+lams = [0.1, 0.3]  # the values of the outlier factor's tolerance λ in the sweep at the end
+repeats = 5  # how many times the cells to remove are drawn
+seed = 0  # the seed of those random draws, and of the scalers' folds
+quick = False  # True makes one repeat, only to check that the notebook runs
 
 # %%
-from irvis.study.page import Page
-
-page = Page(
-    "extensions/your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets
-)
-sets = list(page.datasets())
-page.experiment["errors"] = "warn"  # if a method of yours fails on one set, the others go on
-
-# %% [markdown]
-# ## A detector
-#
-# A method is a function from a table to scores, higher meaning stranger, or a scikit-learn or PyOD
-# detector. It gets the table with its gaps, so one that cannot take gaps needs an imputer. All
-# methods get the same rows and gaps, and none sees the label. Of a list of candidates, each data
-# set gets the one that does best on the *other* sets.
-
-# %%
+from IPython.display import display
 from sklearn.impute import SimpleImputer
 from sklearn.neighbors import LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import QuantileTransformer, StandardScaler
 
 import irvis
+from irvis import PaperTable
+from irvis.study.outlier.replication import settings_of
+from irvis.study.page import Page
 
-mine = {
-    "Mean |z|": lambda X: ((X - X.mean()) / X.std()).abs().mean(axis=1),
-    "LOF": [
-        make_pipeline(SimpleImputer(), StandardScaler(), LocalOutlierFactor(k))
-        for k in (20, 50)[: len(sets)]  # choosing takes two sets
-    ],
+# The page checks the parameters, and tells us which of the data sets are at hand.
+page = Page(
+    "extensions/your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets
+)
+names = list(page.datasets())
+
+# %% [markdown]
+# ## Your detectors
+#
+# A **detector** gives each row of a table a score, which is higher the stranger the row is. It can
+# be a function from a DataFrame to the scores, or a detector of scikit-learn or PyOD. The table has
+# missing values, so a detector that cannot take them needs an **imputer**, which fills them in.
+#
+# We give two examples. The first is a row's mean **z-score**, without its sign: how many standard
+# deviations its values lie from their columns' means. The second is the **local outlier factor**
+# (LOF), which is high if a row's surroundings are emptier than those of its nearest neighbours.
+#
+# LOF needs a number of neighbours, and we do not know the best. So we give a list of
+# **candidates**. Each data set then gets the candidate that does best on the *other* data sets, so
+# that its own answers play no part in the choice.
+
+
+# %%
+def mean_z_score(X):
+    """Return each row's mean distance from the columns' means, in standard deviations."""
+    z_scores = (X - X.mean()) / X.std()
+    return z_scores.abs().mean(axis=1)
+
+
+def lof(n_neighbours):
+    """Return a pipeline that fills in the columns' means, scales them, and applies LOF."""
+    return make_pipeline(SimpleImputer(), StandardScaler(), LocalOutlierFactor(n_neighbours))
+
+
+# Choosing among candidates takes at least two data sets.
+lof_candidates = [lof(20), lof(50)] if len(names) > 1 else [lof(20)]
+my_detectors = {"Mean |z|": mean_z_score, "LOF": lof_candidates}
+
+# %% [markdown]
+# ## The comparison of detectors
+#
+# `irvis.compare` removes a share of each data set's cells, the **missing rate β**, and lets every
+# method score what is left. It does so several times, and each time is a **repeat**. All methods
+# get the same table, and none sees the **label**, which says which rows are the true outliers.
+#
+# Your detectors run beside the paper's **outlier factor** (OF) and its seven **baselines**, the
+# older methods of [notebook 4](../04-baselines.ipynb):
+#
+# | Name | Stands for | Our version |
+# |---|---|---|
+# | DB | distance-based outliers | recovered exactly from the published results |
+# | KNN | the distance to the k-th nearest neighbour | recovered exactly |
+# | SEQ | sequence-based outliers | recovered exactly |
+# | NOOF | the neighbourhood-based object outlier factor | recovered exactly |
+# | IE | information entropy | recovered nearly |
+# | CBLOF | the cluster-based local outlier factor | our approximation |
+# | FRGOD | outlier detection by fuzzy rough granules | our approximation |
+#
+# A method's **AUC** is the chance that it scores a true outlier above an ordinary row, so 1 is
+# perfect and 0.5 is guessing. In the caption, "label-free" says that no method saw the label, and
+# MCAR that the cells went **missing completely at random**. The **tolerance λ** is the largest
+# distance at which OF takes two values for alike, as a share of their column's range.
+
+# %%
+experiment = {
+    "repeats": page.parameters["repeats"],  # one in a quick run
+    "seed": seed,
+    "progress": False,
+    "errors": "warn",  # if a method of yours fails on one data set, the others go on
 }
-result = irvis.compare(mine, sets, **page.experiment)
+result = irvis.compare(my_detectors, names, **experiment)
+
+# %%
+aucs = result.auc()
+page.say(
+    f"Each cell is a mean over the repeats ({settings_of(result)}). The first says that "
+    f"{aucs.columns[0]} has an AUC of {aucs.iloc[0, 0]:.3f} on {aucs.index[0]}. In brackets is the "
+    "method's **rank** on that data set, where 1 is the best."
+)
 result.auc_table()
 
 # %% [markdown]
-# That has the form of the paper's Table 18, but our numbers: OF follows its definition, which
-# [scores below the print](07-roc.ipynb), and CBLOF and FRGOD are approximations. Say so if you
-# cite it.
+# That table has the form of the paper's Table 18, but the numbers are ours. Our OF follows the
+# paper's definition, and [scores below the published values](../07-roc.ipynb), and CBLOF and FRGOD
+# are our approximations. Please say so if you cite the table.
 #
-# Are the differences more than luck? Four sets cannot show it for a pair of methods: even four wins
-# of four have p = 2/2⁴. Without `sets` the call uses all twelve.
+# The result also draws the paper's figures, by their numbers. The fifth shows **ROC curves**
+# (receiver operating characteristic). Go down a method's ranking, from the strangest row on. The
+# **true positive rate** is the share of the true outliers that you have passed, and the **false
+# positive rate** is that of the ordinary rows. So a good curve keeps close to the top left corner.
+# The AUC is the *area under the curve*, which gives it its name.
 
 # %%
-result.summary_table("LOF")
+page.say(f"These curves come from the same runs ({settings_of(result)}).")
+result.figure(5)
 
 # %% [markdown]
-# `result.runs` holds every run's numbers, and `result.save("detectors")` writes all the tables and
-# figures into that folder as CSV, LaTeX and PDF.
+# ## Are the differences more than luck?
 #
-# ## A scaler
+# `summary_table` tests one method against each of the others, so we show one table for each of your
+# detectors. A row begins with a method's means over the data sets. Its **average precision** is the
+# share of true outliers among the rows down to a true outlier, averaged over the true outliers. It
+# cares more about the top of the ranking than the AUC does.
 #
-# Any scikit-learn transformer will do. It learns from each fold's training rows, and KNN is scored
-# on the rest. The result has the same summary, and is saved in the same way into a folder of its
-# own: `scaled.save("scalers")`. Here are three of the ten sets.
+# "3–1" under *won–lost* would mean that your detector had the higher AUC on three data sets, and
+# that row's method on one. The **p value** is the chance of so one-sided a result if the two were
+# equally good. Wilcoxon's signed-rank test computes it, and Holm's correction raises it to allow
+# for the number of methods tested. A difference with a small p, marked *, is called
+# **significant**. The four data sets of the default run are too few for that, since even four wins
+# of four have p = 2/2⁴ = 0.125. Set `datasets = "outlier"` to use all twelve.
+
+# %% tags=["timed"]
+for detector_name in my_detectors:
+    display(result.summary_table(detector_name))
+
+# %% [markdown]
+# `result.runs` holds the numbers of every run, and `result.save("detectors")` writes all tables and
+# figures into a folder of that name, as CSV, LaTeX and PDF.
+#
+# ## Your scalers
+#
+# A **scaler** brings a table's columns to comparable sizes before a model sees them. Any
+# scikit-learn transformer will do. Our example replaces each value by its quantile in its column.
 
 # %%
-from sklearn.preprocessing import QuantileTransformer
-
-scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}
-scaling_sets = ["wine", "yeast", "possum"]
-page.record_data(scaling_sets)
-scaled = irvis.compare_scalers(scalers, scaling_sets, **page.experiment | {"repeats": 1})
-scaled.summary_table("Quantiles")
+my_scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}
 
 # %% [markdown]
+# `irvis.compare_scalers` splits each data set into five parts, or **folds**, and tests on each in
+# turn. The scaler learns from the other four, and so does a model that predicts from a row's k
+# nearest neighbours (KNN). Predicted classes are scored by the **Matthews correlation coefficient**
+# (MCC), and predicted quantities by **R²**, the share of their variance that is explained. Both are
+# 1 for perfect predictions, and about 0 or less for useless ones.
+#
+# Your scalers run beside no scaling, four usual scalers, and **DTization**, which weights each
+# column by how early a decision tree uses it ([notebook 10](../10-dtization.ipynb)). We take three
+# of that paper's ten data sets. The table reads like the one above.
+
+# %%
+scaler_datasets = ["wine", "yeast", "possum"]
+page.record_data(scaler_datasets)  # notes their checksums for the record of this run
+one_repeat = experiment | {"repeats": 1}
+scaled = irvis.compare_scalers(my_scalers, scaler_datasets, **one_repeat)
+
+# %% tags=["timed"]
+page.say(f"The folds were drawn with seed {scaled.settings['seed']}.")
+for scaler_name in my_scalers:
+    display(scaled.summary_table(scaler_name))
+
+# %% [markdown]
+# This result is saved in the same way, into a folder of its own: `scaled.save("scalers")`.
+#
 # ## A sweep
 #
-# Pass a list for `lam`, `missing_rate` or `gaps`. [Notebook 22](22-when-gaps-help.ipynb) is a whole
-# study made so.
+# A **sweep** repeats an experiment for several values of one setting. To make one, pass a list for
+# `lam`, for `missing_rate`, or for `gaps`, which says how the cells go missing.
+# [The previous notebook](when-gaps-help.ipynb) is a whole study made in that way. Here we vary λ
+# for OF, and keep KNN beside it. KNN has no λ, so its AUC is the same in every row.
 
 # %%
-lams = page.parameters["lams"]
-sweep = irvis.compare({}, sets, **page.experiment, lam=lams, beside=["OF", "KNN"])
+sweep = irvis.compare({}, names, lam=page.parameters["lams"], beside=["OF", "KNN"], **experiment)
+auc_by_lam = sweep.runs.pivot_table("auc", index="lam", columns="method").rename_axis("λ")
+PaperTable.from_frame(auc_by_lam, f"The mean AUC over the data sets ({settings_of(sweep)})")
+
+# %% tags=["hide-input"]
 page.runs(sweep.runs)
-page.table(sweep.runs.pivot_table("auc", "lam", "method"), caption="Mean AUC; only OF has a λ")
 
 # %% [markdown]
-# To spread a sweep over jobs or machines, run any experiment's notebook once for each value. Runs
-# that share an output folder each keep their own file, with their parameters as columns:
+# To spread a sweep over jobs or machines, run an experiment's notebook once for each value. The
+# program **papermill** runs a notebook with other parameters, and the variable `IRVIS_OUT` names
+# the folder for the results. Type this in the project's folder, which holds `notebooks/`:
 #
 # ```sh
 # export IRVIS_OUT=sweep
@@ -100,22 +209,47 @@ page.table(sweep.runs.pivot_table("auc", "lam", "method"), caption="Mean AUC; on
 # papermill notebooks/07-roc.ipynb high.ipynb -p lam 0.3 -p datasets glass
 # ```
 #
-# ```py
-# runs = pd.concat(map(pd.read_csv, Path("sweep/runs/07-roc").glob("*.csv")))
+# Each run keeps a file of its own, with its parameters as columns. In that same folder, this joins
+# them:
+#
+# ```python
+# from pathlib import Path
+#
+# import pandas as pd
+#
+# files = sorted(Path("sweep/runs/07-roc").glob("*.csv"))
+# runs = pd.concat([pd.read_csv(file) for file in files])
 # ```
 #
 # ## Conclusion
+#
+# `result.friedman()` compares all detectors at once, as [notebook 8](../08-ranks.ipynb) does.
+# **Friedman's test** asks whether their average ranks differ by more than chance, and **Nemenyi's
+# test** then says which of them do.
 
 # %%
 test = result.friedman()
-best = test.mean_ranks.index[test.mean_ranks == test.mean_ranks.min()]
-significance = f"Significantly behind that: {', '.join(test.behind(best[0])) or 'none'}"
+best_rank = test.mean_ranks.min()
+best = test.mean_ranks.index[test.mean_ranks == best_rank]
+behind = test.behind(best[0])
 if test.untested:
-    significance = f"There is no test of significance, as {test.untested}"
-page.say(
-    f"Data sets: {len(result.datasets)}. Best mean rank: {' and '.join(best)}. {significance}."
+    significance = f"There is no test of significance, as {test.untested}."
+elif behind:
+    significance = f"These methods are significantly behind: {', '.join(behind)}."
+else:
+    significance = "No method is significantly behind."
+page.conclude(
+    f"On {', '.join(result.datasets)}, the best average rank is {best_rank:.2f}, and belongs to "
+    f"{' and '.join(best)} ({settings_of(result)}). {significance}"
 )
-page.finish()
 
 # %% [markdown]
-# Settings that you chose by looking at these sets flatter your method. List them as candidates.
+# One call puts a method of yours through the same experiment as the papers' methods. Two things
+# make such a comparison convincing. Use many data sets, since a few cannot tell skill from luck.
+# And if you chose a setting by looking at these data sets, it flatters your method, so list all the
+# values that you tried as candidates.
+#
+# **Next:** [Your own data](your-own-data.ipynb)
+
+# %% tags=["hide-input"]
+page.finish()
