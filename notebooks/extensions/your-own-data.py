@@ -1,40 +1,51 @@
 # %% [markdown]
-# # 15. Your own data
+# # Your own data
 #
-# **Which cells of a table deserve a second look, and why?** This notebook reads a CSV, TSV, Excel
-# or Parquet file as the command `irvis score` does, and scores it. Set `file` below, or run
+# > **This notebook goes beyond the papers.** The detectors are ours, and nothing is replicated.
 #
+# A real table holds slips, such as a lost decimal point or a value in the wrong unit, and nobody
+# has time to read every row. **Which cells of a table deserve a second look, and why?** This
+# notebook reads a CSV, TSV, Excel or Parquet file as the command `irvis score` does, and shows its
+# strangest rows. You need not fill in its missing values.
+#
+# Set `file` in the next cell and choose *Run → Run Selected Cell and All Below*, or type this in a
+# terminal:
+#
+# ```sh
+# irvis reproduce your-own-data -p file sales.xlsx
 # ```
-# irvis reproduce 15 -p file sales.xlsx
-# ```
 #
-# In JupyterLab, a relative path starts at this notebook's folder or else at the one above it.
-# Without a file we use a made-up table of health checks, in which we have planted some faults.
+# In a terminal, a relative path starts at the folder in which you type the command, and that holds
+# for papermill too. In JupyterLab it starts at this notebook's folder or, if the file is not there,
+# at the project's folder, which holds `notebooks/`. Without a file we use a **sample**: a made-up
+# table of health checks, in which we have planted some faults.
 
 # %% tags=["parameters"]
-file = ""  # the table to score; empty for the made-up sample
+file = ""  # the path of the table to score; empty for the made-up sample
 ignore = ""  # columns to leave out, as in ["id", "notes"]
-method = "cells"  # or "joint", or "per-column"
+method = "cells"  # the detector whose strangest rows are shown: "cells", "joint" or "per-column"
 top = 5  # how many rows to show
-sheet = ""  # this and the rest are needed only where the file leaves doubt
-header = -1  # the row of column names, 0 for none, or -1 to find it
-delimiter = ""
-encoding = ""
-decimal = ""  # "." or ","
-gap = ""  # further gap markers, as in ["-999"]
-not_gap = ""  # values that only look like gaps, as in ["NA"] for Namibia
-columns = ""  # score these only, even if they look like identifiers
-categories = ""  # compare these by equality, even if they hold numbers
+# The rest are needed only if the notes below show that the file was misread.
+sheet = ""  # the sheet of an Excel workbook; empty for the largest
+header = -1  # the number of the row with the column names; 0 if there is none, -1 to find it
+delimiter = ""  # the character between cells, such as ";"; empty to detect it
+encoding = ""  # the encoding of a text file, such as "cp1251"; empty to detect it
+decimal = ""  # the decimal mark, "." or ","; empty to detect it
+gap = ""  # further values that stand for a missing value, as in ["-999"]
+not_gap = ""  # real values that look like missing ones, as in ["NA"] for Namibia
+columns = ""  # score only these columns, even if they look like identifiers
+categories = ""  # columns to treat as categories, even if they hold numbers
 
-# %% tags=["hide-input"]
-from pathlib import Path
-
+# %%
 import pandas as pd
-from matplotlib.figure import Figure
 
+from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, PaperTable, read_table
+from irvis.beyond.score.notebook import find_file, read_as_written, reasons
 from irvis.paths import DATA
+from irvis.plots.style import panels
 from irvis.study.page import Page
 
+# The page checks the parameters, and turns text from a command line into lists.
 page = Page(
     "extensions/your-own-data",
     file=file,
@@ -55,98 +66,163 @@ page = Page(
 # %% [markdown]
 # ## What is in the file
 #
-# `read_table` decides what each column is. Numbers and dates are compared by distance, and
-# categories by equality. Identifiers and free text, which differ from row to row, are left out.
-# Gaps stay gaps: nothing is filled in. Rows keep the numbers that a spreadsheet shows.
+# `read_table` decides what each column is. Numbers and dates are compared by their distance.
+# **Categories**, such as the names of clinics, are either equal or different. Free text and
+# **identifiers**, such as a customer's number, differ from row to row anyway, and are not scored.
+# Read the notes that the cell prints, since a misread column makes the scores meaningless.
+#
+# Two helpers go with it. `find_file` follows the rule for relative paths, and `read_as_written`
+# keeps every column as text, so that we can show each row with its identifier.
 
 # %%
-from irvis import CellOutlierFactor, JointOutlierFactor, OutlierFactor, read_table
+sample = DATA / "examples" / "checkups.csv"
+path = find_file(file) if file else sample
+layout = {
+    "sheet": sheet,
+    "header": None if header == -1 else header,
+    "delimiter": delimiter,
+    "encoding": encoding,
+}
+lists = ["ignore", "gap", "not_gap", "columns", "categories"]
+choices = {name: page.parameters[name] for name in lists}
+table = read_table(path, decimal=decimal, **layout, **choices)
+written = read_as_written(path, **layout)
+print(f"How {path.name} was read:", *table.attrs["notes"], sep="\n")
 
-options = dict(page.parameters)
-file, method, top, header = map(options.pop, ["file", "method", "top", "header"])
-path = Path(file or DATA / "examples" / "checkups.csv").expanduser()
-if Path.cwd().name == "notebooks" and not path.exists() and (".." / path).exists():
-    path = ".." / path  # JupyterLab shows that folder, but starts its kernels in notebooks/
-table = read_table(path, header=None if header < 0 else header, **options)
-print(*table.attrs["notes"], sep="\n")
-page.table(table.head().astype(str), missing="gap")
+# %% [markdown]
+# Here are the first rows. They keep the numbers that a spreadsheet shows, so the first row below
+# the column names is usually row 2. An empty cell is a missing value, and it is never filled in.
+
+# %%
+PaperTable(written.head(), f"The first rows of {path.name}")
 
 # %% [markdown]
 # ## The strangest rows
 #
-# There are three detectors. The cell factor looks for a wrong cell, the
-# [joint factor](14-joint-factor.ipynb) for a strange row, and the per-column factor stays close to
-# the paper. `method` chooses whose strangest rows we follow. A row that the per-column factor
-# ranks far lower than the others do is likely to be odd only in combination.
-
-# %%
-kinds = {"cells": CellOutlierFactor, "joint": JointOutlierFactor, "per-column": OutlierFactor}
-fitted = {name: kind().fit(table) for name, kind in kinds.items()}
-scores = pd.DataFrame({name: each.outlier_factor_ for name, each in fitted.items()}, table.index)
-ranks = scores.rank(ascending=False, method="min").astype(int)
-
-detector, score = fitted[method], scores[method]
-flagged = score > detector.threshold_
-rows = score.nlargest(top).index
-print(f"Flagged {flagged.sum():,} of {len(table):,} rows: {detector.rule_}.")
-page.table(ranks.add_suffix(" rank").assign(score=score, flagged=flagged).loc[rows])
-
-# %% [markdown]
-# `explain` gives the score of each cell in those rows.
-
-# %%
-page.table(detector.explain(table.loc[rows]), digits=2, missing="gap")
-
-# %% [markdown]
-# ## What the cell should be
+# A **detector** gives every row a **score**, which is higher the stranger the row is. It **flags**
+# the rows whose score is above a **threshold** of its own choosing. irvis has three detectors.
 #
-# The cell factor's `suspects` lists the cells that it flags. Beside each are the value expected
-# from the rest of its row, the usual range for such a row, and the columns that this rests on.
-
+# | `method` | Detector | What it looks for |
+# |---|---|---|
+# | `"cells"` | `CellOutlierFactor` | a cell that is far from what the rest of its row predicts |
+# | `"joint"` | [`JointOutlierFactor`](joint-factor.ipynb) | a row that is far from all others |
+# | `"per-column"` | `OutlierFactor` | values that are rare in their column, much as in the paper |
+#
+# We fit all three, and follow the one that `method` names. The cell also gathers all that we shall
+# show of its strangest rows. `reasons` puts into words which cells account for a row's score.
 
 # %%
-def readable(x):
-    """A small number keeps three digits, which two decimals would round away."""
-    return f"{x:.3g}" if isinstance(x, float) and abs(x) < 1 else x
+detectors = {
+    "cells": CellOutlierFactor().fit(table),
+    "joint": JointOutlierFactor().fit(table),
+    "per-column": OutlierFactor().fit(table),
+}
+scores = pd.DataFrame({name: each.outlier_factor_ for name, each in detectors.items()}, table.index)
+ranks = scores.rank(ascending=False, method="min").astype(int)  # 1 is the strangest
 
+detector = detectors[method]
+score = scores[method]
+is_flagged = score > detector.threshold_
+rows = score.nlargest(top).index
+strangest = written.loc[rows]
+why = reasons(detector, table, rows)
+cell_scores = detector.explain(table.loc[rows])
 
-suspects = fitted["cells"].suspects(table)
-print("Suspects by column:", suspects["column"].value_counts().to_dict() or "none")
-suspects["rests_on"] = suspects["rests_on"].map(", ".join)
-page.table(suspects.head(top).map(readable), digits=2, missing="")
+is_sample = path == sample
+settings = f"{path.name}, method {method}"
+print(f"Flagged {is_flagged.sum():,} of {len(table):,} rows ({settings}): {detector.rule_}.")
+
+# %% [markdown]
+# These are the strangest rows as the file has them, with the strangest first.
+
+# %%
+PaperTable(strangest, f"The strangest rows ({settings})")
+
+# %% [markdown]
+# ## Why they are strange
+#
+# With the method `"cells"`, a row's **reason** names the cell that fits worst, the value that was
+# expected there, and the range that is usual for such a row. After "given" come the cells on which
+# that prediction rests. When cells contradict each other, any of them may be the wrong one. A total
+# that does not fit its quantity and price may be blamed for a wrong quantity, so check the whole
+# row above. The other two methods predict nothing, and set a cell beside its whole column.
+
+# %%
+findings = pd.DataFrame({"score": score.loc[rows], "reason": why})
+PaperTable.from_frame(findings, f"The reason for each row ({settings})", digits=2)
+
+# %% [markdown]
+# The detector's `explain` gave us a score for every cell of those rows. With the method `"cells"`,
+# a row's score is that of its highest cell. With the other two it is the sum over its cells, and a
+# very ordinary cell can count for less than 0. A missing value counts for nothing.
+
+# %%
+PaperTable.from_frame(cell_scores, f"Each cell's score ({settings})", digits=2, missing="missing")
+
+# %%
+first_row = cell_scores.iloc[0]
+print(
+    f"Take row {first_row.name}. Its cell in {first_row.idxmax()} scores {first_row.max():.2f}, "
+    f"and no other cell of that row scores higher ({settings})."
+)
+
+# %% [markdown]
+# ## Do the detectors agree?
+#
+# A row's **rank** is its place when all rows are sorted by score, so rank 1 is the strangest of the
+# whole table. If `"per-column"` gives a row a much later place than the other two do, each of its
+# values is probably common, and only their combination is odd.
+
+# %%
+PaperTable.from_frame(ranks.loc[rows], f"The ranks of the same rows by each detector ({settings})")
 
 # %% [markdown]
 # ## How far out they are
 #
-# Some row always comes first, even in a faultless table. What matters is whether the top scores
-# stand apart from the rest, beyond the dashed threshold.
+# Some row always comes first, even in a faultless table. What matters is whether the highest scores
+# stand apart from the rest. Each bar counts the rows with about that score, on a logarithmic scale
+# so that a single row shows. The rows to the right of the dashed line are flagged.
 
 # %%
-figure = Figure(figsize=(5, 2.6), layout="constrained")
-panel = figure.add_subplot(xlabel="score", ylabel="rows")
-panel.hist(score.round(9), 50, log=True)
-panel.axvline(detector.threshold_, color="black", linestyle="--")
-page.figure(figure, alt="A histogram of the scores, with the threshold")
-
-# %%
-if not file:
-    page.say(
-        f"We planted two rows in the sample. Row 8 (a weight that lost its decimal point) comes "
-        f"at rank {ranks.at[8, method]}, and row 143 (a child with an adult's height) at rank "
-        f"{ranks.at[143, method]}."
-    )
+figure, (axes,) = panels(width=6)
+axes.hist(score.round(9), bins=50, log=True)  # rounded, as NumPy cannot bin nearly equal scores
+axes.axvline(detector.threshold_, color="black", linestyle="--", label="threshold")
+axes.set(xlabel="score", ylabel="number of rows")
+axes.legend()
+figure.suptitle(f"The scores of all rows ({settings})", parse_math=False)
+figure
 
 # %% [markdown]
 # ## Conclusion
 #
-# A high score says that a value is unlike the others, not that it is wrong: see what was expected,
-# then check the source. To keep scores and reasons beside every row, or to pass on a report, run
+# For the sample we know the answer. Row 8 has a weight that lost its decimal point, and row 143 is
+# a child with an adult's height.
+
+# %%
+if is_sample:
+    rank = score.rank(ascending=False, method="min").astype(int)
+    page.conclude(
+        f"Of the sample's {len(rank)} rows, row 8 has rank {rank[8]} and row 143 has rank "
+        f"{rank[143]} ({settings})."
+    )
+else:
+    print(f"Only you can tell which of the rows above are really wrong ({settings}).")
+
+# %% [markdown]
+# A high score says that a value is unlike the others, and not that it is wrong. So see what was
+# expected, and then check the source. If most reasons name one column, look at its values. It may
+# use a code such as -999 for a missing value, which you can declare in the parameter `gap`.
 #
-# ```
+# To keep a score and a reason beside every row, or to pass on a report, use the command, whose
+# options are in [the manual](../../docs/own-data.md):
+#
+# ```sh
 # irvis score sales.xlsx -o scored.xlsx --report report.html
 # ```
 #
-# `irvis score --help` lists the options for choosing columns, gap markers and the threshold.
+# That ends the extensions. The lessons that follow are exercises for a class, or for yourself.
+#
+# **Next:** [Lesson 1. The outlier factor](../lessons/1-outlier-factor.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()
