@@ -1,4 +1,4 @@
-"""A made-up study on real data, for lesson 21 to audit. Reading on gives the lesson away."""
+"""A made-up study on real data, for lesson 3 to audit. Reading on gives the lesson away."""
 
 import numpy as np
 import pandas as pd

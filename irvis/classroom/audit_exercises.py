@@ -42,7 +42,7 @@ def _mean_auc_without(column: str) -> float:
 
 
 def _control_aucs() -> list[float]:
-    """Return that mean AUC with each innocent column dropped in turn."""
+    """Return that mean AUC with each innocent column dropped in turn: the negative control."""
     return [_mean_auc_without(column) for column in COLUMNS if column != LEAK]
 
 
@@ -54,10 +54,10 @@ EXERCISES = {
             "best."
         ),
         mistakes={
-            "That is the lead over the average rival. Take the best rival.": (
+            "That is the lead over the mean of the other methods. Take the best of them.": (
                 lambda: _lead(audit.reported(), over="mean")
             ),
-            "That is the winner's mean. Subtract the best rival's.": _reported_mean_auc,
+            "That is the winner's mean. Subtract that of the second best.": _reported_mean_auc,
         },
     ),
     13: Exercise(
@@ -104,7 +104,7 @@ EXERCISES = {
         solution=lambda: min(_control_aucs()),
         hint="Start from the archived tables each time, and drop one column only.",
         mistakes={
-            "That is without the suspect. The control drops each of the others.": (
+            "That is without the suspect. Keep it, and drop each of the others.": (
                 lambda: _mean_auc_without(LEAK)
             ),
             "That is the highest of the nine. Give the lowest.": lambda: max(_control_aucs()),
@@ -113,7 +113,8 @@ EXERCISES = {
     18: Exercise(
         solution=lambda: _lead(audit.run(audit.public())),
         hint=(
-            "Take the study's winner less its best rival, both on the public tables. Keep the sign."
+            "On the public data sets, subtract the best other method's mean from that of the "
+            "study's winner. Keep the sign."
         ),
         mistakes={
             "That is the reported lead.": lambda: _lead(audit.reported()),

@@ -68,8 +68,8 @@ EXERCISES = {
     2: Exercise(
         solution=lambda: S.distance("a2", "o2", "o5"),
         hint=(
-            "Count the different known values of a2: the gap equals o5's with one chance in that "
-            "many."
+            "Count the different known values of a2. The missing value equals o5's with one "
+            "chance in that many."
         ),
         mistakes={
             "That is the chance that they are equal. A distance is the chance that they differ.": (
@@ -78,7 +78,7 @@ EXERCISES = {
             "You counted a value twice. The known values form a set.": (
                 lambda: 1 - 1 / S.table["a2"].count()
             ),
-            "That is the distance between two gaps, and o5's value is known.": (
+            "That is the distance between two missing values, and o5's value is known.": (
                 lambda: S.distance("a2", "o2", "o3")
             ),
         },
@@ -163,15 +163,15 @@ EXERCISES = {
             "You blanked a1. The cell to blank is a2.": lambda: _factor_after_changing_o4(
                 "a1", np.nan
             ),
-            "A gap is not a zero: use None.": lambda: _factor_after_changing_o4("a2", 0),
+            "A missing value is not a zero: use None.": lambda: _factor_after_changing_o4("a2", 0),
             **OTHER_BARS,
         },
     ),
     8: Exercise(
         solution=lambda: S.distance("a1", "o3", "o1"),
-        hint="The class grows once λ reaches the distance between a gap and a value.",
+        hint="The class grows once λ reaches the distance between a missing and a known value.",
         mistakes={
-            "That is where two gaps tolerate each other. A gap and a value do so sooner.": (
+            "That is the distance between two missing values. A known value is nearer.": (
                 lambda: S.distance("a1", "o3", "o6")
             ),
             "That holds for a2 and a3. How many different known values has a1?": (

@@ -1,63 +1,86 @@
 # %% [markdown]
-# # 16. Lesson: finding outliers in a table with gaps
+# # Lesson 1. The outlier factor
 #
-# About 45 minutes, with [the walkthrough](01-worked-example.ipynb) open beside you. It follows o1;
-# you will follow the other objects.
+# An **outlier** is a row that is unlike the rest of its table. Most methods that look for one need
+# a complete table, but real tables have missing values. The paper's **outlier factor** (OF) scores
+# each row of the table as it is. **What makes that score high, and what does a missing value do to
+# it?**
 #
-# **Aims.** By the end you can measure a distance that involves a gap, build tolerance classes and
-# approximations, say what the outlier factor rewards, and name its weak spot.
+# The lesson takes about 45 minutes, with [notebook 1](../01-worked-example.ipynb) open beside you.
+# That notebook follows the first row of a small table through the paper's definitions, whose
+# numbers are in its headings. You will follow the other rows.
 #
-# **Prerequisites.** Sets (⊆, ∩), and enough Python to write a function with a comprehension. No
-# rough sets, and no network.
+# **Aims.** By the end you can measure a distance that involves a missing value, find the rows that
+# resemble a row, say what the outlier factor rewards, and name its weak spot.
 #
-# **How it works.** Run the cells in order, also those that show an earlier run's output.
-# Replace each `...` and run the cell; `check` says what is wrong, if anything.
-# Give two decimals or more; every digit that you give must be right.
-# [Worked solutions](18-solutions.ipynb) are there when you have tried.
+# **Prerequisites.** You need sets (⊆, ∩), and enough Python to write a function with a
+# comprehension. You need no rough set theory, and no network.
 #
-# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
-# `notebooks/my-16.ipynb`, and discard any changes to the original. For a clean start, make another
-# copy. If you have saved over this lesson, close it and
-# [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+# **How it works.** Run the cells in order, also those that show the output of an earlier run. In
+# each exercise, replace the `...` by your answer and run the cell. `check` then says what is wrong,
+# if anything. Give a number to two decimals or more, and make sure that every digit is right.
+# [Worked solutions](solutions.ipynb) are there when you have tried.
+#
+# **To start afresh.** Work in a copy. First choose *File → Save Notebook As*, call the copy
+# `notebooks/lessons/my-1.ipynb`, and discard any changes to the original. For a clean start, make
+# another copy. If you have saved over this lesson, close it and
+# [restore both its files](../../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+#
+# Here is the notation, to look back at. Each term is explained when you reach it.
 #
 # | Notation | In code | Meaning |
 # |---|---|---|
 # | $o$, $n$ | `o`, `n` | an object (a row) of `table`, and how many there are |
-# | $a$; $P$, $E$ | `a`; `P`, `E` | an attribute (a column); sets of attributes |
-# | $*$ | `None` | a gap |
+# | $a$; $P$, $E$ | `a`; `P`, `E` | an attribute (a column); several attributes |
+# | $*$ | `None` | a missing value |
 # | $V_a^*$ | `S.known_values(a)` | the different known values of $a$ |
-# | $d(a(o), a(o'))$ | `S.distance(a, o, y)` | how far apart two cells are, from 0 to 1 |
+# | $d(a(o), a(o'))$ | `S.distance(a, o, other)` | how far apart two cells are, from 0 to 1 |
 # | $\lambda$ | `lam` | the tolerance: the largest distance that counts as alike |
-# | $P_\lambda(o)$ | `tolerance_class(P, o, lam)` | the objects alike to $o$ on all of $P$ |
-# | $g$ | `g` | a granule: a class on one attribute |
+# | $P_\lambda(o)$ | `tolerance_class(P, o, lam)` | the objects that resemble $o$ on all of $P$ |
+# | $g$ | `g` | a granule: a tolerance class on one attribute |
 # | $\underline{E_\lambda}(g)$, $\overline{E_\lambda}(g)$ | | lower and upper approximation |
 # | $\alpha$, $DO$, $\omega$ | | accuracy, degree of outlierness, weight |
-# | $OF(o)$, $\mu$ | `IRVIS(table, lam).factors()`, `mu` | every row's factor, and the threshold |
+# | $OF(o)$ | `IRVIS(table, lam).factors()` | the outlier factor of every object |
+# | $\mu$ | `mu` | the threshold: an object with a higher factor is an outlier |
 
-# %% tags=["hide-input"]
+# %% tags=["parameters"]
+lam = 0.5  # the tolerance λ at which the explorer starts; the exercises always use 0.5
+mu = 0.35  # the threshold μ at which the explorer starts
+
+# %%
+from irvis import IRVIS, PaperTable
+from irvis.classroom.exercises import check
+from irvis.classroom.explorer import Explorer
+from irvis.study.page import Page
 from irvis.study.published import table_1
 
-table_1().astype(object).fillna("*")
+page = Page("lessons/1-outlier-factor", lam=lam, mu=mu)  # checks the parameters
+
+table = table_1()  # the paper's example, as a DataFrame
+S = IRVIS(table, lam=0.5)  # computes the paper's definitions on that table
+n = len(table)
 
 # %% [markdown]
 # ## Distances (10 minutes)
 #
-# Read the walkthrough as far as Definition 2.4. Work these two on paper.
+# The paper calls a row an **object**, a column an **attribute**, and the whole table an
+# **incomplete real-valued information system** (IRVIS). In its example, the object o1 has the value
+# 23.6 on the attribute a1 and 200 on a2. The star says that its value on a3 is missing.
+
+# %%
+PaperTable.from_frame(table, "The paper's Table 1", digits=1, missing="*")
+
+# %% [markdown]
+# The **distance** between two values of an attribute runs from 0 to 1. Read notebook 1 as far as
+# the end of its section on Definition 2.4, and then work these two on paper.
 #
 # **Exercise 1.** How far apart are o6 and o7 on a3?
 
 # %%
-from irvis import IRVIS
-from irvis.classroom.exercises import check
-from irvis.study.published import table_1
-
-table = table_1()
-S, n = IRVIS(table, lam=0.5), len(table)
-
 check(1, ...)
 
 # %% [markdown]
-# **Exercise 2.** How far apart are o2 and o5 on a2, where o2 has a gap?
+# **Exercise 2.** How far apart are o2 and o5 on a2, where the value of o2 is missing?
 
 # %%
 check(2, ...)
@@ -65,18 +88,22 @@ check(2, ...)
 # %% [markdown]
 # ## Who resembles whom (10 minutes)
 #
-# From here on, let the computer measure.
+# From here on, let the computer measure. This is the distance between o2 and o6 on a3.
 
 # %%
 S.distance("a3", "o2", "o6")
 
 # %% [markdown]
+# The **tolerance λ** is the largest distance at which two values count as alike. The **tolerance
+# class** of an object holds the objects that are alike to it on some chosen attributes.
+#
 # **Exercise 3.** Write Definition 2.5: the set of those `S.objects` that are within `lam` of `o` on
-# the attributes `P`. Try it before you read the walkthrough's code.
+# the attributes in the list `P`. Try it before you read the code in notebook 1.
 
 
 # %%
 def tolerance_class(P, o, lam):
+    """Return the set of the objects that resemble o on the attributes P."""
     return ...
 
 
@@ -85,9 +112,14 @@ check(3, tolerance_class)
 # %% [markdown]
 # ## Describing a granule (10 minutes)
 #
-# Read the walkthrough on approximations. On a3, the granule of o2 is $g = \{o_2, o_4, o_6\}$. Now
-# cover a3, and try to recognise the members of $g$ from a2 alone. List each object's class on a2,
-# with your function or from the walkthrough's Table 2.
+# Read on in notebook 1 to the end of Definition 3.1. A **granule** is a tolerance class on one
+# attribute. If we try to recognise its members from other attributes, its **lower approximation**
+# holds the sure members, and its **upper approximation** the possible ones. The **accuracy** says
+# how near the two come to each other.
+#
+# On a3, the granule of o2 is $g = \{o_2, o_4, o_6\}$. Now cover a3, and try to recognise the
+# members of $g$ from a2 alone. List each object's class on a2 at λ = 0.5, with your function or
+# from Table 2 in notebook 1.
 #
 # **Exercise 4.** What is the lower approximation of $g$? Give a set, such as `{"o1", "o7"}`.
 
@@ -104,7 +136,10 @@ check(5, ...)
 # %% [markdown]
 # ## From granules to a score (5 minutes)
 #
-# Read on to Definition 3.5.
+# Read on to Definition 3.5. A granule's **degree of outlierness** (DO) is high if the granule is
+# small or its accuracies are low. An object's **weight** says how rare it is on one attribute. Its
+# outlier factor is the mean of weight × degree over the attributes, and it counts as an outlier if
+# that is above the **threshold μ**.
 #
 # **Exercise 6.** Write the weight of an object whose granule holds `size` of the `n` objects. Then
 # ask yourself which objects of Table 1 get the largest weight possible, and why.
@@ -112,38 +147,35 @@ check(5, ...)
 
 # %%
 def weight(size, n):
+    """Return the weight of an object whose granule holds `size` of the n objects."""
     return ...
 
 
 check(6, weight)
 
 # %% [markdown]
-# ## What a gap does (10 minutes)
+# ## What a missing value does (10 minutes)
 #
-# The explorer shows every step at once. A dot marks a member of a set. Before each move, guess
-# what will happen. To blank several cells, set them to `None` in a copy of `table`, and pass that.
-
-# %% tags=["parameters"]
-lam = 0.5  # where the explorer's λ starts; the exercises use one half
-mu = 0.35  # where its μ starts
+# The explorer shows every step at once. Its bars rank the objects by their outlier factors. Its
+# table is Table 1 on its side, with a column for each object, and you can press a value to
+# **blank** it, which makes it missing. In the rows below that table, a dot marks a member of a set.
+#
+# Before each move, guess what will happen. To blank several cells, set them to `None` in a copy of
+# `table`, and pass that copy.
 
 # %%
-from irvis.classroom.explorer import Explorer
-from irvis.study.page import Page
-
-page = Page("lessons/1-outlier-factor", lam=lam, mu=mu)
-Explorer(table, **page.parameters)
+Explorer(table, lam, mu)
 
 # %% [markdown]
-# **Exercise 7.** The most ordinary object is o4. Suppose that its a2 had gone unrecorded: blank
-# that cell. What is the factor of o4 now?
+# **Exercise 7.** At λ = 0.5, the most ordinary object is o4. Suppose that its value on a2 had gone
+# unrecorded: blank that cell. What is the factor of o4 now?
 
 # %%
 check(7, ...)
 
 # %% [markdown]
-# **Exercise 8.** Restore the cell, choose o3, and raise $\lambda$. What is the smallest $\lambda$
-# at which its class on a1 holds more than o3 itself? Can you get the number without the slider?
+# **Exercise 8.** Restore the cell, choose the object o3, and raise λ. What is the smallest λ at
+# which its class on a1 holds more than o3 itself? Can you get the number without the slider?
 
 # %%
 check(8, ...)
@@ -154,9 +186,11 @@ check(8, ...)
 # The factor is high for an object whose granules are small and hard to describe. Nothing about o4
 # changed in exercise 7 but our knowledge of it, and yet it became stranger.
 #
-# **To discuss.** When is a gap really a sign of an odd row, and when is it not? How would you
-# change the factor so that a gap is no evidence either way? Compare your idea with
-# [ours](14-joint-factor.ipynb).
+# **To discuss.** When is a missing value really a sign of an odd row, and when is it not? How would
+# you change the factor so that a missing value is no evidence either way? Compare your idea with
+# ours, which is in [the worked solutions](solutions.ipynb).
+#
+# **Next:** [Lesson 2. Scaling that looks at the classes](2-dtization.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

@@ -1,47 +1,69 @@
 # %% [markdown]
-# # 17. Lesson: scaling that looks at the classes
+# # Lesson 2. Scaling that looks at the classes
 #
-# About 20 minutes, with [the DTization walkthrough](10-dtization.ipynb) open beside you.
+# A model that measures distances depends on the units of its **features**, the columns from which
+# it predicts. So we usually **scale** them to comparable sizes first. **DTization** goes further.
+# It grows a decision tree (hence "DT") to predict each row's **class**, and gives more weight to
+# the features that the tree uses early. **How does such a scaler work, and how do we test it
+# without fooling ourselves?**
 #
-# **Aims.** By the end you can scale a feature robustly, turn a depth in a tree into a weight, and
-# test a supervised scaler without fooling yourself.
+# The lesson takes about 20 minutes, with [notebook 10](../10-dtization.ipynb) open beside you. Its
+# exercises are numbered on from [lesson 1](1-outlier-factor.ipynb), which you do not need.
 #
-# **Prerequisites.** Quartiles, NumPy arrays, and the idea of a decision tree, of nearest neighbours
-# and of a test set. No network.
+# **Aims.** By the end you can scale a feature so that a wild value does no harm, turn a depth in a
+# tree into a weight, and test a scaler that looks at the classes.
 #
-# **How it works.** Run the cells in order, also those that show an earlier run's output.
-# Replace each `...` and run the cell. The numbering goes on from
-# [the first lesson](16-lesson-outlier-factor.ipynb), which you do not need.
-# [Worked solutions](18-solutions.ipynb) are there when you have tried.
+# **Prerequisites.** You need quartiles, NumPy arrays, and the idea of a decision tree, of nearest
+# neighbours and of test rows. You need no network.
 #
-# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
-# `notebooks/my-17.ipynb`, and discard any changes to the original. For a clean start, make another
-# copy. If you have saved over this lesson, close it and
-# [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+# **How it works.** Run the cells in order, also those that show the output of an earlier run. In
+# each exercise, replace the `...` by your answer and run the cell. `check` then says what is wrong,
+# if anything. [Worked solutions](solutions.ipynb) are there when you have tried.
+#
+# **To start afresh.** Work in a copy. First choose *File → Save Notebook As*, call the copy
+# `notebooks/lessons/my-2.ipynb`, and discard any changes to the original. For a clean start, make
+# another copy. If you have saved over this lesson, close it and
+# [restore both its files](../../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | Notation | In code | Meaning |
 # |---|---|---|
 # | $x$ | `x` | one feature's values |
-# | $Q_1$, $Q_3$ | `np.quantile(x, 0.25)`, `np.quantile(x, 0.75)` | its quartiles |
+# | | `X`, `y` | a table of features, and the class of each of its rows |
+# | $Q_1$, $Q_3$ | `np.quantile(x, 0.25)`, `np.quantile(x, 0.75)` | the first and third quartile |
 # | $nf$ | `nf` | the number of features |
-# | $d$ | `d` | the depth at which the tree first uses a feature; the root is 0 |
-# | $S$ | `DTization().fit(X, y).weights_` | the features' weights |
+# | $d$ | `d` | the depth at which the tree first uses a feature; the root has depth 0 |
+# | | `DTization().fit(X, y).depths_` | every feature's $d$, or `inf` if the tree never uses it |
+# | $S$ | `DTization().fit(X, y).weights_` | every feature's weight |
+
+# %% tags=["parameters"]
+seed = 0  # the seed of the tables of noise; the exercises do not depend on it
+quick = False  # True draws two tables of noise in place of ten
+
+# %%
+import numpy as np
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from irvis import DTization
+from irvis.classroom.exercises import check
+from irvis.study.page import Page
+
+page = Page("lessons/2-dtization", "dtization", seed=seed, quick=quick)  # checks the parameters
 
 # %% [markdown]
 # ## An equal footing (5 minutes)
 #
-# Nearest neighbours add up differences, so a feature in milligrams drowns one in grams.
+# To find a row's nearest neighbours, we add up its differences from other rows over all features.
+# So a feature in milligrams drowns one in grams. **Robust scaling** mends that with the
+# **quartiles**: a quarter of a feature's values lie below $Q_1$, and a quarter above $Q_3$.
 #
 # **Exercise 9.** Scale the array `x` so that its first quartile lands on 0 and its third on 1.
 
+
 # %%
-import numpy as np
-
-from irvis import DTization
-from irvis.classroom.exercises import check
-
-
 def robust(x):
+    """Return the array x, scaled so that Q1 becomes 0 and Q3 becomes 1."""
     return ...
 
 
@@ -50,14 +72,18 @@ check(9, robust)
 # %% [markdown]
 # ## An unequal one (5 minutes)
 #
-# DTization then weights each feature by $2^{(nf - d)/nf} - 1$.
+# A decision tree begins at its **root**, with the question that best tells the classes apart. The
+# **depth** of a later question is the number of questions that come before it. DTization takes a
+# feature that the tree uses early to be important, and multiplies each scaled feature by the
+# **weight** $2^{(nf - d)/nf} - 1$.
 #
-# **Exercise 10.** Write that weight. A deep feature should count for little, but never for nothing
-# or less: past the last depth with a positive weight, keep that weight.
+# **Exercise 10.** Write that weight. A deep feature should count for little, but its weight must
+# never be 0 or less. So beyond the last depth with a positive weight, keep that weight.
 
 
 # %%
 def depth_weight(d, nf):
+    """Return the weight of one of nf features, which the tree first uses at depth d."""
     return ...
 
 
@@ -66,34 +92,39 @@ check(10, depth_weight)
 # %% [markdown]
 # ## A scaler that can cheat (10 minutes)
 #
-# Here are tables of pure noise, with classes that have nothing to do with them. No model can beat a
-# coin, but for a few points of luck. We cross-validate twice: scaling the whole table first, and
-# scaling inside each fold.
+# The next cell draws tables of pure noise, with two classes that have nothing to do with them. So a
+# model's **accuracy**, the share of the test rows whose class it gets right, should be 50%, give or
+# take a few points of luck.
+#
+# We measure it by **cross-validation**. The rows are split into five **folds**, and each fold in
+# turn is the test rows for a model that learns from the other four, the **training rows**. We do so
+# in two ways. The first scales the whole table beforehand. The second puts the scaler and the model
+# into a **pipeline**, which fits both anew to each fold's training rows.
 
-# %% tags=["parameters"]
-seed = 0  # for the tables of noise
-quick = False  # fewer of them
 
 # %%
-from sklearn.model_selection import cross_val_score
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+def accuracies_on_noise(rng):
+    """Draw a table of noise, and return the accuracy when scaling beforehand and in a pipeline."""
+    X = rng.normal(size=(60, 200))
+    y = np.arange(60) % 2
+    scaled = DTization().fit_transform(X, y)
+    beforehand = cross_val_score(KNeighborsClassifier(), scaled, y)
+    in_pipeline = cross_val_score(make_pipeline(DTization(), KNeighborsClassifier()), X, y)
+    return beforehand.mean(), in_pipeline.mean()
 
-from irvis.study.page import Page
 
-page = Page("lessons/2-dtization", "dtization", seed=seed, quick=quick)
-rng, accuracies = np.random.default_rng(page.parameters["seed"]), []
-for _ in range(2 if page.quick else 10):
-    X, y = rng.normal(size=(60, 200)), np.arange(60) % 2
-    first = cross_val_score(KNeighborsClassifier(), DTization().fit_transform(X, y), y)
-    inside = cross_val_score(make_pipeline(DTization(), KNeighborsClassifier()), X, y)
-    accuracies.append([first.mean(), inside.mean()])
-first, inside = np.mean(accuracies, axis=0)
-page.say(f"Mean accuracy is {first:.0%} when we scale first, and {inside:.0%} when inside.")
+generator = np.random.default_rng(seed)
+n_tables = 2 if page.quick else 10
+accuracies = [accuracies_on_noise(generator) for _ in range(n_tables)]
+mean_beforehand, mean_in_pipeline = np.mean(accuracies, axis=0)
+page.say(
+    f"On {n_tables} tables of noise (seed {seed}), the mean accuracy is {mean_beforehand:.0%} when "
+    f"we scale beforehand, and {mean_in_pipeline:.0%} in a pipeline."
+)
 
 # %% [markdown]
-# Scaled first, the tree saw the test rows' classes, and picked the features that happen to fit
-# them.
+# When we scaled beforehand, the tree saw the classes of the test rows too, and picked the features
+# that happen to fit them. This is called a **leak**, and it makes a model look better than it is.
 #
 # **Exercise 11.** Return the test rows, scaled by a `DTization()` in a way that cannot cheat. You
 # may not need every argument.
@@ -101,6 +132,7 @@ page.say(f"Mean accuracy is {first:.0%} when we scale first, and {inside:.0%} wh
 
 # %%
 def scale_test_rows(X_train, y_train, X_test, y_test):
+    """Return X_test, scaled by a DTization that cannot cheat."""
     return ...
 
 
@@ -109,11 +141,14 @@ check(11, scale_test_rows)
 # %% [markdown]
 # ## Conclusion
 #
-# A scaler that looks at the classes is part of the model, and must be fitted with it.
+# DTization is robust scaling, followed by a weight for each feature. Since the weights come from
+# the classes, the scaler is part of the model, and must be fitted to the training rows alone.
 #
 # **To discuss.** Multiplying a feature by a weight changes nothing for linear regression, or for a
-# tree. Why? For which models could DTization matter? [The
-# comparison](13-dtization-comparison.ipynb) measures how much it does.
+# tree. Why? For which models could DTization matter?
+# [Notebook 13](../13-dtization-comparison.ipynb) measures how much it does.
+#
+# **Next:** [Lesson 3. Audit a result](3-audit.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

@@ -1,59 +1,82 @@
 # %% [markdown]
-# # 21. Lesson: audit a result
+# # Lesson 3. Audit a result
 #
-# About 45 minutes. A study says that one outlier detector beats three others on every data set, and
-# you are its referee. The study is made up for this lesson. Its data and methods are real, and so
-# is every number in its table.
+# A study says that one outlier detector beats three others on every data set, and you are its
+# referee. To **audit** a result is to compute it again, and to find the cause of any difference.
+# **Is the winner really better?** The study is made up for this lesson. Its data and methods are
+# real, and so is every number in its table. The lesson takes about 45 minutes.
 #
-# **Aims.** By the end you can say what an AUC measures, narrow down why a result does not
-# reproduce, and test your explanation against a control.
+# **Aims.** By the end you can say what the usual measure of a detector means, narrow down why a
+# result does not reproduce, and test your explanation.
 #
-# **Prerequisites.** pandas columns and dictionaries. No other lesson, and no network.
+# **Prerequisites.** You need pandas columns and dictionaries, but no other lesson and no network.
 #
-# **How it works.** Run the cells in order, also those that show an earlier run's output.
-# Replace each `...` and run the cell; `check` says what is wrong, if anything.
-# Give two decimals or more; every digit that you give must be right.
-# [Worked solutions](18-solutions.ipynb) are there when you have tried.
+# **How it works.** Run the cells in order, also those that show the output of an earlier run. In
+# each exercise, replace the `...` by your answer and run the cell. `check` then says what is wrong,
+# if anything. Give a number to two decimals or more, and make sure that every digit is right.
+# [Worked solutions](solutions.ipynb) are there when you have tried.
 #
-# **To start afresh.** Work in a copy: first choose *File → Save Notebook As*, call it
-# `notebooks/my-21.ipynb`, and discard any changes to the original. For a clean start, make another
-# copy. If you have saved over this lesson, close it and
-# [restore both its files](../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+# **To start afresh.** Work in a copy. First choose *File → Save Notebook As*, call the copy
+# `notebooks/lessons/my-3.ipynb`, and discard any changes to the original. For a clean start, make
+# another copy. If you have saved over this lesson, close it and
+# [restore both its files](../../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
 #
 # | In code | Meaning |
 # |---|---|
 # | `X`, `is_outlier` | a table, and for each of its rows whether it is truly an outlier |
-# | `sets` | a dictionary `{name: (X, is_outlier)}` of data sets |
-# | `audit.reported()` | the study's table of AUCs |
-# | `public()` | the sets as anyone can get them |
-# | `archived("KNN")` | the sets as the authors' script handed them to that method |
-# | `audit.run(sets)`, `audit.run(sets, "KNN")` | a table of AUCs, for all four methods or for one |
+# | `sets` | several data sets, as a dictionary `{name: (X, is_outlier)}` |
+# | `audit.reported()` | the study's table of results |
+# | `public()` | the data sets as anyone can get them |
+# | `archived("KNN")` | the data sets as the authors' script handed them to that method |
+# | `audit.run(sets)`, `audit.run(sets, "KNN")` | the results of all four methods, or of one |
+
+# %% tags=["parameters"]
+seed = 0  # the seed of the random scores; the exercises do not depend on it
+
+# %%
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from irvis.classroom import audit
+from irvis.classroom.audit import archived, public
+from irvis.classroom.exercises import check
+from irvis.study.page import Page
+
+page = Page("lessons/3-audit", seed=seed)  # checks the parameter
+page.record_data(audit.NAMES)  # notes which data sets this run uses
 
 # %% [markdown]
 # ## The claim (5 minutes)
 #
-# A detector gives each row a score, higher meaning stranger. Its *AUC* is the
-# chance that a true outlier scores above an ordinary row: 1 is perfect, and a coin gets one half.
+# A **detector** gives each row of a table a score, which is higher the stranger the row is. The
+# study compares four, and you need not know how they work. **KNN** measures the distance to a row's
+# k-th nearest neighbour, and **DB** (distance-based) its distances to all rows. **IE** (information
+# entropy) and **SEQ** (sequence-based) start from how many rows resemble it.
+#
+# In the study's three data sets, the rows of a rare class count as the **true outliers**. A
+# detector's **AUC** (area under the curve) is the chance that it scores a true outlier above an
+# ordinary row. So 1 is perfect, and tossing a coin gives 0.5. Here are the study's AUCs.
 
 # %%
-from irvis.classroom import audit
+reported = audit.reported()
+reported
 
-audit.reported()  # the study's AUCs
+# %%
+knn_on_glass = reported.loc["glass", "KNN"]
+page.say(
+    "Take the first cell. If we pick a true outlier and an ordinary row of the glass data at "
+    f"random, KNN gives the outlier the higher score in {knn_on_glass:.1%} of the cases."
+)
 
 # %% [markdown]
-# **Exercise 12.** By how much does the winner's mean AUC lead that of its best rival? Before you go
-# on, write down three ways in which such a lead could arise.
+# **Exercise 12.** By how much does the winner's mean AUC lead that of the best other method? Before
+# you go on, write down three ways in which such a lead could arise.
 
 # %%
-import numpy as np
-
-from irvis.classroom.audit import archived, public
-from irvis.classroom.exercises import check
-
 check(12, ...)
 
 # %% [markdown]
-# ## Know your ruler (10 minutes)
+# ## Know your measure (10 minutes)
 #
 # **Exercise 13.** Write the AUC. Of all pairs of an outlier and an ordinary row, in what share does
 # the outlier score higher? A tie counts one half. Both arguments are NumPy arrays.
@@ -61,38 +84,35 @@ check(12, ...)
 
 # %%
 def auc(scores, is_outlier):
+    """Return the chance that a true outlier scores above an ordinary row."""
     return ...
 
 
 check(13, auc)
 
 # %% [markdown]
-# How far does luck alone go? We score the rows with random numbers, many times. Which cells of the
-# study's table could be luck?
+# How far does luck alone go? We score the rows with random numbers 100 times, and let scikit-learn
+# compute each AUC. Which cells of the study's table could be luck?
 
-# %% tags=["parameters"]
-seed = 0  # for the random scores; the exercises do not depend on it
 
 # %%
-from sklearn.metrics import roc_auc_score
+def range_of_luck(is_outlier, rng):
+    """Return the two AUCs between which nine in ten random scorings lie."""
+    aucs = [roc_auc_score(is_outlier, rng.random(len(is_outlier))) for _ in range(100)]
+    return np.quantile(aucs, [0.05, 0.95])
 
-from irvis.study.page import Page
 
-page = Page("lessons/3-audit", seed=seed)
-page.record_data(audit.NAMES)
-rng = np.random.default_rng(page.parameters["seed"])
-lines = []
-for name, (X, is_outlier) in public().items():
-    luck = [roc_auc_score(is_outlier, rng.random(len(X))) for _ in range(100)]
-    low, high = np.quantile(luck, [0.05, 0.95])
-    lines.append(f"- On {name}, nine in ten random AUCs lie between {low:.2f} and {high:.2f}.")
-page.say("\n".join(lines))
+generator = np.random.default_rng(seed)
+print(f"Nine in ten random AUCs (seed {seed}) lie")
+for dataset, (_, true_outliers) in public().items():
+    low, high = range_of_luck(true_outliers, generator)
+    print(f"between {low:.2f} and {high:.2f} on {dataset}")
 
 # %% [markdown]
 # ## Run it yourself (5 minutes)
 #
-# **Exercise 14.** Run all four methods on the public sets. Which methods' reported AUCs do not come
-# out? Give a set of names.
+# **Exercise 14.** Run all four methods on the public data sets. For which methods do you not get
+# the reported AUCs? Give a set of names.
 
 # %%
 sets = public()
@@ -102,7 +122,8 @@ check(14, ...)
 # ## Find a cause (10 minutes)
 #
 # You ask the authors, and they send the tables that their script handed to each method. The script
-# had dropped the columns' names. Here is the start of one.
+# had replaced the columns' names by c1, c2 and so on. Here is the start of one table. Each row is a
+# piece of glass, and each column is something that was measured on it.
 
 # %%
 X, is_outlier = archived("KNN")["glass"]
@@ -110,7 +131,8 @@ X.head(3)
 
 # %% [markdown]
 # **Exercise 15.** Look through the other tables. One column should not be there: which? Your `auc`
-# can judge a column as well as a detector. Say in a sentence what that column is.
+# can judge a column as well as a detector. Give `check` the column's name, and write down for
+# yourself what that column is.
 
 # %%
 check(15, ...)
@@ -118,7 +140,7 @@ check(15, ...)
 # %% [markdown]
 # ## Test your explanation (15 minutes)
 #
-# So far you have a suspect. If it is the cause, the result should go when it goes.
+# So far you have a suspect. If it is the cause, the winner's lead should go when the suspect goes.
 #
 # **Exercise 16.** Drop that column from the winner's three tables, and run the winner again. What
 # is its mean AUC now? Does it match your run in exercise 14?
@@ -126,6 +148,7 @@ check(15, ...)
 
 # %%
 def without(sets, column):
+    """Return the data sets with one column dropped from each."""
     return {name: (X.drop(columns=column), is_outlier) for name, (X, is_outlier) in sets.items()}
 
 
@@ -133,7 +156,8 @@ check(16, ...)
 
 # %% [markdown]
 # The authors reply: "Of course it fell. Any method suffers when you take a column away." They may
-# be right, so you need a *control*: the same treatment, given where it should do nothing.
+# be right, so you need a **negative control**: the same test on an explanation that is wrong on
+# purpose. If dropping an innocent column costs as much, your test has shown nothing.
 #
 # **Exercise 17.** Keep the suspect, and drop each other column from c1 to c10 in turn. What is the
 # lowest of the nine mean AUCs? Guess first, once as the authors would and once as yourself.
@@ -142,8 +166,8 @@ check(16, ...)
 check(17, ...)
 
 # %% [markdown]
-# **Exercise 18.** Correct the study. In a contest that says how the methods would do on new data,
-# what is the lead of exercise 12? It may be negative.
+# **Exercise 18.** Correct the study. In a comparison that says how the methods would do on new
+# data, what is the lead of exercise 12? It may be negative.
 
 # %%
 check(18, ...)
@@ -156,8 +180,10 @@ check(18, ...)
 #
 # **To discuss.** Write your report in three sentences. What have you shown, and what do you only
 # infer? Do you know that the authors meant it? Would it be fair to hand every method the winner's
-# tables? Try it. [Our audit of a real paper](09-audit.ipynb) had no archive to look at: what could
-# you still do?
+# tables? Try it. In [our audit of a real paper](../09-audit.ipynb), we did not have the authors'
+# tables. What could you still do in that case?
+#
+# **Next:** [Worked solutions](solutions.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

@@ -1,67 +1,93 @@
 # %% [markdown]
-# # 18. Worked solutions
+# # Worked solutions
 #
-# For the lessons on [the outlier factor](16-lesson-outlier-factor.ipynb),
-# [DTization](17-lesson-dtization.ipynb) and [auditing a result](21-lesson-audit.ipynb). Each goes
-# through the same check as a student's answer, and this notebook stops if one fails.
+# Here are the answers to the lessons on [the outlier factor](1-outlier-factor.ipynb),
+# [DTization](2-dtization.ipynb) and [auditing a result](3-audit.ipynb), which state the exercises
+# in full. Try each one before you read on. A right number is of little use without its reason, so
+# for each we ask: **why is this the answer?**
 
 # %% tags=["parameters"]
-seed = 0  # for the example of a wild value
+seed = 0  # the seed of the random values in the example after exercise 9
 
-# %% tags=["hide-input"]
+# %%
 import numpy as np
 
-from irvis import IRVIS, DTization, outlier_factor
+from irvis import IRVIS, DTization, PaperTable
 from irvis.classroom import audit
-from irvis.classroom.audit import archived, public, run
+from irvis.classroom.audit import archived, public
 from irvis.classroom.exercises import check
-from irvis.study import published
 from irvis.study.page import Page
+from irvis.study.published import table_1
 
-page = Page("lessons/solutions", seed=seed)
-page.record_data(audit.NAMES)
-seed = page.parameters["seed"]
-table = published.table_1()
-S = IRVIS(table, lam=0.5)
+page = Page("lessons/solutions", seed=seed)  # checks the parameter
+page.record_data(audit.NAMES)  # notes which data sets this run uses
+
+# %% [markdown]
+# Each solution goes through the same `check` as a student's answer, and this notebook stops if one
+# fails.
 
 
+# %%
 def solved(number, answer):
+    """Check the answer to an exercise, and show it unless it is a function."""
     feedback = check(number, answer)
     assert feedback.correct, feedback
-    value = "" if callable(answer) else f" {sorted(answer) if isinstance(answer, set) else answer}"
-    print(f"{feedback}{value}")
+    if callable(answer):
+        print(feedback)
+    elif isinstance(answer, set):
+        print(f"{feedback} The answer is {{{', '.join(sorted(answer))}}}.")
+    else:
+        print(f"{feedback} The answer is {answer}.")
 
 
 # %% [markdown]
 # ## The outlier factor
 #
-# **Exercise 1.** Divide the difference by the range of a3.
+# The exercises use the paper's Table 1. Its rows, o1 to o7, are called **objects**, and its columns
+# **attributes**. Two values count as alike if their distance is at most the **tolerance λ**, which
+# is 0.5 here. `S` computes the paper's definitions on that table.
+
+# %%
+table = table_1()
+S = IRVIS(table, lam=0.5)
+PaperTable.from_frame(
+    table, "The paper's Table 1, where * is a missing value", digits=1, missing="*"
+)
+
+# %% [markdown]
+# **Exercise 1.** On a3, o6 has the value 40 and o7 has 80. Divide their difference by the range of
+# a3, which runs from 10 to 80.
 
 # %%
 solved(1, round((80 - 40) / (80 - 10), 3))
 
 # %% [markdown]
 # **Exercise 2.** The known values of a2 are 100, 200 and 300; that 200 occurs twice does not count.
-# The gap equals the 300 of o5 with one chance in three, and the distance is the other two.
+# The missing value equals the 300 of o5 with one chance in three. The distance is the chance that
+# they differ.
 
 # %%
 solved(2, round(1 - 1 / 3, 3))
 
 # %% [markdown]
-# **Exercise 3.** It takes `all`, not `any`, and `<=`, not `<`: on a2, o1 and o5 are exactly one
-# half apart.
+# **Exercise 3.** An object's **tolerance class** holds the objects that are alike to it on every
+# attribute in `P`, so we need `all` and not `any`. We also need `<=` and not `<`, which matters on
+# a2, where o1 and o5 are exactly 0.5 apart.
 
 
 # %%
 def tolerance_class(P, o, lam):
+    """Return the objects that are within lam of o on every attribute in P."""
     return {y for y in S.objects if all(S.distance(a, o, y) <= lam for a in P)}
 
 
 solved(3, tolerance_class)
 
 # %% [markdown]
-# **Exercise 4.** The classes of o4 and o6 on a2 both hold o1, which is outside $g$. Only o2 is
-# sure, and only because its gap leaves it alone in its class.
+# **Exercise 4.** A **granule**, such as $g$, is a tolerance class on one attribute. Its **lower
+# approximation** holds the objects whose whole class on a2 lies inside $g$. The classes of o4 and
+# o6 both hold o1, which is outside $g$. Only o2 is left, and only because its missing value leaves
+# it alone in its class.
 
 # %%
 g = {"o2", "o4", "o6"}
@@ -70,7 +96,9 @@ lower = {o for o in S.objects if classes[o] <= g}
 solved(4, lower)
 
 # %% [markdown]
-# **Exercise 5.** The upper approximation adds o4 and o6, and also o1 and o5, which resemble o4.
+# **Exercise 5.** The **upper approximation** holds the objects whose class on a2 overlaps $g$. It
+# adds o4 and o6, and also o1 and o5, which resemble o4. The **accuracy** is the size of the lower
+# approximation divided by that of the upper.
 
 # %%
 upper = {o for o in S.objects if classes[o] & g}
@@ -78,75 +106,98 @@ assert upper == g | {"o1", "o5"}
 solved(5, len(lower) / len(upper))
 
 # %% [markdown]
-# **Exercise 6.** The weight is largest for a granule of one. In Table 1 every gap makes one, so
-# each object but o4 gets that weight somewhere.
+# **Exercise 6.** The weight is largest for a granule of one object. In Table 1 every missing value
+# makes such a granule, so each object but o4 gets that weight on some attribute.
 
 
 # %%
 def weight(size, n):
+    """Return the weight of an object whose granule holds `size` of the n objects."""
     return 1 - (size / n) ** (1 / 3)
 
 
 solved(6, weight)
 
 # %% [markdown]
-# **Exercise 7.** On a2, o4 had the largest granule in the table. With the gap it has the smallest.
+# **Exercise 7.** On a2, no object had a larger granule than o4. With the value missing, o4 is alone
+# in its granule. So its **outlier factor**, the score of how strange it is, rises.
 
 # %%
 blanked = table.copy()
 blanked.loc["o4", "a2"] = np.nan
-o4 = table.index.get_loc("o4")
-before, after = (outlier_factor(each, 0.5)[o4] for each in (table, blanked))
+before = S.factors()["o4"]
+after = IRVIS(blanked, lam=0.5).factors()["o4"]
 solved(7, round(after, 3))
 page.say(f"The factor of o4 rises from {before:.3f} to {after:.3f}.")
 
 # %% [markdown]
-# **Exercise 8.** Attribute a1 has four known values, so a gap is equally far from each of them. The
-# class of o3 stays a single object until $\lambda$ reaches that distance, and then takes in every
-# object with a value.
+# **Exercise 8.** Attribute a1 has four different known values, so a missing value is 1 − 1/4 away
+# from each of them. The class of o3 stays a single object until λ reaches that distance, and then
+# takes in every object with a value.
 
 # %%
 solved(8, 1 - 1 / 4)
 
 # %% [markdown]
-# **The discussion.** A gap is evidence when the reason for it is tied to the row: a sensor that
-# fails beyond its range, a question that some people skip. A lost form is not. To make a gap
-# neutral, give it its column's mean term; [notebook 14](14-joint-factor.ipynb) measures the gain.
+# **The discussion.** A missing value is evidence when its cause is tied to the row, as with a
+# sensor that fails beyond its range, or a question that some people skip. A lost form is no such
+# cause. The factor is a mean of one term for each attribute. To make a missing value neutral, give
+# it the term that is usual in its column. That is one of the changes in our variant,
+# [`OutlierFactor`](../../docs/detectors.md).
+# [An extension](../extensions/when-gaps-help.ipynb) compares that variant with the paper's factor,
+# for values that go missing from four different causes.
 #
 # ## DTization
 #
-# **Exercise 9.** Quartiles hardly move when a wild value joins the column, unlike its extremes.
+# DTization scales each **feature**, or column, by its quartiles. It then weights the feature by how
+# early a decision tree uses it to predict the rows' classes.
+#
+# **Exercise 9.** Subtract the first quartile, and divide by the distance between the quartiles.
 
 
 # %%
 def robust(x):
+    """Return the array x, scaled so that Q1 becomes 0 and Q3 becomes 1."""
     q1, q3 = np.quantile(x, [0.25, 0.75])
     return (x - q1) / (q3 - q1)
 
 
 solved(9, robust)
 
-x = np.random.default_rng(seed).normal(size=200)
-shift = np.abs(robust(np.append(x, 1e9))[:-1] - robust(x)).max()
-page.say(f"When a billion joins {len(x)} normal values, none of them moves by over {shift:.2f}.")
+# %% [markdown]
+# Unlike a column's smallest and largest values, its quartiles hardly move when a wild value joins
+# it. That is why this scaling is called **robust**.
+
+# %%
+ordinary = np.random.default_rng(seed).normal(size=200)
+with_wild_value = np.append(ordinary, 1e9)
+shifts = np.abs(robust(with_wild_value)[:-1] - robust(ordinary))
+page.say(
+    f"When the value one billion joins {len(ordinary)} normally distributed values (seed {seed}), "
+    f"the largest change in their scaled values is {shifts.max():.2f}."
+)
 
 # %% [markdown]
-# **Exercise 10.** The last depth with a positive weight is $nf - 1$, so stop counting there.
+# **Exercise 10.** With $nf$ features, the last depth with a positive weight is $nf - 1$, so stop
+# counting there.
 
 
 # %%
 def depth_weight(d, nf):
+    """Return the weight of one of nf features, which the tree first uses at depth d."""
     return 2 ** ((nf - min(d, nf - 1)) / nf) - 1
 
 
 solved(10, depth_weight)
 
 # %% [markdown]
-# **Exercise 11.** The test classes must not be touched. In a `Pipeline`, scikit-learn sees to that.
+# **Exercise 11.** The scaler must never see the classes of the test rows, so `y_test` is not used.
+# In a pipeline, scikit-learn sees to that.
 
 
 # %%
 def scale_test_rows(X_train, y_train, X_test, y_test):
+    """Return X_test, scaled by a DTization that has seen only the training rows."""
     return DTization().fit(X_train, y_train).transform(X_test)
 
 
@@ -159,12 +210,17 @@ solved(11, scale_test_rows)
 #
 # ## Audit a result
 #
+# The made-up study compares four detectors by their **AUC** (area under the curve), the chance that
+# a true outlier scores above an ordinary row. Its winner is **DB** (distance-based). The others are
+# **KNN** (k-th nearest neighbour), **IE** (information entropy) and **SEQ** (sequence-based).
+#
 # **Exercise 12.** Such a lead could come from a better method, from luck, from settings or data
 # sets chosen after the fact, or from unequal inputs.
 
 
 # %%
 def lead(aucs):
+    """Return by how much the mean AUC of DB exceeds that of the best other method."""
     means = aucs.mean()
     return round(means["DB"] - means.drop("DB").max(), 3)
 
@@ -173,11 +229,12 @@ reported = audit.reported()
 solved(12, lead(reported))
 
 # %% [markdown]
-# **Exercise 13.** Ties matter: a column with few values is full of them.
+# **Exercise 13.** Ties matter, because a column with few different values is full of them.
 
 
 # %%
 def auc(scores, is_outlier):
+    """Return the chance that a true outlier scores above an ordinary row."""
     differences = np.subtract.outer(scores[is_outlier], scores[~is_outlier])
     return np.mean(differences > 0) + np.mean(differences == 0) / 2
 
@@ -185,48 +242,64 @@ def auc(scores, is_outlier):
 solved(13, auc)
 
 # %% [markdown]
-# **Exercise 14.** The rivals come out to the last digit. So our data and our AUC are the authors',
-# and what differs concerns the winner alone.
+# **Exercise 14.** We run the methods on the public data sets. Each cell is one method's AUC on one
+# data set, so the first is that of KNN on glass.
 
 # %%
-fair = run(public())
-page.table(fair, caption="AUCs on the public tables")
+fair = audit.run(public())
+PaperTable.from_frame(fair, "The AUCs on the public data sets")
+
+# %% [markdown]
+# The other three methods come out as reported, to the last digit. So our data and our AUC are the
+# authors', and what differs concerns the winner alone.
+
+# %%
 solved(14, {method for method in reported if (reported[method] != fair[method]).any()})
 
 # %% [markdown]
 # **Exercise 15.** The winner's tables have one column more. By itself it has an AUC of 1 on every
-# set: it is the label, coded as 2 and 4.
+# data set. It is the **label**, which says whether a row is a true outlier, coded as 4 for yes and
+# 2 for no.
+
 
 # %%
+def perfect_columns(X, is_outlier):
+    """Return the columns that have an AUC of 1 when they are taken as the scores."""
+    return {column for column in X if auc(X[column].to_numpy(), is_outlier) == 1}
+
+
 sets = archived("DB")
-perfect = [{c for c in X if auc(X[c].to_numpy(), truth) == 1} for X, truth in sets.values()]
+perfect = [perfect_columns(X, is_outlier) for X, is_outlier in sets.values()]
 (suspect,) = set.intersection(*perfect)
 solved(15, suspect)
 
 # %% [markdown]
-# **Exercise 16.** Without it, we get exactly our own run. The column explains the whole difference.
+# **Exercise 16.** Without that column we get exactly the AUCs of our own run, so it explains the
+# whole difference.
 
 
 # %%
 def without(sets, column):
+    """Return the data sets with one column dropped from each."""
     return {name: (X.drop(columns=column), is_outlier) for name, (X, is_outlier) in sets.items()}
 
 
-cleaned = run(without(sets, suspect), "DB")["DB"]
+cleaned = audit.run(without(sets, suspect), "DB")["DB"]
 assert cleaned.equals(fair["DB"])
 solved(16, round(cleaned.mean(), 3))
 
 # %% [markdown]
-# **Exercise 17.** If the authors were right, other columns would cost about as much.
+# **Exercise 17.** This is the **negative control**, a test of explanations that are wrong on
+# purpose. If the authors were right, dropping another column would cost about as much.
 
 # %%
 others = [f"c{j}" for j in range(1, 11) if f"c{j}" != suspect]
-lowest = min(run(without(sets, column), "DB")["DB"].mean() for column in others)
+lowest = min(audit.run(without(sets, column), "DB")["DB"].mean() for column in others)
 solved(17, round(lowest, 3))
-whole = reported["DB"].mean()
+reported_mean = reported["DB"].mean()
 page.say(
-    f"Dropping the suspect costs {whole - cleaned.mean():.3f} in mean AUC. "
-    f"No other of these columns costs more than {whole - lowest:.3f}."
+    f"Dropping the suspect costs {reported_mean - cleaned.mean():.3f} in mean AUC. "
+    f"No other of these columns costs more than {reported_mean - lowest:.3f}."
 )
 
 # %% [markdown]
@@ -234,20 +307,23 @@ page.say(
 
 # %%
 solved(18, lead(fair))
-page.say(f"With the label shown to all four, the lead would be {lead(run(sets)):+.3f}.")
+lead_with_label = lead(audit.run(sets))
+page.say(f"If all four methods saw the label, the lead would be {lead_with_label:+.3f}.")
 
 # %% [markdown]
 # **The discussion.** We have shown that the label was among the winner's inputs, and that the lead
 # goes with it. We have not shown intent: one wrong slice of a table is enough. Nor do three data
-# sets show that the winner is worse than its rivals. Handing everyone the label is equal but
-# useless, since it measures who profits most from the answer. Without an archive, one can only run
-# each explanation and see which fits the printed numbers. That is an inference.
+# sets show that the winner is worse than the others. Handing every method the label treats them
+# equally but is useless, since it measures which of them profits most from the answer. Without the
+# authors' tables, one can only run each explanation and see which fits the published values. That
+# gives an inference, and no proof.
 #
 # ## Conclusion
 #
-# The lessons end on the same habit: ask what a score can see. The factor sees gaps, a supervised
-# scaler sees classes, and the study's winner saw the answer.
-# [The ledger](19-ledger.ipynb) closes the study.
+# All three lessons teach the same habit, which is to ask what a method can see. The outlier factor
+# sees which values are missing, DTization sees the classes, and the study's winner saw the answer.
+#
+# This is the last notebook. [The ledger](../14-ledger.ipynb) has our verdicts on the two papers.
 
 # %% tags=["hide-input"]
 page.finish()

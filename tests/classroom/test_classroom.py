@@ -1,4 +1,5 @@
 import re
+import shutil
 from decimal import Decimal
 from fractions import Fraction
 
@@ -15,8 +16,9 @@ from irvis.classroom.explorer import Explorer
 from irvis.classroom.outlier_exercises import OBJECTS
 from irvis.factor.definitions import within
 from irvis.paths import NOTEBOOKS
-from irvis.study import published
+from irvis.study import contents, published
 
+LESSONS = NOTEBOOKS / "lessons"
 RERUN_THE_STUDY = (12, 14, 16, 17, 18)
 each_exercise = pytest.mark.parametrize(
     "number",
@@ -158,16 +160,29 @@ def test_the_explorers_plain_text_has_its_parameters_and_its_ranking():
     assert ranking[-1].split() == ["o4", "0.1862"]
 
 
-@pytest.mark.parametrize("lesson", sorted(NOTEBOOKS.glob("*-lesson-*.py")), ids=lambda f: f.stem)
-def test_a_lessons_exercises_run_without_its_other_cells(lesson):
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_a_lessons_exercises_need_only_its_parameters_and_imports(number):
+    (lesson,) = LESSONS.glob(f"{number}-*.py")
+    code = [cell.source for cell in jupytext.read(lesson).cells if cell.cell_type == "code"]
+    parameters, imports, *others = code
+    exercises = [source for source in others if "check(" in source]
+    assert exercises
     names = {}
-    for cell in jupytext.read(lesson).cells:
-        if cell.cell_type == "code" and "check(" in cell.source:
-            exec(cell.source, names)
+    for source in [parameters, imports, *exercises]:
+        exec(source, names)
     assert names["check"] is check
 
 
+@pytest.mark.parametrize("copy", ["lessons/my-1.py", "lessons/1-mine.py", "16-mine.py"])
+def test_a_students_copy_stays_out_of_the_pipeline(copy, tmp_path):
+    lesson = tmp_path / "lessons" / "1-outlier-factor.py"
+    lesson.parent.mkdir()
+    shutil.copy(LESSONS / lesson.name, lesson)
+    shutil.copy(lesson, tmp_path / copy)
+    assert contents.scripts(tmp_path) == [lesson]
+
+
 def test_the_audits_links_keep_its_answer_back():
-    lesson = (NOTEBOOKS / "21-lesson-audit.py").read_text("utf-8").partition("## Conclusion")[0]
-    for link in set(re.findall(r"\]\(([^)#]+)", lesson)) - {"18-solutions.ipynb"}:
-        assert "label" not in (NOTEBOOKS / link).read_text("utf-8")
+    lesson = (LESSONS / "3-audit.py").read_text("utf-8").partition("## Conclusion")[0]
+    for link in set(re.findall(r"\]\(([^)#]+)", lesson)) - {"solutions.ipynb"}:
+        assert "label" not in (LESSONS / link).read_text("utf-8")

@@ -18,7 +18,7 @@ from irvis.paths import NOTEBOOKS, ROOT
 from irvis.pipeline.execute import KERNEL
 from irvis.study import published
 
-LESSON = "16-lesson-outlier-factor"
+LESSON = "lessons/1-outlier-factor"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
@@ -30,11 +30,12 @@ def jupyterlab(home, lesson):
     api = pytest.importorskip("playwright.sync_api")
     project = home / "project"
     shutil.copytree(ROOT / "docs", project / "docs")
-    (project / "notebooks").mkdir()
+    script = project / "notebooks" / f"{lesson}.py"
+    script.parent.mkdir(parents=True)
     shutil.copy(NOTEBOOKS / "jupytext.toml", project / "notebooks")
-    notebook = jupytext.read(shutil.copy(NOTEBOOKS / f"{lesson}.py", project / "notebooks"))
+    notebook = jupytext.read(shutil.copy(NOTEBOOKS / f"{lesson}.py", script))
     notebook.metadata = {"kernelspec": KERNEL}
-    jupytext.write(notebook, project / "notebooks" / f"{lesson}.ipynb")
+    jupytext.write(notebook, script.with_suffix(".ipynb"))
     readme = re.search(r"jupyter lab (.*)notebooks/", (ROOT / "README.md").read_text("utf-8"))
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     token = secrets.token_hex()
