@@ -1,191 +1,351 @@
 # %% [markdown]
-# # 14. The joint outlier factor
+# # The joint outlier factor
 #
-# > **This notebook goes beyond the papers.** The method is ours, and nothing here is a replication.
+# > **This notebook goes beyond the papers.** The method is ours, and nothing here is a claim of
+# > their authors or a test of one.
 #
-# The published factor [counts gaps](06-missing-rate.ipynb), and it is close to a
-# [sum of per-column densities](03-outlier-factors.ipynb). `irvis.OutlierFactor` mends the first by
-# treating a gap as no evidence, and here we take on the second. **Do granules over all columns at
-# once keep up with what people usually do with an incomplete table?**
+# The first paper's **outlier factor** (OF) gives each row of a table a score that is high if, one
+# column at a time, few other rows resemble it. In practice it has two weaknesses. It takes a
+# missing value as a sign of an outlier, as [notebook 6](../06-missing-rate.ipynb) showed. And it is
+# very nearly an average over single columns, as [notebook 3](../03-outlier-factors.ipynb) showed,
+# so it overlooks a row whose values are each ordinary but do not go together.
+#
+# This project's `irvis.OutlierFactor` mends the first weakness, by treating a missing value as no
+# evidence either way. Here we meet `irvis.JointOutlierFactor`, which also takes on the second by
+# comparing rows in all their columns at once. **Does it find outliers as well as the detectors that
+# people usually run on an incomplete table?**
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all of that paper's sets, or a list of names
-repeats = 1  # draws of the gaps for each set and condition
-seed = 0
-quick = False  # one repeat, and by default only the two smallest sets
+datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
+repeats = 1  # how many times the cells to remove are drawn, for each data set and condition
+seed = 0  # the seed of those random draws, and of the made-up table
+quick = False  # True runs only the two smallest data sets, to check that the notebook runs
 
-# %% tags=["hide-input"]
+# %%
 import warnings
 
 import numpy as np
 import pandas as pd
 
-from irvis import JointOutlierFactor, compare
+import irvis
+from irvis import JointOutlierFactor, PaperTable
 from irvis.beyond import plots as draw
 from irvis.beyond.peers import HARMLESS_WARNINGS, PEERS
 from irvis.study.criteria import interval
 from irvis.study.page import Page
 
+# The page checks the parameters. The folded cells below record our results on it.
 page = Page("extensions/joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
 
 # %% [markdown]
-# ## What the factor misses
+# ## What the paper's factor misses
 #
-# We make up a clinic's records, lose some cells, and slip in an eight-year-old who is 185 cm tall.
+# We make up the records of a clinic with 400 patients, and lose 5% of the cells. Then we slip in a
+# wrong row: an eight-year-old child who is 185 cm tall.
 
 # %%
 rng = np.random.default_rng(seed)
 age = rng.uniform(2, 30, 400)
-height = np.minimum(78 + 6 * age, 174) * rng.normal(1, 0.045, 400)
-clinic = pd.DataFrame({"age": age, "height": height, "pulse": rng.normal(75, 9, 400)})
+height = np.minimum(78 + 6 * age, 174) * rng.normal(1, 0.045, 400)  # growth stops near 174 cm
+pulse = rng.normal(75, 9, 400)
+clinic = pd.DataFrame({"age": age, "height": height, "pulse": pulse})
 clinic = clinic.mask(rng.random(clinic.shape) < 0.05)
-child = 0
-clinic.loc[child] = 8, 185, 75
+
+CHILD = 0
+clinic.loc[CHILD] = [8, 185, 75]
+clinic_label = f"a made-up clinic, seed {seed}"
 
 # %% [markdown]
-# The paper asks how many rows tolerate this one *in each attribute*. Plenty of patients are about
-# eight, and plenty are about 185 cm, so both of the child's granules are crowded. We ask about all
-# attributes at once. A fixed tolerance would then leave almost every granule empty, so we turn the
-# question round: fix the granule's size, and measure how far we must go to fill it.
+# A row's **granule** is the set of rows that resemble it. The paper forms one granule for each
+# column, from the rows whose values differ from this row's by at most the **tolerance λ**, a share
+# of the column's range. A small granule is its sign of an outlier.
+#
+# We want one granule for all columns at once. With many columns, though, hardly any row is within
+# the tolerance in every one, and almost every granule would be empty. So we turn the question
+# round. We fix the granule's size, here at five rows, and measure how far we must go to fill it.
+#
+# In each panel of the figure, a dot is a patient, the large dot is the child, and the blue dots are
+# the child's granule.
 
 # %%
-pair = clinic[["age", "height"]].dropna()
-apart = (pair - pair.loc[child]).abs()
-tolerant = apart <= 0.2 * (pair.max() - pair.min())
-granules = {f"By {name} alone": pair.index[tolerant[name]] for name in pair}
-granules["By both, the nearest"] = (apart / pair.std()).sum(axis=1).drop(child).nsmallest(5).index
-alt = "The child has many neighbours in age and in height, but none nearby in both."
-page.figure(draw.granules(pair, child, granules), "joint-granules", alt)
+patients = clinic[["age", "height"]].dropna()
+differences = (patients - patients.loc[CHILD]).abs()
+is_alike = differences <= 0.2 * (patients.max() - patients.min())  # a tolerance λ of 0.2
+joint_distances = (differences / patients.std()).sum(axis=1).drop(CHILD)
+granules = {
+    "By age alone": patients.index[is_alike["age"]],
+    "By height alone": patients.index[is_alike["height"]],
+    "By both, the nearest": joint_distances.nsmallest(5).index,
+}
+granule_figure = draw.granules(patients, CHILD, granules)
+granule_figure.suptitle(f"The child's granules in one column, and in two ({clinic_label})")
+granule_figure
 
-# %% [markdown]
-# Three more things make a detector of it ([docs/detectors.md](../docs/detectors.md) has formulas).
-#
-# 1. **A gap is no evidence.** A row is compared on the cells that it has. Each contributes its
-#    distance from the granule, less what is usual for a row with that many gaps.
-# 2. **A clump cannot vouch for itself.** We seek one granule among all rows, and another in the
-#    denser half of the table. The second sets the score, unless the first is much the further.
-# 3. **One wild value is enough.** A sum over many columns hardly notices one cell. So a cell far
-#    outside its own column adds an unbounded *surprise*.
-#
-# The score is still a sum over cells, so it comes with reasons. Here are new rows: the child, the
-# child with no age, an adult of that height, and a pulse typed without its decimal point.
-
-# %%
-joint = JointOutlierFactor().fit(clinic)
-new = pd.DataFrame(
-    [[8, 185, 75], [None, 185, 75], [25, 185, 75], [25, 175, 755]], columns=clinic.columns
+# %% tags=["hide-input"]
+page.figure(
+    granule_figure,
+    "joint-granules",
+    "The child has many neighbours in age and in height, but none nearby in both.",
 )
-parts = joint.explain(new).add_prefix("from ")
-reasons = new.astype("Int64").join(parts)
-reasons = reasons.assign(score=parts.sum(axis=1), flagged=joint.predict(new) < 0)
-page.table(reasons, caption="Four new rows, and the reasons", digits=1, missing="gap")
 
 # %% [markdown]
-# The automatic threshold is cautious: the child outscores the adult, but need not be flagged. Among
-# many unrelated columns its signal would drown. To find a wrong cell, and what it should be, see
-# [notebook 15](15-your-own-data.ipynb). The paper's outliers are classes, so the rest of this
-# notebook is about strange rows.
+# Plenty of patients are about eight, and plenty are about 185 cm tall. So the granules in the first
+# two panels are crowded, and the paper's factor sees nothing strange. In the third panel, even the
+# nearest rows are far from the child. That distance is the heart of the joint factor.
+#
+# ## From a distance to a detector
+#
+# The detector adds three things to that idea. [Its manual](../../docs/detectors.md) has the
+# formulas.
+#
+# 1. **A missing value is no evidence.** A row is compared only on the cells that it has. Each of
+#    them adds its distance from the granule, less the distance that is usual in its column. So an
+#    incomplete row does not score higher or lower just for being incomplete.
+# 2. **A cluster of outliers cannot hide.** Outliers that resemble each other would fill each
+#    other's granules. So we seek a second granule in the half of the rows that lie closest
+#    together. That one sets the score, unless the granule among all rows is much further away.
+# 3. **One wild value is enough.** A sum over many columns hardly notices one cell. So a cell that
+#    lies far outside its own column adds a further amount, which has no upper limit.
+#
+# The score is still a sum over a row's cells, and `explain` gives each cell's part of it. We fit
+# the detector to the clinic and show it four new rows. As in scikit-learn, `predict` returns −1 for
+# a row that it **flags** as an outlier.
+
+# %%
+detector = JointOutlierFactor().fit(clinic)
+new_rows = pd.DataFrame(
+    [[8, 185, 75], [None, 185, 75], [25, 185, 75], [25, 175, 755]],
+    index=["the tall child", "the same, with no age", "a tall adult", "a pulse of 75.5, mistyped"],
+    columns=clinic.columns,
+)
+parts = detector.explain(new_rows)
+
+reasons = new_rows.astype("Int64").join(parts.add_prefix("from "))
+reasons["score"] = parts.sum(axis=1)
+reasons["flagged"] = np.where(detector.predict(new_rows) == -1, "yes", "no")
+PaperTable.from_frame(
+    reasons, f"Four new rows, and their scores ({clinic_label})", digits=1, missing="missing"
+)
+
+# %% [markdown]
+# Read the first row. After the child's three values come the parts of the score that are due to
+# each of them, and then their sum. A typical row scores about 0, and the child scores well above
+# that. Without its age, it looks like any tall adult. The mistyped pulse gets a very high score,
+# nearly all of it from that one cell.
+#
+# The threshold for a flag is cautious, so the child need not be flagged although it outscores the
+# adult. Among many unrelated columns, its odd pair of values would be lost altogether. To find a
+# single wrong cell and what it should be, there is another detector, which a later notebook,
+# [Your own data](your-own-data.ipynb), introduces. The paper's outliers are the rows of rare
+# classes, so the rest of this notebook is about rows that are strange as a whole.
 #
 # ## Against the usual detectors
 #
-# We use the paper's data sets without their decision column, under three conditions:
+# We use the outlier paper's data sets, without the column that marks the outliers, under three
+# **conditions**:
 #
-# - **as they come**, with only their own gaps, which are few;
-# - **30% at random**, removed on top of those;
-# - **30% by value**, where the chance of a gap rises with a value's rank in its column (MNAR). The
-#   gaps then hide the very cells that make many outliers stand out.
+# - **as they come**, with only their own missing values, which are few;
+# - **30% at random**, where that share of the cells is removed as well, each with the same chance;
+# - **30% by value**, where as many are removed, but a value is more likely to go the higher it is
+#   in its column. That hides the very cells that make many outliers stand out.
 #
-# The peers fill gaps with medians or by iterative regression. kNN is the distance to the 20th
-# neighbour after standard scaling, and LOF uses 20 neighbours. The peers see text as integer codes,
-# and ours compares it by equality. Every method has one setting for all sets and gets the same
-# masks. [docs/detectors.md](../docs/detectors.md) has a larger comparison, with IsolationForest
-# and the per-column factors.
+# The third condition is new. Statisticians call it **missing not at random** (MNAR), and the next
+# notebook, [When do gaps help?](when-gaps-help.ipynb), explains it in full. The sentence above is
+# all that you need here.
 #
-# This is not a blind test. Our design was chosen mainly on other tables, but some of those share a
-# source with these, and we looked at the paper's to reject changes that did not carry over.
+# Our **baselines**, the methods that we compare with, are in the dictionary `PEERS`. They are not
+# the paper's baselines. Each must first fill in the missing values, either with the column's
+# **median**, or by **iterative imputation**, which predicts them from the other columns. It then
+# runs a well-known detector:
+#
+# - **kNN** (k nearest neighbours) scores a row by the distance to its 20th nearest neighbour, once
+#   every column has a standard deviation of 1.
+# - **LOF** (the local outlier factor) compares how crowded it is around a row with how crowded it
+#   is around its 20 neighbours.
+# - **ECOD** (outlier detection by empirical cumulative distributions) adds up how far out each cell
+#   lies in its own column.
+#
+# The baselines see a column of text as numbered codes. The joint factor only asks whether two texts
+# are equal, so we tell it which columns those are.
 
 # %%
 sets = page.datasets()
 names = list(sets)
 if page.quick and "datasets" not in page.parameters:
-    names = sorted(sets, key=lambda name: sets[name].X.size)[:2]
+    sizes = pd.Series({name: data.X.size for name, data in sets.items()})
+    names = list(sizes.nsmallest(2).index)
+
+text_columns = set()
+for name in names:
+    text_columns.update(sets[name].X.select_dtypes(exclude="number").columns)
+
+
+def joint_scores(X):
+    """Return each row's joint factor. `irvis.compare` hands over text as numbered codes."""
+    as_categories = {column: "category" for column in X.columns if column in text_columns}
+    return JointOutlierFactor().fit(X.astype(as_categories)).outlier_factor_
+
+
+# %% [markdown]
+# `irvis.compare` removes the cells and runs every method on what is left, so all of them lose the
+# same cells. Each method has one setting for all data sets. Each draw of the cells to remove is a
+# **repeat**.
+#
+# This is not a blind test. We chose the joint factor's design mainly on other data sets, but some
+# of those share a source with these, and we looked at these to reject changes that did not carry
+# over. [The manual](../../docs/detectors.md) has a larger comparison, with more methods.
+
+# %%
 JOINT = "JointOutlierFactor"
+methods = {JOINT: joint_scores} | PEERS
 conditions = {
     "as they come": {"missing_rate": 0},
     "30% at random": {"missing_rate": 0.3},
-    "30% by value": {"gaps": "MNAR", "missing_rate": 0.3},
+    "30% by value": {"missing_rate": 0.3, "gaps": "MNAR"},
 }
-text = {column for name in names for column in sets[name].X.select_dtypes(exclude="number")}
+n_repeats = page.parameters["repeats"]  # one in a quick run
+experiment = {"repeats": n_repeats, "seed": seed, "progress": False, "errors": "raise"}
 
-
-def joint_scores(X):  # `compare` hands over text as codes
-    levels = dict.fromkeys(text & {*X}, "category")
-    return JointOutlierFactor().fit(X.astype(levels)).outlier_factor_
-
-
-def measure(condition):
-    options = page.experiment | conditions[condition]
-    result = compare({JOINT: joint_scores} | PEERS, names, beside=[], **options)
-    return result.runs.assign(condition=condition)
-
-
+runs_by_condition = []
 with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", HARMLESS_WARNINGS)
-    runs = pd.concat(map(measure, conditions))
+    warnings.filterwarnings("ignore", HARMLESS_WARNINGS)  # scikit-learn's remarks on the baselines
+    for condition, removal in conditions.items():
+        result = irvis.compare(methods, names, beside=[], **removal, **experiment)
+        runs_by_condition.append(result.runs.assign(condition=condition))
+
+runs = pd.concat(runs_by_condition)
+settings = f"{n_repeats} {'repeat' if n_repeats == 1 else 'repeats'}, seed {seed}"
+
+# %% tags=["hide-input"]
 page.runs(runs)
 
 # %% [markdown]
-# Read along a row to see what gaps cost a method, and down a column to compare the methods.
-# Average precision cares more about the top of the ranking than the AUC does.
+# We measure a method by its **AUC**, the area under the receiver operating characteristic (ROC)
+# curve. That is the chance that a true outlier scores higher than an ordinary row, so 1 is perfect
+# and 0.5 is guessing.
 
 # %%
-means = runs.pivot_table(["auc", "average_precision"], "method", "condition", sort=False)
-auc, precision = means["auc"], means["average_precision"]
-page.table(auc, "joint-auc", caption="Mean ROC AUC over the sets")
-page.table(precision, "joint-average-precision", caption="Mean average precision over the sets")
+auc_table = PaperTable.from_frame(
+    runs.pivot_table("auc", index="method", columns="condition", sort=False),
+    f"The mean AUC over the data sets ({settings})",
+)
+auc_table
+
+# %% tags=["hide-input"]
+page.table(auc_table, "joint-auc")
 
 # %% [markdown]
-# A mean hides a good deal, so here is each set. By default each mask is drawn once, which makes a
-# single set's figure rough.
-
-# %%
-by_set = runs.pivot_table("auc", ["condition", "dataset"], "method", sort=False)
-ahead = by_set[list(PEERS)].sub(by_set[JOINT], axis=0)
-alt = "For each set and kind of gap, how far each peer's AUC lies above or below ours."
-page.figure(draw.leads(ahead), "joint-by-set", alt)
-
-# %% [markdown]
-# How sure are the differences? For each condition we take the peer with the best mean AUC, and our
-# difference from it on each set. An interval that includes 0 shows no lead.
-
-# %%
-best = auc.drop(JOINT).idxmax()
-lead = pd.DataFrame({condition: -ahead.loc[condition, peer] for condition, peer in best.items()})
-summary = pd.DataFrame({"best peer": best, "ours less its AUC": lead.mean()})
-summary[["from", "to"]] = [interval(lead[condition]) for condition in lead]
-summary["sets won"], summary["sets"] = (lead > 0).sum(), len(lead)
-caption = "The joint factor against the best peer, with 95% intervals"
-page.table(summary.rename_axis("condition"), "joint-leads", caption=caption)
-
-# %% [markdown]
-# ## Conclusion
+# The first cell is the joint factor's AUC on the data sets as they come, averaged over them. Read
+# along a row to see what the missing values cost a method, and down a column to compare the
+# methods.
 #
-# Granules over several columns see what the paper's factor cannot, keep its reasons per cell, and
-# need no imputer. We claim no lead in AUC over the usual detectors: these sets are few, and we
-# consulted them. A gap that depends on the value *is* evidence, and we ignore it by design.
+# In practice you would inspect only the highest scores, and **average precision** gives more weight
+# to those. For each true outlier, it takes the share of outliers among the rows that score at least
+# as high, and then it averages those shares. Again 1 is perfect.
 
 # %%
-distance = lead.mean().abs().max()
+precision_table = PaperTable.from_frame(
+    runs.pivot_table("average_precision", index="method", columns="condition", sort=False),
+    f"The mean of the average precision over the data sets ({settings})",
+)
+precision_table
+
+# %% tags=["hide-input"]
+page.table(precision_table, "joint-average-precision")
+
+# %% [markdown]
+# A mean hides a good deal, so the figure shows each data set. A panel is a condition, and a dot is
+# one baseline on one data set. The vertical line stands for the joint factor: a dot to its right is
+# a baseline that did better, and a dot to its left is one that did worse. With a single repeat, as
+# by default, any one dot is only a rough guide.
+
+
+# %%
+def leads_of_baselines(runs):
+    """Return each baseline's AUC minus the joint factor's, by condition and data set."""
+    auc = runs.pivot_table("auc", index=["condition", "dataset"], columns="method", sort=False)
+    return auc[list(PEERS)].sub(auc[JOINT], axis=0)
+
+
+lead_figure = draw.leads(leads_of_baselines(runs))
+lead_figure.suptitle(f"The baselines against the joint factor, on each data set ({settings})")
+for ax in lead_figure.axes:
+    ax.set_xlabel("baseline's AUC minus ours")
+lead_figure
+
+# %% tags=["hide-input"]
+page.figure(
+    lead_figure,
+    "joint-by-set",
+    "For each data set and condition, how far each baseline's AUC lies above or below ours.",
+)
+
+# %% [markdown]
+# ## Are the differences more than chance?
+#
+# In each condition, we take the baseline with the best mean AUC. Our **lead** on a data set is the
+# joint factor's AUC minus that baseline's, so a negative lead means that we are behind. `interval`
+# gives the 95% **confidence interval** of the mean lead: the range of true leads that these data
+# sets leave plausible.
+
+
+# %%
+def against_the_best(runs):
+    """Return, for each condition, the joint factor's lead over the best baseline."""
+    rows = {}
+    for condition, theirs in leads_of_baselines(runs).groupby("condition", sort=False):
+        best = theirs.mean().idxmax()
+        lead = -theirs[best]
+        low, high = interval(lead)
+        rows[condition] = [best, lead.mean(), low, high, (lead > 0).sum(), len(lead)]
+    columns = ["best peer", "ours less its AUC", "from", "to", "sets won", "sets"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("condition")
+
+
+headings = ["best baseline", "our mean lead", "from", "to", "data sets won", "out of"]
+lead_table = PaperTable.from_frame(
+    against_the_best(runs).set_axis(headings, axis="columns"),
+    f"The joint factor against the best baseline, with 95% intervals ({settings})",
+)
+lead_table
+
+# %% tags=["hide-input"]
+page.table(against_the_best(runs), "joint-leads", caption=lead_table.caption)
+
+# %% [markdown]
+# Take the first row. It names the best baseline on the data sets as they come, and gives our mean
+# lead over it. The interval runs between the next two numbers. If it includes 0, the data do not
+# show that either method is the better one, though they do not show that the two are equal either.
+# The last two columns say on how many data sets our AUC was the higher.
+#
+# ## Conclusion
+
+# %%
+mean_leads = against_the_best(runs)["ours less its AUC"]
 page.conclude(
-    "**Beyond the papers, our detectors need no gap filled**, and the joint one is level with the "
-    f"best usual detector: on the paper's sets their mean AUCs are {distance:.3f} apart at most."
-    + page.scope(names),
-    distance < 0.05 and len(lead) > 2,
+    "**Beyond the papers, our detectors need no missing value to be filled in.** On the outlier "
+    "paper's data sets, the mean AUC of our joint factor differs from that of the best of four "
+    f"usual detectors by {mean_leads.min():+.3f} to {mean_leads.max():+.3f}, depending on which "
+    f"cells are missing ({settings}).{page.scope(names)}",
+    holds=len(names) > 2 and mean_leads.abs().max() < 0.05,
+    otherwise=(
+        "the joint factor's mean AUC is 0.05 or more from the best baseline's"
+        if len(names) > 2
+        else "it has fewer than three data sets"
+    ),
     finding="9-joint",
 )
 
 # %% [markdown]
-# Next, try the detectors on [your own data](15-your-own-data.ipynb).
+# A granule over several columns can see an odd combination that the paper's factor overlooks. The
+# score still says which cells are to blame, and no missing value has to be filled in first.
+#
+# With the default parameters and all twelve data sets, the joint factor ranks the outliers about as
+# well as the best usual detector, and every interval includes 0. We claim no lead, because these
+# data sets are few and we consulted them. The detector also has a blind spot by design. Sometimes
+# the very fact that a value is missing *is* evidence, and the next notebook asks when.
+#
+# **Next:** [When do gaps help?](when-gaps-help.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

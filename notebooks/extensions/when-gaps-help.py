@@ -1,27 +1,43 @@
 # %% [markdown]
-# # 22. When do gaps help?
+# # When do gaps help?
 #
-# > **The paper has no such experiment.** Nothing here is a claim of its authors.
+# > **This notebook goes beyond the papers.** The experiment is ours, and nothing here is a claim of
+# > their authors or a test of one.
 #
-# The outlier paper is about incomplete data, yet it removes cells only at random. There OF
-# suffers, since it [counts gaps](06-missing-rate.ipynb), and random gaps say nothing. Real gaps
-# often have causes. **Is there a kind of gap that helps OF?**
+# A **gap** is a missing value. The first paper's **outlier factor** (OF) scores a row highly if few
+# other rows resemble it, and by its definition a gap resembles almost nothing. So every gap raises
+# a row's score. The paper removes cells only at random. Such gaps say nothing about a row, and
+# [notebook 6](../06-missing-rate.ipynb) showed that they make OF worse.
 #
-# The experiment is one call of [`irvis.compare`](../docs/compare.md), so you can copy it for a
-# study of your own.
+# Real gaps, however, often have causes, and a cause might be just what makes a row an outlier. **Is
+# there a kind of gap that helps OF?**
+#
+# The experiment is a single call of [`irvis.compare`](../../docs/compare.md), so you can copy it
+# for a study of your own. It has two main settings. The **missing rate β** is the share of the
+# cells that we remove. OF's **tolerance λ** is the largest distance at which two values count as
+# alike, as a share of their column's range.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all of that paper's sets, or a list of names
-lam = 0.18  # OF's λ
-missing_rates = [0.05, 0.15, 0.3]  # 0 is run too; on all sets, MAR allows at most 0.75
-repeats = 1  # draws of the gaps for each set
-seed = 0
-quick = False  # one repeat
+datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
+lam = 0.18  # the tolerance λ
+missing_rates = [0.05, 0.15, 0.3]  # the missing rates β, up to 0.75; a rate of 0 is always run too
+repeats = 1  # how many times the cells to remove are drawn
+seed = 0  # the seed of those random draws
+quick = False  # True makes one repeat, only to check that the notebook runs
 
-# %% tags=["hide-input"]
+# %%
+import pandas as pd
+from sklearn.impute import SimpleImputer
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import StandardScaler
+
+import irvis
+from irvis import PaperTable
 from irvis.errors import InputError
+from irvis.study.outlier.replication import settings_of
 from irvis.study.page import Page
 
+# The page checks the parameters. The folded cells below record our results on it.
 page = Page(
     "extensions/when-gaps-help",
     datasets=datasets,
@@ -31,95 +47,226 @@ page = Page(
     seed=seed,
     quick=quick,
 )
-sets = list(page.datasets())
-rates = sorted(set(page.parameters["missing_rates"]) - {0})
-if not rates:
-    raise InputError("missing_rates must hold a rate above 0")
 
 # %% [markdown]
-# ## Four kinds of gap, and four rivals
+# ## Four kinds of gap
 #
-# | `gaps` | A cell goes missing more often if | As when |
-# |---|---|---|
-# | MCAR, missing completely at random | never: all cells are alike | a sample is dropped |
-# | MAR, missing at random | another column, kept whole, is high in its row | the old skip a test |
-# | MNAR, missing not at random | its own value is high | the rich withhold their income |
-# | outliers | its row is an outlier: three times as fast | a failing machine drops its readings |
+# Statisticians sort gaps into three kinds, by what the chance of a gap depends on (Rubin, 1976).
+# The names are easy to confuse, so here is each with an example, and with the way in which we make
+# such gaps. The fourth kind is our own.
 #
-# Only the last kind is made from the label, so only there must a gap be evidence. The **count of
-# gaps** is our control: it shows how much the gaps alone give away, and one half means nothing.
-# `OutlierFactor` is our variant of OF that takes a gap for no evidence. The other two are what
-# people usually do: fill in medians and measure the distance to the 20th neighbour, with or without
-# a column that marks each column's gaps. Nothing is tuned. By default each set's gaps are drawn
-# once, so the lines are rough: the control strays from one half even under MCAR.
+# - **Missing completely at random** (MCAR). The chance depends on nothing, as when a laboratory
+#   drops a test tube. We give every cell the same chance, as the paper does.
+# - **Missing at random** (MAR). Despite the name, the chance does depend on something, but only on
+#   values that we can see, as when older patients skip a test more often. We pick one column and
+#   keep it whole. The higher a row's value there, the more likely its other cells are to go.
+# - **Missing not at random** (MNAR). The chance depends on the missing value itself, as when the
+#   rich do not state their income. We make a value more likely to go the higher it is in its
+#   column. This was the condition "by value" of [the previous notebook](joint-factor.ipynb).
+# - **Outliers.** The chance depends on whether the row is an outlier, as when a failing machine
+#   also drops its readings. We make an outlier's cells go three times as fast as other cells.
+#
+# Only the last kind is made from the true answer, so only there must a gap be evidence of an
+# outlier. Under MAR and MNAR it may be, if the outliers happen to have high values.
 
 # %%
-from sklearn.impute import SimpleImputer
-from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import StandardScaler
+KINDS = ["MCAR", "MAR", "MNAR", "outliers"]
 
-import irvis
+# %% [markdown]
+# ## Four methods to compare OF with
+#
+# Our **baselines**, the methods that we compare with, range from using nothing but the gaps to
+# ignoring them. None of them is tuned.
+#
+# - The **count of gaps** scores a row by its number of gaps alone. It shows how much the gaps give
+#   away by themselves.
+# - **OutlierFactor** is this project's variant of OF, which takes a gap as no evidence either way.
+# - **Medians + kNN** is what people usually do. It fills each gap with its column's median, and
+#   scores a row by the distance to its 20th nearest neighbour (kNN stands for k nearest
+#   neighbours).
+# - **Medians + indicators + kNN** does the same, but first adds **indicators**: columns of 0 and 1
+#   that mark where the gaps were.
+#
+# For `irvis.compare`, a method is a function that takes a table and returns a score for each row.
+
+
+# %%
+def count_of_gaps(X):
+    """Return the number of missing values in each row."""
+    return X.isna().sum(axis=1)
+
+
+def our_variant(X):
+    """Return each row's outlier factor, with a missing value taken as no evidence."""
+    return irvis.OutlierFactor().fit(X).outlier_factor_
 
 
 def knn(X, indicators=False):
+    """Return each row's distance to its 20th nearest neighbour, after filling in medians."""
     filled = SimpleImputer(strategy="median", add_indicator=indicators).fit_transform(X)
     scaled = StandardScaler().fit_transform(filled)
-    return NearestNeighbors(n_neighbors=20).fit(scaled).kneighbors()[0][:, -1]
+    distances, _ = NearestNeighbors(n_neighbors=20).fit(scaled).kneighbors()
+    return distances[:, -1]
 
 
-COUNT, FILLED, MARKED = "count of gaps", "medians + kNN", "medians + indicators + kNN"
-rivals = {
-    COUNT: lambda X: X.isna().sum(axis=1),
-    "OutlierFactor": lambda X: irvis.OutlierFactor().fit(X).outlier_factor_,
-    FILLED: knn,
-    MARKED: lambda X: knn(X, indicators=True),
-}
-kinds = ["MCAR", "MAR", "MNAR", "outliers"]
-result = irvis.compare(
-    rivals, sets, beside="OF", gaps=kinds, missing_rate=[0, *rates], **page.experiment
-)
-page.runs(result.runs)
-alt = "AUC by missing rate: OF rises when outliers lose more cells, and otherwise falls."
-page.figure(result.figure(4), "outlier-mechanisms", alt)
+def knn_with_indicators(X):
+    """Return the same distance, with further columns that mark the missing values."""
+    return knn(X, indicators=True)
+
 
 # %% [markdown]
-# ## Is it more than luck?
+# ## The experiment
 #
-# At the middle rate we set OF against each rival, set by set. The interval is Student's, at 95%,
-# and `corrected` is Wilcoxon's p after Holm's correction for four rivals.
+# Given lists, `irvis.compare` runs every method under every kind of gap at every missing rate. Each
+# draw of the cells to remove is a **repeat**.
 
 # %%
-import pandas as pd
+rates = sorted({0, *page.parameters["missing_rates"]})
+if rates == [0]:
+    raise InputError("missing_rates must hold a rate above 0")
 
-rate = rates[len(rates) // 2]
-tests = pd.concat(
-    {kind: result.at(gaps=kind, missing_rate=rate).p_values("OF") for kind in kinds}, names=["gaps"]
+baselines = {
+    "count of gaps": count_of_gaps,
+    "OutlierFactor": our_variant,
+    "medians + kNN": knn,
+    "medians + indicators + kNN": knn_with_indicators,
+}
+result = irvis.compare(
+    baselines,
+    list(page.datasets()),
+    beside="OF",
+    gaps=KINDS,
+    missing_rate=rates,
+    lam=lam,
+    repeats=page.parameters["repeats"],  # one in a quick run
+    seed=seed,
+    progress=False,
+    errors="raise",  # a method that fails stops the notebook
 )
-page.table(tests, "outlier-mechanisms-tests", caption=f"OF's gain in AUC at β = {rate:.0%}")
+
+# %% tags=["hide-input"]
+page.runs(result.runs)
+
+# %% [markdown]
+# We measure a method by its **AUC**, the area under the receiver operating characteristic (ROC)
+# curve. That is the chance that a true outlier scores higher than an ordinary row, so 1 is perfect
+# and 0.5 is guessing.
+#
+# In the figure, each panel is a kind of gap and each line is a method. A line that rises from left
+# to right belongs to a method that gains from the gaps, and one that falls to a method that suffers
+# from them.
+
+# %%
+auc_figure = result.figure(4)  # in the style of the paper's Fig. 4: AUC against the missing rate
+auc_figure.suptitle(f"The mean AUC over the data sets, by kind of gap ({settings_of(result)})")
+auc_figure
+
+# %% tags=["hide-input"]
+page.figure(
+    auc_figure,
+    "outlier-mechanisms",
+    "AUC by missing rate: OF rises when outliers lose more cells, and otherwise falls.",
+)
+
+# %% [markdown]
+# With the default parameters and all twelve data sets, OF falls in the first three panels and rises
+# steeply in the last. But so does the plain count of gaps. With a single repeat the lines are
+# rough. You can see how rough from the count of gaps under MCAR, which can learn nothing from the
+# cells that we remove, and still wanders.
+#
+# ## Is it more than luck?
+#
+# We take the middle one of the missing rates above 0, and set OF against each baseline on one data
+# set after another. OF's **gain** is its AUC minus the baseline's, so a negative gain means that OF
+# is behind. `result.at` picks one kind and rate, and `p_values` gives these columns:
+#
+# - **from** and **to** are the ends of the 95% confidence interval of the mean gain (Student's),
+#   the range of true gains that these data sets leave plausible.
+# - **wins** and **losses** count the data sets on which OF is ahead and behind.
+# - **p** is the chance of so one-sided a result if neither method were better, by Wilcoxon's
+#   signed-rank test.
+# - **corrected** is that p, raised by Holm's rule to allow for our trying four baselines. We call a
+#   difference **significant** if this is at most 0.05.
+
+
+# %%
+def middle_rate(comparison):
+    """Return the middle one of a comparison's missing rates above 0, or the higher of two."""
+    above_zero = sorted(set(comparison.runs["missing_rate"]) - {0})
+    return above_zero[len(above_zero) // 2]
+
+
+def gains_of(comparison):
+    """Return OF's gain over each baseline under each kind of gap, at the middle rate."""
+    at_rate = comparison.at(missing_rate=middle_rate(comparison))
+    return pd.concat({kind: at_rate.at(gaps=kind).p_values("OF") for kind in KINDS}, names=["gaps"])
+
+
+gain_table = PaperTable.from_frame(
+    gains_of(result),
+    f"OF's gain in AUC at β = {middle_rate(result):.0%} ({settings_of(result)})",
+    digits=4,
+)
+gain_table
+
+# %% tags=["hide-input"]
+page.table(gain_table, "outlier-mechanisms-tests")
+
+# %% [markdown]
+# The row that matters most sets OF against the count of gaps when the outliers lose more cells,
+# because it says whether OF does any more there than count. We read it aloud.
+
+# %%
+key_row = gains_of(result).loc["outliers", "count of gaps"]
+page.say(
+    f"When outliers lose more cells, OF's AUC minus that of the count of gaps is "
+    f"{key_row['mean gain']:+.3f} on average ({settings_of(result)}). OF wins "
+    f"{key_row['wins']:.0f} and loses {key_row['losses']:.0f} of the comparisons on single data "
+    f"sets. The corrected p is {key_row['corrected']:.3f}, so the difference is "
+    f"{'significant' if key_row['corrected'] <= 0.05 else 'not significant'}."
+)
 
 # %% [markdown]
 # ## Conclusion
 
 # %%
-gain = tests["mean gain"].unstack()
-blind, telling = gain.loc[kinds[:3], FILLED], gain.loc["outliers"]
+gains = gains_of(result)
+over_filling = gains["mean gain"].xs("medians + kNN", level="against")
+over_counting = gains.loc["outliers", "count of gaps"]
+if over_filling["outliers"] <= 0:
+    objection = "OF does not beat medians + kNN even when outliers lose more cells"
+elif over_filling.drop("outliers").max() >= 0:
+    objection = "OF keeps up with medians + kNN under another kind of gap too"
+elif over_counting["mean gain"] >= over_filling["outliers"] / 2:
+    objection = "counting the gaps gives at most half of OF's gain over medians + kNN"
+else:
+    objection = ""
+
 page.conclude(
-    "**In one trial of our own, gaps helped OF when outliers lost more cells than other rows.** "
-    f"Its AUC then led that of simply counting a row's gaps by {telling[COUNT]:.2f} "
-    f"(p = {tests['corrected']['outliers', COUNT]:.2f}), with {rate:.0%} of the cells missing and "
-    f"λ = {page.parameters['lam']:g}. When gaps had other causes, it did worse than filling in "
-    f"medians and measuring the distance to a row's neighbours.{page.scope(sets)}",
-    blind.max() < 0 < telling[FILLED] and telling[COUNT] < telling[FILLED] / 2,
+    "**In one trial of our own, missing values helped OF when outliers lost more cells than other "
+    "rows.** Its AUC then differed from that of simply counting a row's missing values by "
+    f"{over_counting['mean gain']:+.2f} (p = {over_counting['corrected']:.2f}), with "
+    f"{middle_rate(result):.0%} of the cells removed ({settings_of(result)}). When values went "
+    "missing for other reasons, OF did worse than filling in medians and measuring the distance "
+    f"to a row's neighbours.{page.scope(result.datasets)}",
+    holds=not objection,
+    otherwise=objection,
     finding="6-mechanisms",
 )
-unsure = tests.loc["outliers"].query("corrected > 0.05").index
-page.say(f"Not significantly beaten even when outliers lose more: {', '.join(unsure) or 'none'}.")
 
 # %% [markdown]
-# One λ and, by default, one draw are too little for advice on when to choose OF. The last kind of
-# gap is our own invention, and we chose its strength: a weaker link would help OF less.
-# Our MNAR hides high values, and other causes may act otherwise. With some labelled rows you
-# can check which case is yours: see whether the count of gaps alone has an AUC well above one half.
+# OF treats a gap as evidence of an outlier. With the default parameters and all twelve data sets,
+# that paid when outliers really did lose more cells, though counting the gaps then did nearly as
+# well. Under the other three kinds of gap, it was a handicap.
+#
+# This is too little for advice on when to choose OF. We tried one λ and, by default, one repeat.
+# The last kind of gap is our own invention, and we chose its strength: a weaker link would help OF
+# less. Our MNAR hides high values, and other causes may act in other ways.
+#
+# If you know for some of your own rows whether they are outliers, you can check which case is
+# yours. See whether the count of gaps alone has an AUC well above 0.5.
+#
+# **Next:** [Your method against the papers'](your-method.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

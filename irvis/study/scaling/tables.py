@@ -3,12 +3,13 @@
 The paper reports one split into training and test rows, which cannot be recovered. So:
 
 1. `run` scores every scaler and model on many random splits.
-2. `our_cells` picks, for one `Reading` of the paper, the scores that match its published cells.
-3. `standardised_misses` says how far those lie from the published values.
+2. `SplitScores.cells` picks, for one `Reading` of the paper, the scores that match its cells.
+3. `SplitScores.misses` says how far the published values lie from those.
 """
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,14 @@ from joblib import parallel_config
 from sklearn import clone
 from threadpoolctl import threadpool_limits
 
+from irvis.errors import InputError
 from irvis.study import parallel, published
-from irvis.study.criteria import rounding
+from irvis.study.criteria import SPREADS, rounding
 from irvis.study.datasets import REGISTRY
+from irvis.study.paper_table import NOT_RUN, PaperTable
 from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Problem, knn, linear, with_task
-from irvis.study.scaling.scalers import AS_CODED, SCALERS, AsCoded, Scalers
+from irvis.study.scaling.scalers import AS_CODED, ORDINARY, SCALERS, AsCoded, Scalers
 
 # The cells of both tables, as text. The "approach" is the table's row: "Others" or "DTization".
 CELL_KEY = ["table", "dataset", "approach", "metric"]
@@ -31,7 +34,20 @@ PUBLISHED = published.read("dtization").set_index(CELL_KEY)["value"]
 # Each data set's title. In the paper's tables, "credit-card" is the whole file and not our sample.
 TITLES = {name: entry.title for name, entry in REGISTRY.items()} | {"credit-card": "Credit card"}
 
-# The columns of `run`'s result that tell apart the scores of one split.
+# The heading of each metric's column in the paper.
+HEADINGS = {
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1-score",
+    "mcc": "MCC",
+    "mae": "MAE",
+    "mse": "MSE",
+    "r2": "R-squared",
+}
+DECIMALS = {"III": 4, "IV": 3}  # as each table is published
+
+# The columns of `SplitScores.runs` that tell apart the scores of one split.
 SCORE_KEY = ["dataset", "model", "scaler", "swapped", "metric"]
 
 TEST_SHARE = 0.2  # of the rows; notebook 12 infers it from the published accuracies
@@ -78,11 +94,118 @@ class Score(NamedTuple):
     value: float
 
 
-def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
-    """Score each named data set on at most so many random `splits`.
+@dataclass(frozen=True, eq=False, repr=False)
+class SplitScores:
+    """The scores of every model and scaler on many random splits, as `run` returns them.
 
-    The result has a row per score, with the columns "split", "dataset" and those of a `Score`.
+    Attributes
+    ----------
+    runs : DataFrame
+        A row per score, with the columns "split", "dataset" and those of a `Score`.
+    settings : str
+        The parameters that made the scores, in words for a caption.
     """
+
+    runs: pd.DataFrame
+    settings: str
+
+    @property
+    def splits(self) -> pd.Series:
+        """The number of splits of each data set that was run."""
+        return self.runs.groupby("dataset", sort=False)["split"].nunique()
+
+    @cached_property
+    def _by_split(self) -> pd.DataFrame:
+        return self.runs.pivot(index=SCORE_KEY, columns="split", values="value")
+
+    def cells(self, reading: Reading) -> pd.DataFrame:
+        """Return our value of each published cell (row) in each split (column), under a reading.
+
+        A value is NaN where its data set or its split was not run. Raises `InputError` if the
+        reading needs a pair of model and scaler that `run` never scores.
+        """
+        score_keys = []
+        for table, dataset, approach, metric in PUBLISHED.index:
+            model = "knn" if table == "III" else reading.regressor
+            scaler = reading.scaler(approach, dataset)
+            if table == "IV" and model == "knn" and scaler not in KNN_REGRESSION_SCALERS:
+                raise InputError(f"KNN regression is run only with {KNN_REGRESSION_SCALERS}")
+            if model not in ("knn", "linear") or scaler not in SCALERS:
+                raise InputError(f"the models are knn and linear, and the scalers {list(SCALERS)}")
+            score_keys.append((dataset, model, scaler, reading.swapped, metric))
+        cells = self._by_split.reindex(score_keys).set_axis(PUBLISHED.index).astype(float)
+        if reading.unsigned:
+            is_r2 = cells.index.get_level_values("metric") == "r2"
+            cells.loc[is_r2] = cells.loc[is_r2].abs()
+        return cells
+
+    def misses_by_split(self, reading: Reading) -> pd.DataFrame:
+        """Return the `standardised_misses` of each published cell (row) in each split (column)."""
+        return standardised_misses(self.cells(reading))
+
+    def misses(self, reading: Reading) -> pd.Series:
+        """Return (published − our mean)/spread for each published cell, or NaN if it wasn't run."""
+        return self.misses_by_split(reading).mean(axis=1)
+
+    def by_scaler(self, model: str, metric: str) -> pd.DataFrame:
+        """Return a metric, truth first, with a row per data set and split and a column per scaler.
+
+        The scalers are "none", the four ordinary ones and our DTization.
+        """
+        runs = self.runs
+        chosen = runs[(runs["model"] == model) & (runs["metric"] == metric) & ~runs["swapped"]]
+        wide = chosen.pivot(index=["dataset", "split"], columns="scaler", values="value")
+        return wide.reindex(columns=["none", *ORDINARY, "DTization"]).astype(float)
+
+    def beside_published(self, table: str, reading: Reading, caption: str) -> PaperTable:
+        """Return Table "III" or "IV" in the paper's form, with cells "published / our mean".
+
+        A star marks a miss of more than `SPREADS`. The table's `numbers` have a row for each cell,
+        as `Page.cells` takes them, and its caption ends in the `settings`.
+        """
+        cells = self.cells(reading).loc[table]
+        means = cells.mean(axis=1)
+        our_text = means.map(f"{{:.{DECIMALS[table]}f}}".format).mask(means.isna(), NOT_RUN)
+        text = PUBLISHED[table] + "\N{NO-BREAK SPACE}/ " + our_text
+        is_far = self.misses(reading)[table].abs() > SPREADS
+        text = text.mask(is_far, text + "\N{NO-BREAK SPACE}*")
+        numbers = pd.DataFrame(
+            {
+                "published": PUBLISHED[table].astype(float),
+                "ours": means,
+                "spread": cells.std(axis=1),
+            }
+        )
+        return PaperTable(
+            with_titles(_metrics_as_columns(text)),
+            f"{caption} ({self.settings})",
+            numbers=numbers.reset_index(names=["dataset", "row", "column"]),
+        )
+
+
+def published_table(table: str) -> pd.DataFrame:
+    """Return the DTization paper's Table "III" or "IV" as text, which keeps the published digits.
+
+    >>> published_table("III").loc[("wine", "Others"), "accuracy"]
+    '0.7500'
+    """
+    return _metrics_as_columns(PUBLISHED[table])
+
+
+def with_titles(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table in the layout of Table III or IV with its rows and columns named in full."""
+    titled = table.rename(index=TITLES, columns=HEADINGS)
+    return titled.rename_axis(index=["Data set", "Approach"], columns=None)
+
+
+def _metrics_as_columns(cells: pd.Series) -> pd.DataFrame:
+    """Return one table's cells with a column per metric, keeping the paper's order."""
+    rows = cells.index.droplevel("metric").unique()
+    return cells.unstack("metric").loc[rows, cells.index.unique("metric")]
+
+
+def run(problems: dict[str, Problem], splits: int, seed: int) -> SplitScores:
+    """Score every model and scaler on at most so many random `splits` of each named data set."""
     jobs = {}
     for dataset, problem in problems.items():
         affordable_splits = max(MIN_SPLITS, splits * MAX_ROWS_FOR_ALL_SPLITS // len(problem.y))
@@ -95,7 +218,8 @@ def run(problems: dict[str, Problem], splits: int, seed: int) -> pd.DataFrame:
     records = []
     for (split, dataset), scores in scores_by_job.items():
         records += [(split, dataset, *score) for score in scores]
-    return pd.DataFrame(records, columns=["split", *SCORE_KEY, "value"])
+    runs = pd.DataFrame(records, columns=["split", *SCORE_KEY, "value"])
+    return SplitScores(runs, settings=f"up to {splits} splits, seed {seed}")
 
 
 def score_one_split(problem: Problem, seed: list[int]) -> list[Score]:
@@ -126,32 +250,14 @@ def rows_held_out(rows: int) -> int:
     return math.ceil(TEST_SHARE * rows)
 
 
-def our_cells(scores: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Return our value of each published cell (row) in each split (column), under a reading.
-
-    `scores` is the result of `run`, pivoted to the index `SCORE_KEY` and a column per split. A
-    value is NaN where its data set or its split was not run.
-    """
-    score_keys = []
-    for table, dataset, approach, metric in PUBLISHED.index:
-        model = "knn" if table == "III" else reading.regressor
-        scaler = reading.scaler(approach, dataset)
-        score_keys.append((dataset, model, scaler, reading.swapped, metric))
-    cells = scores.reindex(score_keys).set_axis(PUBLISHED.index).astype(float)
-    if reading.unsigned:
-        is_r2 = cells.index.get_level_values("metric") == "r2"
-        cells.loc[is_r2] = cells.loc[is_r2].abs()
-    return cells
-
-
 def standardised_misses(cells: pd.DataFrame) -> pd.DataFrame:
-    """Return (ours − published)/spread for each value of `our_cells`.
+    """Return (published − ours)/spread for each value of `SplitScores.cells`.
 
     A cell's spread is its standard deviation over the splits, but no less than the rounding of
     its published value.
     """
     spread = np.maximum(cells.std(axis=1), PUBLISHED.map(rounding))
-    return cells.sub(PUBLISHED.astype(float), axis=0).div(spread, axis=0)
+    return cells.rsub(PUBLISHED.astype(float), axis=0).div(spread, axis=0)
 
 
 def complete_splits(cells: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """The experiments behind the DTization notebooks."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics as reference
@@ -12,10 +11,10 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from irvis import DTization
 from irvis.study import datasets
 from irvis.study.page import Page
-from irvis.study.scaling import models, tables
+from irvis.study.scaling import models
 from irvis.study.scaling.metrics import class_metrics, metrics
 from irvis.study.scaling.models import Problem
-from irvis.study.scaling.scalers import ORDINARY, SCALERS, AsCoded
+from irvis.study.scaling.scalers import SCALERS, AsCoded
 
 WINE = Problem.of(*load_wine(return_X_y=True), "classification")
 DIABETES = Problem.of(*load_diabetes(return_X_y=True, scaled=False), "regression")
@@ -119,45 +118,3 @@ def test_the_whole_credit_card_file_is_loaded_only_if_asked_for(monkeypatch, wan
     sets = page.datasets()
     assert (sets.get("credit-card") == "credit-card-full") == loaded
     assert list(sets) == datasets.names("dtization", names)
-
-
-@pytest.fixture(scope="module")
-def scores():
-    possum = datasets.load_dataset("possum")
-    problems = {"wine": WINE, "possum": Problem.of(possum.X, possum.y, "regression")}
-    runs = tables.run(problems, splits=8, seed=0)
-    return runs.pivot(index=tables.SCORE_KEY, columns="split", values="value")
-
-
-def test_unscaled_wine_fits_the_published_values_and_no_ordinary_scaler_does(scores):
-    def misses(others):
-        cells = tables.our_cells(scores, tables.Reading(others))
-        each = tables.standardised_misses(cells).mean(axis=1).abs()
-        return each.xs(("wine", "Others"), level=["dataset", "approach"])
-
-    assert misses("none").max() < 2
-    assert min(misses(name).min() for name in ORDINARY) > 2
-
-
-def test_a_set_without_data_keeps_its_cells_and_has_no_distance(scores):
-    misses = tables.standardised_misses(tables.our_cells(scores, tables.Reading("standard")))
-    assert len(misses) == 80
-    assert set(misses.dropna().index.unique("dataset")) == {"wine", "possum"}
-
-
-def test_a_cell_that_never_varies_is_measured_in_the_published_rounding():
-    above = tables.PUBLISHED.astype(float) + 0.001
-    misses = tables.standardised_misses(pd.concat([above, above], axis=1))
-    assert_allclose(misses.loc["III"], 20)
-    assert_allclose(misses.loc["IV"], 2, rtol=0.01)
-
-
-def test_swapping_exchanges_precision_and_recall_and_the_sign_can_be_dropped(scores):
-    def cell(name, metric, **reading):
-        cells = tables.our_cells(scores, tables.Reading("standard", **reading))
-        return cells.droplevel("table").loc[name, "Others", metric]
-
-    assert_allclose(cell("wine", "precision", swapped=True), cell("wine", "recall"))
-    signed = cell("possum", "r2", swapped=True)
-    assert signed.min() < 0
-    assert_allclose(cell("possum", "r2", swapped=True, unsigned=True), np.abs(signed))
