@@ -60,7 +60,7 @@ def test_a_verdict_that_changes_with_our_choice_is_inconclusive():
     changed = false.unless_changed_by({"λ = 0.1": mixed, "λ = 0.2": true})
     assert changed.verdict == "inconclusive"
     assert true.unless_changed_by({"λ = 0.1": false}).verdict == "inconclusive"
-    assert changed.doubt == "with λ = 0.2 the verdict is 'consistent': true"
+    assert changed.doubt == "with λ = 0.2 the verdict is 'consistent', since the statement is true"
     assert holds([]).unless_changed_by({"λ = 0.1": true}).verdict == "not run"
     assert true.unless_changed_by({"λ = 0.1": holds(np.nan)}).verdict == "no verdict"
 

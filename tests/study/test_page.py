@@ -204,7 +204,7 @@ def test_saving_never_overwrites_a_file_of_the_users(out):
     folder.put(out / "tables" / "auc.csv", "mine")
     with pytest.raises(InputError, match="auc.csv would be overwritten"):
         notebook(0.2).finish()
-    notebook(0.2, "other").finish()
+    notebook(0.3, "other").finish()
     assert (out / "tables" / "auc.csv").read_text("utf-8") == "mine"
 
 
