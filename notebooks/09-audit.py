@@ -473,7 +473,7 @@ page.conclude(
 #
 # That ends our study of the outlier paper. The second paper is about scaling a table's columns.
 #
-# **Next:** [10. DTization](10-dtization.ipynb)
+# **Next:** [10. DTization, step by step](10-dtization.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

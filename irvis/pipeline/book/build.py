@@ -34,6 +34,7 @@ DOCS = (
     "teaching",
     "install",
     "reproduce",
+    "notebooks",
     "compare",
     "own-data",
     "files",
