@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from irvis.encoding import learn_encoding
 
 NEIGHBOURS = 20  # scikit-learn's default for the local outlier factor, used for kNN as well
-# A pattern for what scikit-learn says of the peers on ordinary tables. A caller may silence it.
+#: A pattern for what scikit-learn says of the peers on ordinary tables. A caller may mute it.
 HARMLESS_WARNINGS = r"\[IterativeImputer\] Early stopping|Duplicate values are"
 
 ArrayFunction = Callable[[np.ndarray], np.ndarray]

@@ -97,13 +97,7 @@ def replace_factor_column(
 
     The baselines do not depend on λ, so this gives the tables at another λ from runs of OF alone.
     """
-    replaced = []
-    for table, source in zip(tables, sources, strict=True):
-        # Notebook 5 has over a thousand tables, for which `table.assign` would be slow.
-        values = table.to_numpy(copy=True)
-        values[:, table.columns.get_loc("OF")] = source.loc[table.index, "OF"]
-        replaced.append(pd.DataFrame(values, table.index, table.columns))
-    return replaced
+    return [table.assign(OF=source["OF"]) for table, source in zip(tables, sources, strict=True)]
 
 
 def swap_factor_with_each_baseline(table: pd.DataFrame) -> list[pd.DataFrame]:
