@@ -13,7 +13,7 @@ SPECIAL = str.maketrans({
     "`": r"\textasciigrave{}",
     # Punctuation.
     "–": "--{}", "—": "---{}", "‘": "`{}", "’": "'{}", "“": "``{}", "”": "''{}", "…": r"\dots{}",
-    "€": r"\texteuro{}",
+    "€": r"\texteuro{}", "\N{NO-BREAK SPACE}": "~",
     # Mathematical signs.
     "≤": r"$\leq$", "≥": r"$\geq$", "≠": r"$\neq$", "≈": r"$\approx$", "∞": r"$\infty$",
     "→": r"$\to$", "←": r"$\gets$", "−": "$-$", "√": r"$\surd$", "∑": r"$\sum$", "∈": r"$\in$",

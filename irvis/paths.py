@@ -11,6 +11,7 @@ PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (PACKAGE / "_bundle").is_dir()
 ROOT = PACKAGE / "_bundle" if INSTALLED else PACKAGE.parent
 NOTEBOOKS = ROOT / "notebooks"
+#: The folder of bundled data sets, published numbers and committed results.
 DATA = ROOT / "data"
 FIGURES = ROOT / "figures"
 RESULTS = DATA / "results"  # the results of the full run that is committed to the repository

@@ -84,6 +84,7 @@ def _standardise(X: np.ndarray) -> np.ndarray:
     return StandardScaler().fit_transform(X)
 
 
+#: The usual detectors, by name. Each fills the missing values in, and then scores the rows.
 PEERS = {
     "medians + kNN": partial(fill_and_score, fill_with_medians, knn),
     "iterative imputation + kNN": partial(fill_and_score, fill_by_regression, knn),

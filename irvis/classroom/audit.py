@@ -8,6 +8,7 @@ from irvis.study.outlier import ranking
 from irvis.study.outlier.methods import ORIGINALS
 
 DataSets = dict[str, tuple[pd.DataFrame, np.ndarray]]
+#: The data sets of the study that the lesson audits.
 NAMES = ("glass", "bone-marrow", "breast-cancer-prognostic")
 METHODS = ("KNN", "IE", "SEQ", "DB")
 FAVOURED = "DB"  # the method whose tables hold the label

@@ -110,7 +110,10 @@ def heading_above(name: str, exhibit: str) -> str:
 def anchor(heading: str) -> str:
     """Return what follows # in a link to a heading, as Jupyter has it.
 
-    >>> anchor("The areas (Table 18)")
-    'The-areas-%28Table-18%29'
+    JupyterLab compares that text with its headings without decoding it. So punctuation stays as it
+    is, and there a heading with a sign that must be encoded, such as λ, cannot be reached.
+
+    >>> anchor("The areas (Table 18)"), anchor("What λ does")
+    ('The-areas-(Table-18)', 'What-%CE%BB-does')
     """
-    return quote(heading.replace(" ", "-"))
+    return quote(heading.replace(" ", "-"), safe="(),:;?!'/+")

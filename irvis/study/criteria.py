@@ -21,16 +21,23 @@ from irvis.study.evidence import VERDICTS as VERDICTS
 
 # These limits are our choices. Looser ones would pass more wrong answers, and stricter ones would
 # fail more right answers by chance. The controls show how well each test does with them.
-TOLERANCE = 0.05  # the largest distance in a share, an AUC or an outlier factor, all from 0 to 1
-SPREADS = 2  # the largest distance where the unit is a standard deviation
-LEVEL = 0.05  # the significance level of an interval
-MOSTLY = 0.8  # the share of runs in which a statement must be true to pass, or false to fail
-WORTHWHILE = 0.02  # the least gain in AUC, MCC or R² that we would call one
+
+#: The largest distance that counts as close, in a share, an AUC or an outlier factor.
+TOLERANCE = 0.05
+#: The largest distance that counts as close, where the unit is a standard deviation.
+SPREADS = 2
+#: The significance level of an interval.
+LEVEL = 0.05
+#: The share of runs in which a statement must be true to pass, or false to fail.
+MOSTLY = 0.8
+#: The least gain in AUC, MCC or R² that we would call one.
+WORTHWHILE = 0.02
 
 NO_DATA = "this run lacks data that the test needs"
 MISMATCHES_SHOWN = 3  # by `exact`, so that its evidence fits in a cell of the ledger
 ROUNDING_SLACK = 1e-9  # relative; so that floating-point error cannot fail a value half-way between
 
+#: The rules for each verdict, as Markdown.
 RULE = f"""\
 A test that could be made gives one of four verdicts.
 

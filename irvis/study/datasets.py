@@ -53,6 +53,7 @@ class Entry:
     note: str = ""
 
 
+#: What is known of each data set, by name: its paper, source, licence and so on.
 REGISTRY = {
     name: Entry(name, **fields)
     for name, fields in tomllib.loads((DATA / "datasets.toml").read_text("utf-8")).items()

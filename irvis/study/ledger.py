@@ -55,7 +55,6 @@ SUBJECTS = {
     "Section 7": "The conclusions",
     "Section IV-E": "The discussion of the results",
 }
-REACHABLE_HEADING = re.compile(r"[\w ().,:;?!'/+-]+", re.ASCII)
 MARKUP = re.compile(r"[`*_~\[\]<>&]")  # the signs that mean something within a line of Markdown
 
 
@@ -165,14 +164,15 @@ def short_list(claims: pd.DataFrame) -> str:
 def anchor(section: str, exhibit: str) -> str:
     """Return what follows # in a link to a claim's evidence: its section, or else its exhibit.
 
-    JupyterLab compares that text with its headings without decoding it. So brackets must stay as
-    they are, and a heading with a sign that a browser encodes cannot be reached. The claims of an
-    earlier release name no section.
+    The exhibit serves for the claims of an earlier release, which name no section, and for a
+    heading that JupyterLab cannot reach: see `contents.anchor`.
 
     >>> anchor("The areas (Table 18)", "table-a"), anchor("What λ does", "table-a")
     ('The-areas-(Table-18)', 'table-a')
     """
-    return section.replace(" ", "-") if REACHABLE_HEADING.fullmatch(section) else exhibit
+    heading = contents.anchor(section)
+    is_encoded = "%" in heading
+    return exhibit if is_encoded or not heading else heading
 
 
 def list_of_findings(findings: Iterable[Finding], notebooks: str = "") -> str:

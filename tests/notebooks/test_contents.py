@@ -2,10 +2,11 @@
 
 import re
 from itertools import pairwise
-from urllib.parse import unquote
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 from irvis.paths import NOTEBOOKS, RESULTS, ROOT
 from irvis.study import contents, index, ledger
@@ -68,10 +69,17 @@ def test_every_notebook_is_in_the_study_and_each_leads_to_the_next():
 def test_a_link_to_a_heading_finds_it(script):
     texts = [cell.source for cell in committed(script).cells if cell.cell_type == "markdown"]
     texts += [data.get("text/markdown", "") for data in outputs(script)]
-    for file, anchor in re.findall(r"\]\(([^)#]+\.ipynb)?#([^)]+)\)", "\n".join(texts)):
-        target = contents.name_of((script.parent / file).resolve() if file else script)
-        anchors = [unquote(contents.anchor(each.heading)) for each in contents.sections(target)]
-        assert anchors.count(unquote(anchor)) == 1, f"{target}#{anchor}"
+    page = BeautifulSoup(MarkdownIt().render("\n\n".join(texts)), "html.parser")
+    for link in page.select("a[href*='#']"):
+        file, _, anchor = link["href"].partition("#")
+        if file and not file.endswith(".ipynb"):
+            continue
+        target = (script.parent / file).resolve() if file else script
+        # JupyterLab makes a heading's id like this, and does not decode a link to find it.
+        sections = contents.sections(contents.name_of(target))
+        ids = [section.heading.replace(" ", "-") for section in sections]
+        ids += re.findall(r'<small id="([^"]+)"', str(outputs(target)))
+        assert ids.count(anchor) == 1, link["href"]
 
 
 @pytest.mark.parametrize("paper", NUMBERED)

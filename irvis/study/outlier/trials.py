@@ -21,7 +21,8 @@ from irvis.study.datasets import Dataset
 from irvis.study.outlier import missingness
 from irvis.study.outlier.missingness import RemovalFunction
 
-COMMON_RATE = 0.02  # the share of cells that most of the paper's tables lost; see notebook 2
+#: The share of cells that most of the paper's tables lost; see notebook 2.
+COMMON_RATE = 0.02
 MAX_OUTLIER_SHARE = 0.5  # if more rows than this are outliers, the labels are probably backwards
 
 

@@ -73,6 +73,7 @@ class AsCoded(Robust):
 
 ORDINARY = ["min-max", "standard", "log", "robust"]  # the paper's baselines, equations 12 to 15
 AS_CODED = "DTization as coded"
+#: The scalers that the study compares, by name.
 SCALERS: Scalers = {
     "none": FunctionTransformer(),
     "min-max": MinMaxScaler(),

@@ -27,11 +27,12 @@ from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.models import Problem, knn, linear, with_task
 from irvis.study.scaling.scalers import AS_CODED, ORDINARY, SCALERS, AsCoded, Scalers
 
-# The cells of both tables, as text. The "approach" is the table's row: "Others" or "DTization".
+# What names a cell. The "approach" is the table's row: "Others" or "DTization".
 CELL_KEY = ["table", "dataset", "approach", "metric"]
+#: The published cells of Tables III and IV, as text.
 PUBLISHED = published.read("dtization").set_index(CELL_KEY)["value"]
 
-# Each data set's title. In the paper's tables, "credit-card" is the whole file and not our sample.
+#: Each data set's title. In the paper's tables, "credit-card" is the whole file, not our sample.
 TITLES = {name: entry.title for name, entry in REGISTRY.items()} | {"credit-card": "Credit card"}
 
 # The heading of each metric's column in the paper.

@@ -23,7 +23,6 @@ import irvis
 from irvis.study import datasets
 from irvis.study.download import Unavailable
 from irvis.study.outlier import baselines, methods, ranking, replication, users_methods
-from irvis.study.page import Page
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no better than guessing")  # as our probes are
 rng = np.random.default_rng(0)
@@ -540,7 +539,7 @@ def test_a_failed_run_stops_a_notebook(monkeypatch):
         methods.AVAILABLE_METHODS, "KNN", methods.PapersMethod(lambda X: X[:, 0] * np.nan)
     )
     with pytest.raises(ValueError, match="'KNN' failed on glass"):
-        irvis.compare({}, "glass", beside=["OF", "KNN"], **Page("07-roc", repeats=1).experiment)
+        irvis.compare({}, "glass", beside=["OF", "KNN"], repeats=1, errors="raise")
 
 
 def test_ctrl_c_stops_the_repetition_of_a_failure():
