@@ -55,7 +55,9 @@ def knn(X: np.ndarray) -> np.ndarray:
 
 def lof(X: np.ndarray) -> np.ndarray:
     """Return each row's local outlier factor (Breunig et al., 2000), after standardising."""
-    detector = LocalOutlierFactor(n_neighbors=NEIGHBOURS).fit(_standardise(X))
+    # The brute-force search multiplies matrices. Their rounding differs between processors, and
+    # would decide between neighbours that tie.
+    detector = LocalOutlierFactor(n_neighbors=NEIGHBOURS, algorithm="kd_tree").fit(_standardise(X))
     return -detector.negative_outlier_factor_
 
 

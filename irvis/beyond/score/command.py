@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
             flag=args.flag,
             top=args.top,
             reference=args.reference,
+            with_report=args.report is not None,
         )
         scored = scoring.score(to_score, training_data, options)
         notes = writing.write_table(to_score, scored.rows, table_draft) if table_draft else []

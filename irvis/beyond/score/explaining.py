@@ -47,29 +47,29 @@ CellsByRow = dict[int, list[ExplainedCell]]
 
 
 def suspect_cells(
-    detector: CellOutlierFactor, data: pd.DataFrame, top: int, threshold: float
+    detector: CellOutlierFactor, data: pd.DataFrame, n_whole: int, threshold: float
 ) -> CellsByRow:
-    """Return all cells of the first `top` rows of `data`, and the blamed cells of its other rows.
+    """Return all cells of the first `n_whole` rows of `data`, and the blamed cells of the rest.
 
     A cell is blamed if it is the strangest of its row, or if it scores above both `threshold` and
     the detector's own threshold. So a low threshold flags more rows, but blames no ordinary cell
     beside their strangest one. Each row's cells come strangest first.
     """
-    cells = detector.suspects(data.iloc[:top], -np.inf)
-    if len(data) > top:
-        further_cells = detector.suspects(data.iloc[top:], threshold)
+    cells = detector.suspects(data.iloc[:n_whole], -np.inf)
+    if len(data) > n_whole:
+        further_cells = detector.suspects(data.iloc[n_whole:], threshold)
         cells = pd.concat([cells, further_cells], ignore_index=True)
     cells["blamed"] = cells["score"] > max(threshold, detector.threshold_)
-    return _by_row(cells, data.index, top)
+    return _by_row(cells, data.index, n_whole)
 
 
 def contributing_cells(
     detector: JointOutlierFactor | OutlierFactor,
     data: pd.DataFrame,
-    top: int,
+    n_whole: int,
     training_data: pd.DataFrame,
 ) -> CellsByRow:
-    """Return all cells of the first `top` rows of `data`, and the blamed cells of its other rows.
+    """Return all cells of the first `n_whole` rows of `data`, and the blamed cells of the rest.
 
     A cell's score is what it adds to the score of its row, and the few cells that add most are
     blamed. What is usual is read off `training_data`. Each row's cells come strangest first.
@@ -88,7 +88,7 @@ def contributing_cells(
     is_large = cells["score"] > scores_by_row.transform("max").abs() / NEGLIGIBLE_FACTOR
     is_among_first = scores_by_row.cumcount() < MAX_DESCRIBED_CELLS
     cells["blamed"] = is_large & is_among_first
-    return _by_row(cells, data.index, top)
+    return _by_row(cells, data.index, n_whole)
 
 
 def _usual_values(column: pd.Series) -> tuple[Value, Value, Value]:
@@ -99,15 +99,15 @@ def _usual_values(column: pd.Series) -> tuple[Value, Value, Value]:
     return low, median, high
 
 
-def _by_row(cells: pd.DataFrame, rows: pd.Index, top: int) -> CellsByRow:
+def _by_row(cells: pd.DataFrame, rows: pd.Index, n_whole: int) -> CellsByRow:
     """Turn a table with the fields of `ExplainedCell` into a list of cells for each of `rows`.
 
     Within each row the table must be sorted strangest first. That first cell is always blamed, so
-    that every row has a reason. After the first `top` rows, only blamed cells are kept.
+    that every row has a reason. After the first `n_whole` rows, only blamed cells are kept.
     """
     is_first_of_row = ~cells["row"].duplicated()
     cells = cells.assign(blamed=cells["blamed"] | is_first_of_row)
-    is_kept = cells["blamed"] | cells["row"].isin(rows[:top])
+    is_kept = cells["blamed"] | cells["row"].isin(rows[:n_whole])
     cells_by_row: CellsByRow = {row: [] for row in rows}
     for fields in cells[is_kept].to_dict("records"):
         cell = ExplainedCell(**fields)

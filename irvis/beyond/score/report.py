@@ -108,6 +108,7 @@ def as_html(scored: Scored, title: str) -> str:
         threshold=scored.threshold,
         top_rows=rows[: scored.top],
         other_rows=rows[scored.top :],
+        n_whole=scored.n_whole,
         name_heading=None if names is None else names.name,
         cells_are_predicted=any(cell.is_predicted for row in rows for cell in row.cells),
         describer=scored.describer,

@@ -4,7 +4,7 @@
 
 1. Fit the detector, and score every row.
 2. Flag the rows above a threshold.
-3. Explain the flagged rows and the top rows, which are the ones to be shown in full.
+3. Explain the flagged rows and the top rows, which are the ones to be shown.
 4. Sum up the findings in sentences.
 5. Note the values that stand apart from their column, and that no flag accounts for.
 """
@@ -48,7 +48,9 @@ METHODS = {
     "joint": Method(JointOutlierFactor, "joint outlier factor"),
     "per-column": Method(OutlierFactor, "per-column outlier factor"),
 }
-DEFAULT_TOP = 10  # flagged rows that are shown in full, so that the output fits on a screen
+DEFAULT_TOP = 10  # flagged rows that are printed, so that the output fits on a screen
+REPORT_CELLS = 30_000  # the report lists whole rows up to so many cells, which fill a few megabytes
+COUNTED_COLUMNS = 10  # named in the sentence "Flags by column", so that it fits on a phone's screen
 LABEL_VALUES = 2  # one for the outliers, and one for the other rows
 YES_NO_LABELS = [["1", "0"], ["true", "false"], ["yes", "no"]]  # the outliers' value is first
 
@@ -63,6 +65,7 @@ class ScoringOptions:
     flag: int | float | None  # an int is a number of rows to flag, and a float a share of them
     top: int | None
     reference: Path | None  # the file that the training data came from, if not the scored one
+    with_report: bool
 
 
 @dataclass
@@ -71,9 +74,10 @@ class Scored:
 
     columns: Columns  # the table, and how it was read
     rows: pd.DataFrame  # the score, rank, flag and reason of every scored row
-    top: int  # how many of the strangest rows are shown in full
-    # For each top row all its cells, and for each other flagged row its blamed cells.
-    # Both the rows and their cells come strangest first.
+    top: int  # how many of the strangest rows are shown first
+    n_whole: int  # how many of the strangest rows have all their cells in `cells`
+    # The cells of each top row and each flagged row. After the first `n_whole` rows, only the
+    # blamed cells are there. Both the rows and their cells come strangest first.
     cells: CellsByRow
     describer: CellDescriber
     threshold: float  # rows that score above it are flagged
@@ -109,7 +113,8 @@ def score(columns: Columns, training_data: pd.DataFrame, options: ScoringOptions
 
     top = options.top or min(flags.sum(), DEFAULT_TOP)
     rows_to_explain = ranks.sort_values(kind="stable").index[: max(top, flags.sum())]
-    cells = _explain(detector, data.loc[rows_to_explain], top, threshold, training_data)
+    n_whole = max(top, REPORT_CELLS // len(data.columns)) if options.with_report else top
+    cells = _explain(detector, data.loc[rows_to_explain], n_whole, threshold, training_data)
     describer = CellDescriber(data, columns.table.text, training_data, columns.decimal)
     reasons, blamed_for_flags = _reasons(cells, flags, describer)
 
@@ -130,6 +135,7 @@ def score(columns: Columns, training_data: pd.DataFrame, options: ScoringOptions
         columns=columns,
         rows=pd.DataFrame({"score": scores, "rank": ranks, "flag": flags, "reason": reasons}),
         top=top,
+        n_whole=n_whole,
         cells=cells,
         describer=describer,
         threshold=threshold,
@@ -178,7 +184,7 @@ def _threshold_and_rule(
 def _explain(
     detector: AnyDetector,
     strangest_rows: pd.DataFrame,
-    top: int,
+    n_whole: int,
     threshold: float,
     training_data: pd.DataFrame,
 ) -> CellsByRow:
@@ -186,8 +192,8 @@ def _explain(
     if strangest_rows.empty:
         return {}
     if isinstance(detector, CellOutlierFactor):
-        return suspect_cells(detector, strangest_rows, top, threshold)
-    return contributing_cells(detector, strangest_rows, top, training_data)
+        return suspect_cells(detector, strangest_rows, n_whole, threshold)
+    return contributing_cells(detector, strangest_rows, n_whole, training_data)
 
 
 def _reasons(
@@ -240,9 +246,12 @@ def _compare_with_label(known: KnownOutliers, scores: pd.Series, flags: pd.Serie
 
 
 def _count_by_column(blamed: list[ExplainedCell]) -> str:
-    """Return a sentence that counts the blamed cells of each column, the largest count first."""
-    counts = Counter(cell.column for cell in blamed)
-    entries = [f"{one_line(column)}: {count:,}" for column, count in counts.most_common()]
+    """Return a sentence that counts the blamed cells of the columns that have the most."""
+    counts = Counter(cell.column for cell in blamed).most_common()
+    entries = [f"{one_line(column)}: {count:,}" for column, count in counts[:COUNTED_COLUMNS]]
+    other_counts = [count for _, count in counts[COUNTED_COLUMNS:]]
+    if other_counts:
+        entries.append(f"and {sum(other_counts):,} in {counted(len(other_counts), 'other column')}")
     return f"Flags by column: {', '.join(entries)}."
 
 

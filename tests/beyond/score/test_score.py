@@ -12,10 +12,11 @@ import openpyxl
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from bs4 import BeautifulSoup
 from sklearn.metrics import roc_auc_score
 
 import irvis
-from irvis.beyond.score import command, report
+from irvis.beyond.score import command, report, scoring
 from irvis.beyond.score.explaining import ExplainedCell
 from irvis.beyond.score.reasons import CellDescriber
 from irvis.beyond.score.wording import one_line, printable
@@ -409,3 +410,31 @@ def test_users_text_is_inert_in_the_page_and_the_terminal(score, tmp_path):
     parser.feed((tmp_path / "out.html").read_text("utf-8"))
     assert not {"script", "i", "src", "href"} & {*tags}
     assert {"<script>x</script>", "<i>v</i>", "The scores", "The gaps"} <= {*words}
+
+
+@pytest.mark.parametrize("method", ["cells", "per-column"])
+def test_the_report_of_a_wide_table_lists_whole_rows_up_to_its_limit_and_says_so(
+    score, tmp_path, monkeypatch, method
+):
+    values = np.random.default_rng(0).normal(size=(300, 13)).round(2)
+    values[np.arange(26), np.arange(26) % 13] = 40
+    pd.DataFrame(values).add_prefix("c").to_csv("wide.csv", index=False)
+    arguments = ["wide.csv", "--method", method, "--flag", 26]
+
+    def report_page():
+        assert score(*arguments, "--report", "out.html") == score(*arguments) + "Wrote out.html.\n"
+        return BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser")
+
+    def cells_by_row(page):
+        return [len(row.select("td.number")) for row in page.select(".row.flagged")]
+
+    page = report_page()
+    assert cells_by_row(page) == [13] * 26
+    assert "2, and 6 in 3 other columns." in page.text
+    assert "To keep this page small" not in page.text
+
+    monkeypatch.setattr(scoring, "REPORT_CELLS", 13 * 20)
+    page = report_page()
+    assert cells_by_row(page) == [13] * 20 + [1] * 6
+    assert "only the first 20 rows list all their cells" in page.text
+    assert "holds 30,000 of them" in MANUAL
