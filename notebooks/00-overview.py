@@ -36,9 +36,9 @@ page.record_data(["wine"])
 # computing*](https://doi.org/10.3233/JIFS-230737), propose a score that takes the table as it is.
 # We call their paper *the outlier paper*, and their score the **outlier factor**, or **OF**.
 #
-# OF looks at one column at a time. Two values count as alike if they differ by at most a share λ
-# (lambda) of their column's range, and that share is called the **tolerance**. A row scores high
-# if, in many columns, few other rows are alike. Here are seven made-up patients.
+# OF looks at one column at a time. Two values count as alike if they differ by at most λ (lambda)
+# times their column's range. The number λ is called the **tolerance**. A row scores high if, in
+# many columns, few other rows are alike. Here are seven made-up patients.
 
 # %%
 patients = pd.DataFrame(
@@ -144,6 +144,8 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # - **Published value**: a number as it stands in the paper.
 # - **Reconstruct**: to rebuild a paper's data set from the public file, with the same rows, columns
 #   and outliers.
+# - **Recover**: to find a formula and settings with which a baseline gives its published results.
+#   *The five recovered baselines* are DB, KNN, SEQ and NOOF, which we recovered exactly, and IE.
 # - **Repeat**: one run of an experiment, with its own random draws.
 # - **Seed**: the number from which the random draws start. The same seed gives the same draws.
 # - **Verdict**: the outcome of our test of a claim. It is *exact* if we get the published digits,
@@ -231,9 +233,11 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # go to its place in a notebook. *File* is our table or figure from the full run or, for a
 # definition, the code that carries it out.
 #
-# A paper may claim several things about one item, so "2 consistent, 1 differs" means that we tested
-# three claims. A definition cannot be right or wrong, but a published number can check that we read
-# it as the authors did: "exact (through Table 2)" means that our code for it gives Table 2 exactly.
+# The first number under *Notebook* is that place, and any further notebook tests more claims about
+# the item. A paper may claim several things about one item, so "2 consistent, 1 differs" means that
+# we tested three claims. A definition cannot be right or wrong, but a published number can check
+# that we read it as the authors did: "exact (through Table 2)" means that our code for it gives
+# Table 2 exactly.
 
 # %%
 run = ledger.latest()

@@ -6,7 +6,7 @@
 # missing values have to be guessed first. Zhao, Yang, Li and Yu propose a score that takes the
 # table as it is, in *Outlier detection for incomplete real-valued data via rough set theory and
 # granular computing*. They call it the **outlier factor** (OF). A row gets a high factor if, column
-# by column, few other rows resemble it, and the other columns do not single out those few.
+# by column, few other rows resemble it.
 #
 # The paper works through a table of seven rows, and publishes the numbers of each step. **Do its
 # definitions give those numbers?** We need to know before we can trust our code on real data.
@@ -336,7 +336,8 @@ page.judge(
 # Suppose that we are given a set of objects $X$, and must recognise its members from the attributes
 # $P$ alone. An object whose whole class lies inside $X$ is surely a member, and such objects form
 # the **lower approximation** of $X$. An object whose class overlaps $X$ is possibly a member, and
-# such objects form the **upper approximation**.
+# such objects form the **upper approximation**. A line below $P$ marks the lower one, and a line
+# above it the upper one.
 #
 # $$\underline{P_\lambda}(X) = \{\, o \in O : P_\lambda(o) \subseteq X \,\}$$
 #
@@ -358,8 +359,8 @@ def upper_approximation(P, X, lam):
 
 
 # %% [markdown]
-# The example calls the three granules in the first row of Table 2 $g_1$, $g_2$ and $g_3$. Take
-# $g_1 = \{o_1, o_5, o_7\}$, cover the column a1 that made it, and try to recognise it from a3.
+# The first row of Table 2 holds three granules, which the example calls $g_1$, $g_2$ and $g_3$.
+# Take $g_1 = \{o_1, o_5, o_7\}$, cover the column a1 that made it, and try to recognise it from a3.
 
 # %%
 g1 = classes.loc["o1", "a1"]
@@ -512,10 +513,11 @@ assert isclose(degree_of_outlierness({"a1"}, g1, EXAMPLE_LAM), by_hand)
 round(by_hand, 4)
 
 # %% [markdown]
-# > **Two misprints.** Step (2) of the example adds the part with 0.75 and 0.6, where equation 18
-# > subtracts it, and its third line has $|g_2|$ for $|g_3|$. The published results follow the
-# > equation. We read the paper as text that was extracted from its pages, so a misprint that we
-# > report in a formula may be a fault of that extraction.
+# > **Two misprints.** Step (2) of the example writes this sum out as
+# > $1 - (3/7)(1/3) + (3/7)(0.75 + 0.6)/3$, where the first plus should be a minus. And its third
+# > line has $|g_2|$ for $|g_3|$. The published results follow the equation. We read the paper as
+# > text that was extracted from its pages, so a misprint that we report in a formula may be a fault
+# > of that extraction.
 
 # %%
 with_a_plus = 1 - (3 / 7) * 1 / 3 + (3 / 7) * (0.75 + 0.6) / 3

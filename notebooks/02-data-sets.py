@@ -75,6 +75,9 @@ glass_rows.groupby("type").head(2)
 # virus, which damages the liver. **CSM** stands for conventional and social media, the two sources
 # of the facts about the films.
 #
+# A few columns hold text, such as a computer's vendor. OF needs numbers, so each different text is
+# given a number of its own.
+#
 # A true outlier need not look unusual. A donor who gave blood again may be much like one who did
 # not, and on such a data set we should expect no detector to do well.
 #
@@ -148,7 +151,9 @@ page.cells("Table 3", cell_by_cell(published_sizes, [our_sizes]))
 # rule that does give them, and a match that we arranged ourselves tests nothing.
 #
 # The next table has our rule for every data set, written as a pandas query. For example, we keep
-# the rows of glass whose type is 2 or 6, and call those of type 6 outliers. `REGISTRY` holds these
+# the rows of glass whose type is 2 or 6, and call those of type 6 outliers. The names in a query,
+# such as `ERP` (a computer's estimated relative performance), are the file's own columns, and the
+# table at the top of this notebook says in words what each rule picks. `REGISTRY` holds these
 # rules, with each file's source and credit, and is read from `data/datasets.toml`.
 
 # %%
@@ -209,10 +214,10 @@ page.judge(
 # ## How many cells were removed?
 #
 # The paper is about tables with **missing values**, which are cells without a value. By its account
-# six of the data sets have some of their own. From the other six it removes cells at random, and it
-# does not say how many for its main results. The share of the cells that are removed is the
-# **missing rate**. To estimate it, **we borrow two things from later notebooks**, and this is all
-# that you need to know of them.
+# six of the data sets have some of their own: bone-marrow, the two on breast cancer, HCV, CSM and
+# red wine. From the other six it removes cells at random, and it does not say how many for its main
+# results. The share of the cells that are removed is the **missing rate**. To estimate it, **we
+# borrow two things from later notebooks**, and this is all that you need to know of them.
 #
 # - The paper reports a detector's result as **counts**. It sorts the rows by their score, takes the
 #   **top k** for several values of k, and counts the true outliers among them.
@@ -260,7 +265,7 @@ result = irvis.compare(
     list(loaded),
     beside=RECOVERED_EXACTLY,
     missing_rate=rates,
-    gaps=remove_at_random,  # so that the rates are not fitted to the draws of later notebooks
+    gaps=remove_at_random,  # our own draws, which are independent of those in later notebooks
     repeats=page.parameters["repeats"],  # one in a quick run
     seed=seed,
     progress=False,
@@ -351,7 +356,7 @@ def estimate(name):
 
 
 def all_estimates():
-    """Return a row for each data set, with its estimate and the ratio that decides on 2%."""
+    """Return a row for each data set, with its estimate and the ratio that tells if 2% fits."""
     table = pd.DataFrame([estimate(name) for name in miss.index], index=miss.index)
     miss_over_luck = miss / luck.where(luck > 0)
     table["miss over luck at 2%"] = miss_over_luck[COMMON_RATE]
@@ -361,11 +366,17 @@ def all_estimates():
 # %%
 in_words = {"exact": "exactly", "near": "nearly", "none": "not reconstructed"}
 estimates = all_estimates()
+chosen_rates = estimates["missing rate"]
+estimate_rows = pd.DataFrame(
+    {
+        "missing rate": chosen_rates.map("{:.0%}".format),
+        "reconstructed": estimates["match"].replace(in_words),
+        "miss": [miss.loc[name, rate] for name, rate in chosen_rates.items()],
+        "luck": [luck.loc[name, rate] for name, rate in chosen_rates.items()],
+    }
+)
 estimates_table = PaperTable.from_frame(
-    estimates.replace({"match": in_words}).rename(columns={"match": "reconstructed"}),
-    f"Our estimate of each missing rate ({settings})",
-    digits=2,
-    missing="needs two repeats",
+    estimate_rows, f"Our estimate of each missing rate ({settings})", digits=2
 )
 estimates_table
 
@@ -373,11 +384,11 @@ estimates_table
 page.table(estimates, "outlier-rates", caption=estimates_table.caption)
 
 # %% [markdown]
-# A row that reads "0.02, nearly" says that with 2% of the cells removed, the baselines come about
-# as near to the published counts as chance allows. The last column is the miss at 2% divided by the
-# luck there, so 2% fits where it is at most 2. With so few repeats these estimates are rough, and
-# another seed can move a data set across that line. The rule can also pass over a smaller miss at
-# 0%, as it does for bone-marrow and climate with the default parameters.
+# A row that reads "2%, nearly" says that with 2% of the cells removed, the baselines come about as
+# near to the published counts as chance allows. The last two columns are the miss and the luck at
+# that rate, and the rate fits if the first is at most twice the second. With so few repeats these
+# estimates are rough, and another seed can move a data set across that line. The rule can also pass
+# over a smaller miss at 0%, as it does for bone-marrow and climate with the default parameters.
 #
 # ## Conclusion
 #
@@ -405,8 +416,8 @@ page.conclude(
 # With the default parameters and all data sets, we have reconstructed ten of the twelve: HCV and
 # CSM exactly, and eight more as nearly as the random removal lets this test tell. Most of those
 # eight fit a missing rate of 2%. Both breast cancer data sets seem to have lost cells too, though
-# they have missing values of their own. A stricter test in [notebook 5](05-detection.ipynb) will
-# leave some doubt about glass and climate.
+# they have missing values of their own. Bone-marrow may have, but 0% suits it about as well. A
+# stricter test in [notebook 5](05-detection.ipynb) will leave some doubt about glass and climate.
 #
 # We could not reconstruct computer-hardware and winequality-red, although they have the published
 # sizes. Where our results differ from the paper's on those two, that says nothing against the

@@ -75,7 +75,8 @@ result = irvis.compare({}, names, beside="OF", **experiment)
 # %% [markdown]
 # A row is flagged as an outlier if its factor reaches a **threshold μ**. The paper places μ so that
 # as many rows reach it as the data set has true outliers, and its text gives μ for each data set.
-# We place ours in the same way.
+# We place ours in the same way. (So here a factor that equals μ counts, which in the definition of
+# notebook 1 it does not.)
 
 
 # %%
@@ -168,9 +169,10 @@ page.table(nearest_lam_table, "outlier-fig2-lambda")
 #
 # `near` measures the **distance** between the published list and ours, which is the root mean
 # square of their differences. The verdict is *consistent* if the mean of our repeats is within 0.05
-# of the published list, *differs* if not one run at any λ is, and *inconclusive* otherwise. We also
-# try a **negative control**, an answer that is wrong on purpose: the same μ for every data set. A
-# useful test should find that answer more than 0.05 away.
+# of the published list, *differs* if every run at every λ is further away, and *inconclusive*
+# otherwise. Since the paper may in fact have used another λ on each data set, `doubted` softens
+# *differs* to *inconclusive*. We also try a **negative control**, an answer that is wrong on
+# purpose: the same μ for every data set. A useful test should find that answer more than 0.05 away.
 
 # %%
 if set(RECONSTRUCTED) <= set(names):
@@ -202,7 +204,9 @@ page.judge(
 # the set of rows that resemble it in one column. The other was the *accuracy* with which the other
 # columns describe that granule. The accuracies are what makes this a rough-set method, and they
 # take nearly all of its time. If we set every accuracy in equation 18 to zero, only the sizes are
-# left. Does that simpler score order the rows any differently?
+# left. Does that simpler score order the rows any differently? (In that equation each accuracy α
+# but one enters as (1 + α)/2. So with $m$ columns, the mean of its $m$ terms becomes
+# $(m - 1)/(2m)$.)
 #
 # We compare the two orders by their **rank correlation** (Spearman's), which is 1 if they are the
 # same and about 0 if they are unrelated.
@@ -257,11 +261,11 @@ page.conclude(
 )
 
 # %% [markdown]
-# With the default parameters and all twelve data sets, our factors are of about the published size,
-# though not the same. A miss may mean no more than another λ, and [notebook 9](09-audit.ipynb) will
-# ask whether another λ also gives the paper's other results. We have also learnt what the factor
-# measures in practice: it is very nearly an average of how rare a row is in each column, one column
-# at a time.
+# With the default parameters and all twelve data sets, our factors are of about the published size
+# on most of them, though not the same. On glass our threshold is more than twice the published one.
+# A miss may mean no more than another λ, and [notebook 9](09-audit.ipynb) will ask whether another
+# λ also gives the paper's other results. We have also learnt what the factor measures in practice:
+# it is very nearly an average of how rare a row is in each column, one column at a time.
 #
 # Whether that makes a *good* detector depends on what it is compared with.
 #

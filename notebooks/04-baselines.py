@@ -80,12 +80,12 @@ page = Page("04-baselines", lam=lam, missing_rate=missing_rate, seed=seed, quick
 # %%
 views = {
     "OF": ["few rows resemble it, column by column", "takes missing values; detects well", "slow"],
-    "CBLOF": ["its cluster is small or remote", "sees what is odd only locally", "detects poorly"],
+    "CBLOF": ["its cluster is small or remote", "finds local outliers", "detects poorly"],
     "DB": ["it is far from most rows", "simple", "erratic"],
     "KNN": ["even its near neighbours are far", "easy to build", "slow"],
     "SEQ": ["its class stays small as columns go", "detects well", "numbers must be binned"],
     "NOOF": ["its classes have unusual sizes", "simple", "leaves much data unused"],
-    "IE": ["its class adds much entropy", "draws on relative entropy", "erratic"],
+    "IE": ["its class adds much entropy", "uses each row's share of entropy", "erratic"],
     "FRGOD": ["its fuzzy classes are small", "takes numbers and text", "slow; needs much memory"],
 }
 table_4 = PaperTable.from_frame(
@@ -111,9 +111,12 @@ page.judge(
 
 # %% [markdown]
 # The row of SEQ, for example, says that in the paper's view it detects well, but that numbers must
-# first be *binned*, that is, cut into a few intervals. Such remarks come with no measure or bound,
-# so there is nothing to check. We record those on speed and on missing values with the verdict
-# *not tested*.
+# first be *binned*, that is, cut into a few intervals. A *local* outlier, in the row of CBLOF, is
+# odd only compared with the rows near it.
+#
+# Such remarks come with no measure or bound. We record those on speed and on missing values with
+# the verdict *not tested*. [Notebook 7](07-roc.ipynb) will find a measure for the remarks on SEQ,
+# DB and IE.
 #
 # ## One distance for all
 #
@@ -184,10 +187,12 @@ def noof(d, radius=0.18):
 
 
 # %% [markdown]
-# **SEQ** drops columns until only one is left. That column, $\ell$, is the one whose distinct
-# classes vary least in size. On the way, the class of $x$ grows from $p_A(x)$, the share of the
-# rows that are like $x$ on *all* columns, to $p_\ell(x)$. The first factor below is large if the
-# class grows little, and the second if the row is rare in the single columns.
+# **SEQ** drops columns until only one is left. Only the start and the end of that process enter the
+# score. To find the column that is left, $\ell$, we list each column's different classes, and take
+# the column where their sizes have the least variance. From the start to the end, the class of $x$
+# grows from $p_A(x)$, the share of the rows that are like $x$ on *all* columns, to $p_\ell(x)$. The
+# first factor below is large if the class grows little, and the second if the row is rare in the
+# single columns.
 #
 # $$
 # \mathrm{SEQ}(x) = \big(m - 1 - (p_\ell(x) - p_A(x))\big)
@@ -213,14 +218,15 @@ def seq(d, radius=0.18):
 
 
 # %% [markdown]
-# **IE** averages over $2m$ groups of columns $B$. They are each single column, and then the one,
-# two, three and so on of highest entropy. As before, $p_B(x)$ is the share of the rows that are
-# like $x$ on all columns of $B$.
+# **IE** averages over $2m$ groups of columns $B$. The first $m$ groups are the single columns. The
+# others are the column of highest entropy, the two of highest entropy, and so on up to all $m$. As
+# before, $p_B(x)$ is the share of the rows that are like $x$ on all columns of $B$.
 #
 # $$\mathrm{IE}(x) = 1 - \frac{1}{2m} \sum_B \big(1 - OD_B(x)\big) \sqrt{p_B(x)}$$
 #
-# The *outlier degree* $OD$ is a small correction. It is the share of the entropy that is lost if
-# $x$ is taken out, with more weight where the class of $x$ is small. We take it from irvis, and
+# The term $OD$ is a small correction, which IE's authors call the *outlier degree*. (It has nothing
+# to do with OF's degree of outlierness.) It is the share of the entropy that is lost if $x$ is
+# taken out, with more weight where the class of $x$ is small. We take it from irvis, and
 # `outlier_degree??` in a new cell shows its code.
 
 
@@ -231,6 +237,7 @@ def ie(d, radius=0.18):
     p = alike.mean(axis=2)
     entropy = -(p * np.log(p)).sum(axis=1)
     highest_first = np.argsort(-entropy, kind="stable")
+    # Who is alike on the first of those columns, on both the first two, on the first three, ...
     alike_on_first_columns = np.logical_and.accumulate(alike[highest_first])
     terms = []
     for on_group in [*alike, *alike_on_first_columns]:
@@ -347,9 +354,10 @@ else:
 #
 # We found these formulas by search, and a wide search can find a good fit by chance. So we try
 # **negative controls**, answers that are wrong on purpose, to see whether they would have matched
-# too. They are the same formulas with a slightly smaller or larger setting, the same formulas with
-# the decision column (the *label*) left among the features, and the methods as their own authors
-# define them, which irvis keeps as `ORIGINALS`.
+# too. They are the same formulas with their one setting a step smaller or larger (by one neighbour
+# for KNN, and by 0.01 for the others), the same formulas with the decision column (the *label*)
+# left among the features, and the methods as their own authors define them, which irvis keeps as
+# `ORIGINALS`.
 
 
 # %%
@@ -369,8 +377,8 @@ def variants(name, method):
     original = ORIGINALS[f"{method} (original)"].run(table.features, is_text, {})
     return {
         "as above": scores[name][method],
-        "k = 9, reach 0.29, radius 0.17": formula(d_of[name], smaller),
-        "k = 11, reach 0.31, radius 0.19": formula(d_of[name], larger),
+        "with its setting one step smaller": formula(d_of[name], smaller),
+        "with its setting one step larger": formula(d_of[name], larger),
         "with the label": formula(distances(table.values)),
         "as their authors define them": original["scores"],
     }
@@ -417,7 +425,7 @@ def verdict_on(theirs, ours, names):
     criterion = f"{evidence.criterion}, in forms that we found by search"
     if tables:
         least = misses.drop("as above").min(axis=None)
-        control = f"each wrong form misses the published counts by at least {least} in all"
+        control = f"each wrong version of a baseline miscounts by at least {least} outliers in all"
         evidence = evidence.controlled(control, tells_apart=least > 0)
     return evidence.with_fields(criterion=criterion)
 
@@ -634,7 +642,8 @@ page.judge(
 # ## How long do the methods take?
 #
 # Last, we time all eight methods on one data set, from which `draw` removes cells at random as the
-# experiments do. These are the times of our code on this machine, and they judge no claim.
+# experiments do. These are the times of our code on this machine, and they judge no claim. Our OF
+# is compiled and skips most comparisons, so it need not be the slowest here.
 
 # %%
 trial = draw(to_time, papers_table(loaded[to_time]), missing_rate, seed, repeat=0)
@@ -681,7 +690,7 @@ if len(tables) == 2:
         "**Five of the outlier paper's seven baselines reproduce exactly on two of the twelve data "
         "sets**, in forms that we found by search. KNN, DB, NOOF, SEQ and IE give all "
         f"{n_counts} published counts and {our_aucs.size} AUCs on HCV and CSM. We fitted one term "
-        "of IE, and three of CSM's outliers.",
+        "of IE to those numbers, and used them to identify three of CSM's outliers.",
         holds={hcv_verdict.verdict, csm_verdict.verdict, auc_verdict.verdict} == {"exact"},
         finding="2-baselines",
         otherwise="a formula does not give all the published numbers",
@@ -694,11 +703,12 @@ else:
     )
 
 # %% [markdown]
-# With both data sets at hand, we have recovered KNN, DB, NOOF and SEQ exactly and IE nearly, and we
-# can only approximate CBLOF and FRGOD. A match to the last digit tells us more than the baselines'
-# settings. It is strong evidence that we have the paper's two data sets, its distance and its way
-# of counting, and that these baselines did not see the decision column. It is also where our
-# λ = 0.18 for OF comes from: the paper states none, so we borrow the baselines' radius.
+# With both data sets at hand, all five give the published digits. We call KNN, DB, NOOF and SEQ
+# recovered exactly, since they also match numbers that took no part in the search, and IE only
+# nearly. We can only approximate CBLOF and FRGOD. A match to the last digit tells us more than the
+# baselines' settings. It is strong evidence that we have the paper's two data sets, its distance
+# and its way of counting, and that these baselines did not see the decision column. It is also
+# where our λ = 0.18 for OF comes from: the paper states none, so we borrow the baselines' radius.
 #
 # If the baselines come out exactly on HCV and CSM, we may hope that OF does too. The next notebook
 # puts it to the same test.

@@ -21,8 +21,9 @@
 # | CBLOF | cluster-based local outlier factor | our approximation |
 # | FRGOD | outlier detection by fuzzy rough granules | our approximation |
 #
-# The recovered baselines are a check on our own work. Where their counts match the published ones,
-# our data and our way of counting are probably the paper's, and OF's counts should match too.
+# In the code, `RECOVERED_EXACTLY` lists the first four, and `REPRODUCED` lists all five **recovered
+# baselines**. They are a check on our own work. Where their counts match the published ones, our
+# data and our way of counting are probably the paper's, and OF's counts should match too.
 #
 # The paper leaves two settings open. The **tolerance λ** is the largest distance at which OF counts
 # two values as alike, as a share of their column's range. We take 0.18, with which the paper seems
@@ -189,7 +190,8 @@ page.figure(
 #
 # Read along a row to judge a data set. If the recovered baselines miss as well, as on red wine,
 # then our copy of the data is probably not the paper's. Notebook 2 sorted the data sets into three
-# kinds.
+# kinds. In the code, `RECONSTRUCTION` gives each one's kind, and `RECONSTRUCTED` lists the ten of
+# the first two kinds.
 #
 # - Two are **reconstructed exactly**: HCV (blood tests for the hepatitis C virus) and CSM
 #   (conventional and social media figures on films). They have missing values of their own and we
@@ -412,7 +414,8 @@ def judge_exactly(runs, name):
 # On the other ten data sets, `near` measures the **distance** between a method's published
 # coverages and ours, which is the root mean square of their differences. If we miss by one outlier
 # in twenty at every k, the distance is 0.05. The verdict is *consistent* if the mean of our repeats
-# is within 0.05, *differs* if not one of all our runs is, and *inconclusive* otherwise.
+# is within 0.05, *differs* if every single run is further away, for OF at every λ, and
+# *inconclusive* otherwise.
 #
 # We judge OF apart from the four exactly recovered baselines, so that neither can hide a miss by
 # the other. The baselines are judged by the worst of the four, which is stricter than notebook 2's
@@ -488,10 +491,16 @@ for (name, methods), evidence in count_verdicts.items():
 
 # %% [markdown]
 # Take the first row, which judges OF on bone marrow. The column *ours* gives two distances from the
-# published coverages: that of our mean, and that of the single run that came nearest. Even if both
-# are above 0.05, the verdict is only *inconclusive*, because this data set is in doubt. The last
-# column gives the distance of the negative control. Where that is below 0.05, a wrong experiment
-# would have passed too, so a match on that data set says little.
+# published coverages: that of our mean, and that of the single run that came nearest. (The mean can
+# be the nearer one, since averaging cancels luck.) Even if both are above 0.05, the verdict is only
+# *inconclusive*, because this data set is in doubt. The last column gives the distance of the
+# negative control. Where that is below 0.05, a wrong experiment would have passed too, so a match
+# on that data set says little.
+#
+# With the default parameters and all data sets, the control brings OF *nearer* to the published
+# counts on most data sets, and on blood transfusion it passes. That does not show that the paper's
+# OF saw the label, since anything that lifts the outliers would bring OF nearer too.
+# [Notebook 9](09-audit.ipynb) tests that idea, and finds that it does not fit.
 #
 # ## Are the paper's comments true of our runs?
 #
@@ -649,8 +658,9 @@ for name, (comment, test) in comments.items():
 # ## Is OF always among the leaders?
 #
 # The paper also comments on Fig. 3 as a whole. It calls OF excellent on four data sets, and says
-# that on all the remaining ones OF leads either early or late. We test the remaining ones that are
-# not in doubt. The test is a mild one: on each, OF's mean count must be first or tied for at least
+# that on all the remaining ones OF leads either early or late. We test the five remaining ones that
+# are not in doubt: the prognostic breast cancer data, CSM, airfoil, thoracic surgery and blood
+# transfusion. The test is a mild one: on each, OF's mean count must be first or tied for at least
 # one early or late k. `holds_on` requires that of every data set.
 
 # %%
@@ -669,6 +679,7 @@ def among_the_leaders(tables_by_name):
     return holds_on([leads_early_or_late(name, tables_by_name[name]) for name in remaining])
 
 
+assert len(remaining) == 5
 for name in remaining:  # the published tables pass this test too
     assert leads_early_or_late(name, [published_counts[name]])
 
@@ -723,8 +734,8 @@ else:
 # %% [markdown]
 # The clearest evidence comes from HCV and CSM, where the recovered baselines miss by nothing at
 # all. Both have to be downloaded. A run without them rests on data sets where chance moves every
-# method's counts, and on glass the baselines miss widely too. Such a run may therefore fall short
-# of our factor of two.
+# method's counts, and on glass the baselines miss widely too. So in a run without a network, OF's
+# miss may be less than twice the baselines'.
 #
 # With the default parameters and all data sets, the paper's comments are all true of its own
 # tables, and the recovered baselines come close to those tables on most data sets. OF, computed

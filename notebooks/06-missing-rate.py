@@ -110,9 +110,11 @@ page.runs(result.runs)
 # publishes none of the numbers, so we take the values of k from its Tables 5 to 16.
 #
 # In each panel, the height is the number of true outliers that OF finds, as a mean over the
-# repeats. It must rise towards the back, where k is larger and more rows are examined. What matters
-# is the other direction: if the paper is right, every surface comes nearer to the floor as β grows.
-# The panels have the same letters as in Fig. 2. (A run with a single rate has no surface to draw.)
+# repeats, and the colour only repeats the height. It must rise towards the back, where k is larger
+# and more rows are examined. What matters is the other direction: if the paper is right, every
+# surface comes nearer to the floor as β grows. A slight slope is hard to see in perspective, so the
+# table below the figure gives numbers. The panels have the same letters as in Fig. 2. (A run with a
+# single rate has no surface to draw.)
 
 
 # %%
@@ -138,8 +140,8 @@ page.figure(
 )
 
 # %% [markdown]
-# In perspective even a level surface seems to slope, so we need numbers. We take two edges of each
-# surface, those at the lowest and at the highest rate, and average each over all k.
+# We take two edges of each surface, those at the lowest and at the highest rate, and average each
+# over all k.
 
 
 # %%
@@ -239,7 +241,9 @@ page.figure(auc_figure, "outlier-fig4-auc", "OF's AUC by missing rate, with gaps
 
 # %% [markdown]
 # Gaps push OF's AUC towards 0.5, that is, towards guessing. So the line can also *rise*, on a data
-# set where OF starts out worse than guessing.
+# set where OF starts out worse than guessing. With the default parameters that happens on blood
+# transfusion, although its counts fell. The two measures can disagree, since the counts see only
+# the top rows, and the AUC sees them all.
 #
 # ## Why does OF find fewer?
 #
@@ -288,10 +292,11 @@ page.table(gaps_table, "outlier-gaps")
 # A value of 0.9 in the column OF would mean that, on that data set, sorting the rows by OF is
 # almost the same as sorting them by their number of gaps.
 #
-# We take the paper's explanation to hold if two things are true. OF's mean AUC must fall by at
-# least 0.02 from the lowest rate to the highest, and on every data set its correlation with the
-# gaps must be above 0.5. We also try a **negative control**, a case in which the test ought to
-# fail: OF with the gaps filled first should not follow them.
+# We take the paper's explanation to hold if two things are true. First, OF's AUC, averaged over the
+# data sets, must fall by at least 0.02 from the lowest rate to the highest. Second, on every data
+# set its correlation with the gaps must be above 0.5. We also try a **negative control**, a case in
+# which the test ought to fail: OF with the gaps filled first should not rise with them. (It tends
+# to fall, because a median is a very ordinary value.)
 
 
 # %%
@@ -374,9 +379,9 @@ mean_correlation = correlations_with_gaps(at_highest_rate().rankings)["OF"].mean
 n_better = (gains_by_filling() > 0).sum()
 conditions = settings_of(at_highest_rate())
 page.conclude(
-    f"**With {rates[-1]:.0%} of the cells removed at random, OF largely counts a row's missing "
-    f"values** ({conditions}). Filling them with medians first does better on {n_better} out of "
-    f"{len(names)} data sets.{scope}",
+    f"**With {rates[-1]:.0%} of the cells removed at random, a row's OF mostly reflects how many "
+    f"of its values are missing** ({conditions}). Filling them with medians first does better on "
+    f"{n_better} out of {len(names)} data sets.{scope}",
     holds=mean_correlation > 0.5,
     finding="6-gaps",
     otherwise=f"OF's mean correlation with the number of missing values in a row is not above 0.5 "

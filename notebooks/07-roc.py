@@ -15,7 +15,7 @@
 #   paper's data: DB (distance-based), KNN (k nearest neighbours), SEQ (sequence-based) and NOOF
 #   (neighbourhood-based outlier factor).
 # - IE (information entropy) is **recovered nearly**, since one of its terms was fitted to those
-#   digits.
+#   digits. It and the four above are *the five recovered baselines*.
 # - CBLOF (cluster-based local outlier factor) and FRGOD (outlier detection by fuzzy rough granules)
 #   are only **our approximations**.
 #
@@ -300,9 +300,12 @@ page.figure(
 #
 # - Two are **reconstructed exactly**: HCV (blood tests for the hepatitis C virus) and CSM
 #   (conventional and social media figures on films). We remove no cell from them, so nothing is
-#   random, and a correct method must give the published digits.
+#   random, and a correct method must give the published digits. (Three of CSM's outliers we had to
+#   identify from the baselines' published counts.)
 # - Eight are **reconstructed nearly**, since we cannot know which cells the paper removed.
 # - Two are **not reconstructed**: computer hardware and red wine.
+#
+# The first two kinds together are *the ten reconstructed data sets*.
 #
 # `aucs_beside_published` sets the table as the paper does, and puts a line of ours under every
 # published line. A cell is an AUC, and ours is the mean over the repeats. In brackets is its
@@ -477,8 +480,9 @@ page.judge(
 # which is the root mean square of their differences. The verdict is *consistent* if the mean of our
 # repeats is within 0.05, *differs* if no single run is, and *inconclusive* otherwise.
 #
-# The paper may have used another λ on each data set. To allow for that, we add a run for each
-# repeat in which every data set takes the λ that comes nearest to its published AUC.
+# The paper may have used another λ on each data set. To allow for that, we also give each data set
+# the λ that comes nearest to its published AUC. Such a run can be our nearest one, but does not
+# enter our mean.
 
 # %%
 random_sets = [
@@ -520,6 +524,10 @@ page.judge(
 )
 
 # %% [markdown]
+# The control is rejected if its distance is above 0.05. With the default parameters it happens to
+# equal that of our mean, although the label changes the single AUCs a good deal: OF then misses the
+# published ones mostly from above, and without it from below.
+#
 # ### The baselines where cells were removed at random
 #
 # The four exactly recovered baselines take the same test, and the worst of them decides. This is
@@ -553,9 +561,9 @@ page.judge(
 #
 # The paper says that OF's curves lie higher, and further to the left, than the others. It gives no
 # measure, so we choose a mild one: on more than half of the ten reconstructed data sets, OF's curve
-# must be the highest, or tie with it, along more than half of its length. As in notebook 5, OF
-# meets only the five recovered baselines. A fair test must pass on the paper's own numbers, so we
-# first assert that it does on the published counts.
+# must be the highest, or tie with it, along more than half of its length. As in notebook 5, we
+# compare OF only with the five recovered baselines. A fair test must pass on the paper's own
+# numbers, so we first assert that it does on the published counts.
 
 # %%
 SIX_METHODS = ["OF", *REPRODUCED]  # OF and the five recovered baselines
@@ -719,6 +727,7 @@ page.judge(
 # %%
 mean_aucs = result.auc()
 excess = (published_aucs - mean_aucs).loc[RECONSTRUCTED].dropna()
+baselines_excess = excess[RECOVERED_EXACTLY].mean().abs().max()
 our_lam = result.runs["lam"].iloc[0]
 exact_cases = "".join(
     f" On {name.upper()} it is {published_aucs.loc[name, 'OF']:.3f}, and we get "
@@ -729,12 +738,16 @@ if excess.empty:
     reason = "it has none of the reconstructed data sets"
 else:
     reason = f"at λ = {our_lam:g} OF's excess is not more than twice that of the baselines"
+    page.say(
+        f"OF's excess is {excess['OF'].mean():+.3f}, and that of an exactly recovered baseline at "
+        f"most {baselines_excess:.3f} in either direction ({settings_of(result)})."
+    )
 page.conclude(
     "**OF's published results do not follow from its definition.** "
     f"On {len(excess)} of the data sets, its published AUC is on average {excess['OF'].mean():.2f} "
     f"above what its definition gives at λ = {our_lam:g}."
     f"{exact_cases}{page.scope(mean_aucs.index)}",
-    holds=excess["OF"].mean() > 2 * excess[RECOVERED_EXACTLY].mean().abs().max(),
+    holds=excess["OF"].mean() > 2 * baselines_excess,
     finding="3-factor",
     otherwise=reason,
 )

@@ -347,8 +347,10 @@ page.table(
 )
 
 # %% [markdown]
-# With the default parameters and all data sets, OF is in the middle of the field. But that is at
-# one λ, and we had to guess it.
+# With the default parameters and all data sets, our $F$ is significant at the paper's α = 0.1,
+# though only just. The bars of the best and the worst method just fail to overlap. OF is in the
+# middle of the field, and differs significantly from no other method. But that is at one λ, and we
+# had to guess it.
 #
 # ## What the tolerance λ does
 #
@@ -411,7 +413,8 @@ page.table(
 # ## Does OF beat the baselines?
 #
 # Ranks say who wins, but not by how much. So we define OF's **lead** on a data set as its AUC minus
-# the mean AUC of the five recovered baselines, and we average that over the data sets.
+# the mean AUC of the five recovered baselines, and we average that over the data sets. Here we
+# count all twelve, since a comparison of our own does not need them to be the paper's.
 #
 # Other data sets would give another average. A 95% **confidence interval** shows how much that
 # matters: it is a range around our average, made by a rule that captures the true mean lead in 95%
@@ -462,13 +465,12 @@ def leads_by_choice(of_auc, baseline_auc):
 
 # %% [markdown]
 # We add two rows to these. A small value may suit the baselines as well as OF, so one row is the
-# run in which all four methods with such a setting get 0.1. The last row is the lead in the
-# published AUCs.
+# run in which OF, SEQ, NOOF and IE all get 0.1. The last row is the lead in the published AUCs.
 
 # %%
 leads = leads_by_choice(of_auc, baseline_auc)
 narrow_auc = narrow.auc().join(baseline_auc[["DB", "KNN"]])
-leads["0.1, and SEQ, NOOF and IE too"] = lead(narrow_auc)
+leads["0.1 for OF, SEQ, NOOF and IE"] = lead(narrow_auc)
 leads["published"] = lead(published_auc)
 
 lead_summaries = pd.DataFrame([summary(leads[way]) for way in leads], index=leads.columns)
@@ -577,13 +579,13 @@ neighbours = [1, 2, 5, 10, 20]
 bins = [2, 3, 4, 5, 6]  # the number of intervals into which each column is cut
 candidates = {
     "OF": {"lam": radii},
-    "DB": {"reach": [0.1, 0.2, 0.3, 0.4, 0.5]},  # from what distance on another row counts as far
+    "DB": {"reach": [0.1, 0.2, 0.3, 0.4, 0.5]},  # a row that is further away than this is far
     "KNN": {"k": neighbours},
     "SEQ": {"radius": radii},
     "NOOF": {"radius": radii},
     "IE": {"radius": radii},
     "NOOF (original)": {"radius": radii},
-    "DB (original)": {"reach": [None, 0.25, 0.5, 0.75, 0.9]},
+    "DB (original)": {"reach": [None, 0.25, 0.5, 0.75, 0.9]},  # None lets the method choose
     "KNN (original)": {"k": neighbours},
     "FRGOD (original)": {"narrowness": [4, 2, 1, 0.75, 0.5]},  # a larger one shrinks its radius
     "CBLOF (original)": {"bins": bins},
@@ -610,7 +612,7 @@ else:
     auc_tables["tuned in hindsight"] = tuned.tried.pivot_table("auc", "dataset", "method", "max")
 
 # %%
-groups = {"as the paper ran them": REPRODUCED, "as their authors define them": list(ORIGINALS)}
+groups = {"the five recovered": REPRODUCED, "the seven originals": list(ORIGINALS)}
 rows = {}
 for group, members in groups.items():
     for comparison, auc_table in auc_tables.items():

@@ -67,9 +67,10 @@ page = Page(
 #
 # A difference means little where our data may not be the paper's. So we leave out computer hardware
 # and red wine, which [notebook 2](02-data-sets.ipynb) could not **reconstruct** (rebuild from the
-# public files), unless no other data set was asked for. We reconstructed HCV and CSM exactly. On
-# the other eight we have to remove cells at random. The share that we remove is the **missing
-# rate**, and each time that we do so is a **repeat**.
+# public files), unless no other data set was asked for. We reconstructed HCV and CSM exactly,
+# though we had to identify three of CSM's outliers from the baselines' published counts. On the
+# other eight we have to remove cells at random. The share that we remove is the **missing rate**,
+# and each time that we do so is a **repeat**.
 #
 # `irvis.compare` removes the cells and runs the methods. We call it once for all eight methods at
 # our λ, and once for OF alone at every value in `lams`.
@@ -106,7 +107,7 @@ best = pd.DataFrame({"published": published_auc[names]})
 best["at our λ"] = result.auc()["OF"]
 best["best λ"] = auc_by_lam.idxmax(axis=1)
 best["at the best λ"] = auc_by_lam.max(axis=1)
-best["still short by"] = best["published"] - best["at the best λ"]
+best["excess left"] = best["published"] - best["at the best λ"]
 best_table = PaperTable.from_frame(
     best, f"OF's AUC at our λ and at the best λ ({settings_of(result)})"
 )
@@ -116,8 +117,8 @@ example = best.iloc[0]
 page.say(
     f"Take the first row. On {example.name} the published AUC is {example['published']:.3f}, and "
     f"ours is {example['at our λ']:.3f}. The best λ there is {example['best λ']:g}, which gives "
-    f"{example['at the best λ']:.3f}. The published AUC minus ours is the **shortfall**, and at "
-    f"the best λ it is {example['still short by']:.3f}."
+    f"{example['at the best λ']:.3f}. The published AUC minus ours is the **excess**, and at "
+    f"the best λ it is {example['excess left']:.3f}."
 )
 
 # %% tags=["hide-input"]
@@ -159,7 +160,8 @@ def at_any_lam(caption, with_label):
     sweep = irvis.compare({}, exact_names, beside="OF", **options)
     rows = [best_of(sweep.at(dataset=name).rankings, name) for name in exact_names]
     frame = pd.DataFrame(rows).set_index("dataset")
-    return PaperTable.from_frame(frame, f"{caption} ({settings_of(sweep)})")
+    removal = "no cell removed" if experiment["missing_rate"] is None else settings_of(sweep)
+    return PaperTable.from_frame(frame, f"{caption} ({removal})")
 
 
 if exact_names:
@@ -178,10 +180,10 @@ if exact_names:
 # top 40 rows. The column before it is the most that we find there, whichever λ we take.
 #
 # **So λ is part of the answer at most.** With the default parameters and all data sets, a small λ
-# makes up most of the shortfall on HCV. But no λ gives the counts of either data set, and on CSM
-# none comes close. The published thresholds, the scores at which the paper flags a row, do
-# [suggest that λ varied](03-outlier-factors.ipynb) between data sets, though not towards the values
-# with the best AUC.
+# makes up most of the excess on HCV. But no λ gives the counts of either data set, and on CSM none
+# comes close. The paper may well have varied λ: [notebook 3](03-outlier-factors.ipynb) found for
+# each data set the λ that best gives its published threshold, the score at which it flags a row.
+# But those are mostly not the values in the column *best λ* above.
 #
 # ## Question 2: is it luck in which cells were removed?
 #
@@ -236,8 +238,9 @@ luck = published_auc[lucky.index.unique()].to_frame("published")
 for kind in [GAPS_VARY, ALL_VARY]:
     reaches_published = lucky[kind] >= published_auc[lucky.index]
     luck[f"{kind}: highest AUC"] = lucky[kind].groupby("dataset").max()
-    luck[f"{kind}: draws that reach it"] = reaches_published.groupby("dataset").sum()
-luck_table = PaperTable.from_frame(luck, f"OF's AUC in the luckiest draw ({luck_settings})")
+    luck[f"{kind}: draws that reach the published"] = reaches_published.groupby("dataset").sum()
+luck_caption = f"OF's AUC in the luckiest draw (where they do not vary: {luck_settings})"
+luck_table = PaperTable.from_frame(luck, luck_caption)
 
 if luck.empty:
     page.say("This test is skipped, since it needs a data set from which cells are removed.")
@@ -245,7 +248,7 @@ else:
     display(luck_table)
     first = luck.index[0]
     highest = luck.loc[first, f"{GAPS_VARY}: highest AUC"]
-    n_reaching = luck.loc[first, f"{GAPS_VARY}: draws that reach it"]
+    n_reaching = luck.loc[first, f"{GAPS_VARY}: draws that reach the published"]
     page.say(
         f"Take the first row. On {first} the published AUC is {published_auc[first]:.3f}. When "
         f"only the gaps vary, our luckiest draw gives {highest:.3f}, and the number of draws "
@@ -315,8 +318,9 @@ if exact_names:
 
 # %% [markdown]
 # With the default parameters and all data sets, the label lets OF reach both published AUCs, but
-# not the counts. It comes near on HCV, though never exactly, and on CSM it still falls short in the
-# top 40.
+# not the counts. On HCV the least summed miss is far smaller than without the label, but it is not
+# 0. (At some λ, OF now finds *more* in the top 40 than the paper does.) On CSM it still falls short
+# in the top 40.
 #
 # ### A second test, on the blood transfusion data
 #
@@ -329,10 +333,11 @@ if exact_names:
 #
 # 1. Pair each outlier with each ordinary row. The AUC is the share of these pairs that the outlier
 #    *wins*, by scoring higher.
-# 2. The counts say roughly where the outliers of the top 180 stand. So they nearly fix how many
-#    pairs are won outside the tail. `ranking.auc_bounds` gives the lowest and the highest AUC that
-#    the counts allow.
-# 3. The rest of the published AUC must come from pairs that lie wholly inside the tail.
+# 2. The counts say roughly where the outliers of the top 180 stand. So they nearly fix the share of
+#    pairs that are won *outside* the tail, which means that at least one of the two rows is in the
+#    top 180. `ranking.auc_bounds` gives the lowest and the highest AUC that the counts allow.
+# 3. The rest of the published AUC must come from pairs that lie wholly inside the tail. So the AUC
+#    inside the tail is (published AUC − share won outside) / (the tail's share of all pairs).
 #
 # This assumes that the counts and the AUC come from the same run, and that few rows tie.
 
@@ -402,10 +407,10 @@ page.table(tail_table, "outlier-audit-tail")
 # ## One baseline is above ours too
 #
 # OF is not alone. FRGOD (outlier detection with fuzzy rough granules) is a baseline by other
-# authors, and its published AUCs also lie above ours. For each method we take the **excess**, the
-# published AUC minus ours, which for OF is the shortfall of question 1. Then we ask whether it is
-# large on the same data sets as OF's. The **correlation** measures that: it is 1 if the two rise
-# and fall exactly together, and about 0 if they are unrelated.
+# authors, and its published AUCs also lie above ours. For each method we take the excess, the
+# published AUC minus ours, as we did for OF in question 1. Then we ask whether it is large on the
+# same data sets as OF's. The **correlation** measures that: it is 1 if the two rise and fall
+# exactly together, and about 0 if they are unrelated.
 #
 # The table also has the five baselines that [notebook 4](04-baselines.ipynb) **recovered**, so that
 # they give the published digits on HCV and CSM. The code calls them `REPRODUCED`. They are DB
@@ -443,20 +448,20 @@ page.table(excess_table, "outlier-audit-excess")
 
 # %%
 mean_excess = (published.auc() - result.auc()).loc[names].mean()
-shortfall = mean_excess["OF"]
-best_shortfall = (published_auc[names] - auc_by_lam.max(axis=1)).mean()
+of_excess = mean_excess["OF"]
+least_excess = (published_auc[names] - auc_by_lam.max(axis=1)).mean()
 is_reconstructed = set(names) <= set(RECONSTRUCTED)
 page.conclude(
-    "**We do not know why OF's published results are higher.** The mean shortfall in AUC is "
-    f"{shortfall:.3f} at λ = {experiment['lam']:g}, and the best λ for each data set only "
-    f"cuts it to {best_shortfall:.3f}. The published AUC of FRGOD, a baseline, also lies "
+    "**We do not know why OF's published results are higher.** Its published AUC exceeds ours by "
+    f"{of_excess:.3f} on average at λ = {experiment['lam']:g}, and the best λ for each data set "
+    f"only cuts that to {least_excess:.3f}. The published AUC of FRGOD, a baseline, also lies "
     f"{mean_excess['FRGOD']:.3f} above our approximation of it, so the paper's runs of the two may "
     f"share a step.{page.scope(data)}",
-    holds=is_reconstructed and min(best_shortfall, mean_excess["FRGOD"]) > shortfall / 2,
+    holds=is_reconstructed and min(least_excess, mean_excess["FRGOD"]) > of_excess / 2,
     finding="4-audit",
     otherwise=(
-        f"either a better λ removes at least half of OF's shortfall at λ = {experiment['lam']:g}, "
-        "or FRGOD's excess is at most half of that shortfall"
+        f"either a better λ removes at least half of OF's excess at λ = {experiment['lam']:g}, "
+        "or FRGOD's excess is at most half of OF's"
         if is_reconstructed
         else "it has none of the data sets that we could reconstruct"
     ),

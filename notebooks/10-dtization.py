@@ -107,7 +107,8 @@ robust(X).loc[[0, 70, 140], ["alcohol", "hue", "proline"]].round(2)
 # The **Gini impurity**, or Gini index, says how mixed a group is. It is the chance that two rows
 # drawn from the group at random are of different classes, so it is 0 if the group has only one
 # class. The tree tries every feature and every cut-off, and takes the split that lowers the
-# impurity most.
+# impurity most. (If the target is a quantity and not a class, its variance takes the place of the
+# impurity.)
 
 
 # %%
@@ -127,8 +128,9 @@ page.say(
 # ## From depth to weight (equation 1)
 #
 # Each feature gets a **weight** between 0 and 1, which the paper calls its *scaling factor*. The
-# weights are to fall exponentially with depth. With $nf$ features, the paper takes
-# $e^{x \cdot nf} - 1$ as the top weight, sets that to 1, and solves for the **exponent** $x$:
+# weights are to fall exponentially with depth. With $nf$ features, the weight at the root is to be
+# $e^{x \cdot nf} - 1$, and each level further down will lower the $nf$ in it by one. The paper sets
+# the root's weight to 1, and solves for the **exponent** $x$, where log is the natural logarithm:
 #
 # $$e^{x \cdot nf} - 1 = 1 \quad\Longrightarrow\quad x = \frac{\log(2)}{nf}.$$
 
@@ -232,7 +234,10 @@ page.say(
 # tree, and sets a feature's weight to $e^{x d'}$, as does a sentence beside it. The **level** $d'$
 # is 1 at the root and counts upwards. A feature is dropped from a branch once it has been used.
 #
-# We copy the algorithm line by line, with three repairs that it needs in order to run sensibly.
+# In words, it finds the best split of its rows, gives that split's feature a weight, and calls
+# itself on the rows of each side, one level further down. It stops when no row is left, or when the
+# level is one more than the number of features that are left. The comments in our copy give the
+# paper's line numbers. We make three repairs that it needs in order to run sensibly.
 #
 # - Where it asks for the highest Gini index, we take the best split.
 # - We stop at a leaf, as the paper's text says.
@@ -242,7 +247,7 @@ page.say(
 # %%
 def literal_weights(D, y, seed, level=1):
     """Return the weight that Algorithm 2 gives each feature that it uses in the table D."""
-    if D.shape[1] + 1 == level or D.empty:  # lines 4 to 6
+    if D.shape[1] + 1 == level or D.empty:  # lines 4 to 6, where D.shape[1] features are left
         return {}
     best_split = DecisionTreeClassifier(max_depth=1, random_state=seed).fit(D, y).tree_
     if best_split.node_count == 1:  # a leaf
@@ -259,7 +264,14 @@ def literal_weights(D, y, seed, level=1):
 literal = pd.Series(literal_weights(X, y, scaler.random_state))
 assert literal.min() > 1
 assert literal.idxmin() == "proline"
-both_weights = pd.DataFrame({"depth": depths, "prose": weights, "pseudo-code": literal})
+both_weights = pd.DataFrame(
+    {
+        "depth": depths,
+        "our weight": weights,
+        "level": (np.log(literal) / x).round(),
+        "pseudo-code": literal,
+    }
+)
 weight_table = PaperTable.from_frame(
     both_weights.loc[literal.index].rename_axis("feature").convert_dtypes(),
     f"The weights of the features that Algorithm 2 uses (seed {scaler.random_state})",
@@ -270,8 +282,12 @@ weight_table
 page.table(weight_table, "dtization-pseudo-code")
 
 # %% [markdown]
-# The columns *depth* and *prose* come from our Fig. 1, which follows the paper's stated intent. In
-# the first row, proline is at the root, and so has the top weight of 1. The pseudo-code gives it
+# The columns *depth* and *our weight* come from our Fig. 1, which follows the paper's stated
+# intent, and the other two from Algorithm 2. It grows a tree of its own, since it never reuses a
+# feature in a branch, and a feature that it meets twice keeps the later level. So a level need not
+# be the depth plus one, and the two trees need not use the same features.
+#
+# In the first row, proline is at the root, and so has the top weight of 1. The pseudo-code gives it
 # the *smallest* weight in the table, $e^x$. Taken literally, it makes deep features the heaviest,
 # and all its weights exceed 1, although the paper says that they lie between 0 and 1.
 #
@@ -347,7 +363,7 @@ PaperTable.from_frame(
 # %% [markdown]
 # An accuracy of 0.750 would mean that three wines in four were named correctly. With the default
 # seed, robust scaling and DTization both do much better than no scaling, and the pseudo-code does
-# worse.
+# worse even than no scaling.
 #
 # So few test rows can show a large difference, but not a small one. Whether DTization beats robust
 # scaling is therefore a question for [notebook 13](13-dtization-comparison.ipynb).
@@ -438,8 +454,8 @@ page.judge(
 # ### The verdict on the memory
 #
 # The same test applies to the numbers that are kept. Passing a test means little unless the test
-# can fail, so we add a **negative control**, a case that it should reject. The cells read serve for
-# that, since we know that they grow too fast.
+# can fail, so we add a **negative control**, a case that it should reject. Our count of the cells
+# that are read is such a case, since we know that it grows too fast.
 
 # %%
 memory_verdict = stays_bounded("numbers kept, per cell").controlled(

@@ -3,8 +3,8 @@
 #
 # [Notebook 10](10-dtization.ipynb) built **DTization**, a way to rescale the columns of a table so
 # that those which help most with a prediction count most. The paper tests it with eight measures,
-# on ten data sets, against four ordinary scalers. We need all three before we can check its
-# results, and this notebook goes through them in the paper's order.
+# on ten data sets, against four ordinary scalers. We need the measures, the data and the scalers
+# before we can check its results, and this notebook goes through them in the paper's order.
 #
 # The measures and the scalers are standard, but the data are a puzzle. The paper names its data
 # sets loosely, and gives neither their sources nor the columns that it predicts. It refers to the
@@ -337,8 +337,9 @@ page.cells("Table II", numbers_of("Table II"))
 # range of 68, and the number after the slash is the range of our target.
 #
 # Would a mismatch be the paper's fault or ours? Four values, here and in the next table, rest on a
-# guess or a convention of ours, and we list them in the next cell. If only such values fail to
-# match, the verdict is *inconclusive*, which means that our test cannot settle the claim.
+# guess or a convention of ours, and we list them in the next cell. The sections on Possum and
+# Medical cost, further down, explain them. If only such values fail to match, the verdict is
+# *inconclusive*, which means that our test cannot settle the claim.
 
 # %%
 GUESSES = {
@@ -402,7 +403,9 @@ page.judge(
 #
 # The paper counts one more column than we do, and removes one more. It may have counted the target,
 # or a column of row labels. Either way, the number of features that remain is the same. The
-# published range of 68 is the harder puzzle, so we look for it in every numeric column.
+# published range of 68 is the harder puzzle, so we look for it in every numeric column. Apart from
+# a case number, the trapping site and the age, those are measurements of a possum's body, such as
+# the length of its head (`hdlngth`).
 
 # %%
 published_range = counts[counts["column"] == "target range"].set_index("dataset")["published"]

@@ -2,8 +2,8 @@
 # # 12. How were Tables III and IV made?
 #
 # [DTization](10-dtization.ipynb) is a **scaler**: it changes the units of each **feature**, or
-# input column, before a model learns from the data. It stretches most the features that a decision
-# tree finds important. The paper's whole evidence that this helps is two tables of results on
+# input column, before a model learns from the data. It shrinks the features that a decision tree
+# finds unimportant. The paper's whole evidence that this helps is two tables of results on
 # [ten data sets](11-dtization-data.ipynb). Its text says that they come from two models:
 #
 # - Table III predicts classes by **k nearest neighbours** (KNN) with $k = 3$. A row gets the
@@ -40,8 +40,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
-from irvis import PaperTable
-from irvis.errors import InputError
+from irvis import InputError, PaperTable
 from irvis.plots import dtization as draw
 from irvis.study import published
 from irvis.study.criteria import (
@@ -294,7 +293,8 @@ PaperTable.from_frame(
 # %% [markdown]
 # Take Possum. Its line "Others" has an MSE of 7.012 and an R² that must be −1.628, which gives a
 # variance of 7.012/2.628 = 2.67. Its line "DTization" gives 2.95. A cell holds two numbers where
-# both signs are possible, but on none of the five data sets can the two lines agree.
+# both signs are possible, but on none of the five data sets can the two lines agree. Even the
+# nearest pair is further apart than the rounding of the published digits allows.
 #
 # So either the two lines had different test rows, which those of Table III did not, or this is the
 # variance of the *predictions*. That is just what the measure computes if it is given the
@@ -339,8 +339,8 @@ assert [k for k in range(1, 8) if count_on_grid(k) == 8] == [3, 6]
 PaperTable.from_frame(on_grid, "How many of the eight published errors could come from KNN")
 
 # %% [markdown]
-# All eight values lie on the grid for $k = 3$, which is the $k$ of Table III, and on none for a
-# smaller $k$. They must then fit $k = 6$ too, since a third is two sixths. The MAE values carry
+# All eight values lie on the grid for $k = 3$, which is the $k$ of Table III, and no smaller $k$
+# fits all eight. They must then fit $k = 6$ too, since a third is two sixths. The MAE values carry
 # this argument, because the grids for MSE are almost as fine as the published digits. And Possum is
 # weak evidence, because we had to [guess its target](11-dtization-data.ipynb), and chose it partly
 # for its steps.
@@ -521,9 +521,10 @@ PaperTable.from_frame(what_ran.rename(TITLES), f"The data sets that ran ({scores
 # Each line gives a data set's number of splits, and the scaler that plays "Others" on it.
 #
 # The figure shows every miss under both readings. Each of its lines is a line of Table III or IV,
-# and each dot is one of the published values on that line. A dot in the grey band is within 2 sd
-# of our mean, where most of our own splits fall too. Beyond the band the scale is logarithmic, so a
-# dot near the edge is very far off. The right reading should have nearly all its dots in the band.
+# and each dot is one of the published values on that line. A dot in the grey band is within 2 sd of
+# our mean, where most of our own splits fall too. Beyond the band the scale is logarithmic, so a
+# dot near either end of the axis is very far off. The right reading should have nearly all its dots
+# in the band.
 
 # %%
 cell_misses = pd.DataFrame(
@@ -555,8 +556,11 @@ page.figure(
 #
 # A test that nothing can fail shows nothing. So we also try two **negative controls**, readings
 # that are wrong on purpose. In one, DTization does nothing to the data. In the other, each data
-# set's two lines change places. A strong test **rejects** both, by finding them further than 2
+# set's two lines are exchanged. A strong test **rejects** both, by finding them further than 2
 # away.
+#
+# `near` compares a published list with our runs. Since we measure in misses, the published list is
+# all zeros, and a run is one split's misses.
 
 
 # %%
@@ -569,7 +573,7 @@ def controls(reading):
     """Return two deliberately wrong versions of a reading, by name."""
     return {
         "DTization does nothing": replace(reading, dtization="none"),
-        "rows swapped": replace(reading, others=reading.dtization, dtization=reading.others),
+        "lines exchanged": replace(reading, others=reading.dtization, dtization=reading.others),
     }
 
 
@@ -672,7 +676,9 @@ page.table(described_4, "dtization-table4-described")
 page.cells("Table IV", described_4.numbers, reading="as described")
 
 # %% [markdown]
-# Here too, the paper's claim is that its experiment gives the table.
+# Here too, the paper's claim is that its experiment gives the table. Linear regression is not
+# changed by DTization, so the control in which DTization does nothing is at the same distance as we
+# are.
 
 # %%
 table_4_verdict = judge_as_described(scores, "IV", REGRESSION)
@@ -715,7 +721,7 @@ def summary_of(scores, table, reading):
     misses = scores.misses(reading)[table]
     summary = {"cells run": misses.count(), "distance": distance(misses)}
     for name, control in controls(reading).items():
-        summary[name] = distance(scores.misses(control)[table])
+        summary[f"control: {name}"] = distance(scores.misses(control)[table])
     evidence = judge_table(scores, table, reading)
     return summary | {"verdict": evidence.verdict, "controls rejected": evidence.tells_apart}
 
@@ -736,8 +742,8 @@ page.table(distance_table, "dtization-distances")
 
 # %% [markdown]
 # Take the last line, which is the recipe on Table IV. Its "distance" should be below 2 if the
-# recipe is right. The next two numbers belong to the controls, and should be above 2 if the test
-# can tell right from wrong.
+# recipe is right. The next two numbers are the distances of the controls, and should be above 2 if
+# the test can tell right from wrong.
 #
 # With the default parameters and all data sets, the recipe fits both tables, and the experiment as
 # described fits neither. But Table III would also fit if DTization did nothing, so it is Table IV
@@ -1071,7 +1077,8 @@ page.judge(
 )
 
 # %% [markdown]
-# The last table gathers these five counts, and adds those under our recipe.
+# The last table gathers these five counts, and adds those under our recipe. Its last line counts
+# only the fall on Productivity, and by the recipe the model there is KNN.
 
 
 # %%

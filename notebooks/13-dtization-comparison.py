@@ -120,7 +120,8 @@ result = cross_validate({}, problems, ["none", *BASELINES, "DTization", "DTizati
 # ## The scores and the gains
 #
 # Each number in the table is a mean over all folds and repeats, and the best of a row is in bold.
-# The file that we record also has the standard deviation (sd) over the folds.
+# `runs_of` and `mean_and_sd` serve only the files that we record, which also have every fold's
+# score and their standard deviation (sd).
 
 
 # %%
@@ -173,7 +174,8 @@ page.say(
 #
 # With so few data sets, the test might miss even a real gain. So we also give it a **positive
 # control**, an effect that nobody doubts and that it should therefore find: the gain of standard
-# scaling over no scaling. We chose this test when we already knew roughly how the scalers score.
+# scaling over no scaling. We chose this test when we already knew roughly how the scalers score, so
+# it was not fixed in advance, and that knowledge may have swayed us.
 
 
 # %%
@@ -283,7 +285,9 @@ PaperTable.from_frame(
 # %% [markdown]
 # The paper speaks of the ordinary scalers as one, so it needs one verdict. We take the one against
 # standard scaling. But that is our choice, so if another baseline would change the verdict, we call
-# the claim *inconclusive*.
+# the claim *inconclusive*. With the default parameters and all data sets that is what happens:
+# against standard scaling alone the claim *differs*, but the interval against the logarithm leaves
+# room for a gain.
 
 # %%
 if page.quick:

@@ -107,6 +107,8 @@ PaperTable.from_frame(
 #   **threshold μ** is the factor from which it flags a row.
 # - The **AUC**, the area under the receiver operating characteristic (ROC) curve, is the chance
 #   that an outlier scores above an ordinary row. It is 1 for a perfect method, and 0.5 for a guess.
+# - A method's **top k** are the k rows that it scores highest. Its **coverage** is the share of all
+#   outliers that are among them, and its **yield** is their share of the most that could be there.
 # - Matthews' correlation coefficient (**MCC**) grades predicted classes, and **R²** predicted
 #   numbers. For both, 1 is perfect. The mean absolute error (**MAE**) is better the lower it is.
 #
@@ -115,7 +117,7 @@ PaperTable.from_frame(
 
 # %%
 with_control = claims[claims["control"] != ""]
-about_aucs = with_control[with_control["item"] == "Table 18"]
+about_aucs = with_control[with_control["item"] == "Table 18"].tail(1)
 example = pd.concat([about_aucs, with_control, claims]).head(1)  # the first that there is
 ClaimList(example, folded=False)
 
@@ -164,8 +166,8 @@ ClaimList(claims[claims["paper"] == "dtization"])
 #
 # A **finding** is a conclusion that one of our notebooks reached. It is no claim of the papers, so
 # it gets no verdict, and their authors do not answer for it. Some come from the extensions, which
-# follow this notebook and try ideas of our own. Where a finding speaks of a *gap*, it means a
-# missing value.
+# follow this notebook and try ideas of our own. One of those is the *joint factor*, our variant of
+# OF that compares rows in all their columns at once.
 
 # %%
 page.say(list_of_findings(run.findings) or "The notebooks of this run state no finding.")

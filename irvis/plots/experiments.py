@@ -92,7 +92,7 @@ def factors(results: Mapping[str, pd.Series], title: str) -> Figure:
     def draw(ax: Axes, run: pd.Series) -> None:
         scores = pd.Series(run.scores, index=range(1, len(run.scores) + 1))
         ax.plot(scores[~run.truth], ".", ms=2.5, color=GREY, label="ordinary row")
-        ax.plot(scores[run.truth], "^", ms=3, color=VERMILION, label="outlier")
+        ax.plot(scores[run.truth], "^", ms=3, color=VERMILION, label="true outlier")
         ax.axhline(run.mu, color=BLACK, lw=1, label="μ, ours")
         ax.axhline(run.published, color=BLUE, lw=1.6, ls="--", label="μ, published")
 

@@ -105,7 +105,7 @@ def exact(pairs: Mapping[Hashable, tuple[object, float | str | None]]) -> Eviden
             mismatches.append(f"for {name} we get {ours}, not {published}")
     tally = _tally(len(computed) - len(mismatches), len(computed))
     if n_not_run:
-        tally += f", with {n_not_run} of all {len(pairs)} not run"
+        tally += f", and {n_not_run} more could not be checked"
     return evidence.with_fields(
         verdict="differs" if mismatches else "exact",
         ours="; ".join([tally, *mismatches[:MISMATCHES_SHOWN]]),

@@ -91,7 +91,7 @@ class Evidence:
             return self
         furthest = max(steps_away, key=lambda name: steps_away[name])
         other = choices[furthest]
-        reason = f"with {furthest} the verdict is '{other.verdict}', since {other.ours}"
+        reason = f"with {furthest} the verdict would be '{other.verdict}', since {other.ours}"
         return self._made_inconclusive(reason)
 
     def controlled(self, control: str, tells_apart: bool) -> "Evidence":

@@ -63,11 +63,17 @@ def as_markdown(paper: str, claims: pd.DataFrame) -> str:
     for _, entry in items().query("paper == @paper").iterrows():
         link = f"{entry['notebook']}.ipynb#{contents.anchor(entry['heading'])}"
         item = entry["item"].replace(" ", "\N{NO-BREAK SPACE}")
-        number = entry["notebook"].partition("-")[0].lstrip("0")
+        numbers = ", ".join(map(ledger.short_name, notebooks_on(entry, claims)))
         files = [f"[{PurePosixPath(file).name}](../{file})" for file in files_of(entry)]
-        cells = [f"[{item}]({link})", entry["subject"], number, verdict_on(entry, claims)]
+        cells = [f"[{item}]({link})", entry["subject"], numbers, verdict_on(entry, claims)]
         lines.append("| " + " | ".join([*cells, ", ".join(files)]) + " |")
     return "\n".join(lines)
+
+
+def notebooks_on(entry: pd.Series, claims: pd.DataFrame) -> list[str]:
+    """Return the notebook of a row of `items`, and then any others that test a claim about it."""
+    testing = claims.loc[claims["item"] == entry["item"], "notebook"]
+    return [entry["notebook"], *sorted(set(testing) - {entry["notebook"]})]
 
 
 def files_of(entry: pd.Series) -> list[str]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from irvis.paths import RESULTS, output_folder
-from irvis.study import contents, folder
+from irvis.study import contents, folder, published
 from irvis.study.evidence import VERDICTS
 
 #: The columns of claims.csv, which docs/reproduce.md explains.
@@ -48,9 +48,8 @@ CELLS = [
     "spread",
     "notebook",
 ]
-#: Titles for the items that hold several claims and have no caption.
+#: Titles for the sections that hold several claims. data/published/items.csv has the other items'.
 SUBJECTS = {
-    "Example 3.6": "The worked example",
     "Section 6": "The ranks and their test",
     "Section 7": "The conclusions",
     "Section IV-E": "The discussion of the results",
@@ -228,12 +227,13 @@ def _reading_order(item: str) -> tuple[int, str, list[int], str]:
 
 
 def _title(item: str, claims: pd.DataFrame) -> str:
-    """Return our caption for an item or, failing that, its only claim or its subject."""
-    for caption in claims["caption"]:
-        if caption.startswith(f"{item}. "):
-            return " ".join(caption.splitlines())
-    subject = claims["claim"].iloc[0] if len(claims) == 1 else SUBJECTS.get(item)
-    return f"{item}. {subject}" if subject else item
+    """Return an item with its subject or, if that is not known, with its only claim."""
+    first = claims.iloc[0]
+    numbered = published.read("items").set_index(["paper", "item"])["subject"]
+    subject = numbered.get((first["paper"], item), SUBJECTS.get(item))
+    if subject:
+        return f"{item}. {subject}"
+    return f"{item}. {first['claim']}" if len(claims) == 1 else item
 
 
 def count_verdicts(claims: pd.DataFrame) -> dict[str, int]:

@@ -32,8 +32,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import irvis
-from irvis import PaperTable
-from irvis.errors import InputError
+from irvis import InputError, PaperTable
 from irvis.study.outlier.replication import settings_of
 from irvis.study.page import Page
 

@@ -109,6 +109,11 @@ def test_entries_of_the_index(item, file, verdict):
     assert index.verdict_on(entry, CLAIMS[CLAIMS["paper"] == "outlier"]) == verdict
 
 
+def test_the_index_names_every_notebook_that_tests_an_item():
+    table_4 = ITEMS.query("paper == 'outlier' and item == 'Table 4'").iloc[0]
+    assert index.notebooks_on(table_4, CLAIMS) == ["04-baselines", "07-roc"]
+
+
 def test_a_papers_table_or_figure_leads_to_the_file_that_bears_its_number():
     roman = {"I": 1, "II": 2, "III": 3, "IV": 4, "V": 5}
     for _, entry in ITEMS[ITEMS["item"].str.match("Table|Fig")].iterrows():

@@ -60,7 +60,9 @@ def test_a_verdict_that_changes_with_our_choice_is_inconclusive():
     changed = false.unless_changed_by({"λ = 0.1": mixed, "λ = 0.2": true})
     assert changed.verdict == "inconclusive"
     assert true.unless_changed_by({"λ = 0.1": false}).verdict == "inconclusive"
-    assert changed.doubt == "with λ = 0.2 the verdict is 'consistent', since the statement is true"
+    assert changed.doubt == (
+        "with λ = 0.2 the verdict would be 'consistent', since the statement is true"
+    )
     assert holds([]).unless_changed_by({"λ = 0.1": true}).verdict == "not run"
     assert true.unless_changed_by({"λ = 0.1": holds(np.nan)}).verdict == "no verdict"
 
@@ -137,7 +139,7 @@ def test_a_failed_run_gives_no_verdict(judge):
 
 def test_a_claim_says_on_how_many_sets_it_was_checked():
     found = exact({"a": ("1", 1), "b": ("2", None)})
-    assert found.ours == "the value matches, with 1 of all 2 not run"
+    assert found.ours == "the value matches, and 1 more could not be checked"
     assert found.checked_on(["a", "z"], ["a", "b"]).ours.startswith("we could check 1 of the 2 ")
     assert found.checked_on(["a", "b"], ["a", "b"]) == found
 
