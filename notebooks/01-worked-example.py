@@ -45,7 +45,8 @@ from irvis.study.criteria import holds, not_tested
 from irvis.study.page import Page
 from irvis.study.worked_example import verdict_on
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page("01-worked-example", lam=lam, mu=mu)
 
 # %% [markdown]
@@ -137,7 +138,7 @@ published_known = {"a1": {15.5, 18.3, 23.6, 25.4}, "a2": {100, 200, 300}, "a3": 
 our_known = {a: known_values(a) for a in attributes}
 known_verdict = verdict_on(published_known, our_known)
 
-assert our_known == published_known
+assert our_known == published_known, known_verdict
 known_verdict
 
 # %% tags=["hide-input"]
@@ -319,7 +320,7 @@ published_classes = pd.DataFrame(published_rows, index=["a1", "a2", "a3"]).T.sta
 classes_verdict = verdict_on(published_classes, classes.stack())
 
 for (o, a), published_class in published_classes.items():
-    assert classes.loc[o, a] == published_class
+    assert classes.loc[o, a] == published_class, classes_verdict
 classes_verdict
 
 # %% tags=["hide-input"]
@@ -454,9 +455,9 @@ published_accuracies = pd.DataFrame(
 )
 accuracies_verdict = verdict_on(published_accuracies["accuracy"], accuracies["accuracy"])
 
-assert accuracies["lower"].equals(published_accuracies["lower"])
-assert accuracies["upper"].equals(published_accuracies["upper"])
-assert accuracies["accuracy"].round(4).equals(published_accuracies["accuracy"])
+assert accuracies["lower"].equals(published_accuracies["lower"]), "a lower approximation differs"
+assert accuracies["upper"].equals(published_accuracies["upper"]), "an upper approximation differs"
+assert accuracies["accuracy"].round(4).equals(published_accuracies["accuracy"]), accuracies_verdict
 accuracies_verdict
 
 # %% tags=["hide-input"]
@@ -475,11 +476,14 @@ page.judge(
 # the granule $g$, and let $C$ be the $s$ other attributes, of which there must be at least two.
 #
 # $$
-# DO_P^\lambda(g) = 1 - \frac{|g|}{n} \cdot
-# \frac{\alpha_C^\lambda(g) + \sum_{b \in C} (\alpha_{C - \{b\}}^\lambda(g) + 1)/2}{s + 1}
+# DO_P^\lambda(g) = 1 - \frac{|g|}{n} \cdot M
 # $$
 #
-# The first fraction is the granule's share of all objects. The second is a mean of $s + 1$ numbers:
+# $$
+# M = \frac{\alpha_C^\lambda(g) + \sum_{b \in C} (\alpha_{C - \{b\}}^\lambda(g) + 1)/2}{s + 1}
+# $$
+#
+# Here $|g|/n$ is the granule's share of all objects. What we call $M$ is a mean of $s + 1$ numbers:
 # the accuracy with all of $C$, and then the accuracy with each attribute $b$ left out, moved
 # half-way to 1. Equation 19 only shortens $DO_{\{a\}}$ to $DO_a$ where $P$ is a single attribute.
 
@@ -571,8 +575,8 @@ published_terms = pd.DataFrame(
 )
 terms_verdict = verdict_on(published_terms.stack(), terms.stack())
 
-assert terms["degree"].round(4).equals(published_terms["degree"])
-assert terms["weight"].round(4).equals(published_terms["weight"])
+assert terms["degree"].round(4).equals(published_terms["degree"]), terms_verdict
+assert terms["weight"].round(4).equals(published_terms["weight"]), terms_verdict
 terms_verdict
 
 # %% tags=["hide-input"]
@@ -664,7 +668,7 @@ our_results["the rising order"] = list(factors.sort_values().index)
 our_results["the outliers"] = example_outliers
 results_verdict = verdict_on(published_results, our_results)
 
-assert our_results == published_results
+assert our_results == published_results, results_verdict
 results_verdict
 
 # %% tags=["hide-input"]

@@ -31,7 +31,8 @@ from irvis.study.outlier.trials import COMMON_RATE
 from irvis.study.page import Page
 from irvis.study.side_by_side import both_sources, cell_by_cell, side_by_side
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick, datasets=datasets)
 
 # %% [markdown]

@@ -38,7 +38,8 @@ from irvis.study.outlier.trials import draw, papers_table
 from irvis.study.page import Page
 from irvis.study.side_by_side import side_by_side
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page("04-baselines", lam=lam, missing_rate=missing_rate, seed=seed, quick=quick)
 
 # %% [markdown]

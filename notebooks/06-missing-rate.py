@@ -28,7 +28,8 @@ from irvis.study.criteria import WORTHWHILE, holds, holds_on, interval, not_run,
 from irvis.study.outlier.replication import settings_of
 from irvis.study.page import Page
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page(
     "06-missing-rate",
     lam=lam,
@@ -153,7 +154,7 @@ def edges(comparison):
 
 
 PaperTable.from_frame(
-    edges(result).rename(columns="β = {:.0%}".format),
+    edges(result).rename(columns=lambda rate: f"β = {100 * rate:g}%"),
     f"The true outliers that OF finds, as a mean over all k ({settings_of(result)})",
     digits=1,
 )
@@ -379,9 +380,9 @@ mean_correlation = correlations_with_gaps(at_highest_rate().rankings)["OF"].mean
 n_better = (gains_by_filling() > 0).sum()
 conditions = settings_of(at_highest_rate())
 page.conclude(
-    f"**With {rates[-1]:.0%} of the cells removed at random, a row's OF mostly reflects how many "
-    f"of its values are missing** ({conditions}). Filling them with medians first does better on "
-    f"{n_better} out of {len(names)} data sets.{scope}",
+    f"**With {100 * rates[-1]:g}% of the cells removed at random, a row's OF mostly reflects how "
+    f"many of its values are missing** ({conditions}). Filling them with medians first does better "
+    f"on {n_better} out of {len(names)} data sets.{scope}",
     holds=mean_correlation > 0.5,
     finding="6-gaps",
     otherwise=f"OF's mean correlation with the number of missing values in a row is not above 0.5 "

@@ -49,7 +49,8 @@ from irvis.study.outlier.replication import (
 from irvis.study.page import Page
 from irvis.study.side_by_side import side_by_side
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page(
     "08-ranks",
     lam=lam,

@@ -49,7 +49,8 @@ from irvis.study.outlier.methods import REPRODUCED, factor
 from irvis.study.outlier.replication import RECONSTRUCTED, RECONSTRUCTION, settings_of
 from irvis.study.page import Page
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page(
     "09-audit",
     lam=lam,

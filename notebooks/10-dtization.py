@@ -33,7 +33,8 @@ from irvis.plots import dtization as draw
 from irvis.study.criteria import holds, not_tested
 from irvis.study.page import Page
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page("10-dtization", "dtization", quick=quick, seed=seed)
 page.record_data(["wine"])  # It also notes which data we use.
 

@@ -30,7 +30,8 @@ from irvis.study.scaling.metrics import metrics
 from irvis.study.scaling.scalers import SCALERS
 from irvis.study.scaling.tables import TITLES
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
 
 # %% [markdown]

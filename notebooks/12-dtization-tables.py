@@ -59,7 +59,8 @@ from irvis.study.scaling.matrices import fitting_matrices
 from irvis.study.scaling.models import Problem
 from irvis.study.scaling.tables import TITLES, Reading
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page(
     "12-dtization-tables",
     "dtization",

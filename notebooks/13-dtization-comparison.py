@@ -34,7 +34,8 @@ from irvis.study.criteria import gain, not_run, not_tested
 from irvis.study.datasets import names
 from irvis.study.page import Page
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page(
     "13-dtization-comparison",
     "dtization",

@@ -11,6 +11,10 @@
 # which method is best. We put it in our own words, and keep its authors' reservations. A
 # **verdict** is the outcome of our test of that claim. The **ledger** is the list of all claims
 # with their verdicts. This notebook runs no experiment. It only gathers what the others recorded.
+#
+# We first explain the verdicts. If you know them, go straight to the claims of
+# [the outlier paper](#Claims-of-the-outlier-paper) or of
+# [the DTization paper](#Claims-of-the-DTization-paper), or to [the totals](#Conclusion).
 
 # %% tags=["parameters"]
 papers = ["outlier", "dtization"]  # the papers whose claims to show
@@ -148,7 +152,8 @@ for entry in example.map(as_markdown).itertuples():
 # ## Claims of the outlier paper
 #
 # Each line is a table, a figure or another item of the paper, with the number of its claims that
-# got each verdict. Click a line to open its entries.
+# got each verdict. Click a line to open its entries. To see only one verdict, filter the rows, as
+# in `ClaimList(claims.query("verdict == 'differs'"))`.
 
 # %%
 ClaimList(claims[claims["paper"] == "outlier"])

@@ -1,5 +1,6 @@
 """The figures of the notebook on the joint outlier factor."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -35,8 +36,11 @@ def leads(lead: pd.DataFrame) -> Figure:
 
     def draw(ax: Axes, by_dataset: pd.DataFrame) -> None:
         ax.axvline(0, color=GREY)
-        for peer in by_dataset.columns:
-            ax.plot(by_dataset[peer], by_dataset.index, "o", label=peer)
+        lines = np.arange(len(by_dataset))
+        offsets = np.linspace(-0.25, 0.25, len(by_dataset.columns))  # so that no dot hides another
+        for peer, offset in zip(by_dataset.columns, offsets, strict=True):
+            ax.plot(by_dataset[peer], lines + offset, "o", ms=4, label=peer)
+        ax.set_yticks(lines, by_dataset.index)
         ax.grid(axis="y", color=PALE)
         ax.yaxis.set_inverted(True)  # the first data set at the top
 

@@ -59,13 +59,13 @@ def as_markdown(paper: str, claims: pd.DataFrame) -> str:
     Its links lead from the folder notebooks/.
     """
     claims = claims[claims["paper"] == paper]
-    lines = ["| Item | Subject | Notebook | Verdict | File |", "|---|---|---|---|---|"]
+    lines = ["| Item | Verdict | Notebook | File |", "|:--|:--|:--|:--|"]
     for _, entry in items().query("paper == @paper").iterrows():
         link = f"{entry['notebook']}.ipynb#{contents.anchor(entry['heading'])}"
         item = entry["item"].replace(" ", "\N{NO-BREAK SPACE}")
         numbers = ", ".join(map(ledger.short_name, notebooks_on(entry, claims)))
         files = [f"[{PurePosixPath(file).name}](../{file})" for file in files_of(entry)]
-        cells = [f"[{item}]({link})", entry["subject"], numbers, verdict_on(entry, claims)]
+        cells = [f"[**{item}**]({link}) {entry['subject']}", verdict_on(entry, claims), numbers]
         lines.append("| " + " | ".join([*cells, ", ".join(files)]) + " |")
     return "\n".join(lines)
 

@@ -13,20 +13,28 @@ PREAMBLE = (
 TABLE_WIDTH = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
 # LaTeX can hold back only so many tables while it looks for their places. A page break places them.
 MAX_WAITING_TABLES = 12
-MAY_FLOAT = r"\begin{table}[htbp]"
-EXACTLY_HERE = r"\begin{table}[H]"  # This needs the package `float`, which Jupyter's export loads.
 
 
 def table(tabular: str, caption: str) -> str:
     """Return a `table` environment around a `tabular` from pandas, shrunk if it is too wide."""
+    heading = r"\begin{table}[htbp]\centering\caption{" + escape(caption) + r"}\medskip"
+    return heading + "\n" + _fitted(tabular) + r"\end{table}"
+
+
+def table_in_text(tabular: str, caption: str) -> str:
+    r"""Return the same table for a notebook's export, in which it must stay beside its prose.
+
+    The caption is a plain paragraph, since Jupyter's export hides the text of every `\caption`.
+    """
+    heading = r"\begin{center}\textbf{" + escape(caption) + r"}\par\nopagebreak\medskip"
+    return heading + "\n" + _fitted(tabular) + r"\end{center}"
+
+
+def _fitted(tabular: str) -> str:
+    """Return a `tabular` from pandas in a box that is at most as wide as the line."""
     # pandas writes the rules of the booktabs package, which a user's document may not load.
     tabular = re.sub(r"\\(top|mid|bottom)rule", r"\\hline", tabular.strip())
-    lines = [
-        MAY_FLOAT + r"\centering\caption{" + escape(caption) + r"}\medskip",
-        r"\resizebox{" + TABLE_WIDTH + "}{!}{%",
-        tabular + r"}\end{table}",
-    ]
-    return "\n".join(lines)
+    return r"\resizebox{" + TABLE_WIDTH + "}{!}{%\n" + tabular + "}"
 
 
 def document(sections: Mapping[str, Sequence[str]]) -> str:

@@ -151,7 +151,7 @@ def judged_by_earlier_rules(out: Path) -> list[str]:
 
 def short_list(claims: pd.DataFrame) -> str:
     """Return one notebook's verdicts as a Markdown list. Each links to its section there."""
-    lines = ["The verdicts of this notebook on the paper's claims are:", ""]
+    lines = ["When they were last run, the folded cells above recorded these verdicts:", ""]
     for row in claims.itertuples():
         item = as_markdown(row.item)
         target = anchor(row.section, row.exhibit)

@@ -231,7 +231,8 @@ class Page:
         exhibit = {"exhibit": f"{kind}-{name}", "caption": caption}
         section = contents.heading_above(self.notebook, name)
         self._record.exhibits[name] = exhibit | {"section": section}
-        text = f"Recorded as {file}"
+        unsaved = f"Recorded as {name}. No file is saved, since IRVIS_OUT is not set."
+        text = f"Recorded as {file}" if output_folder() else unsaved
         html = f'<small id="{escape(exhibit["exhibit"])}">{escape(text)}</small>'
         metadata = {"irvis": exhibit | {"file": file} | more}
         display({"text/html": html, "text/plain": text}, metadata=metadata, raw=True)

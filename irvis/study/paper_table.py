@@ -118,6 +118,10 @@ class PaperTable:
         >>> result.auc_table().latex().startswith(r"\begin{table}")
         True
         """
+        return self._latex_pages(latex_tables.table)
+
+    def _latex_pages(self, wrap: Callable[[str, str], str]) -> str:
+        """Return the table in pages. `wrap` puts a page's `tabular` and its caption together."""
         cells = self._escaped_cells(_latex_group, bold_format=r"\textbf{}")
         with_index = has_index(self.cells)
         n_label_columns = cells.index.nlevels if with_index else 0
@@ -126,8 +130,9 @@ class PaperTable:
         for start in range(0, len(cells), ROWS_PER_PAGE):
             rows = cells.iloc[start : start + ROWS_PER_PAGE]
             caption = self.caption if start == 0 else f"{self.caption} (continued)"
-            tabular = rows.to_latex(column_format=alignments, index=with_index)
-            pages.append(latex_tables.table(tabular, caption))
+            # Labels that span rows would need the package `multirow`.
+            tabular = rows.to_latex(column_format=alignments, index=with_index, multirow=False)
+            pages.append(wrap(tabular, caption))
         return "\n".join(pages)
 
     def __repr__(self) -> str:
@@ -138,7 +143,7 @@ class PaperTable:
 
     def _repr_latex_(self) -> str:
         """Return the table for a notebook's export to LaTeX, where it stays beside its prose."""
-        return self.latex().replace(latex_tables.MAY_FLOAT, latex_tables.EXACTLY_HERE)
+        return self._latex_pages(latex_tables.table_in_text)
 
     def _repr_html_(self) -> str:
         """Return the table as HTML. Jupyter calls this to show it."""

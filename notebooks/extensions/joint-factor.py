@@ -34,7 +34,8 @@ from irvis.beyond.peers import HARMLESS_WARNINGS, PEERS
 from irvis.study.criteria import interval
 from irvis.study.page import Page
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page("extensions/joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
 
 # %% [markdown]
@@ -99,11 +100,11 @@ page.figure(
 # formulas.
 #
 # 1. **A missing value is no evidence.** A row is compared only on the cells that it has. Each of
-#    them adds its distance from the granule, less the distance that is usual in its column. So an
+#    them adds its distance from the granule, minus the distance that is usual in its column. So an
 #    incomplete row does not score higher or lower just for being incomplete.
 # 2. **A cluster of outliers cannot hide.** Outliers that resemble each other would fill each
-#    other's granules. So we seek a second granule in the half of the rows that lie closest
-#    together. That one sets the score, unless the granule among all rows is much further away.
+#    other's granules. So we seek a second granule in the most tightly packed half of the rows,
+#    where such a cluster is unlikely to be. The score is a blend of the two distances.
 # 3. **One wild value is enough.** A sum over many columns hardly notices one cell. So a cell that
 #    lies far outside its own column adds a further amount, which has no upper limit.
 #
@@ -123,9 +124,8 @@ parts = detector.explain(new_rows)
 reasons = new_rows.astype("Int64").join(parts.add_prefix("from "))
 reasons["score"] = parts.sum(axis=1)
 reasons["flagged"] = np.where(detector.predict(new_rows) == -1, "yes", "no")
-PaperTable.from_frame(
-    reasons, f"Four new rows, and their scores ({clinic_label})", digits=1, missing="missing"
-)
+reasons_caption = f"Four new rows ({clinic_label}; the threshold is {detector.threshold_:.1f})"
+PaperTable.from_frame(reasons, reasons_caption, digits=1, missing="missing")
 
 # %% [markdown]
 # Read the first row. After the child's three values come the parts of the score that are due to
@@ -133,11 +133,13 @@ PaperTable.from_frame(
 # that. Without its age, it looks like any tall adult. The mistyped pulse gets a very high score,
 # nearly all of it from that one cell.
 #
-# The threshold for a flag is cautious, so the child need not be flagged although it outscores the
-# adult. Among many unrelated columns, its odd pair of values would be lost altogether. To find a
-# single wrong cell and what it should be, there is another detector, which a later notebook,
-# [Your own data](your-own-data.ipynb), introduces. The paper's outliers are the rows of rare
-# classes, so the rest of this notebook is about rows that are strange as a whole.
+# With the default seed, the child far outscores the adult, but is not flagged. The detector flags
+# only a score above the **threshold** in the caption, which is set so high that an ordinary row
+# hardly ever reaches it. So read the ranking, and not only the flags. Among many unrelated columns,
+# its odd pair of values would be lost altogether. To find a single wrong cell and what it should
+# be, there is another detector, which a later notebook, [Your own data](your-own-data.ipynb),
+# introduces. The paper's outliers are the rows of rare classes, so the rest of this notebook is
+# about rows that are strange as a whole.
 #
 # ## Against the usual detectors
 #
@@ -192,8 +194,9 @@ def joint_scores(X):
 # **repeat**.
 #
 # This is not a blind test. We chose the joint factor's design mainly on other data sets, but some
-# of those share a source with these, and we looked at these to reject changes that did not carry
-# over. [The manual](../../docs/detectors.md) has a larger comparison, with more methods.
+# of those share a source with the paper's twelve, and we dropped changes to the design that did
+# badly on the twelve. [The manual](../../docs/detectors.md) has a larger comparison, with more
+# methods.
 
 # %%
 JOINT = "JointOutlierFactor"
@@ -209,6 +212,8 @@ experiment = {"repeats": n_repeats, "seed": seed, "progress": False, "errors": "
 runs_by_condition = []
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", HARMLESS_WARNINGS)  # scikit-learn's remarks on the baselines
+    # With so many cells gone, a method may do no better than guessing. That is a result here.
+    warnings.filterwarnings("ignore", ".*no better than guessing")
     for condition, removal in conditions.items():
         result = irvis.compare(methods, names, beside=[], **removal, **experiment)
         runs_by_condition.append(result.runs.assign(condition=condition))
@@ -257,7 +262,8 @@ page.table(precision_table, "joint-average-precision")
 # A mean hides a good deal, so the figure shows each data set. A panel is a condition, and a dot is
 # one baseline on one data set. The vertical line stands for the joint factor: a dot to its right is
 # a baseline that did better, and a dot to its left is one that did worse. With a single repeat, as
-# by default, any one dot is only a rough guide.
+# by default, any one dot is only a rough guide. A dot far out, like LOF's on
+# breast-cancer-original, can account for much of a difference between the means.
 
 
 # %%
@@ -298,19 +304,18 @@ def against_the_best(runs):
         lead = -theirs[best]
         low, high = interval(lead)
         rows[condition] = [best, lead.mean(), low, high, (lead > 0).sum(), len(lead)]
-    columns = ["best peer", "ours less its AUC", "from", "to", "sets won", "sets"]
+    columns = ["best baseline", "our mean lead", "from", "to", "data sets won", "out of"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("condition")
 
 
-headings = ["best baseline", "our mean lead", "from", "to", "data sets won", "out of"]
 lead_table = PaperTable.from_frame(
-    against_the_best(runs).set_axis(headings, axis="columns"),
+    against_the_best(runs),
     f"The joint factor against the best baseline, with 95% intervals ({settings})",
 )
 lead_table
 
 # %% tags=["hide-input"]
-page.table(against_the_best(runs), "joint-leads", caption=lead_table.caption)
+page.table(lead_table, "joint-leads")
 
 # %% [markdown]
 # Take the first row. It names the best baseline on the data sets as they come, and gives our mean
@@ -319,14 +324,16 @@ page.table(against_the_best(runs), "joint-leads", caption=lead_table.caption)
 # The last two columns say on how many data sets our AUC was the higher.
 #
 # ## Conclusion
+#
+# `page.conclude` states the next sentence only if this run's numbers bear it out.
 
 # %%
-mean_leads = against_the_best(runs)["ours less its AUC"]
+mean_leads = against_the_best(runs)["our mean lead"]
 page.conclude(
-    "**Beyond the papers, our detectors need no missing value to be filled in.** On the outlier "
-    "paper's data sets, the mean AUC of our joint factor differs from that of the best of four "
-    f"usual detectors by {mean_leads.min():+.3f} to {mean_leads.max():+.3f}, depending on which "
-    f"cells are missing ({settings}).{page.scope(names)}",
+    "**Beyond the papers, our joint factor does about as well as the usual detectors, without "
+    "filling in missing values.** On the outlier paper's data sets, its mean AUC differs from that "
+    f"of the best of four by {mean_leads.min():+.3f} to {mean_leads.max():+.3f}, depending on "
+    f"which cells are missing ({settings}).{page.scope(names)}",
     holds=len(names) > 2 and mean_leads.abs().max() < 0.05,
     otherwise=(
         "the joint factor's mean AUC is 0.05 or more from the best baseline's"

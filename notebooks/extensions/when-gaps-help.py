@@ -36,7 +36,8 @@ from irvis import InputError, PaperTable
 from irvis.study.outlier.replication import settings_of
 from irvis.study.page import Page
 
-# The page checks the parameters. The folded cells below record our results on it.
+# The page checks the parameters, so run this cell again whenever you change one.
+# The folded cells below record our results on it.
 page = Page(
     "extensions/when-gaps-help",
     datasets=datasets,
@@ -79,7 +80,8 @@ KINDS = ["MCAR", "MAR", "MNAR", "outliers"]
 #
 # - The **count of gaps** scores a row by its number of gaps alone. It shows how much the gaps give
 #   away by themselves.
-# - **OutlierFactor** is this project's variant of OF, which takes a gap as no evidence either way.
+# - **OutlierFactor** is not the paper's OF, but this project's variant of it,
+#   `irvis.OutlierFactor`. It takes a gap as no evidence either way.
 # - **Medians + kNN** is what people usually do. It fills each gap with its column's median, and
 #   scores a row by the distance to its 20th nearest neighbour (kNN stands for k nearest
 #   neighbours).
@@ -173,6 +175,10 @@ page.figure(
 # rough. You can see how rough from the count of gaps under MCAR, which can learn nothing from the
 # cells that we remove, and still wanders.
 #
+# The line with indicators bends back. That is what we should expect of its scaling: the rarer the
+# gaps, the further out a 1 lies in a standardised indicator. So the indicators weigh most at the
+# lowest rate, where they hurt if the gaps are noise.
+#
 # ## Is it more than luck?
 #
 # We take the middle one of the missing rates above 0, and set OF against each baseline on one data
@@ -181,9 +187,10 @@ page.figure(
 #
 # - **from** and **to** are the ends of the 95% confidence interval of the mean gain (Student's),
 #   the range of true gains that these data sets leave plausible.
-# - **wins** and **losses** count the data sets on which OF is ahead and behind.
+# - **wins** and **losses** count the data sets on which OF is ahead and behind. A tie is neither.
 # - **p** is the chance of so one-sided a result if neither method were better, by Wilcoxon's
-#   signed-rank test.
+#   signed-rank test. It rewards a steady gain more than a large one, so a smaller mean gain can
+#   have the smaller p.
 # - **corrected** is that p, raised by Holm's rule to allow for our trying four baselines. We call a
 #   difference **significant** if this is at most 0.05.
 
@@ -203,7 +210,7 @@ def gains_of(comparison):
 
 gain_table = PaperTable.from_frame(
     gains_of(result),
-    f"OF's gain in AUC at β = {middle_rate(result):.0%} ({settings_of(result)})",
+    f"OF's gain in AUC at β = {100 * middle_rate(result):g}% ({settings_of(result)})",
     digits=4,
 )
 gain_table
@@ -227,6 +234,9 @@ page.say(
 
 # %% [markdown]
 # ## Conclusion
+#
+# With other parameters, our conclusion might not be true. So the code first looks for an objection
+# to it, and `page.conclude` states the conclusion only if there is none.
 
 # %%
 gains = gains_of(result)
@@ -243,11 +253,12 @@ else:
 
 page.conclude(
     "**In one trial of our own, missing values helped OF when outliers lost more cells than other "
-    "rows.** Its AUC then differed from that of simply counting a row's missing values by "
-    f"{over_counting['mean gain']:+.2f} (p = {over_counting['corrected']:.2f}), with "
-    f"{middle_rate(result):.0%} of the cells removed ({settings_of(result)}). When values went "
-    "missing for other reasons, OF did worse than filling in medians and measuring the distance "
-    f"to a row's neighbours.{page.scope(result.datasets)}",
+    f"rows.** Its AUC was then {over_filling['outliers']:.2f} above that of filling in medians and "
+    "measuring the distance to a row's neighbours. But its gain over simply counting a row's "
+    f"missing values was only {over_counting['mean gain']:+.2f} "
+    f"(p = {over_counting['corrected']:.2f}), with {100 * middle_rate(result):g}% of the cells "
+    f"removed ({settings_of(result)}). When values went missing for other reasons, OF did worse "
+    f"than filling them in.{page.scope(result.datasets)}",
     holds=not objection,
     otherwise=objection,
     finding="6-mechanisms",

@@ -73,26 +73,29 @@ my_detectors = {"Mean |z|": mean_z_score, "LOF": lof_candidates}
 # ## The comparison of detectors
 #
 # `irvis.compare` removes a share of each data set's cells, the **missing rate β**, and lets every
-# method score what is left. It does so several times, and each time is a **repeat**. All methods
-# get the same table, and none sees the **label**, which says which rows are the true outliers.
+# method score what is left. By default each data set has a β of its own, which
+# [notebook 2](../02-data-sets.ipynb) estimated from the paper. The cells are removed several times,
+# and each time is a **repeat**. All methods get the same table, and none sees the **label**, which
+# says which rows are the true outliers.
 #
 # Your detectors run beside the paper's **outlier factor** (OF) and its seven **baselines**, the
 # older methods of [notebook 4](../04-baselines.ipynb):
 #
 # | Name | Stands for | Our version |
 # |---|---|---|
-# | DB | distance-based outliers | recovered exactly from the published results |
+# | DB | distance-based outliers | recovered exactly, so that it gives the published digits |
 # | KNN | the distance to the k-th nearest neighbour | recovered exactly |
 # | SEQ | sequence-based outliers | recovered exactly |
 # | NOOF | the neighbourhood-based object outlier factor | recovered exactly |
-# | IE | information entropy | recovered nearly |
+# | IE | information entropy | recovered nearly: one term was fitted to those numbers |
 # | CBLOF | the cluster-based local outlier factor | our approximation |
 # | FRGOD | outlier detection by fuzzy rough granules | our approximation |
 #
 # A method's **AUC** is the chance that it scores a true outlier above an ordinary row, so 1 is
 # perfect and 0.5 is guessing. In the caption, "label-free" says that no method saw the label, and
-# MCAR that the cells went **missing completely at random**. The **tolerance λ** is the largest
-# distance at which OF takes two values for alike, as a share of their column's range.
+# MCAR that the cells went **missing completely at random**. The share "missing in all" also counts
+# the values that a data set lacked from the start. The **tolerance λ** is the largest distance at
+# which OF takes two values for alike, as a share of their column's range.
 
 # %%
 experiment = {
@@ -117,7 +120,7 @@ result.auc_table()
 # paper's definition, and [scores below the published values](../07-roc.ipynb), and CBLOF and FRGOD
 # are our approximations. Please say so if you cite the table.
 #
-# The result also draws the paper's figures, by their numbers. The fifth shows **ROC curves**
+# The result also draws the paper's figures, by their numbers. Its Fig. 5 shows **ROC curves**
 # (receiver operating characteristic). Go down a method's ranking, from the strangest row on. The
 # **true positive rate** is the share of the true outliers that you have passed, and the **false
 # positive rate** is that of the ordinary rows. So a good curve keeps close to the top left corner.
@@ -131,16 +134,20 @@ result.figure(5)
 # ## Are the differences more than luck?
 #
 # `summary_table` tests one method against each of the others, so we show one table for each of your
-# detectors. A row begins with a method's means over the data sets. Its **average precision** is the
-# share of true outliers among the rows down to a true outlier, averaged over the true outliers. It
-# cares more about the top of the ranking than the AUC does.
+# detectors. A row begins with a method's means over the data sets: of its AUC, its average
+# precision, its rank, and the seconds that one run takes. For each true outlier, **average
+# precision** takes the share of outliers among the rows that score at least as high, and then it
+# averages those shares. It cares more about the top of the ranking than the AUC does.
 #
-# "3–1" under *won–lost* would mean that your detector had the higher AUC on three data sets, and
-# that row's method on one. The **p value** is the chance of so one-sided a result if the two were
-# equally good. Wilcoxon's signed-rank test computes it, and Holm's correction raises it to allow
-# for the number of methods tested. A difference with a small p, marked *, is called
-# **significant**. The four data sets of the default run are too few for that, since even four wins
-# of four have p = 2/2⁴ = 0.125. Set `datasets = "outlier"` to use all twelve.
+# The column *won–lost* is always told from the side of your detector, which the caption names.
+# "3–1" would mean that it had the higher AUC on three data sets, and that row's method on one. The
+# **p value** is the chance of so one-sided a result if the two were equally good. Wilcoxon's
+# signed-rank test computes it, and Holm's correction raises it to allow for the number of methods
+# tested. A difference with a small p, marked *, is called **significant**.
+#
+# The four data sets of the default run are too few for that. Even four wins of four have p = 2/2⁴ =
+# 0.125, which Holm's correction multiplies by the nine comparisons, and then caps at 1. That is why
+# every p below is 1. Set `datasets = "outlier"` to use all twelve.
 
 # %% tags=["timed"]
 for detector_name in my_detectors:
@@ -165,9 +172,12 @@ my_scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}
 # (MCC), and predicted quantities by **R²**, the share of their variance that is explained. Both are
 # 1 for perfect predictions, and about 0 or less for useless ones.
 #
-# Your scalers run beside no scaling, four usual scalers, and **DTization**, which weights each
-# column by how early a decision tree uses it ([notebook 10](../10-dtization.ipynb)). We take three
-# of that paper's ten data sets. The table reads like the one above.
+# Your scalers run beside no scaling and four usual scalers. Of these, *min-max* divides a column by
+# its range, *standard* by its standard deviation and *robust* by the range of its middle half,
+# while *log* takes its logarithm. They also run beside **DTization**, which weights each column by
+# how early a decision tree uses it ([notebook 10](../10-dtization.ipynb)). We take three of that
+# paper's ten data sets. The table reads like the one above, and again so few data sets cannot give
+# a small p.
 
 # %%
 scaler_datasets = ["wine", "yeast", "possum"]

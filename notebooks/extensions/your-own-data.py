@@ -69,7 +69,7 @@ page = Page(
 # `read_table` decides what each column is. Numbers and dates are compared by their distance.
 # **Categories**, such as the names of clinics, are either equal or different. Free text and
 # **identifiers**, such as a customer's number, differ from row to row anyway, and are not scored.
-# Read the notes that the cell prints, since a misread column makes the scores meaningless.
+# Read the notes that are printed below, since a misread column makes the scores meaningless.
 #
 # Two helpers go with it. `find_file` follows the rule for relative paths, and `read_as_written`
 # keeps every column as text, so that we can show each row with its identifier.
@@ -108,8 +108,12 @@ PaperTable(written.head(), f"The first rows of {path.name}")
 # | `"joint"` | [`JointOutlierFactor`](joint-factor.ipynb) | a row that is far from all others |
 # | `"per-column"` | `OutlierFactor` | values that are rare in their column, much as in the paper |
 #
-# We fit all three, and follow the one that `method` names. The cell also gathers all that we shall
-# show of its strangest rows. `reasons` puts into words which cells account for a row's score.
+# We fit all three, and follow the one that `method` names. The code below also collects what the
+# next tables show of its strangest rows. `reasons` puts into words which cells account for a row's
+# score.
+#
+# A row is **flagged** if its score is above the detector's **threshold**. That is set so high that
+# a row with nothing wrong in it, a *clean* row, is hardly ever flagged.
 
 # %%
 detectors = {
@@ -142,10 +146,11 @@ PaperTable(strangest, f"The strangest rows ({settings})")
 # ## Why they are strange
 #
 # With the method `"cells"`, a row's **reason** names the cell that fits worst, the value that was
-# expected there, and the range that is usual for such a row. After "given" come the cells on which
-# that prediction rests. When cells contradict each other, any of them may be the wrong one. A total
-# that does not fit its quantity and price may be blamed for a wrong quantity, so check the whole
-# row above. The other two methods predict nothing, and set a cell beside its whole column.
+# expected there, and the range that is usual for such a row. (These are rounded, so the expected
+# value can be an end of the range.) After "given" come the cells on which that prediction rests.
+# When cells contradict each other, any of them may be the wrong one. A total that does not fit its
+# quantity and price may be blamed for a wrong quantity, so check the whole row above. The other two
+# methods predict nothing, and set a cell beside its whole column.
 
 # %%
 findings = pd.DataFrame({"score": score.loc[rows], "reason": why})
@@ -181,7 +186,8 @@ PaperTable.from_frame(ranks.loc[rows], f"The ranks of the same rows by each dete
 #
 # Some row always comes first, even in a faultless table. What matters is whether the highest scores
 # stand apart from the rest. Each bar counts the rows with about that score, on a logarithmic scale
-# so that a single row shows. The rows to the right of the dashed line are flagged.
+# so that a single row shows. The rows to the right of the dashed line are flagged. For a bar that
+# touches the line, the table of reasons has the exact score.
 
 # %%
 figure, (axes,) = panels(width=6)

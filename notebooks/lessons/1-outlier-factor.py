@@ -2,9 +2,10 @@
 # # Lesson 1. The outlier factor
 #
 # An **outlier** is a row that is unlike the rest of its table. Most methods that look for one need
-# a complete table, but real tables have missing values. The paper's **outlier factor** (OF) scores
-# each row of the table as it is. **What makes that score high, and what does a missing value do to
-# it?**
+# a complete table, but real tables have missing values. The **outlier factor** (OF) of
+# [Zhao, Yang, Li and Yu (2023)](https://doi.org/10.3233/JIFS-230737), which we call *the paper*,
+# scores each row of the table as it is. **What makes that score high, and what does a missing value
+# do to it?**
 #
 # The lesson takes about 45 minutes, with [notebook 1](../01-worked-example.ipynb) open beside you.
 # That notebook follows the first row of a small table through the paper's definitions, whose
@@ -95,7 +96,7 @@ S.distance("a3", "o2", "o6")
 
 # %% [markdown]
 # The **tolerance λ** is the largest distance at which two values count as alike. The **tolerance
-# class** of an object holds the objects that are alike to it on some chosen attributes.
+# class** of an object holds the objects that resemble it on some chosen attributes.
 #
 # **Exercise 3.** Write Definition 2.5: the set of those `S.objects` that are within `lam` of `o` on
 # the attributes in the list `P`. Try it before you read the code in notebook 1.
@@ -159,6 +160,9 @@ check(6, weight)
 # The explorer shows every step at once. Its bars rank the objects by their outlier factors. Its
 # table is Table 1 on its side, with a column for each object, and you can press a value to
 # **blank** it, which makes it missing. In the rows below that table, a dot marks a member of a set.
+# They take one granule, and describe it from all the other attributes, and then with each of those
+# left out in turn. Each accuracy is the number of dots in the lower approximation, divided by that
+# in the upper one.
 #
 # Before each move, guess what will happen. To blank several cells, set them to `None` in a copy of
 # `table`, and pass that copy.

@@ -75,10 +75,11 @@ check(9, robust)
 # A decision tree begins at its **root**, with the question that best tells the classes apart. The
 # **depth** of a later question is the number of questions that come before it. DTization takes a
 # feature that the tree uses early to be important, and multiplies each scaled feature by the
-# **weight** $2^{(nf - d)/nf} - 1$.
+# **weight** $2^{(nf - d)/nf} - 1$. Here $nf$ is a single name, for the number of features.
 #
 # **Exercise 10.** Write that weight. A deep feature should count for little, but its weight must
-# never be 0 or less. So beyond the last depth with a positive weight, keep that weight.
+# never be 0 or less. The formula reaches 0 at $d = nf$, so from there on, use the weight of the
+# depth before.
 
 
 # %%
@@ -123,8 +124,9 @@ page.say(
 )
 
 # %% [markdown]
-# When we scaled beforehand, the tree saw the classes of the test rows too, and picked the features
-# that happen to fit them. This is called a **leak**, and it makes a model look better than it is.
+# The pipeline's accuracy is within luck of 50%, but the other is not. When we scaled beforehand,
+# the tree saw the classes of the test rows too, and picked the features that happen to fit them.
+# This is called a **leak**, and it makes a model look better than it is.
 #
 # **Exercise 11.** Return the test rows, scaled by a `DTization()` in a way that cannot cheat. You
 # may not need every argument.

@@ -92,7 +92,8 @@ check(13, auc)
 
 # %% [markdown]
 # How far does luck alone go? We score the rows with random numbers 100 times, and let scikit-learn
-# compute each AUC. Which cells of the study's table could be luck?
+# compute each AUC. A cell of the study's table that lies in its data set's range could be luck
+# alone.
 
 
 # %%
@@ -167,7 +168,8 @@ check(17, ...)
 
 # %% [markdown]
 # **Exercise 18.** Correct the study. In a comparison that says how the methods would do on new
-# data, what is the lead of exercise 12? It may be negative.
+# data, how large is the winner's lead? As in exercise 12, that is its mean AUC minus that of the
+# best other method. It may be negative.
 
 # %%
 check(18, ...)

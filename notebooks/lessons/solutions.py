@@ -106,8 +106,9 @@ assert upper == g | {"o1", "o5"}
 solved(5, len(lower) / len(upper))
 
 # %% [markdown]
-# **Exercise 6.** The weight is largest for a granule of one object. In Table 1 every missing value
-# makes such a granule, so each object but o4 gets that weight on some attribute.
+# **Exercise 6.** The formula is the paper's Definition 3.3. The weight is largest for a granule of
+# one object. In Table 1 every missing value makes such a granule, so each object but o4 gets that
+# weight on some attribute.
 
 
 # %%
@@ -250,8 +251,8 @@ fair = audit.run(public())
 PaperTable.from_frame(fair, "The AUCs on the public data sets")
 
 # %% [markdown]
-# The other three methods come out as reported, to the last digit. So our data and our AUC are the
-# authors', and what differs concerns the winner alone.
+# KNN, IE and SEQ come out as reported, to the last digit. So our data and our AUC are the authors',
+# and what differs concerns the winner alone.
 
 # %%
 solved(14, {method for method in reported if (reported[method] != fair[method]).any()})
@@ -270,7 +271,7 @@ def perfect_columns(X, is_outlier):
 
 sets = archived("DB")
 perfect = [perfect_columns(X, is_outlier) for X, is_outlier in sets.values()]
-(suspect,) = set.intersection(*perfect)
+(suspect,) = set.intersection(*perfect)  # the one column that is perfect in all three data sets
 solved(15, suspect)
 
 # %% [markdown]

@@ -138,4 +138,5 @@ def test_every_output_can_be_read_as_plain_text_and_every_table_as_latex(script)
             last_cell = re.findall(r"<td>(?:<b>)?([^<&]*)", data["text/html"])[-1:]
             assert all(cell in text for cell in last_cell)
             assert r"\begin{tabular}" in data["text/latex"]
-            assert "[U+" not in data["text/latex"]
+            # The export lacks the package multirow, and hides the text of a \caption.
+            assert not re.search(r"\[U\+|\\multirow|\\caption", data["text/latex"])

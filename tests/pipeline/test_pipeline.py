@@ -292,11 +292,10 @@ def test_a_folder_of_the_first_release_can_be_added_to_and_read(out, book, dead_
     assert all(folder.read(out)[name] == records[name] for name in records)
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
     assert "There are 9 claims" in html(out, "14-ledger")
-    for page in "14-ledger", "claims":
-        assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, page)
+    assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, "14-ledger")
     assert "worked example reproduces" in html(out, "index")
     assert html(out, "02-data-sets")
-    assert html(out, "claims").count("<li><span") == 9
+    assert html(out, "14-ledger").count('<li style="margin') == 9 + 1  # one is also the example
     assert dead_links(out / "site") == []
     assert not stale.exists()
 

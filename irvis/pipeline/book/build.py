@@ -19,11 +19,11 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from irvis.errors import InputError
-from irvis.paths import RESULTS, ROOT
+from irvis.paths import PACKAGE, RESULTS, ROOT
 from irvis.pipeline.book import notebooks, search, site
 from irvis.pipeline.book.links import DOWNLOADS
 from irvis.pipeline.book.pages import CLAIMS_PAGE, Pages, below_title
-from irvis.study import folder, ledger
+from irvis.study import folder, ledger, published
 
 # The pages of docs/. They are named one by one, so that a file of the user's in that folder is
 # never published. `pages.PARTS_OF_MANUAL` divides them, in this order, into parts.
@@ -72,6 +72,7 @@ def _gather_sources(out: Path, source: Path) -> None:
     downloads = source / DOWNLOADS
     _copy_manual(source)
     _copy_downloads(out, records, downloads)
+    _copy_indexed_code(downloads)
 
     manual = [name for name in MANUAL if name.endswith(".md") and (source / name).exists()]
     pages = Pages(out, records, [name.removesuffix(".md") for name in manual])
@@ -94,6 +95,12 @@ def _copy_manual(source: Path) -> None:
     for name in [*MANUAL, *figures]:
         if (ROOT / name).is_file():
             folder.put(source / name, (ROOT / name).read_bytes())
+
+
+def _copy_indexed_code(downloads: Path) -> None:
+    """Copy the files of code to which the index links."""
+    for name in filter(None, published.read("items")["code"].unique()):
+        folder.put(downloads / name, (PACKAGE.parent / name).read_bytes())
 
 
 def _copy_downloads(out: Path, records: folder.Records, downloads: Path) -> None:

@@ -14,7 +14,7 @@ from irvis.study.outlier.results import DetectorComparison
 from irvis.study.paper_table import PaperTable, format_numbers
 from irvis.study.side_by_side import both_sources
 
-SPACE = "\N{NO-BREAK SPACE}"  # so that a cell stays on one line
+SPACE = "\N{NO-BREAK SPACE}"  # so that a narrow cell breaks only before its brackets
 TICK = f"{SPACE}✓"
 COUNT_DECIMALS = 1  # of a mean count
 AUC_DECIMALS = 4  # as in the paper, which gives its average ranks with as many
@@ -35,7 +35,7 @@ def counts_beside_published(result: DetectorComparison, dataset: str) -> PaperTa
 
     lines = _interleaved(theirs, ours)
     shown = lines.round(COUNT_DECIMALS)
-    coverage = format_numbers(lines / facts["outliers"], SPACE + "({:.0%})")
+    coverage = format_numbers(lines / facts["outliers"], " ({:.0%})")
     cells = format_numbers(shown, "{:g}") + coverage
     if dataset in _with_the_papers_input(result):
         cells += _ticks(shown)
@@ -66,7 +66,7 @@ def aucs_beside_published(result: DetectorComparison) -> PaperTable:
     has_same_input = aucs.index.isin(_with_the_papers_input(result), level=0)
     ticks = _ticks(aucs[has_same_input]).reindex(aucs.index, fill_value="")
     digits = f"{{:.{AUC_DECIMALS}f}}"
-    cells = format_numbers(aucs, digits) + format_numbers(places, SPACE + "({:g})") + ticks
+    cells = format_numbers(aucs, digits) + format_numbers(places, " ({:g})") + ticks
 
     averages = pd.concat({AVERAGE_RANK: places.groupby(level=1, sort=False).mean()})
     cells = pd.concat([cells, format_numbers(averages, digits)]).rename_axis(["data set", "source"])

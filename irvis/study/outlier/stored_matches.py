@@ -29,10 +29,10 @@ def matches_frame(counts: Mapping[str, pd.DataFrame], aucs: pd.DataFrame) -> pd.
 def stored_table(name: str) -> PaperTable:
     """Return one of notebook 4's tables from data/results, captioned as not made by this run."""
     file = f"{name}.csv"
-    frame = pd.read_csv(RESULTS / file, index_col=0).drop(columns=PARAMETERS)
+    frame = pd.read_csv(RESULTS / file, index_col=0, dtype=str).drop(columns=PARAMETERS)
     frame = frame.rename(columns={COUNTS: "counts, from the smallest k to the largest"})
     caption = (
         "Stored, and not computed in this run, which lacks the data: "
         f"the result of a run with HCV and CSM, from data/results/{file}"
     )
-    return PaperTable.from_frame(frame, caption, digits=4)
+    return PaperTable(frame, caption)

@@ -198,7 +198,7 @@ def _remove_earliest_cells(
         waits = np.where(np.isnan(features), -np.inf, waits)
     n_removed = round(rate * features.size)
     if n_removed > np.count_nonzero(waits < np.inf):
-        raise ValueError(f"MAR keeps a column whole, so {name!r} cannot lose {rate:.0%}.")
+        raise ValueError(f"MAR keeps a column whole, so {name!r} cannot lose {100 * rate:g}%.")
     earliest = waits.argsort(axis=None)[:n_removed]
     features.flat[earliest] = np.nan
     return features
