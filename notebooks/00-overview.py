@@ -110,9 +110,10 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 #   ([notebook 7](07-roc.ipynb)), and we do not know why ([notebook 9](09-audit.ipynb)).
 # - **Whether OF beats the baselines depends on λ**, which the paper does not state
 #   ([notebook 8](08-ranks.ipynb)).
-# - **DTization's tables do not reproduce as described.** We infer that the ordinary scalers never
-#   took effect there ([notebook 12](12-dtization-tables.ipynb)). In a comparison of our own, we
-#   measure no gain over ordinary scaling ([notebook 13](13-dtization-comparison.ipynb)).
+# - **DTization's tables do not reproduce as described.** We infer that the results shown for the
+#   ordinary scalers were computed on unscaled data ([notebook 12](12-dtization-tables.ipynb)). In a
+#   comparison of our own, we measure no gain over ordinary scaling
+#   ([notebook 13](13-dtization-comparison.ipynb)).
 #
 # ## How to read on
 #
@@ -212,6 +213,9 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # - **KNN** (k nearest neighbours), as a model: it predicts from the k known rows that are nearest.
 # - **Split**: a division of the rows into some to learn from and some to test on.
 #   **Cross-validation** cuts them into *folds*, and tests on each fold in turn.
+# - **Pipeline**: a scaler and a model joined, so that both learn from the same training rows.
+# - **Precision** and **recall** of a class: the share of its predictions that are right, and the
+#   share of its rows that are found. The **F1-score** is a mean of the two.
 # - **MCC** (Matthews' correlation coefficient) and **R²**: scores for classification and for
 #   regression. Both are 1 at best, and about 0 or less for a model that has learnt nothing.
 # - **MAE** and **MSE**: the mean absolute error and the mean squared error, where less is better.

@@ -117,7 +117,7 @@ page.table(table_1, "outlier-table01", lam=EXAMPLE_LAM, mu=EXAMPLE_MU)
 # ## The known values (equation 2, Example 2.3)
 #
 # The **known values** of an attribute are the different numbers in its column. They form a set, so
-# a number that occurs twice counts once.
+# a number that occurs twice counts once. Read the colon as "such that", and ∈ as "is in".
 #
 # $$V_a^* = \{\, a(o) : o \in O,\ a(o) \ne * \,\}$$
 
@@ -268,7 +268,8 @@ page.figure(
 # %% [markdown]
 # Every object resembles itself, and resemblance is mutual. But it does not pass from one object to
 # the next: on a2, o5 resembles o1 and o1 resembles o6, yet o5 and o6 are a whole range apart. So
-# classes can overlap, which is why they are called tolerance classes and not equivalence classes.
+# classes can overlap, which is why they are called tolerance classes. *Equivalence* classes would
+# split the objects into groups that do not overlap.
 
 # %%
 assert resemble({"a2"}, "o5", "o1", EXAMPLE_LAM)
@@ -518,10 +519,10 @@ round(by_hand, 4)
 
 # %% [markdown]
 # > **Two misprints.** Step (2) of the example writes this sum out as
-# > $1 - (3/7)(1/3) + (3/7)(0.75 + 0.6)/3$, where the first plus should be a minus. And its third
-# > line has $|g_2|$ for $|g_3|$. The published results follow the equation. We read the paper as
-# > text that was extracted from its pages, so a misprint that we report in a formula may be a fault
-# > of that extraction.
+# > $1 - (3/7)(1/3) + (3/7)(0.75 + 0.6)/3$, where the first plus should be a minus. And where it
+# > computes the degree of $g_3$, it writes the size of $g_2$. The published results follow the
+# > equation. We read the paper as text that was extracted from its pages, so a misprint that we
+# > report in a formula may be a fault of that extraction.
 
 # %%
 with_a_plus = 1 - (3 / 7) * 1 / 3 + (3 / 7) * (0.75 + 0.6) / 3
@@ -1070,7 +1071,7 @@ page.table(
 )
 page.judge(
     "Proposition 2.6",
-    "A finer view never enlarges a tolerance class",
+    "More attributes, or a smaller λ, never enlarge a tolerance class",
     proposition_2_6_verdict,
     "outlier-example-theorems",
     criterion="no counterexample in Table 1, with more attributes or with a smaller λ",
@@ -1084,7 +1085,7 @@ page.judge(
 )
 page.judge(
     "Theorem 2.9",
-    "A finer view never lowers an accuracy",
+    "More attributes, or a smaller λ, never lower an accuracy",
     theorem_2_9_verdict,
     "outlier-example-theorems",
     criterion="no counterexample in Table 1, with more attributes or with a smaller λ",

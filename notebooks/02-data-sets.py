@@ -70,7 +70,7 @@ glass_rows.groupby("type").head(2)
 # | climate | a run of a climate simulation, with its settings | the runs that crashed |
 # | winequality-red | a red wine, with its chemical analysis | the wines that tasters rated worst |
 # | thoracic | a patient who had surgery for lung cancer | those who died within a year |
-# | blood-transfusion | a blood donor's past donations | the donors who gave again in one month |
+# | blood-transfusion | a blood donor's past donations | those who gave again in a given month |
 #
 # Two of the names are abbreviations that will come up often. **HCV** stands for the hepatitis C
 # virus, which damages the liver. **CSM** stands for conventional and social media, the two sources
@@ -207,7 +207,7 @@ page.judge(
     "The data sets have the published numbers of rows and columns, and shares of outliers",
     sizes_verdict,
     "outlier-table03",
-    criterion="Only the five data sets count for which we had to choose no rule; "
+    criterion="We count only the five data sets that we could rebuild without guessing; "
     + sizes_verdict.criterion,
 )
 

@@ -205,9 +205,8 @@ page.judge(
 # the set of rows that resemble it in one column. The other was the *accuracy* with which the other
 # columns describe that granule. The accuracies are what makes this a rough-set method, and they
 # take nearly all of its time. If we set every accuracy in equation 18 to zero, only the sizes are
-# left. Does that simpler score order the rows any differently? (In that equation each accuracy α
-# but one enters as (1 + α)/2. So with $m$ columns, the mean of its $m$ terms becomes
-# $(m - 1)/(2m)$.)
+# left. Does that simpler score order the rows any differently? (With $m$ columns, notebook 1's mean
+# $M$ then has one term of 0 and $m - 1$ terms of a half, so $M = (m - 1)/(2m)$.)
 #
 # We compare the two orders by their **rank correlation** (Spearman's), which is 1 if they are the
 # same and about 0 if they are unrelated.

@@ -358,7 +358,7 @@ else:
 # too. They are the same formulas with their one setting a step smaller or larger (by one neighbour
 # for KNN, and by 0.01 for the others), the same formulas with the decision column (the *label*)
 # left among the features, and the methods as their own authors define them, which irvis keeps as
-# `ORIGINALS`.
+# `ORIGINALS`. For those, each missing value is first filled with its column's commonest value.
 
 
 # %%
@@ -510,7 +510,8 @@ if "hcv" in tables:
 #
 # - **KNN and DB** are recovered exactly. We found them on HCV, and they then held on CSM.
 # - **NOOF and SEQ** are recovered exactly. They are their authors' formulas, applied to the classes
-#   above, and the one radius that either takes from HCV serves both on CSM.
+#   above. On HCV only the radius 0.18 fits, for both methods, and it then gives their results on
+#   CSM too.
 # - **IE** is only **nearly recovered**. It gives every digit, but a few forms of its term $OD$ do
 #   so equally well, and we chose one with both data sets in view.
 # - For **CBLOF and FRGOD** we found no form that gives the published numbers. What later notebooks
@@ -534,7 +535,8 @@ if "hcv" in tables:
 #
 # A clock would measure our code rather than the algorithms, so we count how often they need a
 # distance. `Definitions` is irvis's plain version of the paper's definitions, as in notebook 1. We
-# make it note every distance that it is asked for, at λ = 1, where none can be skipped.
+# make it note every distance that it is asked for, at λ = 1. That is the worst case: all rows are
+# alike, so no comparison stops early.
 
 
 # %%
@@ -609,7 +611,7 @@ first_verdict
 # %% tags=["hide-input"]
 page.judge(
     "Algorithm 1",
-    "At worst, Algorithm 1 takes O(n²m) time",
+    "At worst, Algorithm 1 takes O(n²m) time for n rows and m columns",
     first_verdict,
     "outlier-operations",
     criterion="Twice the rows need at most four times the distances, and twice the columns twice. "
@@ -626,7 +628,7 @@ second_verdict
 # %% tags=["hide-input"]
 page.judge(
     "Algorithm 2",
-    "At worst, Algorithm 2 takes O(nm²) time",
+    "At worst, Algorithm 2 takes O(nm²) time for n rows and m columns",
     second_verdict,
     "outlier-operations",
     criterion="Twice the rows need at most twice the distances, and twice the columns four times, "
@@ -690,8 +692,9 @@ if len(tables) == 2:
     page.conclude(
         "**Five of the outlier paper's seven baselines reproduce exactly on two of the twelve data "
         "sets**, in forms that we found by search. KNN, DB, NOOF, SEQ and IE give all "
-        f"{n_counts} published counts and {our_aucs.size} AUCs on HCV and CSM. We fitted one term "
-        "of IE to those numbers, and used them to identify three of CSM's outliers.",
+        f"{n_counts} published counts and {our_aucs.size} AUCs on HCV and CSM. The match is partly "
+        "by construction: we used those numbers to choose one term of IE's formula, and to work "
+        "out three of the rows that CSM counts as outliers.",
         holds={hcv_verdict.verdict, csm_verdict.verdict, auc_verdict.verdict} == {"exact"},
         finding="2-baselines",
         otherwise="a formula does not give all the published numbers",

@@ -492,11 +492,11 @@ for (name, methods), evidence in count_verdicts.items():
 
 # %% [markdown]
 # Take the first row, which judges OF on bone marrow. The column *ours* gives two distances from the
-# published coverages: that of our mean, and that of the single run that came nearest. (The mean can
-# be the nearer one, since averaging cancels luck.) Even if both are above 0.05, the verdict is only
-# *inconclusive*, because this data set is in doubt. The last column gives the distance of the
-# negative control. Where that is below 0.05, a wrong experiment would have passed too, so a match
-# on that data set says little.
+# published coverages: that of our mean, and that of the single run that came nearest, which for OF
+# may be any of the further runs above. (The mean can be the nearer one, since averaging cancels
+# luck.) Even if both are above 0.05, the verdict is only *inconclusive*, because this data set is
+# in doubt. The last column gives the distance of the negative control. Where that is below 0.05, a
+# wrong experiment would have passed too, so a match on that data set says little.
 #
 # With the default parameters and all data sets, the control brings OF *nearer* to the published
 # counts on most data sets, and on blood transfusion it passes. That does not show that the paper's
@@ -598,12 +598,12 @@ for name, (comment, test) in comments.items():
     assert test(yields(name, published_counts[name])), comment
 
 # %% [markdown]
-# Every comment is true of the published table. Is it true of our runs? `holds` gives the verdict
-# *consistent* if a statement is true in at least 80% of the repeats, *differs* if it is true in at
-# most 20%, and *inconclusive* in between. A verdict also becomes *inconclusive* if another λ up to
-# 0.3 would change it, and so does a mismatch on a data set in doubt. (Above 0.3, OF does worse on
-# most data sets, and the published thresholds of [notebook 3](03-outlier-factors.ipynb) point to
-# lower values.)
+# Every comment passes our test on the published table. Is it true of our runs? `holds` gives the
+# verdict *consistent* if a statement is true in at least 80% of the repeats, *differs* if it is
+# true in at most 20%, and *inconclusive* in between. A verdict also becomes *inconclusive* if
+# another λ up to 0.3 would change it, and so does a mismatch on a data set in doubt. (Above 0.3, OF
+# does worse on most data sets, and the published thresholds of
+# [notebook 3](03-outlier-factors.ipynb) point to lower values.)
 #
 # As a negative control, `swap_factor_with_each_baseline` puts each baseline in OF's place in our
 # mean table. If a comment is as true of the baselines as of OF, it says little about OF itself.
@@ -738,7 +738,7 @@ else:
 # method's counts, and on glass the baselines miss widely too. So in a run without a network, OF's
 # miss may be less than twice the baselines'.
 #
-# With the default parameters and all data sets, the paper's comments are all true of its own
+# With the default parameters and all data sets, the paper's comments all pass our tests on its own
 # tables, and the recovered baselines come close to those tables on most data sets. OF, computed
 # from its definition, usually finds fewer outliers than the paper reports, and on HCV and CSM no λ
 # that we tried gives its published counts. That shows a mismatch, but not its cause, which

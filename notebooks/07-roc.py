@@ -230,7 +230,8 @@ assert np.isclose(ranking.auc(run.scores, run.truth), share_of_pairs_won(run.sco
 # This is the figure that the paper describes, drawn from our runs by `curves`. Each panel is a data
 # set, with the letter that the paper gives it. Each line is a method's ROC curve, averaged over the
 # repeats, with OF as the thick one. The nearer a curve comes to the top left corner, the better the
-# method.
+# method. One that starts above 0 has risen straight up the left edge, since its highest scores are
+# all outliers.
 
 # %%
 roc_curves = {name: result.roc(name) for name in result.datasets}
@@ -521,13 +522,13 @@ page.judge(
     "On the data sets with random missing values, OF has the published AUCs",
     factor_verdict,
     "outlier-table18",
-    criterion="on those whose data are not in doubt, a distance in AUC of at most 0.05",
+    criterion="a distance in AUC of at most 0.05, on the data sets that we trust to be the paper's",
 )
 
 # %% [markdown]
 # The control is rejected if its distance is above 0.05. With the default parameters it happens to
-# equal that of our mean, although the label changes the single AUCs a good deal: OF then misses the
-# published ones mostly from above, and without it from below.
+# equal that of our mean, although the label changes the single AUCs a good deal: with the label our
+# AUCs are mostly too high, and without it they are too low by about as much.
 #
 # ### The baselines where cells were removed at random
 #
@@ -553,8 +554,8 @@ page.judge(
     "On the data sets with random missing values, DB, KNN, SEQ and NOOF have the published AUCs",
     baselines_verdict,
     "outlier-table18",
-    criterion="on those whose data are not in doubt, which we decided partly by these four "
-    "methods, a distance in AUC of at most 0.05",
+    criterion="a distance in AUC of at most 0.05, on the data sets that we trust to be the paper's "
+    "(which we judged partly by these same four methods)",
 )
 
 # %% [markdown]
@@ -657,7 +658,7 @@ page.judge(
     "OF stays relatively stable from one data set to the next, while the others fluctuate",
     stability_verdict,
     "outlier-table18",
-    criterion="its worst shortfall is the smallest of the six",
+    criterion="of OF and the five recovered baselines, OF has the smallest worst shortfall",
 )
 
 # %% [markdown]
@@ -745,8 +746,8 @@ else:
     )
 page.conclude(
     "**OF's published results do not follow from its definition.** "
-    f"On {len(excess)} of the data sets, its published AUC is on average {excess['OF'].mean():.2f} "
-    f"above what its definition gives at λ = {our_lam:g}."
+    f"Over {len(excess)} of the data sets (those that we could reconstruct), its published AUC is "
+    f"on average {excess['OF'].mean():.2f} above what its definition gives at λ = {our_lam:g}."
     f"{exact_cases}{page.scope(mean_aucs.index)}",
     holds=excess["OF"].mean() > 2 * baselines_excess,
     finding="3-factor",

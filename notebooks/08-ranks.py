@@ -169,7 +169,8 @@ page.say(f"The permutation test on the published AUCs gives {published_test.p_in
 # The square root is the typical distance that chance puts between two mean ranks. The factor
 # $q_\alpha$ allows for our looking at all 28 pairs. It is set so that, among equally good methods,
 # even the best and the worst would lie that far apart only with probability α. SciPy has it in the
-# distribution of the *studentized range*.
+# distribution of the *studentized range*, which describes how far the largest of $k$ random means
+# lies from the smallest.
 
 # %%
 q_alpha = stats.studentized_range.ppf(1 - alpha, k, np.inf) / np.sqrt(2)
@@ -254,7 +255,7 @@ friedman_verdict
 # %% tags=["hide-input"]
 page.judge(
     "Section 6",
-    "Friedman's F is 7.614, above the critical value 1.796, given the published AUCs",
+    "Friedman's statistic F is 7.614, above the critical value 1.796, given the published AUCs",
     friedman_verdict,
     "outlier-fig6-statistics",
 )
@@ -500,11 +501,11 @@ page.say(
 # and not from the data. So we judge the paper's two conclusions at every λ.
 #
 # The first conclusion is that OF detects outliers better than the baselines. `gain` calls this
-# *consistent* with our results if the interval of the lead lies above 0. Otherwise the verdict is
-# *differs* if the interval stays below 0.02, the least that we would call a gain, and
-# *inconclusive* if it does not. `unless_changed_by` also makes it *inconclusive* if another λ gives
-# another verdict. The published lead is our **positive control**, an effect that is large enough
-# for any useful test to detect.
+# *consistent* with our results if the interval of the lead lies above 0, however small that lead
+# is. Otherwise the verdict is *differs* if the whole interval lies below 0.02, so that any lead is
+# too small to matter, and *inconclusive* if it does not. `unless_changed_by` also makes it
+# *inconclusive* if another λ gives another verdict. The published lead is our **positive control**,
+# an effect that is large enough for any useful test to detect.
 
 # %%
 our_leads = leads_by_choice(of_auc, baseline_auc)
@@ -658,9 +659,9 @@ page.conclude(
 # %% [markdown]
 # The paper's statistics follow from its published AUCs, except that Nemenyi's test puts five
 # methods behind OF and not six. The real difficulty lies in the AUCs themselves. With the default
-# parameters and all data sets, our OF has a small lead at some values of λ and none at others, and
-# we can measure none once every method is tuned alike. No choice of λ that we tried comes near the
-# published lead, so the next notebook asks what else could account for it.
+# parameters and all data sets, our OF is slightly ahead at some values of λ and behind at the
+# largest ones, and we can measure no lead once every method is tuned alike. No choice of λ that we
+# tried comes near the published lead, so the next notebook asks what else could account for it.
 #
 # **Next:** [9. Why are OF's published results higher than ours?](09-audit.ipynb)
 

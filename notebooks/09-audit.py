@@ -18,7 +18,8 @@
 # 3. **Is it the label?** Each file has a column, the **label**, that tells which rows are the true
 #    outliers. We hide it from every method.
 #
-# These are probes of the published numbers, not accounts of what anyone did.
+# We test only whether each idea could give the published numbers. We do not claim that the authors
+# did any of these things.
 #
 # Our measure is mostly the **AUC**, the area under the receiver operating characteristic curve. It
 # is the chance that a true outlier scores above an ordinary row, so 1 is perfect and 0.5 is
@@ -181,10 +182,11 @@ if exact_names:
 # top 40 rows. The column before it is the most that we find there, whichever λ we take.
 #
 # **So λ is part of the answer at most.** With the default parameters and all data sets, a small λ
-# makes up most of the excess on HCV. But no λ gives the counts of either data set, and on CSM none
-# comes close. The paper may well have varied λ: [notebook 3](03-outlier-factors.ipynb) found for
-# each data set the λ that best gives its published threshold, the score at which it flags a row.
-# But those are mostly not the values in the column *best λ* above.
+# removes most of the excess on HCV. But no λ gives the counts of either data set. CSM's summed miss
+# is the smaller number, but the worse for its size, since CSM has 21 outliers and HCV has 75. The
+# paper may well have varied λ: [notebook 3](03-outlier-factors.ipynb) found for each data set the λ
+# that best gives its published threshold, the score at which it flags a row. But those are mostly
+# not the values in the column *best λ* above.
 #
 # ## Question 2: is it luck in which cells were removed?
 #
@@ -194,11 +196,13 @@ if exact_names:
 # count the draws that reach the published AUC.
 #
 # (On bone marrow and the two breast cancer data sets, the paper mentions removing no cells. By
-# default we remove 2% there too, since the published results of the baselines suggest it.)
+# default we remove 2% there too. The baselines' published results suggest that for the breast
+# cancer data, and allow it for bone marrow.)
 #
 # Then we give luck more room. Each draw also takes a random λ, and a random missing rate among
 # those that the paper names, from 2% to 16%. That is generous, since the baselines point to
-# [a rate of about 2%](02-data-sets.ipynb).
+# [a rate of about 2%](02-data-sets.ipynb). Even so the best of these draws can be the lower one,
+# since most of them have a higher rate or a poorer λ.
 #
 # Below, `trials.papers_table` codes a data set as numbers, `trials.draw` removes its cells just as
 # `irvis.compare` does, and `factor` computes OF.
@@ -240,7 +244,7 @@ for kind in [GAPS_VARY, ALL_VARY]:
     reaches_published = lucky[kind] >= published_auc[lucky.index]
     luck[f"{kind}: highest AUC"] = lucky[kind].groupby("dataset").max()
     luck[f"{kind}: draws that reach the published"] = reaches_published.groupby("dataset").sum()
-luck_caption = f"OF's AUC in the luckiest draw (where they do not vary: {luck_settings})"
+luck_caption = f"OF's AUC in the luckiest draw (“{GAPS_VARY}” has {luck_settings})"
 luck_table = PaperTable.from_frame(luck, luck_caption)
 
 if luck.empty:
@@ -272,7 +276,7 @@ every_auc = pd.concat([lucky[ALL_VARY], lucky[GAPS_VARY], lam_runs["auc"].drop(e
 ranges = {
     "λ varies (mean over the repeats)": auc_by_lam.stack(),
     "only the gaps vary": lucky[GAPS_VARY],
-    "all our runs: gaps, missing rate and λ vary": every_auc,
+    "every single run of questions 1 and 2": every_auc,
 }
 range_figure = draw.auc_ranges(ranges, published_auc[names])
 range_figure.suptitle(
@@ -320,8 +324,8 @@ if exact_names:
 # %% [markdown]
 # With the default parameters and all data sets, the label lets OF reach both published AUCs, but
 # not the counts. On HCV the least summed miss is far smaller than without the label, but it is not
-# 0. (At some λ, OF now finds *more* in the top 40 than the paper does.) On CSM it still falls short
-# in the top 40.
+# 0. (The count in the top 40 is again the most at any λ, so it can exceed the paper's.) On CSM it
+#    still falls short the top 40.
 #
 # ### A second test, on the blood transfusion data
 #
@@ -456,8 +460,8 @@ page.conclude(
     "**We do not know why OF's published results are higher.** Its published AUC exceeds ours by "
     f"{of_excess:.3f} on average at λ = {experiment['lam']:g}, and the best λ for each data set "
     f"only cuts that to {least_excess:.3f}. The published AUC of FRGOD, a baseline, also lies "
-    f"{mean_excess['FRGOD']:.3f} above our approximation of it, so the paper's runs of the two may "
-    f"share a step.{page.scope(data)}",
+    f"{mean_excess['FRGOD']:.3f} above our approximation of it, so the paper's runs of both may "
+    f"share a step that it does not report.{page.scope(data)}",
     holds=is_reconstructed and min(least_excess, mean_excess["FRGOD"]) > of_excess / 2,
     finding="4-audit",
     otherwise=(

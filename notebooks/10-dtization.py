@@ -225,7 +225,8 @@ is_unused = np.isinf(depths)  # A feature that the tree never uses has an infini
 page.say(
     f"With seed {scaler.random_state}, the tree uses {(~is_unused).sum()} of the {nf} features, "
     f"and their weights are at least {weights[~is_unused].min():.3f}. By our rule the other "
-    f"{is_unused.sum()} get {weight(np.inf):.3f}. So on Wine, DTization mostly selects features."
+    f"{is_unused.sum()} get {weight(np.inf):.3f}. So on Wine, DTization in effect keeps some "
+    "features and drops the rest."
 )
 
 # %% [markdown]
@@ -285,8 +286,9 @@ page.table(weight_table, "dtization-pseudo-code")
 # %% [markdown]
 # The columns *depth* and *our weight* come from our Fig. 1, which follows the paper's stated
 # intent, and the other two from Algorithm 2. It grows a tree of its own, since it never reuses a
-# feature in a branch, and a feature that it meets twice keeps the later level. So a level need not
-# be the depth plus one, and the two trees need not use the same features.
+# feature in a branch, and a feature that it meets in two branches keeps its level in the branch
+# that it visits last. So a level need not be the depth plus one, and the two trees need not use the
+# same features.
 #
 # In the first row, proline is at the root, and so has the top weight of 1. The pseudo-code gives it
 # the *smallest* weight in the table, $e^x$. Taken literally, it makes deep features the heaviest,
@@ -442,7 +444,7 @@ time_verdict
 # %% tags=["hide-input"]
 page.judge(
     "Equation 2",
-    "DTization takes O(nd) time, as other scalers do (Section III-A)",
+    "For n rows and d features, DTization takes O(nd) time, as other scalers do (Section III-A)",
     time_verdict,
     "dtization-cost",
     criterion="The cells read, per cell of the table, do not grow with the table",

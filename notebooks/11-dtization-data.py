@@ -416,9 +416,9 @@ assert not np.isclose(possum_ranges, published_range["possum"]).any()
 PaperTable.from_frame(possum_ranges.to_frame("range"), "Possum's numeric columns", digits=1)
 
 # %% [markdown]
-# No column has that range, so our target, `belly`, is an inference. It is the file's last column,
-# and its steps of half a centimetre fit the errors that the paper reports for Possum in Table IV,
-# the subject of [notebook 12](12-dtization-tables.ipynb).
+# No column has that range, so our target, `belly`, is an inference. It is the file's last column.
+# It is also measured in half centimetres, and [notebook 12](12-dtization-tables.ipynb) will show
+# that the published errors for Possum are numbers that such a target could give.
 #
 # ### Why Medical cost differs
 #

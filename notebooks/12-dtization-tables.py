@@ -560,8 +560,8 @@ page.figure(
 # set's two lines are exchanged. A strong test **rejects** both, by finding them further than 2
 # away.
 #
-# `near` compares a published list with our runs. Since we measure in misses, the published list is
-# all zeros, and a run is one split's misses.
+# `near` compares a published list with our runs. A published value misses itself by 0, so we give
+# it zeros as the published list, and each split's misses as one run.
 
 
 # %%
@@ -744,7 +744,8 @@ page.table(distance_table, "dtization-distances")
 # %% [markdown]
 # Take the last line, which is the recipe on Table IV. Its "distance" should be below 2 if the
 # recipe is right. The next two numbers are the distances of the controls, and should be above 2 if
-# the test can tell right from wrong.
+# the test can tell right from wrong. The last column says whether both are. That matters only where
+# the reading itself fits.
 #
 # With the default parameters and all data sets, the recipe fits both tables, and the experiment as
 # described fits neither. But Table III would also fit if DTization did nothing, so it is Table IV

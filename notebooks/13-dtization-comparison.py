@@ -215,7 +215,8 @@ page.figure(
 # %% [markdown]
 # Read the bottom line first. If its bar lies wholly to the right of 0, the test can see a real
 # gain, at least a large one. The line above it asks whether DTization is better than no scaling.
-# The top four lines are the paper's claim, and a bar that crosses 0 there shows no gain.
+# The top four lines are the paper's claim, and a bar that crosses 0 there neither shows a gain nor
+# rules one out.
 #
 # The table gives the same in numbers. The interval runs between the columns *from* and *to*, and
 # *wins* and *losses* count the data sets with a positive and with a negative gain.
@@ -452,8 +453,8 @@ page.conclude(
 # logarithm leaves room for a gain that would be worth having.
 #
 # These results are also for one model, on tables of modest width. Where many features are useless,
-# weighting may have more to gain. On your own data, put the scaler in a pipeline, and let
-# cross-validation choose between DTization and standard scaling.
+# weighting may have more to gain. On your own data, join the scaler and your model in a
+# scikit-learn pipeline, and let cross-validation choose between DTization and standard scaling.
 #
 # That ends our study of the two papers. The next notebook gathers the verdicts on all their claims.
 #

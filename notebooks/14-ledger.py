@@ -112,7 +112,9 @@ PaperTable.from_frame(
 # - The **AUC**, the area under the receiver operating characteristic (ROC) curve, is the chance
 #   that an outlier scores above an ordinary row. It is 1 for a perfect method, and 0.5 for a guess.
 # - A method's **top k** are the k rows that it scores highest. Its **coverage** is the share of all
-#   outliers that are among them, and its **yield** is their share of the most that could be there.
+#   outliers that are among them, and its **yield** is their number divided by the most possible.
+# - A method's **worst shortfall** is the most by which its AUC falls below the best on a data set.
+# - **O(…)** bounds how fast the time or the memory of an algorithm grows with its input.
 # - Matthews' correlation coefficient (**MCC**) grades predicted classes, and **R²** predicted
 #   numbers. For both, 1 is perfect. The mean absolute error (**MAE**) is better the lower it is.
 #

@@ -89,11 +89,7 @@ def exact(pairs: Mapping[Hashable, tuple[object, float | str | None]]) -> Eviden
     if any_failed(*computed.values()):
         return FAILED
     n_not_run = len(pairs) - len(computed)
-    evidence = Evidence(
-        published=_values(len(pairs)),
-        spread=f"{n_not_run} not run" if n_not_run else "",
-        criterion="all give the published digits",
-    )
+    evidence = Evidence(published=_values(len(pairs)), criterion="all give the published digits")
     if not computed:
         return evidence.with_fields(ours=NO_DATA)
 

@@ -91,7 +91,10 @@ class Evidence:
             return self
         furthest = max(steps_away, key=lambda name: steps_away[name])
         other = choices[furthest]
-        reason = f"with {furthest} the verdict would be '{other.verdict}', since {other.ours}"
+        reason = (
+            f"our first choice gives '{self.verdict}', but with {furthest} the verdict would be "
+            f"'{other.verdict}', since {other.ours}"
+        )
         return self._made_inconclusive(reason)
 
     def controlled(self, control: str, tells_apart: bool) -> "Evidence":

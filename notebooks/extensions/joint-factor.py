@@ -135,11 +135,12 @@ PaperTable.from_frame(reasons, reasons_caption, digits=1, missing="missing")
 #
 # With the default seed, the child far outscores the adult, but is not flagged. The detector flags
 # only a score above the **threshold** in the caption, which is set so high that an ordinary row
-# hardly ever reaches it. So read the ranking, and not only the flags. Among many unrelated columns,
-# its odd pair of values would be lost altogether. To find a single wrong cell and what it should
-# be, there is another detector, which a later notebook, [Your own data](your-own-data.ipynb),
-# introduces. The paper's outliers are the rows of rare classes, so the rest of this notebook is
-# about rows that are strange as a whole.
+# hardly ever reaches it. So read the ranking, and not only the flags.
+#
+# If the table had many more columns, their noise would drown the child's odd age and height. To
+# find a single wrong cell and what it should be, there is another detector, which a later notebook,
+# [Your own data](your-own-data.ipynb), introduces. The paper's outliers are the rows of rare
+# classes, so the rest of this notebook is about rows that are strange as a whole.
 #
 # ## Against the usual detectors
 #

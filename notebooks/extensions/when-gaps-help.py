@@ -171,13 +171,15 @@ page.figure(
 
 # %% [markdown]
 # With the default parameters and all twelve data sets, OF falls in the first three panels and rises
-# steeply in the last. But so does the plain count of gaps. With a single repeat the lines are
-# rough. You can see how rough from the count of gaps under MCAR, which can learn nothing from the
-# cells that we remove, and still wanders.
+# steeply in the last. But there the plain count of gaps rises just as steeply. Medians + kNN falls
+# there, as we should expect, since a row that is filled with medians looks ordinary. With a single
+# repeat the lines are rough. You can see how rough from the count of gaps under MCAR, which can
+# learn nothing from the cells that we remove, and still wanders.
 #
-# The line with indicators bends back. That is what we should expect of its scaling: the rarer the
-# gaps, the further out a 1 lies in a standardised indicator. So the indicators weigh most at the
-# lowest rate, where they hurt if the gaps are noise.
+# The line with indicators bends, and its scaling would explain that. An indicator is divided by its
+# standard deviation, which is small if gaps are rare. So a rare gap counts heavily, which gives the
+# dip in the first three panels. In the last panel the gaps are evidence, but each counts for less
+# as they become common.
 #
 # ## Is it more than luck?
 #
@@ -188,9 +190,9 @@ page.figure(
 # - **from** and **to** are the ends of the 95% confidence interval of the mean gain (Student's),
 #   the range of true gains that these data sets leave plausible.
 # - **wins** and **losses** count the data sets on which OF is ahead and behind. A tie is neither.
-# - **p** is the chance of so one-sided a result if neither method were better, by Wilcoxon's
-#   signed-rank test. It rewards a steady gain more than a large one, so a smaller mean gain can
-#   have the smaller p.
+# - **p** is the chance of so uneven a result, in either direction, if neither method were better,
+#   by Wilcoxon's signed-rank test. It rewards a steady gain more than a large one, so a smaller
+#   mean gain can have the smaller p.
 # - **corrected** is that p, raised by Holm's rule to allow for our trying four baselines. We call a
 #   difference **significant** if this is at most 0.05.
 

@@ -41,8 +41,9 @@ names = list(page.datasets())
 # ## Your detectors
 #
 # A **detector** gives each row of a table a score, which is higher the stranger the row is. It can
-# be a function from a DataFrame to the scores, or a detector of scikit-learn or PyOD. The table has
-# missing values, so a detector that cannot take them needs an **imputer**, which fills them in.
+# be a function from a DataFrame to the scores, or a detector of scikit-learn or of PyOD, a library
+# of outlier detectors. The table has missing values, so a detector that cannot take them needs an
+# **imputer**, which fills them in.
 #
 # We give two examples. The first is a row's mean **z-score**, without its sign: how many standard
 # deviations its values lie from their columns' means. The second is the **local outlier factor**
@@ -87,7 +88,7 @@ my_detectors = {"Mean |z|": mean_z_score, "LOF": lof_candidates}
 # | KNN | the distance to the k-th nearest neighbour | recovered exactly |
 # | SEQ | sequence-based outliers | recovered exactly |
 # | NOOF | the neighbourhood-based object outlier factor | recovered exactly |
-# | IE | information entropy | recovered nearly: one term was fitted to those numbers |
+# | IE | information entropy | recovered nearly: we fitted part of its formula to those digits |
 # | CBLOF | the cluster-based local outlier factor | our approximation |
 # | FRGOD | outlier detection by fuzzy rough granules | our approximation |
 #
@@ -141,9 +142,9 @@ result.figure(5)
 #
 # The column *won–lost* is always told from the side of your detector, which the caption names.
 # "3–1" would mean that it had the higher AUC on three data sets, and that row's method on one. The
-# **p value** is the chance of so one-sided a result if the two were equally good. Wilcoxon's
-# signed-rank test computes it, and Holm's correction raises it to allow for the number of methods
-# tested. A difference with a small p, marked *, is called **significant**.
+# **p value** is the chance of so uneven a result, in either direction, if the two were equally
+# good. Wilcoxon's signed-rank test computes it, and Holm's correction raises it to allow for the
+# number of methods tested. A difference with a small p, marked *, is called **significant**.
 #
 # The four data sets of the default run are too few for that. Even four wins of four have p = 2/2⁴ =
 # 0.125, which Holm's correction multiplies by the nine comparisons, and then caps at 1. That is why
@@ -177,7 +178,8 @@ my_scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}
 # while *log* takes its logarithm. They also run beside **DTization**, which weights each column by
 # how early a decision tree uses it ([notebook 10](../10-dtization.ipynb)). We take three of that
 # paper's ten data sets. The table reads like the one above, and again so few data sets cannot give
-# a small p.
+# a small p. We divide the rows only once here, and R² on the small Possum data varies a good deal
+# with that division, so the means are not those of notebook 13.
 
 # %%
 scaler_datasets = ["wine", "yeast", "possum"]

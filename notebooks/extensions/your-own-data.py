@@ -16,9 +16,9 @@
 # ```
 #
 # In a terminal, a relative path starts at the folder in which you type the command, and that holds
-# for papermill too. In JupyterLab it starts at this notebook's folder or, if the file is not there,
-# at the project's folder, which holds `notebooks/`. Without a file we use a **sample**: a made-up
-# table of health checks, in which we have planted some faults.
+# too for papermill, a program that runs notebooks. In JupyterLab it starts at this notebook's
+# folder or, if the file is not there, at the project's folder, which holds `notebooks/`. Without a
+# file we use a **sample**: a made-up table of health checks, in which we have planted some faults.
 
 # %% tags=["parameters"]
 file = ""  # the path of the table to score; empty for the made-up sample
@@ -113,7 +113,8 @@ PaperTable(written.head(), f"The first rows of {path.name}")
 # score.
 #
 # A row is **flagged** if its score is above the detector's **threshold**. That is set so high that
-# a row with nothing wrong in it, a *clean* row, is hardly ever flagged.
+# a row with nothing wrong in it, a *clean* row, is hardly ever flagged. The printed line says at
+# most what share of clean rows should be.
 
 # %%
 detectors = {
@@ -149,8 +150,9 @@ PaperTable(strangest, f"The strangest rows ({settings})")
 # expected there, and the range that is usual for such a row. (These are rounded, so the expected
 # value can be an end of the range.) After "given" come the cells on which that prediction rests.
 # When cells contradict each other, any of them may be the wrong one. A total that does not fit its
-# quantity and price may be blamed for a wrong quantity, so check the whole row above. The other two
-# methods predict nothing, and set a cell beside its whole column.
+# quantity and price may be blamed for a wrong quantity, so check the whole row above. For a row
+# that is not flagged, the reason names the cell with the "highest score". The other two methods
+# predict nothing, and set a cell beside its whole column.
 
 # %%
 findings = pd.DataFrame({"score": score.loc[rows], "reason": why})

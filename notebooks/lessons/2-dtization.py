@@ -75,7 +75,8 @@ check(9, robust)
 # A decision tree begins at its **root**, with the question that best tells the classes apart. The
 # **depth** of a later question is the number of questions that come before it. DTization takes a
 # feature that the tree uses early to be important, and multiplies each scaled feature by the
-# **weight** $2^{(nf - d)/nf} - 1$. Here $nf$ is a single name, for the number of features.
+# **weight** $2^{(nf - d)/nf} - 1$. Here $nf$ is a single name, for the number of features, and $d$
+# is the depth. This is notebook 10's formula, with its exponent $\log(2)/nf$ filled in.
 #
 # **Exercise 10.** Write that weight. A deep feature should count for little, but its weight must
 # never be 0 or less. The formula reaches 0 at $d = nf$, so from there on, use the weight of the

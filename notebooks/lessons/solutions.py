@@ -206,8 +206,8 @@ solved(11, scale_test_rows)
 
 # %% [markdown]
 # **The discussion.** Linear regression undoes a weight in its coefficient, and a tree looks only at
-# the order of values. Scaling matters where a model measures distance or penalises its
-# coefficients.
+# the order of values. Scaling matters where a model measures distance or is made to keep its
+# coefficients small.
 #
 # ## Audit a result
 #
@@ -260,7 +260,8 @@ solved(14, {method for method in reported if (reported[method] != fair[method]).
 # %% [markdown]
 # **Exercise 15.** The winner's tables have one column more. By itself it has an AUC of 1 on every
 # data set. It is the **label**, which says whether a row is a true outlier, coded as 4 for yes and
-# 2 for no.
+# 2 for no. Each method's columns are numbered afresh, so in the tables of the other methods that
+# name means another column.
 
 
 # %%

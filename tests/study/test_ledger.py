@@ -61,7 +61,8 @@ def test_a_verdict_that_changes_with_our_choice_is_inconclusive():
     assert changed.verdict == "inconclusive"
     assert true.unless_changed_by({"λ = 0.1": false}).verdict == "inconclusive"
     assert changed.doubt == (
-        "with λ = 0.2 the verdict would be 'consistent', since the statement is true"
+        "our first choice gives 'differs', but with λ = 0.2 the verdict would be 'consistent', "
+        "since the statement is true"
     )
     assert holds([]).unless_changed_by({"λ = 0.1": true}).verdict == "not run"
     assert true.unless_changed_by({"λ = 0.1": holds(np.nan)}).verdict == "no verdict"
@@ -144,11 +145,14 @@ def test_a_claim_says_on_how_many_sets_it_was_checked():
     assert found.checked_on(["a", "b"], ["a", "b"]) == found
 
 
-def test_a_heading_takes_the_items_caption_or_else_its_only_claim():
-    rows = {"item": ["Table 4", "Table 4", "Fig. 1"], "claim": [*"abc"], "verdict": "exact"}
-    rows = pd.DataFrame(rows).assign(paper="outlier", caption="Table 4. Errors")
+def test_a_heading_takes_the_items_subject_or_else_its_only_claim():
+    rows = {"item": ["Table 4", "Table 4", "Section 2"], "claim": [*"abc"], "verdict": "exact"}
+    rows = pd.DataFrame(rows).assign(paper="outlier")
     headings = [(title, counts) for title, counts, _ in ledger.by_item(rows, "outlier")]
-    assert headings == [("Table 4. Errors", {"exact": 2}), ("Fig. 1. c", {"exact": 1})]
+    assert headings == [
+        ("Table 4. The eight methods", {"exact": 2}),
+        ("Section 2. c", {"exact": 1}),
+    ]
 
 
 def test_a_doubt_softens_a_mismatch_and_keeps_the_numbers():

@@ -36,9 +36,10 @@ def counts_beside_published(result: DetectorComparison, dataset: str) -> PaperTa
     lines = _interleaved(theirs, ours)
     shown = lines.round(COUNT_DECIMALS)
     coverage = format_numbers(lines / facts["outliers"], " ({:.0%})")
-    cells = format_numbers(shown, "{:g}") + coverage
+    cells = format_numbers(shown, "{:g}")
     if dataset in _with_the_papers_input(result):
         cells += _ticks(shown)
+    cells += coverage
     labels = {k: f"{k / facts['objects']:.2f}{SPACE}({k})" for k in theirs.index}
     cells = cells.rename(index=labels, level=0).rename_axis(["top ratio (k)", "source"])
 
@@ -66,7 +67,7 @@ def aucs_beside_published(result: DetectorComparison) -> PaperTable:
     has_same_input = aucs.index.isin(_with_the_papers_input(result), level=0)
     ticks = _ticks(aucs[has_same_input]).reindex(aucs.index, fill_value="")
     digits = f"{{:.{AUC_DECIMALS}f}}"
-    cells = format_numbers(aucs, digits) + format_numbers(places, " ({:g})") + ticks
+    cells = format_numbers(aucs, digits) + ticks + format_numbers(places, " ({:g})")
 
     averages = pd.concat({AVERAGE_RANK: places.groupby(level=1, sort=False).mean()})
     cells = pd.concat([cells, format_numbers(averages, digits)]).rename_axis(["data set", "source"])

@@ -1,5 +1,6 @@
 """Notebook 4's exact matches as they are saved, and their stored copies for a run without data."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import pandas as pd
@@ -29,10 +30,11 @@ def matches_frame(counts: Mapping[str, pd.DataFrame], aucs: pd.DataFrame) -> pd.
 def stored_table(name: str) -> PaperTable:
     """Return one of notebook 4's tables from data/results, captioned as not made by this run."""
     file = f"{name}.csv"
-    frame = pd.read_csv(RESULTS / file, index_col=0, dtype=str).drop(columns=PARAMETERS)
+    types = defaultdict(lambda: str, AUC=float)  # Any other number is shown as it was saved.
+    frame = pd.read_csv(RESULTS / file, index_col=0, dtype=types).drop(columns=PARAMETERS)
     frame = frame.rename(columns={COUNTS: "counts, from the smallest k to the largest"})
     caption = (
         "Stored, and not computed in this run, which lacks the data: "
         f"the result of a run with HCV and CSM, from data/results/{file}"
     )
-    return PaperTable(frame, caption)
+    return PaperTable.from_frame(frame, caption, digits=4)
