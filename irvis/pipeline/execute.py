@@ -16,14 +16,12 @@ from jupyter_client.manager import AsyncKernelManager
 from traitlets import Dict
 from traitlets.config import Config
 
+from irvis.pipeline import OBJECTS_BETWEEN_COLLECTIONS
 from irvis.pipeline.failed import NotebookError
 from irvis.pipeline.plan import Step
 from irvis.study import folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-# By default, Python looks for garbage after every few hundred new objects. A kernel's imports make
-# a great many that all stay, so looking less often saves about 0.5 s of CPU time per notebook.
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
 KERNEL_ARGUMENTS = [
     "--log-level=CRITICAL",
     f"--IPKernelApp.exec_lines=import gc; gc.set_threshold({OBJECTS_BETWEEN_COLLECTIONS})",

@@ -4,12 +4,17 @@ The book must work without a network. So its formulas are converted to MathML he
 set by themselves, and MathJax is not loaded.
 """
 
+import gc
+
 from docutils import nodes
 from latex2mathml.converter import convert
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
+from irvis.pipeline import OBJECTS_BETWEEN_COLLECTIONS
 from irvis.pipeline.book.links import BEFORE_SPHINX_COLLECTS_FILES, DOWNLOADS
+
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # Sphinx has a process of its own.
 
 project = "irvis"
 extensions = ["myst_nb", "irvis.pipeline.book.links"]
