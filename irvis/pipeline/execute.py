@@ -128,7 +128,7 @@ def _kernel_config(home: Path, environment: Mapping[str, str]) -> Config:
 
 
 def _make_repeatable(notebook: nbformat.NotebookNode) -> None:
-    """Remove from a notebook what differs from run to run: timings, paths and random cell ids."""
+    """Remove from a notebook what differs from run to run, such as timings and cell ids."""
     del notebook.metadata["papermill"]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
@@ -143,6 +143,24 @@ def _make_repeatable(notebook: nbformat.NotebookNode) -> None:
         if "lines_to_next_cell" in cell.metadata:
             metadata["lines_to_next_cell"] = cell.metadata["lines_to_next_cell"]
         cell.metadata = metadata
+        if cell.cell_type == "code":
+            cell.outputs = _join_printed_text(cell.outputs)
+
+
+def _join_printed_text(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
+    """Return a cell's outputs, with adjacent pieces of one stream as one output.
+
+    A kernel sends what is printed in pieces, cut by the clock. nbclient's `coalesce_streams` joins
+    them too, but also across a table or figure that stands between them.
+    """
+    joined: list[nbformat.NotebookNode] = []
+    for output in outputs:
+        is_printed = output.output_type == "stream"
+        if is_printed and joined and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
 
 
 def end_with_parent() -> None:

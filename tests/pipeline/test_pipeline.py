@@ -158,6 +158,16 @@ def test_a_partial_run_its_record_and_its_book(
 
 
 @pytest.mark.slow
+def test_printed_text_is_stored_whole_and_in_its_place(out):
+    body = 'print("a", flush=True); print("b", flush=True); display(1); print("c")'
+    script("01-one", body=f"{body}\n\n# %%")
+    assert main(["reproduce", "1", "--out", str(out)]) == 0
+    cells = nbformat.read(out / "notebooks" / "01-one.ipynb", as_version=4).cells
+    [cell] = [cell for cell in cells if cell.source == body]
+    assert [output.get("text") for output in cell.outputs] == ["a\nb\n", None, "c\n"]
+
+
+@pytest.mark.slow
 def test_a_book_that_fails_loses_no_result_and_a_bug_keeps_its_traceback(out, monkeypatch):
     monkeypatch.setattr(build, "write", lambda out, site: int("a bug"))
     with pytest.raises(ValueError, match="a bug"):

@@ -14,8 +14,6 @@ from sphinx.writers.html5 import HTML5Translator
 from irvis.pipeline import OBJECTS_BETWEEN_COLLECTIONS
 from irvis.pipeline.book.links import BEFORE_SPHINX_COLLECTS_FILES, DOWNLOADS
 
-gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # Sphinx has a process of its own.
-
 project = "irvis"
 extensions = ["myst_nb", "irvis.pipeline.book.links"]
 exclude_patterns = [DOWNLOADS]
@@ -63,7 +61,8 @@ MATHML_REPLACEMENTS = {
 
 
 def setup(app: Sphinx) -> None:
-    """Register the functions below. Sphinx calls this when it starts."""
+    """Register the functions below. Sphinx calls this when it starts, in a process of its own."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     app.config.html_extra_path = [str(app.srcdir / DOWNLOADS)]
     visitors = (write_mathml, None)  # what to do on entering a formula, and on leaving it
     app.add_html_math_renderer("mathml", inline_renderers=visitors, block_renderers=visitors)

@@ -30,7 +30,8 @@ def matches_frame(counts: Mapping[str, pd.DataFrame], aucs: pd.DataFrame) -> pd.
 def stored_table(name: str) -> PaperTable:
     """Return one of notebook 4's tables from data/results, captioned as not made by this run."""
     file = f"{name}.csv"
-    types = defaultdict(lambda: str, AUC=float)  # Any other number is shown as it was saved.
+    # Any number but an AUC is shown as it was saved.
+    types: dict[str, type] = defaultdict(lambda: str, AUC=float)
     frame = pd.read_csv(RESULTS / file, index_col=0, dtype=types).drop(columns=PARAMETERS)
     frame = frame.rename(columns={COUNTS: "counts, from the smallest k to the largest"})
     caption = (
