@@ -53,6 +53,11 @@ def items() -> pd.DataFrame:
     )
 
 
+def code_files() -> list[str]:
+    """Return the files of code to which the index links, as paths from the repository's root."""
+    return [name for name in published.read("items")["code"].unique() if name]
+
+
 def as_markdown(paper: str, claims: pd.DataFrame) -> str:
     """Return a paper's index as a Markdown table, with the verdicts of the ledger `claims`.
 

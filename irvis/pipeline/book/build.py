@@ -23,7 +23,7 @@ from irvis.paths import PACKAGE, RESULTS, ROOT
 from irvis.pipeline.book import notebooks, search, site
 from irvis.pipeline.book.links import DOWNLOADS
 from irvis.pipeline.book.pages import CLAIMS_PAGE, Pages, below_title
-from irvis.study import folder, ledger, published
+from irvis.study import folder, index, ledger
 
 # The pages of docs/. They are named one by one, so that a file of the user's in that folder is
 # never published. `pages.PARTS_OF_MANUAL` divides them, in this order, into parts.
@@ -99,7 +99,7 @@ def _copy_manual(source: Path) -> None:
 
 def _copy_indexed_code(downloads: Path) -> None:
     """Copy the files of code to which the index links."""
-    for name in filter(None, published.read("items")["code"].unique()):
+    for name in index.code_files():
         folder.put(downloads / name, (PACKAGE.parent / name).read_bytes())
 
 

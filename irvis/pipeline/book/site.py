@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from irvis.pipeline.book import search
-from irvis.study import folder, owned
+from irvis.study import folder, index, owned
 
 MAKER = "irvis book"  # how the record names the command that wrote the files
 
@@ -116,6 +116,7 @@ def _patterns_of_sphinx_book(site: Path) -> list[str]:
     patterns += [f"figures/{notebook}-[0-9]*.png" for notebook in records]
     if (site / search.ITEMS).exists():  # In an earlier book, such files would be the user's.
         patterns += [search.ITEMS, "_static/search.js", "_static/tables.js"]
+        patterns += index.code_files()
         patterns += [n for n in folder.files(records) if n.startswith(("tables/", "notebooks/"))]
     return patterns
 
