@@ -142,6 +142,8 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # - **Control**: the same test on an answer that we already know. A *negative control* is wrong on
 #   purpose, and should fail. A *positive control* is a real effect, and should pass.
 # - **Finding**: a conclusion of our own, as opposed to a paper's claim.
+# - **First choice**: the settings, such as λ, and the reading of the paper with which we test a
+#   claim first. We then try other reasonable choices, to see whether the verdict changes.
 # - **Published value**: a number as it stands in the paper.
 # - **Reconstruct**: to rebuild a paper's data set from the public file, with the same rows, columns
 #   and outliers.

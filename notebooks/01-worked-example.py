@@ -173,7 +173,8 @@ assert value_range("a2") == 300 - 100
 # The **distance** between two known values is their difference as a share of the range. A missing
 # value might be any of the known ones, so it equals a given one with the chance $1/|V_a^*|$, where
 # the bars count the members of a set. For two missing values the paper squares that chance. In both
-# cases, the distance is one minus the chance.
+# cases, the distance is one minus the chance. In the formula, $o$ and $o'$ are the two objects, and
+# the bars of the last line mean an absolute value.
 #
 # $$
 # d(a(o), a(o')) = \begin{cases}
@@ -388,7 +389,7 @@ print("possibly in g1:", braces(possibly))
 # 11 defines it for any set. Definition 3.1 and equation 17 apply it to a granule $g$, and to a set
 # $E$ of attributes that did not make that granule:
 #
-# $$\alpha_E^\lambda(g) = \frac{|\underline{E_\lambda}(g)|}{|\overline{E_\lambda}(g)|}$$
+# $$\alpha_E^\lambda(g) = |\underline{E_\lambda}(g)| \; / \; |\overline{E_\lambda}(g)|$$
 
 
 # %%

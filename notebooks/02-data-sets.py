@@ -152,10 +152,11 @@ page.cells("Table 3", cell_by_cell(published_sizes, [our_sizes]))
 # rule that does give them, and a match that we arranged ourselves tests nothing.
 #
 # The next table has our rule for every data set, written as a pandas query. For example, we keep
-# the rows of glass whose type is 2 or 6, and call those of type 6 outliers. The names in a query,
-# such as `ERP` (a computer's estimated relative performance), are the file's own columns, and the
-# table at the top of this notebook says in words what each rule picks. `REGISTRY` holds these
-# rules, with each file's source and credit, and is read from `data/datasets.toml`.
+# the rows of glass whose type is 2 or 6, and call those of type 6 outliers. Where *outliers kept*
+# is not "all", we then drop the other outliers from the table. The names in a query, such as `ERP`
+# (a computer's estimated relative performance), are the file's own columns, and the table at the
+# top of this notebook says in words what each rule picks. `REGISTRY` holds these rules, with each
+# file's source and credit, and is read from `data/datasets.toml`.
 
 # %%
 described = ["breast-cancer-original", "airfoil", "climate", "thoracic", "blood-transfusion"]

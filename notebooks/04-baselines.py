@@ -95,6 +95,10 @@ table_4 = PaperTable.from_frame(
 )
 table_4
 
+# %% [markdown]
+# Where this table says "slow", the paper speaks of a high **time complexity**: the time that the
+# method takes grows quickly with the size of the table.
+
 # %% tags=["hide-input"]
 page.table(table_4, "outlier-table04")
 page.judge(
@@ -604,7 +608,8 @@ def verdict_on_bound(column, for_rows, for_columns):
 
 wrong_bound = verdict_on_bound("Algorithm 2", for_rows=4, for_columns=2)
 first_verdict = verdict_on_bound("Algorithm 1", for_rows=4, for_columns=2).controlled(
-    f"for Algorithm 2, {wrong_bound.ours}", tells_apart=wrong_bound.verdict == "differs"
+    f"for Algorithm 2 as written, which repeats distances, {wrong_bound.ours}",
+    tells_apart=wrong_bound.verdict == "differs",
 )
 first_verdict
 

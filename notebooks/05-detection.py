@@ -574,7 +574,8 @@ def behind_seq(table):
 
 # %% [markdown]
 # Now we pair each comment with its test. A fair test must pass on the paper's own table, so we
-# assert that it does.
+# assert that it does. In the comments, a *stage* is a value of k, and the method with the best
+# *detection rate* is the one that has found the most outliers there.
 
 # %%
 comments = {

@@ -379,8 +379,9 @@ narrow = irvis.compare({}, names, beside=narrow_settings, **experiment)
 # %% [markdown]
 # Each panel of the next figure is a data set, and the thick line is OF's AUC as λ grows. The thin
 # lines are the five recovered baselines, which the code calls `REPRODUCED`. They are flat, since λ
-# is not their parameter. The black dashes are OF's published AUC. A data set is marked *not
-# reconstructed* if [notebook 2](02-data-sets.ipynb) could not rebuild it as the paper had it.
+# is not their parameter, and two with nearly the same AUC hide each other. The black dashes are
+# OF's published AUC. A data set is marked *not reconstructed* if [notebook 2](02-data-sets.ipynb)
+# could not rebuild it as the paper had it.
 
 # %%
 panels = {}
@@ -636,7 +637,8 @@ page.table(
 
 # %% [markdown]
 # The columns are those of the previous table. The first row is one that we have seen there: OF, at
-# the λ of the parameters cell, against the five recovered baselines. With the default parameters
+# the λ of the parameters cell, against the five recovered baselines. Here the baselines get
+# hindsight too, so *tuned in hindsight* is no upper limit on OF's lead. With the default parameters
 # and all data sets, every interval here includes 0, so we cannot tell OF from the baselines.
 #
 # ## Conclusion

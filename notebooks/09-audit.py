@@ -201,8 +201,8 @@ if exact_names:
 #
 # Then we give luck more room. Each draw also takes a random λ, and a random missing rate among
 # those that the paper names, from 2% to 16%. That is generous, since the baselines point to
-# [a rate of about 2%](02-data-sets.ipynb). Even so the best of these draws can be the lower one,
-# since most of them have a higher rate or a poorer λ.
+# [a rate of about 2%](02-data-sets.ipynb). Even so, the best of these draws can fall below the best
+# draw in which only the gaps vary, since most of them have a higher rate or a poorer λ.
 #
 # Below, `trials.papers_table` codes a data set as numbers, `trials.draw` removes its cells just as
 # `irvis.compare` does, and `factor` computes OF.
@@ -266,9 +266,10 @@ page.table(luck_table, "outlier-audit-gaps")
 
 # %% [markdown]
 # The figure sums up the first two questions. Each bar runs from the lowest AUC that we got to the
-# highest. The dark blue bar is for the values of λ, the light blue bar for the draws of the gaps,
-# and the grey bar for every single run of either question. HCV and CSM have only the first. A
-# diamond is a published AUC, so one to the right of all its bars was reached by none of our runs.
+# highest. The dark blue bar is for the values of λ in `lams`, the light blue bar for the draws of
+# the gaps, and the grey bar for every single run of either question. HCV and CSM have only the
+# first, which leaves out our finer search on those two. A diamond is a published AUC, so one to the
+# right of all its bars was reached by none of our runs.
 
 # %%
 lam_runs = over_lams.runs.sort_values("lam", kind="stable").set_index("dataset").loc[names]
@@ -307,8 +308,8 @@ page.runs(
 #
 # The label is the column from which the true outliers are read, such as a diagnosis. Outliers have
 # a rare value there, so OF would score them higher if it could see that column. The paper's Table 3
-# counts the label among each data set's columns, which makes this worth a look. We repeat the
-# sharper test on HCV and CSM with the label left in, and the table is read as before.
+# counts the label among the columns of every data set but glass, which makes this worth a look. We
+# repeat the sharper test on HCV and CSM with the label left in, and the table is read as before.
 
 # %%
 if exact_names:
@@ -325,7 +326,7 @@ if exact_names:
 # With the default parameters and all data sets, the label lets OF reach both published AUCs, but
 # not the counts. On HCV the least summed miss is far smaller than without the label, but it is not
 # 0. (The count in the top 40 is again the most at any λ, so it can exceed the paper's.) On CSM it
-#    still falls short the top 40.
+# still falls short of the published count in the top 40.
 #
 # ### A second test, on the blood transfusion data
 #

@@ -455,7 +455,8 @@ print(f"{charges[-2]:.5f} − {charges[0]:.5f} = {charges[-2] - charges[0]:.5f}"
 #   $\dfrac{X - Q_1}{Q_3 - Q_1}$. A few extreme values hardly move the quartiles, hence the name.
 #
 # We try them on five values, of which one is extreme. The last column is our own form of the
-# logarithm, $\operatorname{sign}(X) \log(1 + |X|)$, which we explain below.
+# logarithm, $\operatorname{sign}(X) \log(1 + |X|)$, which we explain below. The sign is −1 for a
+# negative value, 0 for zero and +1 for a positive one.
 
 # %%
 X = pd.Series([1, 2, 3, 4, 100])
@@ -551,8 +552,9 @@ page.table(table_5, "dtization-table5")
 # %% [markdown]
 # The first row, for example, is a study that compared existing scalers for classifying heart
 # disease. A task of *both* means classification and regression. All seven studies apply existing
-# scalers or cut down the features, and DTization does neither. Its closer relatives are the methods
-# that weight features for nearest-neighbour models, which the table leaves out.
+# scalers or cut down the features, whereas DTization gives each scaled feature a weight of its own.
+# Its closer relatives are the methods that weight features for nearest-neighbour models, which the
+# table leaves out.
 #
 # The paper concludes that none of the seven offers a scaler for general use that is **supervised**,
 # that is, one that learns from the target. Checking that would take reading and not computing, so

@@ -975,7 +975,9 @@ def judge_statement(scores, statement):
         choices[f"{scaler} scaling as Others"] = holds(truths)
     verdict = holds(true_in_splits(scores, statement, as_described(scores)))
     published_gain = gain(tables.PUBLISHED.astype(float), statement.dataset, statement.measure)
-    label = {"accuracy": "accuracy", "mcc": "MCC", "mae": "relative MAE"}[statement.measure]
+    label = {"accuracy": "accuracy", "mcc": "MCC", "mae": "the MAE, as a share of Others' MAE,"}[
+        statement.measure
+    ]
     return verdict.unless_changed_by(choices).with_fields(
         criterion=f"in a split of {TITLES[statement.dataset]}, {label} shows {statement.test}",
         published=f"{published_gain:+.3f}",

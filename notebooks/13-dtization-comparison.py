@@ -215,8 +215,8 @@ page.figure(
 # %% [markdown]
 # Read the bottom line first. If its bar lies wholly to the right of 0, the test can see a real
 # gain, at least a large one. The line above it asks whether DTization is better than no scaling.
-# The top four lines are the paper's claim, and a bar that crosses 0 there neither shows a gain nor
-# rules one out.
+# The top four lines are the paper's claim, and a bar that crosses 0 there shows no gain. If it also
+# ends below 0.02, it rules out a gain worth having.
 #
 # The table gives the same in numbers. The interval runs between the columns *from* and *to*, and
 # *wins* and *losses* count the data sets with a positive and with a negative gain.

@@ -145,6 +145,8 @@ for entry in example.map(as_markdown).itertuples():
 # - *Published* is the paper's value, or how many values it gives.
 # - *Criterion* is what had to hold for the claim to pass, and *Our result* is what we found.
 # - *Spread* is the standard deviation of our runs, or the number of data sets behind the result.
+#   The mean and the spread are for our first choice of settings, whereas *our nearest run* may have
+#   any settings that we tried.
 # - *In doubt* says why a verdict is inconclusive.
 # - *Control* is the result of the control. One made "with the label" lets a method see the column
 #   that holds the right answers, which it must not do in a fair experiment.

@@ -136,6 +136,7 @@ def surfaces(results: Tables, title: str) -> Figure:
         x, y = np.meshgrid(percentages, outliers_found.index)
         ax.plot_surface(x, y, outliers_found.to_numpy(), cmap="cividis", edgecolor="white", lw=0.2)
         ax.set(xlabel="missing rate β (%)", ylabel="top k rows", zlabel="outliers found")
+        ax.locator_params(axis="y", nbins=4)  # seen at a slant, more ticks would touch
         ax.view_init(elev=22, azim=-55)
         ax.set_box_aspect(None, zoom=0.77)  # the layout leaves no room for labels in 3D
 

@@ -161,7 +161,8 @@ for detector_name in my_detectors:
 # ## Your scalers
 #
 # A **scaler** brings a table's columns to comparable sizes before a model sees them. Any
-# scikit-learn transformer will do. Our example replaces each value by its quantile in its column.
+# scikit-learn transformer, which is an object with the methods `fit` and `transform`, will do. Our
+# example replaces each value by its quantile in its column.
 
 # %%
 my_scalers = {"Quantiles": QuantileTransformer(n_quantiles=50)}

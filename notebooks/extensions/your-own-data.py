@@ -160,8 +160,10 @@ PaperTable.from_frame(findings, f"The reason for each row ({settings})", digits=
 
 # %% [markdown]
 # The detector's `explain` gave us a score for every cell of those rows. With the method `"cells"`,
-# a row's score is that of its highest cell. With the other two it is the sum over its cells, and a
-# very ordinary cell can count for less than 0. A missing value counts for nothing.
+# a cell's score is about minus the natural logarithm of the probability that a correct value would
+# be so odd, so 3 means about 1 in 20. A row's score is that of its highest cell. With the other two
+# methods it is the sum over its cells, and a very ordinary cell can count for less than 0. A
+# missing value counts for nothing.
 
 # %%
 PaperTable.from_frame(cell_scores, f"Each cell's score ({settings})", digits=2, missing="missing")
