@@ -576,6 +576,9 @@ def behind_seq(table):
 # Now we pair each comment with its test. A fair test must pass on the paper's own table, so we
 # assert that it does. In the comments, a *stage* is a value of k, and the method with the best
 # *detection rate* is the one that has found the most outliers there.
+#
+# We judge each comment first with the settings of the parameters cell, which are *our first
+# choice*, and then see whether another λ would change the verdict.
 
 # %%
 comments = {

@@ -975,11 +975,12 @@ def judge_statement(scores, statement):
         choices[f"{scaler} scaling as Others"] = holds(truths)
     verdict = holds(true_in_splits(scores, statement, as_described(scores)))
     published_gain = gain(tables.PUBLISHED.astype(float), statement.dataset, statement.measure)
-    label = {"accuracy": "accuracy", "mcc": "MCC", "mae": "the MAE, as a share of Others' MAE,"}[
-        statement.measure
-    ]
+    label = {"accuracy": "accuracy", "mcc": "MCC", "mae": "MAE"}[statement.measure]
+    criterion = f"in a split of {TITLES[statement.dataset]}, {label} shows {statement.test}"
+    if statement.measure == "mae":
+        criterion += ", where a gain of 0.5 would mean that DTization halves the error"
     return verdict.unless_changed_by(choices).with_fields(
-        criterion=f"in a split of {TITLES[statement.dataset]}, {label} shows {statement.test}",
+        criterion=criterion,
         published=f"{published_gain:+.3f}",
     )
 
