@@ -11,7 +11,8 @@ DTization (Islam, 2024) scales features by how early a decision tree uses them.
 - `DTization` is the scaler, as a scikit-learn transformer.
 - `compare_scalers` compares it with the usual scalers, and with yours.
 
-`load_dataset` returns a data set of either paper.
+`load_dataset` returns a data set of either paper. `load_runs` and `load_verdicts` gather the
+results of many runs of a notebook.
 
 Beyond the papers, `CellOutlierFactor`, `JointOutlierFactor` and `OutlierFactor` are scikit-learn
 detectors for your own tables, and `read_table` reads a file for them.

@@ -15,5 +15,7 @@ from .study.outlier.results import DetectorComparison as DetectorComparison
 from .study.paper_table import PaperTable as PaperTable
 from .study.scaling.experiment import compare_scalers as compare_scalers
 from .study.scaling.results import ScalerComparison as ScalerComparison
+from .study.sweeps import load_runs as load_runs
+from .study.sweeps import load_verdicts as load_verdicts
 
 __version__: str

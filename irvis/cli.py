@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from irvis import __version__
 from irvis.beyond.score import command as score
 from irvis.errors import InputError
 from irvis.pipeline import command as reproduce
+from irvis.pipeline import copy_notebooks, fetch
 from irvis.pipeline.book import command as book
 
 DESCRIPTION = (
@@ -20,7 +22,9 @@ DESCRIPTION = (
 # Each subcommand's module has the functions `add_arguments` and `run`.
 COMMANDS = {
     "reproduce": (reproduce, "run the notebooks that reproduce the two papers"),
-    "book": (book, "build the book from results, without running a notebook"),
+    "book": (book, "build the book from results, without running an experiment"),
+    "fetch": (fetch, "download the data sets, for runs without a network"),
+    "notebooks": (copy_notebooks, "copy the notebooks into a folder, to open or run them"),
     "score": (score, "beyond the papers: find the wrong cells or strange rows of your own table"),
 }
 
@@ -36,6 +40,7 @@ def program() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal has a λ
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    logging.getLogger("papermill").addHandler(logging.NullHandler())  # we report its errors
     return main()
 
 

@@ -22,7 +22,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("IRVIS_CACHE") or platformdirs.user_cache_dir("irvis"))
 
 
-def output_folder() -> Path | None:
-    """Return the folder IRVIS_OUT, where notebooks save their results, or None if it is unset."""
-    folder = os.environ.get("IRVIS_OUT")
+def output_folder(given: object = "") -> Path | None:
+    """Return where a notebook saves: its parameter `out`, else IRVIS_OUT, else None."""
+    folder = str(given) if given not in ("", None) else os.environ.get("IRVIS_OUT")
+    return Path(folder).expanduser().absolute() if folder else None
+
+
+def scratch_folder() -> Path | None:
+    """Return the folder that the notebooks of one `irvis reproduce` share, or None outside one.
+
+    It is named by IRVIS_SCRATCH, because it has to reach every call in every notebook's process.
+    """
+    folder = os.environ.get("IRVIS_SCRATCH")
     return Path(folder) if folder else None

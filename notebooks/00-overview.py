@@ -11,7 +11,9 @@
 # and with an [index](#Index) for a reader who has a paper open and wants to look something up.
 
 # %% tags=["parameters"]
-lam = 0.2  # the tolerance λ in the first picture
+lam: float = 0.2  # the tolerance λ in the first picture
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -19,11 +21,11 @@ import pandas as pd
 
 import irvis
 from irvis.plots import overview as draw
-from irvis.study import index, ledger
+from irvis.study import index
 from irvis.study.page import Page
 
 # Every notebook makes a page, which checks its parameters and records its results.
-page = Page("00-overview", lam=lam)
+page = Page("00-overview", lam=lam, out=out, job=job)
 page.record_data(["wine"])
 
 # %% [markdown]
@@ -124,7 +126,7 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 #   verdict on each claim.
 # - **The [extensions](extensions/joint-factor.ipynb)** go beyond the papers, and let you try
 #   [your own method](extensions/your-method.ipynb) and
-#   [your own data](extensions/your-own-data.ipynb).
+#   [your own data](extensions/your-own-data.ipynb), or [sweep over λ](extensions/sweep.ipynb).
 # - **The [lessons](lessons/1-outlier-factor.ipynb)** hold exercises for a class, with solutions.
 #
 # Every notebook runs by itself. Its first code cell holds its parameters. To try other values,
@@ -246,7 +248,7 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # Table 2 exactly.
 
 # %%
-run = ledger.latest()
+run = page.others()
 page.say(f"The verdicts below come from {run.source}.")
 
 # %% [markdown]

@@ -25,8 +25,10 @@
 # the end of the notebook, where you experiment with an explorer and with a table of your own.
 
 # %% tags=["parameters"]
-lam = 0.5  # the tolerance λ: how far apart two values may be and still count as alike
-mu = 0.35  # the threshold μ: a row whose factor is above it is an outlier
+lam: float = 0.5  # the tolerance λ: how far apart two values may be and still count as alike
+mu: float = 0.35  # the threshold μ: a row whose factor is above it is an outlier
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 from collections import namedtuple
@@ -47,7 +49,7 @@ from irvis.study.worked_example import verdict_on
 
 # The page checks the parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
-page = Page("01-worked-example", lam=lam, mu=mu)
+page = Page("01-worked-example", lam=lam, mu=mu, out=out, job=job)
 
 # %% [markdown]
 # ## The route (Fig. 1)
@@ -1106,6 +1108,9 @@ page.judge(
 
 # %%
 Explorer(table, lam, mu)
+
+# %% tags=["hide-input"]
+page.runs(irvis.IRVIS(table, lam).factors().rename_axis("object").to_frame("factor"))
 
 # %% [markdown]
 # ## A table of your own

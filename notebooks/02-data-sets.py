@@ -11,10 +11,12 @@
 # how many cells were removed from each.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-repeats = 6  # how many times the cells to remove are drawn, at each missing rate
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+repeats: int = 6  # how many times the cells to remove are drawn, at each missing rate
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -33,7 +35,9 @@ from irvis.study.side_by_side import both_sources, cell_by_cell, side_by_side
 
 # The page checks the parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
-page = Page("02-data-sets", repeats=repeats, seed=seed, quick=quick, datasets=datasets)
+page = Page(
+    "02-data-sets", repeats=repeats, seed=seed, quick=quick, datasets=datasets, out=out, job=job
+)
 
 # %% [markdown]
 # ## What the data sets are about
@@ -269,7 +273,7 @@ result = irvis.compare(
     missing_rate=rates,
     gaps=remove_at_random,  # our own draws, which are independent of those in later notebooks
     repeats=page.parameters["repeats"],  # one in a quick run
-    seed=seed,
+    seed=int(seed),
     progress=False,
     errors="raise",  # a method that fails stops the notebook
 )

@@ -21,12 +21,14 @@
 # and choose *Run → Run Selected Cell and All Below*.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-lam = 0.18  # the tolerance λ
-missing_rate = None  # the share of cells to remove; None takes our estimate for each data set
-repeats = 10  # how many times the cells to remove are drawn
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+lam: float = 0.18  # the tolerance λ
+missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
+repeats: int = 10  # how many times the cells to remove are drawn
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -52,6 +54,8 @@ page = Page(
     repeats=repeats,
     seed=seed,
     quick=quick,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]
@@ -67,7 +71,7 @@ experiment = {
     "lam": lam,
     "missing_rate": missing_rate,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }

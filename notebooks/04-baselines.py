@@ -15,10 +15,12 @@
 # function.
 
 # %% tags=["parameters"]
-lam = 0.18  # OF's tolerance λ, the largest distance at which two values count as alike
-missing_rate = None  # the share of cells to remove; None takes our estimate from notebook 2
-seed = 0  # the seed of the random choice of those cells
-quick = False  # True times a smaller data set, only to check that the notebook runs
+lam: float = 0.18  # OF's tolerance λ, the largest distance at which two values count as alike
+missing_rate: float or None = None  # the share of cells to remove; None takes notebook 2's estimate
+seed: int = 0  # the seed of the random choice of those cells
+quick: bool = False  # True times a smaller data set, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -40,7 +42,9 @@ from irvis.study.side_by_side import side_by_side
 
 # The page checks the parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
-page = Page("04-baselines", lam=lam, missing_rate=missing_rate, seed=seed, quick=quick)
+page = Page(
+    "04-baselines", lam=lam, missing_rate=missing_rate, seed=seed, quick=quick, out=out, job=job
+)
 
 # %% [markdown]
 # ## The eight methods (Table 4)

@@ -32,12 +32,15 @@
 # to remove several times, and call each time a **repeat**.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-lam = 0.18  # the tolerance λ
-missing_rate = None  # the share of cells to remove; None takes our estimate for each data set
-repeats = 10  # how many times the cells to remove are drawn
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+methods: str or list = "all"  # the paper's eight, or a list of OF and any others; ["OF"] is fastest
+lam: float = 0.18  # the tolerance λ
+missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
+repeats: int = 10  # how many times the cells to remove are drawn
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 from inspect import getdoc
@@ -54,12 +57,14 @@ from irvis.study.criteria import exact, holds, holds_on, near, not_run
 from irvis.study.outlier.beside_published import counts_beside_published
 from irvis.study.outlier.count_runs import count_runs, verdicts_by_dataset
 from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
+from irvis.study.outlier.ranking import found_in_row_order
 from irvis.study.outlier.replication import (
     DOUBTS,
     RECONSTRUCTED,
     RECONSTRUCTION,
     counts,
     mean_counts,
+    runs_with_counts,
     settings_of,
     swap_factor_with_each_baseline,
 )
@@ -76,6 +81,9 @@ page = Page(
     seed=seed,
     quick=quick,
     datasets=datasets,
+    methods=methods,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]
@@ -122,17 +130,18 @@ experiment = {
     "lam": lam,
     "missing_rate": missing_rate,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }
-result = irvis.compare({}, names, **experiment)
+result = irvis.compare({}, names, beside=page.parameters.get("methods"), **experiment)  # None: all
+has_baselines = set(REPRODUCED) <= set(result.methods)  # unless `methods` leaves some of them out
 
 paper = published.sets()  # what the paper says of each data set, such as its number of outliers
 published_counts = published.detection_counts()  # for each data set, the counts by k and method
 
 # %% tags=["hide-input"]
-page.runs(result.runs)
+page.runs(runs_with_counts(result, found_in_row_order))
 
 # %% [markdown]
 # ## The outliers found by each method (Fig. 3)
@@ -390,6 +399,7 @@ for name, table in published_counts.items():  # the cells of all twelve tables
 
 # %%
 all_runs = count_runs(result, experiment)
+lacks_baselines = not_run("the test needs the five recovered baselines")
 
 # %% [markdown]
 # On HCV and CSM the test is simple, and `exact` makes it. The verdict is *exact* if all of OF's
@@ -438,6 +448,8 @@ def coverages(name, tables, methods):
 
 def judge_distance(runs, name, methods):
     """Judge the methods' published counts on a data set by their distance from ours."""
+    if methods != ["OF"] and not has_baselines:
+        return lacks_baselines
     other_tables = []
     if methods == ["OF"]:  # the baselines do not depend on λ
         other_tables += runs.nothing_removed[name]
@@ -619,6 +631,8 @@ def judge_comment(runs, name, test):
     tables = runs.ours[name]
     if not tables:
         return not_run("this run did not include the data set")
+    if not has_baselines:
+        return lacks_baselines
     swapped = swap_factor_with_each_baseline(yields(name, sum(tables) / len(tables)))
     evidence = holds(
         [test(yields(name, table)) for table in tables],
@@ -689,7 +703,9 @@ for name in remaining:  # the published tables pass this test too
     assert leads_early_or_late(name, [published_counts[name]])
 
 # %%
-if all(all_runs.ours[name] for name in remaining):
+if not has_baselines:
+    leaders_verdict = lacks_baselines
+elif all(all_runs.ours[name] for name in remaining):
     leaders_verdict = among_the_leaders(all_runs.ours).unless_changed_by(
         {f"λ = {value:g}": among_the_leaders(at) for value, at in all_runs.at_lam.items()}
     )
@@ -720,7 +736,7 @@ misses = {
     for name, table in mean_counts(result).items()
     if name in RECONSTRUCTED
 }
-if misses:
+if misses and has_baselines:
     mean_miss = pd.DataFrame(misses).mean(axis="columns")
     baselines_miss = mean_miss[RECOVERED_EXACTLY].max()
     page.say(
@@ -734,7 +750,7 @@ if misses:
         otherwise="on these data sets OF's miss is not more than twice that of the baselines",
     )
 else:
-    page.say("This run has none of the reconstructed data sets, so it allows no conclusion.")
+    page.say("A conclusion needs a reconstructed data set and the recovered baselines.")
 
 # %% [markdown]
 # The clearest evidence comes from HCV and CSM, where the recovered baselines miss by nothing at

@@ -8,12 +8,14 @@
 # finds fewer of the **true outliers**, the rows that it ought to find. **Does it, and why?**
 
 # %% tags=["parameters"]
-datasets = "outlier"  # the paper's six data sets without gaps, or a list of any of its twelve
-lam = 0.18  # the tolerance λ, the largest distance at which OF counts two values as alike
-missing_rates = [0.02, 0.04, 0.06, 0.08, 0.10, 0.12, 0.14, 0.16]  # the shares of cells to remove
-repeats = 10  # how many times the cells to remove are drawn
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = "outlier"  # the paper's six data sets without gaps, or a list of names
+lam: float = 0.18  # the tolerance λ, the largest distance at which OF counts two values as alike
+missing_rates: list = [0.02, 0.04, 0.06, 0.08, 0.10, 0.12, 0.14, 0.16]  # the shares to remove
+repeats: int = 10  # how many times the cells to remove are drawn
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import warnings
@@ -25,7 +27,8 @@ from irvis import PaperTable
 from irvis.plots import experiments as draw
 from irvis.study import published
 from irvis.study.criteria import WORTHWHILE, holds, holds_on, interval, not_run, not_tested
-from irvis.study.outlier.replication import settings_of
+from irvis.study.outlier import ranking
+from irvis.study.outlier.replication import runs_with_counts, settings_of
 from irvis.study.page import Page
 
 # The page checks the parameters, so run this cell again whenever you change one.
@@ -38,6 +41,8 @@ page = Page(
     seed=seed,
     quick=quick,
     datasets=datasets,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]
@@ -90,7 +95,7 @@ rates = sorted(set(page.parameters["missing_rates"]))
 experiment = {
     "lam": lam,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }
@@ -101,7 +106,7 @@ with warnings.catch_warnings():
     result = irvis.compare(our_scores, names, beside="OF", missing_rate=rates, **experiment)
 
 # %% tags=["hide-input"]
-page.runs(result.runs)
+page.runs(runs_with_counts(result, ranking.found))
 
 # %% [markdown]
 # ## The outliers found at each missing rate (Fig. 4)

@@ -26,12 +26,15 @@
 # to remove several times, and call each time a **repeat**.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-lam = 0.18  # the tolerance λ
-missing_rate = None  # the share of cells to remove; None takes our estimate for each data set
-repeats = 10  # how many times the cells to remove are drawn
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+methods: str or list = "all"  # the paper's eight, or a list of OF and any others; ["OF"] is fastest
+lam: float = 0.18  # the tolerance λ
+missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
+repeats: int = 10  # how many times the cells to remove are drawn
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -71,6 +74,9 @@ page = Page(
     seed=seed,
     quick=quick,
     datasets=datasets,
+    methods=methods,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]
@@ -85,11 +91,12 @@ experiment = {
     "lam": lam,
     "missing_rate": missing_rate,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }
-result = irvis.compare({}, names, **experiment)
+result = irvis.compare({}, names, beside=page.parameters.get("methods"), **experiment)  # None: all
+has_baselines = set(REPRODUCED) <= set(result.methods)  # unless `methods` leaves some of them out
 
 paper = published.sets()  # what the paper says of each data set, such as its number of outliers
 published_counts = published.detection_counts()  # the counts of notebook 5, by data set
@@ -342,7 +349,7 @@ page.cells("Table 18", cell_by_cell(published_aucs, aucs_by_repeat(result)))
 
 # %%
 auc_figure = aucs(
-    published_aucs,
+    published_aucs[result.methods],
     result.auc(),
     RECONSTRUCTION,
     approximated=["CBLOF", "FRGOD"],
@@ -437,11 +444,16 @@ our_aucs = aucs_by_repeat(result)  # a table of AUCs for each repeat
 at_lam = at_each_lam(names, experiment)  # a result of OF alone for each λ
 aucs_at_lam = aucs_at_each_lam(result, at_lam)  # for each λ, a table of AUCs for each repeat
 
-one_repeat = experiment | {"repeats": 1, "beside": ["OF", *RECOVERED_EXACTLY]}
+controlled = ["OF", *RECOVERED_EXACTLY] if has_baselines else ["OF"]
+one_repeat = experiment | {"repeats": 1, "beside": controlled}
 aucs_with_label = irvis.compare({}, names, with_label=True, **one_repeat).auc()
 
 has_all_data = len(names) == len(paper)
 lacks_data = not_run("the test is made only in a run with all twelve data sets")
+can_compare = has_all_data and has_baselines
+cannot_compare = (
+    not_run("the test needs the five recovered baselines") if has_all_data else lacks_data
+)
 
 # %% [markdown]
 # ### OF on HCV and CSM
@@ -536,7 +548,7 @@ page.judge(
 # not an independent check, because we chose the five data sets partly by these same methods.
 
 # %%
-if has_all_data:
+if can_compare:
     baselines_verdict = near(
         published_aucs.loc[random_sets, RECOVERED_EXACTLY],
         [table.loc[random_sets, RECOVERED_EXACTLY] for table in our_aucs],
@@ -545,7 +557,7 @@ if has_all_data:
         unit="AUC",
     )
 else:
-    baselines_verdict = lacks_data
+    baselines_verdict = cannot_compare
 baselines_verdict
 
 # %% tags=["hide-input"]
@@ -589,7 +601,7 @@ assert lies_higher(published_counts).verdict == "consistent"
 # unless another λ changes the answer. `factor_curves` gives OF's curves at one λ.
 
 # %%
-if has_all_data:
+if can_compare:
     curve_choices = {}
     for value, of_alone in at_lam.items():
         of_curves = factor_curves(of_alone)
@@ -597,7 +609,7 @@ if has_all_data:
         curve_choices[f"λ = {value:g}"] = lies_higher(curves_at_value)
     curve_verdict = lies_higher(roc_curves).unless_changed_by(curve_choices)
 else:
-    curve_verdict = lacks_data
+    curve_verdict = cannot_compare
 curve_verdict
 
 # %% tags=["hide-input"]
@@ -640,7 +652,7 @@ def most_stable(tables, measure):
 assert most_stable([published_aucs], worst_shortfall).verdict == "consistent"
 
 # %%
-if has_all_data:
+if can_compare:
     stability_choices = {
         f"λ = {value:g}": most_stable(tables, worst_shortfall)
         for value, tables in aucs_at_lam.items()
@@ -649,7 +661,7 @@ if has_all_data:
     stability_choices["the standard deviation as the measure"] = by_deviation
     stability_verdict = most_stable(our_aucs, worst_shortfall).unless_changed_by(stability_choices)
 else:
-    stability_verdict = lacks_data
+    stability_verdict = cannot_compare
 stability_verdict
 
 # %% tags=["hide-input"]
@@ -677,10 +689,10 @@ def seq_performs_well(table):
     return average_ranks["SEQ"] <= average_ranks.median()
 
 
-if has_all_data:
+if can_compare:
     seq_verdict = holds([seq_performs_well(table) for table in our_aucs])
 else:
-    seq_verdict = lacks_data
+    seq_verdict = cannot_compare
 seq_verdict
 
 # %% tags=["hide-input"]
@@ -703,10 +715,10 @@ def db_and_ie_are_unstable(table):
     return shortfalls[["DB", "IE"]].min() >= shortfalls.median()
 
 
-if has_all_data:
+if can_compare:
     unstable_verdict = holds([db_and_ie_are_unstable(table) for table in our_aucs])
 else:
-    unstable_verdict = lacks_data
+    unstable_verdict = cannot_compare
 unstable_verdict
 
 # %% tags=["hide-input"]
@@ -728,7 +740,7 @@ page.judge(
 
 # %%
 mean_aucs = result.auc()
-excess = (published_aucs - mean_aucs).loc[RECONSTRUCTED].dropna()
+excess = (published_aucs - mean_aucs).loc[RECONSTRUCTED].dropna(subset="OF")
 baselines_excess = excess[RECOVERED_EXACTLY].mean().abs().max()
 our_lam = result.runs["lam"].iloc[0]
 exact_cases = "".join(
@@ -738,6 +750,8 @@ exact_cases = "".join(
 )
 if excess.empty:
     reason = "it has none of the reconstructed data sets"
+elif not has_baselines:
+    reason = "it does not have the five recovered baselines"
 else:
     reason = f"at λ = {our_lam:g} OF's excess is not more than twice that of the baselines"
     page.say(
@@ -749,7 +763,7 @@ page.conclude(
     f"Over {len(excess)} of the data sets (those that we could reconstruct), its published AUC is "
     f"on average {excess['OF'].mean():.2f} above what its definition gives at λ = {our_lam:g}."
     f"{exact_cases}{page.scope(mean_aucs.index)}",
-    holds=excess["OF"].mean() > 2 * baselines_excess,
+    holds=has_baselines and excess["OF"].mean() > 2 * baselines_excess,
     finding="3-factor",
     otherwise=reason,
 )

@@ -27,14 +27,20 @@
 # rows, which are the k rows with the highest scores, for several values of k.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-lam = 0.18  # the tolerance λ, wherever we do not vary it
-lams = [0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5]  # λ to try
-missing_rate = None  # the share of cells to remove; None takes our estimate for each data set
-repeats = 10  # how many times the cells to remove are drawn, at each λ
-draws = 150  # how many times they are drawn for the question of luck
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, five draws and larger steps of λ, only as a check
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+lam: float = 0.18  # the tolerance λ, wherever we do not vary it
+# fmt: off
+lams: list = [
+    0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5
+]  # the values of λ to try
+# fmt: on
+missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
+repeats: int = 10  # how many times the cells to remove are drawn, at each λ
+draws: int = 150  # how many times they are drawn for the question of luck
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, five draws and larger steps of λ, only as a check
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -62,6 +68,8 @@ page = Page(
     seed=seed,
     quick=quick,
     datasets=datasets,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]
@@ -88,7 +96,7 @@ experiment = {
     "lam": lam,
     "missing_rate": missing_rate,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }

@@ -15,8 +15,10 @@
 # scaler that the later notebooks use.
 
 # %% tags=["parameters"]
-quick = False  # True measures the cost on smaller tables, only to check that the notebook runs
-seed = 0  # the seed that breaks ties in the trees, and chooses the wines that we test on
+quick: bool = False  # True measures the cost on smaller tables, only as a check
+seed: int = 0  # the seed that breaks ties in the trees, and chooses the wines that we test on
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -35,7 +37,7 @@ from irvis.study.page import Page
 
 # The page checks the parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
-page = Page("10-dtization", "dtization", quick=quick, seed=seed)
+page = Page("10-dtization", "dtization", quick=quick, seed=seed, out=out, job=job)
 page.record_data(["wine"])  # It also notes which data we use.
 
 # %% [markdown]
@@ -187,6 +189,7 @@ page.figure(
     "dtization-fig1",
     "A small decision tree, with the weight of each level falling from 1 at the root.",
 )
+page.runs(pd.DataFrame({"depth": depths, "weight": weights}).rename_axis("feature"))
 
 # %% [markdown]
 # Read the tree from the top. A box gives its question, the number of wines that reach it, and in

@@ -13,7 +13,9 @@
 # that it gives for each.
 
 # %% tags=["parameters"]
-full_credit_card = False  # True downloads the whole credit-card file (151 MB), not a sample of it
+full_credit_card: bool = False  # True downloads the whole credit-card file (151 MB), not a sample
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -32,7 +34,7 @@ from irvis.study.scaling.tables import TITLES
 
 # The page checks the parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
-page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card)
+page = Page("11-dtization-data", "dtization", full_credit_card=full_credit_card, out=out, job=job)
 
 # %% [markdown]
 # ## Measures for classification (equations 4 to 8)

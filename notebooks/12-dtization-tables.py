@@ -24,11 +24,13 @@
 # Below*.
 
 # %% tags=["parameters"]
-datasets = "dtization"  # all data sets of the DTization paper, or a list of their names
-splits = 100  # how many random splits a small data set gets; larger ones get fewer, to save time
-full_credit_card = False  # True downloads the credit-card file (151 MB) and runs it too, slowly
-quick = False  # True makes five splits of the small data sets, only to check that the notebook runs
-seed = 0  # the seed of the random splits
+datasets: str or list = "dtization"  # the DTization paper's data sets, or a list of names
+splits: int = 100  # how many random splits a small data set gets; larger ones get fewer
+full_credit_card: bool = False  # True downloads the credit-card file (151 MB) and runs it; slow
+quick: bool = False  # True makes five splits of the small data sets, only as a check
+seed: int = 0  # the seed of the random splits
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import math
@@ -69,6 +71,8 @@ page = Page(
     full_credit_card=full_credit_card,
     quick=quick,
     seed=seed,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]

@@ -14,14 +14,16 @@
 # **Does DTization beat the four ordinary scalers?**
 
 # %% tags=["parameters"]
-datasets = "dtization"  # all ten data sets of the DTization paper, or a list of their names
-repeats = 3  # how often the cross-validation is done; once for a data set of over 5,000 rows
-folds = 5  # the number of parts into which cross-validation divides the rows
-forest = False  # True also tries our variant with a random forest's weights, which is slow
-trees = 100  # the number of trees in that forest
-full_credit_card = False  # True downloads and uses the whole credit-card file (151 MB); slow
-quick = False  # True takes two folds and about 100 rows, only to check that the notebook runs
-seed = 0  # the seed of the random division into folds
+datasets: str or list = "dtization"  # the DTization paper's ten data sets, or a list of names
+repeats: int = 3  # how often the cross-validation is done; once for a data set of over 5,000 rows
+folds: int = 5  # the number of parts into which cross-validation divides the rows
+forest: bool = False  # True also tries our variant with a random forest's weights, which is slow
+trees: int = 100  # the number of trees in that forest
+full_credit_card: bool = False  # True downloads and uses the whole credit-card file (151 MB); slow
+quick: bool = False  # True takes two folds and about 100 rows, only to check that the notebook runs
+seed: int = 0  # the seed of the random division into folds
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import pandas as pd
@@ -47,6 +49,8 @@ page = Page(
     full_credit_card=full_credit_card,
     quick=quick,
     seed=seed,
+    out=out,
+    job=job,
 )
 TOO_FEW_ROWS = "a quick run uses too few rows to answer the question"
 if page.quick:
@@ -78,7 +82,7 @@ if page.quick:
 design = {
     "folds": page.parameters["folds"],  # two in a quick run
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "raise",  # a scaler that fails stops the notebook
 }

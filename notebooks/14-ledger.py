@@ -17,7 +17,9 @@
 # [the DTization paper](#Claims-of-the-DTization-paper), or to [the totals](#Conclusion).
 
 # %% tags=["parameters"]
-papers = ["outlier", "dtization"]  # the papers whose claims to show
+papers: list = ["outlier", "dtization"]  # the papers whose claims to show
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import pandas as pd
@@ -25,19 +27,19 @@ import pandas as pd
 from irvis import PaperTable
 from irvis.study.claim_list import ClaimList
 from irvis.study.criteria import RULE, exact, near
-from irvis.study.ledger import as_markdown, count_verdicts, latest, list_of_findings
+from irvis.study.ledger import as_markdown, count_verdicts, list_of_findings
 from irvis.study.page import Page
 
-page = Page("14-ledger", papers=papers)
+page = Page("14-ledger", papers=papers, out=out, job=job)
 
 # %% [markdown]
-# `latest` reads the claims of the run that this notebook is part of. If you run the notebook by
-# itself, it reads the results that come with irvis. The claims are a DataFrame with a row for each,
-# and the same rows are in the file `claims.csv`. The file `cells.csv` beside it has each single
-# published number next to ours.
+# `page.others` reads the claims that the other notebooks have saved in the output folder. If there
+# are none, it reads the results that come with irvis. The claims are a DataFrame with a row for
+# each, and the same rows are in the file `claims.csv`. The file `cells.csv` beside it has each
+# single published number next to ours.
 
 # %%
-run = latest()
+run = page.others()
 claims = run.claims[run.claims["paper"].isin(page.parameters["papers"])]
 
 how_many = "is one claim" if len(claims) == 1 else f"are {len(claims)} claims"
@@ -45,6 +47,12 @@ page.say(f"There {how_many}, from {run.source}.")
 for notebook, changed in claims.groupby("notebook")["overridden"].first().items():
     if changed:
         page.say(f"**{notebook} ran with other values of {changed}**, which can change a verdict.")
+by_other_code = claims.loc[claims["other_code"] == "yes", "notebook"].unique()
+if len(by_other_code):
+    page.say(
+        f"**The claims of {', '.join(by_other_code)} come from other code** than the default "
+        "run's: edited cells, an edited irvis, or another release."
+    )
 if run.by_earlier_rules:
     page.say(
         f"The claims of {', '.join(run.by_earlier_rules)} come from an earlier release, which "

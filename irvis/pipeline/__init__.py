@@ -1,8 +1,8 @@
-"""`irvis reproduce`: the pipeline that runs the notebooks and gathers their results.
+"""The commands around the notebooks. `irvis reproduce`, the *pipeline*, is a loop over papermill.
 
-`command` reads the options, `plan` checks them and lists the steps, and `run` carries the steps
-out, each through `execute`. `book` then builds a website from the results, and `committed` compares
-them with those in the repository.
+`command` reads its options, `plan` checks them and lists the steps, and `run` carries the steps
+out, each through `execute`. `book` builds a website from an output folder, and `check` compares one
+with the results in the repository, which `committed` looks after.
 """
 
 # By default, Python looks for garbage after every few hundred new objects. A kernel's imports, and

@@ -6,9 +6,12 @@ The other modules are imported inside the functions, so that `irvis --help` does
 import argparse
 import os
 import shlex
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from irvis.errors import InputError
@@ -59,33 +62,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     afterwards.add_argument(
         "--check",
         action="store_true",
-        help="fail if this run's results differ from those that come with irvis",
+        help="fail if the selected notebooks' results differ from those that come with irvis",
     )
     afterwards.add_argument(
         "--update",
         action="store_true",
         help="replace the repository's notebooks, figures and results with this run's",
     )
+    parser.add_argument(
+        "--no-run",
+        action="store_true",
+        help="with --check: run nothing, and check what earlier jobs saved in the output folder",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     """Carry out the command, and return its exit status."""
-    from irvis.pipeline import plan
+    from irvis.pipeline import check, plan
 
     steps = plan.steps(args.notebooks, args.parameter, args.quick)
     if args.list:
         _print_parameters(steps)
         return 0
-    # The notebooks run in other processes, which inherit these variables. The first stops a file
-    # such as random.py in the current folder from hiding a library there.
-    variables = {"PYTHONSAFEPATH": "1"}
+    overridden = {name for step in steps for name in step.overrides} - {"job"}
+    if overridden and (args.check or args.update):
+        raise InputError(
+            "--update and --check need the default run, "
+            f"but this one overrides {', '.join(sorted(overridden))}"
+        )
+    if args.no_run and not args.check:
+        raise InputError("--no-run goes with --check; for a book without a run, use `irvis book`")
+
+    if not args.no_run:
+        with TemporaryDirectory() as scratch, _environment_variables(_variables(args, scratch)):
+            _reproduce(steps, args)
+    if args.check:
+        check.check(args.out, steps)
+    return 0
+
+
+def _variables(args: argparse.Namespace, scratch: str) -> dict[str, str]:
+    """Return the environment variables by which the options reach the notebooks' processes."""
+    # The first stops a file such as random.py in the current folder from hiding a library there.
+    variables = {"PYTHONSAFEPATH": "1", "IRVIS_SCRATCH": scratch}
     if args.offline:
         variables["IRVIS_OFFLINE"] = "1"
     if args.dask:
         variables["IRVIS_DASK"] = args.dask
-    with _environment_variables(variables):
-        _reproduce(steps, args)
-    return 0
+    return variables
 
 
 def _print_parameters(steps: Sequence["Step"]) -> None:
@@ -95,15 +119,17 @@ def _print_parameters(steps: Sequence["Step"]) -> None:
     for step in steps:
         overrides = {name: repr(value) for name, value in step.overrides.items()}
         values = parameters.declared(step.script) | overrides
+        for name in parameters.WHERE_TO_SAVE:
+            values.pop(name, None)
         print(step.name, *(f"{name}={value}" for name, value in values.items()))
 
 
 def _reproduce(steps: Sequence["Step"], args: argparse.Namespace) -> None:
     """Refuse what cannot succeed, fetch the data, run the notebooks, and build the book."""
-    from irvis.pipeline import committed, plan
+    from irvis.pipeline import committed, fetch, plan
     from irvis.pipeline.book import build, site
-    from irvis.pipeline.run import fetch_datasets, run_pipeline
-    from irvis.study import folder, parallel
+    from irvis.pipeline.run import run_pipeline
+    from irvis.study import download, folder, parallel
 
     if args.dask:
         with parallel.workers():  # Connecting is enough to refuse a cluster that cannot serve.
@@ -112,26 +138,42 @@ def _reproduce(steps: Sequence["Step"], args: argparse.Namespace) -> None:
     runs_all_notebooks = {step.script for step in steps} >= set(plan.scripts())
     if runs_all_notebooks:
         site.refuse_if_taken(out / "site")
-    needs_full_run = args.update or args.check
-    if needs_full_run:
-        committed.require_full_run(steps, out, args.update)
-    failed_downloads = fetch_datasets(steps)
-    if needs_full_run and failed_downloads:
-        raise InputError(f"--update and --check need every data set; short of: {failed_downloads}")
+    if args.update:
+        committed.require_full_run(steps, out)
+    absent = fetch.download(name for step in steps for name in step.datasets)
+    if absent and (args.update or (args.check and not download.is_offline())):
+        raise InputError(
+            "--update, and --check without --offline, need every data set. These are absent:\n"
+            + fetch.describe(absent)
+        )
+    if args.update:
+        committed.declare_default_run()
 
-    with folder.locked_with_draft(out, wait=False) as draft:
-        print(f"Running {len(steps)} of the notebooks.", flush=True)
-        run_pipeline(steps, out, draft, failed_downloads)
-        print(f"Results: {out}", flush=True)
-        if args.update:
-            committed.update(out)
-        if runs_all_notebooks:
-            build.write(out, out / "site")
-        else:
-            book_command = shlex.join(["irvis", "book", str(out), "--out", str(out / "site")])
-            print(f"To read them as a book: {book_command}")
-    if args.check:
-        committed.check(out)
+    print(f"Running {len(steps)} of the notebooks.", flush=True)
+    run_pipeline(steps, out)
+    _print_absent_datasets(steps, out)
+    print(f"Results: {out}", flush=True)
+    if args.update:
+        committed.update(out)
+    if runs_all_notebooks:
+        build.write(out, out / "site")
+    else:
+        with folder.locked(out):
+            site.clear(out / "site")
+        quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        command = quoted(["irvis", "book", str(out), "--out", str(out / "site")])
+        print(f"To read them as a book: {command}")
+
+
+def _print_absent_datasets(steps: Sequence["Step"], out: Path) -> None:
+    """Name each data set that a notebook lacked, once, with the reason."""
+    from irvis.pipeline import fetch
+    from irvis.study import folder
+
+    records = folder.replaced_by([step.name for step in steps], folder.read_when_free(out))
+    reasons = {name: why for record in records.values() for name, why in record["absent"].items()}
+    if reasons:
+        print(f"Not run: {fetch.describe(reasons)}")
 
 
 @contextmanager

@@ -1,65 +1,88 @@
 """The notebooks, figures and results that are committed to the repository.
 
 They come from one full default run of the pipeline. `update` replaces them by those of a new run,
-`check` compares them with one, and `copy_as_output_folder` turns them back into an output folder.
+and `copy_as_output_folder` turns them back into an output folder.
 
 Only the files that data/results/run.json lists are irvis's. Any other is the user's, and is
 neither read nor changed.
 """
 
-import math
-import re
+import ast
 import shutil
 from collections.abc import Sequence
-from itertools import zip_longest
 from pathlib import Path
 
+import jupytext
 import pandas as pd
 
 from irvis import docs
 from irvis.errors import InputError
 from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
-from irvis.pipeline import plan
-from irvis.study import contents, datasets, folder, owned
-
-# Tables are saved with eight digits. Another processor may round the last of them differently,
-# and may leave another residue where the true value is 0.
-RELATIVE_NOISE = 2e-7
-ABSOLUTE_NOISE = 1e-9
-NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+from irvis.pipeline import executed, plan
+from irvis.study import contents, datasets, folder, ledger, owned, parameters, provenance
 
 
-def require_full_run(steps: Sequence[plan.Step], out: Path, update: bool) -> None:
-    """Raise an `InputError` unless running `steps` into `out` gives the full default results.
-
-    If the run is for an `update`, also refuse whatever would make that fail or lose an edit.
-    """
-    if update and INSTALLED:
+def require_full_run(steps: Sequence[plan.Step], out: Path) -> None:
+    """Raise an `InputError` unless running `steps` into `out` can replace the committed results."""
+    if INSTALLED:
         raise InputError("--update needs a checkout; this irvis is an installed package")
-    refusal = "--update and --check need the whole default run, but this one"
-    overridden = {name for step in steps for name in step.overrides}
-    if overridden:
-        raise InputError(f"{refusal} overrides {', '.join(sorted(overridden))}")
     if [step.script for step in steps] != plan.scripts():
-        raise InputError(f"{refusal} selects some notebooks")
+        raise InputError(
+            "--update needs the whole default run, but this one selects some notebooks"
+        )
     other_notebooks = sorted(folder.kept_beside([step.name for step in steps], folder.read(out)))
     if other_notebooks:
         raise InputError(
             f"{out} also holds results of {', '.join(other_notebooks)}, which the pipeline does "
-            "not have; for --update and --check, name another folder with --out"
+            "not have; for --update, name another folder with --out"
         )
-    if update:
-        _refuse_to_lose_an_edit()
+    _refuse_to_lose_an_edit()
+
+
+def declare_default_run() -> None:
+    """Record that the scripts and the package, as they are now, make the default run."""
+    notebooks = {}
+    for script in plan.scripts():
+        declared = parameters.declared(script)
+        defaults = {
+            name: _value_of(name, declared[name])
+            for name in declared
+            if name not in parameters.WHERE_TO_SAVE
+        }
+        notebooks[contents.name_of(script)] = {
+            "parameters": defaults,
+            "source": plan.source(script),
+        }
+    content = {"code": provenance.package_code(), "notebooks": notebooks}
+    folder.put(RESULTS / provenance.DEFAULT_RUN.name, folder.as_json(content))
+
+
+def _value_of(name: str, default: str) -> object:
+    """Return a parameter's default, from its text in the script."""
+    try:
+        return parameters.checked(name, ast.literal_eval(default))
+    except ValueError:
+        raise InputError(f"for --update, {name} needs a plain default, not {default}") from None
 
 
 def copy_as_output_folder(out: Path) -> Path:
     """Copy the committed files into `out`, laid out as an output folder, and return `out`."""
+    records = folder.read(RESULTS)
     paths = _committed_paths(RESULTS)
     paths[folder.RUN] = RESULTS / folder.RUN
-    for notebook in folder.read(RESULTS):
-        paths[f"notebooks/{notebook}.ipynb"] = plan.NOTEBOOKS / f"{notebook}.ipynb"
+    for notebook in records:
+        paths[executed.file_of(notebook)] = plan.NOTEBOOKS / f"{notebook}.ipynb"
     for name, path in paths.items():
-        folder.put(out / name, path.read_bytes())
+        if path.exists():
+            folder.put(out / name, path.read_bytes())
+    for subfolder, columns in {"claims": ledger.CLAIMS, "cells": ledger.CELLS}.items():
+        table = ledger.read([RESULTS / f"{subfolder}.csv"], columns)
+        for notebook, record in records.items():
+            name = f"{subfolder}/{notebook}.csv"
+            if name in record["files"]:
+                folder.put(
+                    out / name, ledger.csv(table.loc[table["notebook"] == notebook, columns])
+                )
     return out
 
 
@@ -72,12 +95,14 @@ def update(out: Path) -> None:
         path = new[name]
         owned.refuse_to_overwrite(path.parent, [path.name], own=())
 
+    records = folder.read(out)
     for script in plan.scripts():
-        executed = out / "notebooks" / f"{contents.name_of(script)}.ipynb"
-        shutil.copyfile(executed, script.with_suffix(".ipynb"))
+        notebook = contents.name_of(script)
+        shutil.copyfile(out / executed.file_of(notebook), script.with_suffix(".ipynb"))
+        records[notebook]["text"] = _text_digest(script)
     for name in old.keys() - new.keys():
         old[name].unlink(missing_ok=True)
-    folder.put(RESULTS / folder.RUN, (out / folder.RUN).read_bytes())
+    folder.write(RESULTS / folder.RUN, records)
     for name, path in new.items():
         folder.put(path, (out / name).read_bytes())
     for (page, name), text in passages().items():
@@ -106,54 +131,9 @@ def passages() -> dict[tuple[Path, str], str]:
     return texts
 
 
-def check(out: Path) -> None:
-    """Raise an `InputError` that names each committed result that differs from the run in `out`.
-
-    Tables and findings are compared by their contents. A figure only has to exist.
-    """
-    old = _committed_paths(RESULTS)
-    new = _committed_paths(out)
-    faults = []
-    for name, path in (old | new).items():
-        if name not in new:
-            faults.append(f"{path.name} is not made")
-        elif name not in old or not path.exists():
-            faults.append(f"{path.name} is not committed")
-        elif path.suffix in (".csv", ".md"):
-            line = first_difference(path, out / name)
-            if line is not None:
-                faults.append(f"{path.name} differs at line {line}")
-    if faults:
-        raise InputError("the committed results differ from this run: " + "; ".join(faults))
-    print("The committed results agree with this run.")
-
-
-def first_difference(one: Path, other: Path) -> int | None:
-    """Return the number, from 1, of the first line in which two text files differ, or None.
-
-    Numbers that differ only by the noise of floating point count as the same.
-    """
-    pairs_of_lines = zip_longest(
-        one.read_text("utf-8").splitlines(), other.read_text("utf-8").splitlines(), fillvalue=""
-    )
-    for number, (line, other_line) in enumerate(pairs_of_lines, start=1):
-        if not _same_line(line, other_line):
-            return number
-    return None
-
-
-def _same_line(one: str, other: str) -> bool:
-    """Return whether two lines have the same text between their numbers, and the same numbers."""
-    if NUMBER.split(one) != NUMBER.split(other):
-        return False
-    return all(map(_same_number, NUMBER.findall(one), NUMBER.findall(other)))
-
-
-def _same_number(one: str, other: str) -> bool:
-    """Return whether two numbers agree: exactly if they are counts, and else up to the noise."""
-    if one.isdigit() and other.isdigit():
-        return one == other
-    return math.isclose(float(one), float(other), rel_tol=RELATIVE_NOISE, abs_tol=ABSOLUTE_NOISE)
+def _text_digest(file: Path) -> str:
+    """Return a hash of the cells' text, which is the same for a script and its notebook."""
+    return provenance.digest([cell.source for cell in jupytext.read(file).cells])
 
 
 def _refuse_to_lose_an_edit() -> None:
@@ -163,8 +143,8 @@ def _refuse_to_lose_an_edit() -> None:
         notebook = script.with_suffix(".ipynb")
         if not notebook.exists():
             continue
-        digest_when_committed = records.get(contents.name_of(script), {}).get("source")
-        if plan.digest(notebook) not in (plan.digest(script), digest_when_committed):
+        digest_when_committed = records.get(contents.name_of(script), {}).get("text")
+        if _text_digest(notebook) not in (_text_digest(script), digest_when_committed):
             raise InputError(
                 f"{notebook.name} has an edit that its script lacks, and --update would lose it. "
                 "Save the notebook in JupyterLab, which writes both, or delete it."

@@ -1,12 +1,12 @@
 """Run one notebook through papermill, in a kernel that none of the user's settings reach."""
 
 import os
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import jupytext
 import nbformat
@@ -16,8 +16,7 @@ from jupyter_client.manager import AsyncKernelManager
 from traitlets import Dict
 from traitlets.config import Config
 
-from irvis.pipeline import OBJECTS_BETWEEN_COLLECTIONS
-from irvis.pipeline.failed import NotebookError
+from irvis.pipeline import OBJECTS_BETWEEN_COLLECTIONS, executed
 from irvis.pipeline.plan import Step
 from irvis.study import folder
 
@@ -35,68 +34,55 @@ FIXED_VARIABLES = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
-# Over TCP, Jupyter picks free ports, lets them go, and only then starts the kernel, which dies if
-# another has taken one meanwhile. A socket file has no such race, but Windows has none.
-TRANSPORT = "tcp" if sys.platform == "win32" else "ipc"
-PARENT_CHECK_SECONDS = 0.5  # how long a worker may outlive the pipeline
+NO_FAULT_OF_THE_CELL = ("InputError", "Unavailable", "OSError", "PermissionError")
+MAX_SOCKET_BYTES = 100  # of a socket file's path, on macOS and Linux alike
 
 
-def execute(step: Step, home: Path, cwd: Path, environment: Mapping[str, str]) -> str:
-    """Run a notebook's script, save the executed notebook, and return a line of progress.
+class Outcome(NamedTuple):
+    """What came of running a notebook."""
 
-    Parameters
-    ----------
-    step : Step
-        The script, and the parameters to override.
-    home : Path
-        A new folder for the kernel's temporary files, which also stands in for ~/.ipython.
-    cwd : Path
-        The notebook's working directory.
-    environment : mapping
-        The kernel's environment variables. The notebook is saved in their IRVIS_OUT.
+    notebook: nbformat.NotebookNode  # as far as it ran
+    cause: str  # why it failed, or ""
+    seconds: float
 
-    Raises
-    ------
-    NotebookError
-        If a cell fails or the kernel dies.
-    """
+
+def execute(step: Step, environment: Mapping[str, str]) -> Outcome:
+    """Run a step's script in a kernel that has the given environment variables."""
     start = time.perf_counter()
-    notebook = _run_script(step, home, cwd, environment)
-    draft = Path(environment["IRVIS_OUT"])
-    if not (draft / "claims" / f"{step.name}.csv").exists():
-        raise ChildProcessError(f'{step.name} must end in `Page("{step.name}").finish()`')
-    _make_repeatable(notebook)
-    folder.put(draft / step.notebook, nbformat.writes(notebook) + "\n")
-    return f"{step.name} done in {time.perf_counter() - start:.0f} s"
+    script = jupytext.read(step.script)
+    script.metadata = {"kernelspec": KERNEL}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        # Papermill saves the notebook here, even if a cell fails. If the kernel dies, this stays.
+        file = Path(home, "out.ipynb")
+        folder.put(file, nbformat.writes(script))
+        try:
+            notebook = papermill.execute_notebook(
+                script,
+                file,
+                step.overrides,
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                shutdown_kernel="immediate",  # `Page.finish` has saved all there is.
+                extra_arguments=list(KERNEL_ARGUMENTS),  # a copy, because papermill appends to it
+                kernel_manager_class=IsolatedKernelManager,
+                config=_kernel_config(Path(home), environment),
+            )
+        except (papermill.PapermillExecutionError, RuntimeError) as error:
+            notebook = nbformat.read(file, as_version=4)
+            cause = _cause_of(error)
+        else:
+            has_saved = executed.mark_of(notebook) is not None
+            cause = "" if has_saved else f'it must end in `Page("{step.name}").finish()`'
+    return Outcome(notebook, cause, time.perf_counter() - start)
 
 
-def _run_script(
-    step: Step, home: Path, cwd: Path, environment: Mapping[str, str]
-) -> nbformat.NotebookNode:
-    """Return the step's script as an executed notebook. The arguments are those of `execute`."""
-    notebook = jupytext.read(step.script)
-    notebook.metadata = {"kernelspec": KERNEL}
-    # Papermill saves the notebook here if a cell fails. If the kernel dies, this copy remains.
-    file = home / "out.ipynb"
-    folder.put(file, nbformat.writes(notebook) + "\n")
-    try:
-        return papermill.execute_notebook(
-            notebook,
-            file,
-            step.overrides,
-            cwd=cwd,
-            progress_bar=False,
-            request_save_on_cell_execute=False,
-            shutdown_kernel="immediate",  # `Page.finish` has saved all there is.
-            extra_arguments=list(KERNEL_ARGUMENTS),  # a copy, because papermill appends to it
-            kernel_manager_class=IsolatedKernelManager,
-            config=_kernel_config(home, environment),
-        )
-    except papermill.PapermillExecutionError as error:
-        cause = f"in cell {error.exec_count}:\n\n{error.source}\n\n{error.ename}: {error.evalue}"
-    except RuntimeError as error:  # The kernel died.
-        cause = str(error)
-    raise NotebookError(step.name, cause, file.read_bytes())
+def _cause_of(error: Exception) -> str:
+    """Return why a notebook failed, with the cell unless the cause lies outside the code."""
+    if not isinstance(error, papermill.PapermillExecutionError):  # The kernel died.
+        return str(error)
+    if error.ename in NO_FAULT_OF_THE_CELL:
+        return error.evalue
+    return f"in cell {error.exec_count}:\n\n{error.source}\n\n{error.ename}: {error.evalue}"
 
 
 class IsolatedKernelManager(AsyncKernelManager):
@@ -118,59 +104,16 @@ class IsolatedKernelManager(AsyncKernelManager):
 
 
 def _kernel_config(home: Path, environment: Mapping[str, str]) -> Config:
-    """Return the settings of an `IsolatedKernelManager`, in the form that Jupyter takes."""
+    """Return the settings of an `IsolatedKernelManager`, in the form that Jupyter takes.
+
+    `home` is a new folder for the kernel's temporary files, which also stands in for ~/.ipython.
+    """
+    # Over TCP, Jupyter picks free ports, lets them go, and only then starts the kernel, which dies
+    # if another has taken one meanwhile. A socket file has no such race, where one can be had.
+    has_sockets = sys.platform != "win32" and len(bytes(home / "kernel-ipc-5")) <= MAX_SOCKET_BYTES
     kept = {name: value for name, value in environment.items() if name not in IGNORED_VARIABLES}
     config = Config()
     config.IsolatedKernelManager.environment = kept | FIXED_VARIABLES | {"IPYTHONDIR": str(home)}
-    config.IsolatedKernelManager.transport = TRANSPORT
+    config.IsolatedKernelManager.transport = "ipc" if has_sockets else "tcp"
     config.IsolatedKernelManager.connection_file = str(home / "kernel.json")
     return config
-
-
-def _make_repeatable(notebook: nbformat.NotebookNode) -> None:
-    """Remove from a notebook what differs from run to run, such as timings and cell ids."""
-    del notebook.metadata["papermill"]
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
-        metadata = {}
-        tags = cell.metadata.get("tags", [])
-        if tags:
-            metadata["tags"] = tags
-        if "hide-input" in tags:
-            metadata["jupyter"] = {"source_hidden": True}  # This folds it in JupyterLab too.
-        # With its blank lines recorded, a notebook gives back its script to the byte, and
-        # jupytext then opens the pair whichever file is newer.
-        if "lines_to_next_cell" in cell.metadata:
-            metadata["lines_to_next_cell"] = cell.metadata["lines_to_next_cell"]
-        cell.metadata = metadata
-        if cell.cell_type == "code":
-            cell.outputs = _join_printed_text(cell.outputs)
-
-
-def _join_printed_text(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
-    """Return a cell's outputs, with adjacent pieces of one stream as one output.
-
-    A kernel sends what is printed in pieces, cut by the clock. nbclient's `coalesce_streams` joins
-    them too, but also across a table or figure that stands between them.
-    """
-    joined: list[nbformat.NotebookNode] = []
-    for output in outputs:
-        is_printed = output.output_type == "stream"
-        if is_printed and joined and joined[-1].get("name") == output.name:
-            joined[-1].text += output.text
-        else:
-            joined.append(output)
-    return joined
-
-
-def end_with_parent() -> None:
-    """Make this worker process, and with it its kernel, end even if the pipeline is killed."""
-    parent = os.getppid()
-
-    def watch() -> None:
-        while os.getppid() == parent:  # An orphan is given another parent.
-            time.sleep(PARENT_CHECK_SECONDS)
-        # Papermill would catch a gentler signal. Windows, which has no SIGKILL, never gets here.
-        os.kill(os.getpid(), signal.SIGKILL)
-
-    threading.Thread(target=watch, daemon=True).start()

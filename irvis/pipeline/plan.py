@@ -3,7 +3,6 @@
 Everything that the user asked for is checked here, before anything runs.
 """
 
-import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,8 @@ import jupytext
 
 from irvis.errors import InputError
 from irvis.paths import DATA, FIGURES, NOTEBOOKS, PACKAGE, RESULTS, ROOT
-from irvis.study import contents, datasets, folder, owned, parameters
+from irvis.pipeline import executed
+from irvis.study import contents, datasets, folder, owned, parameters, provenance
 
 
 class Step(NamedTuple):
@@ -26,11 +26,6 @@ class Step(NamedTuple):
     def name(self) -> str:
         """The notebook's name, such as "07-roc"."""
         return contents.name_of(self.script)
-
-    @property
-    def notebook(self) -> str:
-        """The executed notebook's path within an output folder."""
-        return f"notebooks/{self.name}.ipynb"
 
 
 def steps(selection: Sequence[str], overrides: Sequence[Sequence[str]], quick: bool) -> list[Step]:
@@ -68,6 +63,8 @@ def _checked_overrides(
     """Return the (name, text) pairs as checked values by name."""
     values: dict[str, object] = {}
     for name, text in overrides:
+        if name == "out":
+            raise InputError("give the output folder as --out, and not with -p")
         if name not in known_names:
             raise InputError(
                 f"no selected notebook has a parameter {name!r}; they have {sorted(known_names)}"
@@ -130,40 +127,26 @@ def scripts() -> list[Path]:
 
 
 def find(word: str) -> Path:
-    """Return the script that a word on the command line means.
+    """Return the script that a word on the command line means; see `contents.find`.
 
-    Notebook 3 answers to 3, 03, outlier-factors, 03-outlier-factors, and the path of its script or
-    its notebook. One in a subfolder answers to lessons/3-audit, 3-audit and its path. The
-    pipeline's own scripts take precedence over a user's.
+    The pipeline's own scripts take precedence over a user's.
     """
-    wanted = Path(word).stem.lower().zfill(2)
     for candidates in (scripts(), contents.candidate_scripts(NOTEBOOKS)):
-        matches = [
-            script for script in candidates if wanted in _names_for(contents.name_of(script))
-        ]
-        if len(matches) > 1:
-            either = " or ".join(map(contents.name_of, matches))
-            raise InputError(f"{word!r} could be {either}; give the whole name")
-        if matches:
-            return matches[0]
-    for former_name, name in contents.RENAMED.items():
-        if wanted in _names_for(former_name):
-            raise InputError(f"the notebook {former_name} is now called {name}; give that name")
+        by_name = {contents.name_of(script): script for script in candidates}
+        name = contents.find(word, by_name)
+        if name:
+            return by_name[name]
+    former_name = contents.find(word, contents.RENAMED)
+    if former_name:
+        name = contents.present_name(former_name)
+        raise InputError(f"the notebook {former_name} is now called {name}; give that name")
     raise InputError(f"no notebook is called {word!r}; `irvis reproduce --list` shows them")
 
 
-def _names_for(notebook: str) -> list[str]:
-    subfolder, _, stem = notebook.lower().rpartition("/")
-    if subfolder:
-        return [stem]
-    number, title = stem.split("-", maxsplit=1)
-    return [stem, number, title]
-
-
-def digest(file: Path) -> str:
-    """Return a hash of the cells' text, which is the same for a script and its notebook."""
-    cells = [cell.source for cell in jupytext.read(file).cells]
-    return hashlib.sha256(repr(cells).encode()).hexdigest()
+def source(script: Path) -> str:
+    """Return the `source` that a job has in its record if it runs this script as it is."""
+    cells = [cell.source for cell in jupytext.read(script).cells if cell.cell_type == "code"]
+    return provenance.divide(cells, parameters.declared(script)).source
 
 
 def output_folder(given: Path, steps: Sequence[Step]) -> Path:
@@ -172,18 +155,16 @@ def output_folder(given: Path, steps: Sequence[Step]) -> Path:
     The committed run tells which files they will write, so that the refusal comes before the work.
     """
     out = checked_folder(given)
-    if (out / folder.SAVED).exists() and not (out / folder.RUN).exists():
-        raise InputError(
-            f"--out {given} holds {folder.SAVED}, which no run of the pipeline made; "
-            "name another folder"
-        )
     committed = folder.read(RESULTS)
     expected = set(folder.SUMMARIES)
     for step in steps:
-        expected.add(step.notebook)
-        if step.name in committed:
-            expected.update(committed[step.name]["files"])
-    owned.refuse_to_overwrite(out, expected, folder.own_files(out))
+        notebook = executed.file_of(step.name)
+        expected.update([notebook, *committed.get(step.name, {}).get("files", [])])
+        if executed.is_from_papermill(out / notebook):  # That of an earlier job is replaced.
+            expected.remove(notebook)
+    if out.exists():
+        with folder.locked(out):
+            owned.refuse_to_overwrite(out, expected, folder.own_files(out))
     return out
 
 

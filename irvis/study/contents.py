@@ -6,14 +6,17 @@ also that of a file browser. It is recorded nowhere else.
 """
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS
 
 OVERVIEW = "00-overview"
 LEDGER = "14-ledger"
+SUMMARIES = (OVERVIEW, LEDGER)  # these show the verdicts of the other notebooks
 SUBFOLDERS = ("extensions", "lessons")
 #: The parts of the study. Each begins at the given name, and runs up to the next part.
 PARTS = {
@@ -75,6 +78,28 @@ def name_of(file: Path) -> str:
     """
     subfolder = file.parent.name
     return f"{subfolder}/{file.stem}" if subfolder in SUBFOLDERS else file.stem
+
+
+def find(word: str, names: Collection[str]) -> str | None:
+    """Return the one of the notebooks' names that a user's word means, or None.
+
+    Notebook 3 answers to 3, 03, outlier-factors, 03-outlier-factors, and the path of its script or
+    its notebook. One in a subfolder answers to lessons/3-audit, 3-audit and its path.
+
+    >>> find("7", ["05-detection", "07-roc"])
+    '07-roc'
+    """
+    wanted = Path(word).stem.lower().zfill(2)
+    matches = sorted(name for name in names if wanted in _words_for(name))
+    if len(matches) > 1:
+        raise InputError(f"{word!r} could be {' or '.join(matches)}; give the whole name")
+    return matches[0] if matches else None
+
+
+def _words_for(name: str) -> list[str]:
+    subfolder, _, stem = name.lower().rpartition("/")
+    number, _, title = stem.partition("-")
+    return [stem] if subfolder else [stem, number, title]
 
 
 def present_name(name: str) -> str:

@@ -1,7 +1,6 @@
 """Fetch a data file once into the user's cache, and keep it only if it holds the right data."""
 
 import os
-import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from irvis.errors import InputError
+from irvis.paths import scratch_folder
 
 # Longer waits would suit a slow server, but keep a user without a network waiting.
 TIMEOUT_SECONDS = (15.0, 60.0)  # for a connection, and for each next byte
@@ -35,8 +35,11 @@ def fetch(urls: Sequence[str], is_right: Callable[[Path], bool], target: Path) -
         return target
     place = _without_user_name(target)
     wrong_copy = f", and {place} does not hold the right values" if target.exists() else ""
-    if _is_offline():
+    if is_offline():
         raise Unavailable(f"offline{wrong_copy or ', and not downloaded before'}")
+    note = _note_of_failure(target)
+    if note and note.exists():
+        raise Unavailable(note.read_text("utf-8"))
 
     failures = {}
     for pause in (0, PAUSE_SECONDS):
@@ -48,10 +51,20 @@ def fetch(urls: Sequence[str], is_right: Callable[[Path], bool], target: Path) -
             failures[url] = failure
     advice = f"download failed{wrong_copy}. Save the file by hand, unzipped if need be, as {place}"
     causes = [f"    {url} ({failure})" for url, failure in failures.items()]
-    raise Unavailable("\n".join([advice, *causes]))
+    reason = "\n".join([advice, *causes])
+    if note:
+        note.write_text(reason, "utf-8")
+    raise Unavailable(reason)
 
 
-def _is_offline() -> bool:
+def _note_of_failure(target: Path) -> Path | None:
+    """Return the file by which the notebooks of one `irvis reproduce` are spared a second wait."""
+    scratch = scratch_folder()
+    return scratch / f"{target.parent.name}.failed" if scratch else None
+
+
+def is_offline() -> bool:
+    """Return whether IRVIS_OFFLINE forbids downloads."""
     return os.environ.get("IRVIS_OFFLINE", "").lower() not in ("", "0", "false", "no")
 
 
@@ -81,10 +94,10 @@ def _download(url: str, is_right: Callable[[Path], bool], target: Path) -> str |
 
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory() as scratch:
+        with TemporaryDirectory(dir=target.parent) as scratch:
             for file in transfer.files_at(url, Path(scratch), target.name, TIMEOUT_SECONDS):
                 if is_right(file):
-                    shutil.move(file, target)  # If this is cut short, the next check will show it.
+                    file.replace(target)  # at one stroke, since another job may be reading it
                     return None
     except Exception as error:  # Whatever this server sends, the next URL may still work.
         return transfer.describe(error)

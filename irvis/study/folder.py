@@ -1,42 +1,54 @@
 """An output folder: its record of what each notebook used and made, and how results get into it.
 
-Results are never written straight into the folder. A writer takes three steps:
-
-1. `locked_with_draft` keeps other writers out, and gives it an empty draft folder.
-2. It writes its files into the draft.
-3. `move_in` renames them into the output folder, and updates the record.
+Any number of processes may use one folder. Each holds the lock only while it reads or moves files.
 """
 
 import json
+import os
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from irvis.errors import InputError
-from irvis.study import contents, owned
+from irvis.study import contents, owned, provenance
 
 FORMAT = 1  # the version of the record's layout
-RUN = "run.json"  # the record in a folder that `irvis reproduce` made
-SAVED = "saved.json"  # the record in a folder that notebooks saved into by themselves
-SUMMARIES = ("claims.csv", "cells.csv")  # every run writes these beside run.json
+RUN = "run.json"  # the record
+SAVED = "saved.json"  # its name where release 0.2.0 ran under plain papermill
+SUMMARIES = ("claims.csv", "cells.csv")  # these stand beside every run.json
 LOCK = ".irvis.lock"
-#: While its notebooks run, the pipeline keeps this file in their output folder. It maps each data
-#: set that could not be downloaded to the reason, so that no notebook waits for it again.
-FAILED_DOWNLOADS = "failed-downloads.json"
 
-#: Each notebook's record by name, as parsed JSON. docs/reproduce.md lists a record's keys.
-Records = dict[str, dict[str, Any]]
+#: What a notebook used and made, as parsed JSON. docs/reproduce.md lists the keys.
+Record = dict[str, Any]
+Records = dict[str, Record]  # by the notebook's name
+Files = Mapping[str, bytes | str]  # contents by name, which is the path within the folder
 
 
 def read(out: Path) -> Records:
     """Return the record of each notebook that has saved results in the folder `out`."""
     records, _ = _read_record_file(out)
+    for name, record in records.items():
+        if "overridden" not in record:  # as in a saved.json
+            parameters = record.get("parameters", {})
+            record["overridden"] = provenance.changed(contents.present_name(name), parameters, [])
     return records
+
+
+def read_when_free(out: Path) -> Records:
+    """Do as `read`, for a caller that has not `locked` the folder."""
+    with locked(out):
+        return read(out)
+
+
+def require_results(out: Path) -> None:
+    """Raise `InputError` unless some notebook has saved its results in `out`."""
+    if not (out / RUN).exists() and not (out / SAVED).exists():
+        raise InputError(f"no notebook has saved its results in {out}: it has no {RUN}")
 
 
 def own_files(out: Path) -> set[str]:
@@ -62,11 +74,16 @@ def _read_record_file(out: Path) -> tuple[Records, list[str]]:
 
 
 def write(file: Path, records: Records, left_over: Collection[str] = ()) -> None:
-    """Write a record file. `left_over` names files that are irvis's own, but are no results."""
+    """Write a record file. `left_over` names files that are irvis's own, but in no record."""
     content: dict[str, object] = {"format": FORMAT, "notebooks": dict(sorted(records.items()))}
     if left_over:
         content["left_over"] = sorted(left_over)
-    put(file, json.dumps(content, indent=1, ensure_ascii=False, default=repr) + "\n")
+    put(file, as_json(content))
+
+
+def as_json(content: object) -> str:
+    """Return the text of a JSON file with this content."""
+    return json.dumps(content, indent=1, ensure_ascii=False, default=repr) + "\n"
 
 
 def files(records: Records) -> set[str]:
@@ -89,61 +106,81 @@ def kept_beside(notebooks: Collection[str], records: Records) -> Records:
 def put(file: Path, content: bytes | str) -> None:
     """Write bytes, or text as UTF-8, to a file, and make its folder if need be."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def failed_downloads(out: Path | None) -> dict[str, str]:
-    """Return the contents of the file `FAILED_DOWNLOADS` in `out`, or {} if there is none."""
-    if out is None or not (out / FAILED_DOWNLOADS).exists():
-        return {}
-    return json.loads((out / FAILED_DOWNLOADS).read_bytes())
+    try:
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        error.filename = str(file)  # Python leaves it out if the disk fills up.
+        raise
 
 
 @contextmanager
-def locked_with_draft(out: Path, wait: bool) -> Iterator[Path]:
-    """Lock `out` against other writers, and yield an empty draft folder that is deleted afterwards.
-
-    If another writer has the lock, this waits for it or, without `wait`, raises `InputError`.
-    The draft lies inside `out`, so that its files can be moved by renaming them.
-    """
+def locked(out: Path) -> Iterator[None]:
+    """Wait until no other process uses the folder `out`, and keep them out within this block."""
+    if out.is_dir() and not os.access(out, os.W_OK):  # It can be read, but takes no lock's file.
+        yield
+        return
     out.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(out / LOCK).acquire(blocking=wait)
-    except Timeout:
-        raise InputError(f"another run is writing to {out}; wait, or name another folder") from None
+        lock = FileLock(out / LOCK).acquire()
     except (OSError, NotImplementedError) as error:
         raise InputError(f"cannot lock {out} ({error}); name a folder on a local disk") from None
-    for abandoned_draft in out.glob(f"{owned.DRAFT_PREFIX}*"):  # of a run that was killed
-        shutil.rmtree(abandoned_draft, ignore_errors=True)
-    with lock, TemporaryDirectory(prefix=owned.DRAFT_PREFIX, dir=out) as draft:
-        yield Path(draft)
+    with lock:
+        yield
 
 
-def move_in(draft: Path, record_file: Path, new: Records) -> None:
-    """Move a draft's files into the folder of `record_file`, as the results of the `new` notebooks.
+def enter(out: Path, notebook: str, record: Record, new_files: Files, last: Files) -> None:
+    """Give a notebook a new record and new files in the `locked` folder `out`, or change nothing.
 
-    Those notebooks' earlier files are removed. A file that is in the way, and is not irvis's own,
-    is refused before anything moves.
+    Its earlier files are removed, unless the new record lists them. The files in `last` arrive
+    after all else, so that whoever waits for one of them finds the rest complete.
 
-    Everything is written first, so that only renaming remains, which a full disk cannot stop.
-    During the renaming an interim record leaves the new notebooks out, and lists their files as
-    left over. Even a process that is killed here thus leaves no notebook half old and half new.
+    Everything is first written into a draft, so that only renaming remains, which a full disk
+    cannot stop. Meanwhile an interim record leaves the notebook out, and lists its files as left
+    over. Even a process that is killed here thus leaves no notebook half old and half new.
     """
-    out = record_file.parent
-    incoming = [file.relative_to(draft).as_posix() for file in draft.rglob("*") if file.is_file()]
     old = read(out)
-    recorded = own_files(out)
-    owned.refuse_to_overwrite(out, incoming, recorded)
+    others = kept_beside([notebook], old)
+    new = others | {notebook: record}
+    incoming = {*new_files, *last}
+    own = own_files(out)
+    owned.refuse_to_overwrite(out, incoming, own)
+    left_over = own - files(old) - set(SUMMARIES)
+    outgoing = sorted((files(old) - files(new)) | incoming)
 
-    untouched = kept_beside(new, old)
-    interim_record = draft / "interim-record"
-    write(interim_record, untouched, left_over={*recorded, *incoming} - files(untouched))
-    final_record = draft / "final-record"
-    write(final_record, untouched | new, left_over=recorded - files(old) - {*incoming, *SUMMARIES})
+    for abandoned_draft in out.glob(f"{owned.DRAFT_PREFIX}*"):  # of a process that was killed
+        shutil.rmtree(abandoned_draft, ignore_errors=True)
+    with TemporaryDirectory(prefix=owned.DRAFT_PREFIX, dir=out) as scratch:
+        draft = Path(scratch)
+        for name, content in {**new_files, **last}.items():
+            put(draft / "new" / name, content)
+        write(draft / "before", old, left_over)
+        write(draft / "interim", others, (own | incoming) - files(others))
+        write(draft / "after", new, left_over - files(new))
 
-    interim_record.replace(record_file)
-    owned.remove(out, files(old) - files(untouched | new))
-    for name in incoming:
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).replace(out / name)
-    final_record.replace(record_file)
+        renames = [(out / name, draft / "old" / name) for name in outgoing if (out / name).exists()]
+        renames += [(draft / "new" / name, out / name) for name in new_files]
+        renames += [(draft / "after", out / RUN)]
+        renames += [(draft / "new" / name, out / name) for name in last]
+        was_saved = (out / SAVED).exists() and not (out / RUN).exists()
+        (draft / "interim").replace(out / RUN)
+        try:
+            _rename_all(renames)
+        except BaseException:
+            (draft / "before").replace(out / RUN)
+            raise
+    if was_saved:
+        (out / SAVED).unlink()
+
+
+def _rename_all(renames: Sequence[tuple[Path, Path]]) -> None:
+    """Rename each source to its target. If one fails, as a file open in Excel does, undo all."""
+    done = []
+    try:
+        for source, target in renames:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            target.replace(source)
+        raise

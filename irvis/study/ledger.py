@@ -5,6 +5,7 @@ Each notebook saves its own part, as claims/<notebook>.csv in the output folder.
 our own. This module gathers those parts, and `claim_list` lays the claims out for reading.
 """
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,8 +13,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from irvis.paths import RESULTS, output_folder
-from irvis.study import contents, folder, published
+from irvis.errors import InputError
+from irvis.paths import RESULTS
+from irvis.study import contents, folder, provenance, published
 from irvis.study.evidence import VERDICTS
 
 #: The columns of claims.csv, which docs/reproduce.md explains.
@@ -35,6 +37,8 @@ CLAIMS = [
     "doubt",
     "section",  # the heading in the notebook under which the exhibit stands
 ]
+#: The further columns of claims.csv that say how a claim's job differs from the default run.
+QUALIFIERS = ["overridden", "other_code"]
 #: The columns of cells.csv.
 CELLS = [
     "paper",
@@ -80,21 +84,35 @@ class Run(NamedTuple):
     findings: list[Finding]
     by_earlier_rules: list[str]  # see `judged_by_earlier_rules`
 
+    @property
+    def digest(self) -> str:
+        """A hash of what the run shows, which tells whether a summary of it is current."""
+        return provenance.digest([csv(self.claims), self.findings])
 
-def latest() -> Run:
-    """Return the run in the folder IRVIS_OUT or, if that has no claims, the committed run.
+
+def latest(out: Path | None) -> Run:
+    """Return the run in the folder `out` or, if that has no claims, the committed run.
 
     The overview and the ledger, which ask, have no claims or findings of their own.
     """
-    out = output_folder()
     if out:
-        records = folder.kept_beside([contents.OVERVIEW, contents.LEDGER], folder.read(out))
-        table = claims(out, records)
-        if len(table):
-            return Run("this run", table, findings(out, records), judged_by_earlier_rules(out))
-    table = read([RESULTS / "claims.csv"])
+        with folder.locked(out):
+            records = folder.kept_beside(contents.SUMMARIES, folder.read(out))
+            require_parts(out, records)
+            table = claims(out, records)
+            if len(table):
+                return Run("this run", table, findings(out, records), judged_by_earlier_rules(out))
+    table = read([RESULTS / "claims.csv"], [*CLAIMS, *QUALIFIERS])
     source = "the run whose results come with irvis"
     return Run(source, table, findings(RESULTS, folder.read(RESULTS)), [])
+
+
+def require_parts(out: Path, records: folder.Records) -> None:
+    """Raise `InputError` if a file with some notebook's claims, cells or findings was deleted."""
+    for notebook, record in records.items():
+        for name in record["files"]:
+            if name.startswith(("claims/", "cells/", "findings/")) and not (out / name).exists():
+                raise InputError(f"{out / name} is gone; run {notebook} again to make it")
 
 
 def csv(table: pd.DataFrame) -> str:
@@ -102,26 +120,46 @@ def csv(table: pd.DataFrame) -> str:
     return table.to_csv(index=False, float_format="%.12g", lineterminator="\n")
 
 
-def read(files: Iterable[Path], columns: list[str] = CLAIMS) -> pd.DataFrame:
+def read(files: Iterable[Path | io.StringIO], columns: list[str] = CLAIMS) -> pd.DataFrame:
     """Return CSV files as one table of text. Any of the `columns` that a file lacks is empty."""
     parts = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
     return pd.concat([pd.DataFrame(columns=columns), *parts], ignore_index=True).fillna("")
 
 
-def claims(out: Path, records: folder.Records) -> pd.DataFrame:
-    """Return the claims that the notebooks in `records` saved in the folder `out`.
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Return claims or cells as `read` gives them once they are saved."""
+    return read([io.StringIO(csv(table))], list(table.columns))
 
-    A further column, `overridden`, lists the parameters that were changed in a claim's notebook.
+
+def claims(out: Path, records: folder.Records) -> pd.DataFrame:
+    """Return the claims that the notebooks in `records` saved in `out`, with the `QUALIFIERS`."""
+    return qualified(read(_parts(out, records, "claims")), records)
+
+
+def qualified(claims: pd.DataFrame, records: folder.Records) -> pd.DataFrame:
+    """Return the claims with two further columns, which the records of their notebooks fill.
+
+    `overridden` lists the changed parameters, and `other_code` is "yes" if the notebook or irvis
+    was not that of the default run.
     """
-    table = read(out / "claims" / f"{name}.csv" for name in sorted(records))
-    overridden = {name: ", ".join(record.get("overridden", [])) for name, record in records.items()}
-    return table.assign(overridden=table["notebook"].map(overridden))
+    overridden = {}
+    other_code = {}
+    for name, record in records.items():
+        overridden[name] = ", ".join(record["overridden"])
+        other_code[name] = "yes" if provenance.ran_other_code(name, record) else ""
+    notebooks = claims["notebook"]
+    return claims.assign(overridden=notebooks.map(overridden), other_code=notebooks.map(other_code))
 
 
 def cells(out: Path, records: folder.Records) -> pd.DataFrame:
     """Return the cells that the notebooks in `records` saved in the folder `out`."""
-    names = sorted(name for name in folder.files(records) if name.startswith("cells/"))
-    return read([out / name for name in names], CELLS)
+    return read(_parts(out, records, "cells"), CELLS)
+
+
+def _parts(out: Path, records: folder.Records, subfolder: str) -> list[Path]:
+    """Return the notebooks' files in a subfolder. One that was deleted must not stop other jobs."""
+    names = sorted(name for name in folder.files(records) if name.startswith(f"{subfolder}/"))
+    return [out / name for name in names if (out / name).exists()]
 
 
 def findings(out: Path, records: folder.Records) -> list[Finding]:

@@ -7,9 +7,7 @@ A notebook makes one `Page` and then, in this order:
 3. calls `finish`, which saves all of that. Until then nothing is written.
 """
 
-import hashlib
 import inspect
-import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -20,22 +18,20 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+from pandas.api.types import is_list_like
 
-from irvis.paths import NOTEBOOKS, output_folder
+from irvis.paths import output_folder
 from irvis.plots import style
-from irvis.study import contents, criteria, datasets, folder, ledger
+from irvis.study import contents, criteria, datasets, jobs, ledger, saving
 from irvis.study.comparison.seeded import without_error_texts
 from irvis.study.data_files import checksum_of_bytes
 from irvis.study.datasets import Dataset
 from irvis.study.download import Unavailable
 from irvis.study.evidence import Evidence
 from irvis.study.paper_table import PaperTable, has_index
-from irvis.study.parameters import checked, made_quick
+from irvis.study.parameters import without_wildcards
 
 UNSUPPORTED = "This run does not reach the notebook's conclusion"
-# A file of runs is named by the start of its parameters, and by a hash that tells long ones apart.
-READABLE_CHARACTERS = 60
-HASH_CHARACTERS = 8
 
 
 @dataclass
@@ -49,6 +45,9 @@ class _Record:
     checksums: dict[str, str | None] = field(default_factory=dict)  # None for an absent data set
     absent: dict[str, str] = field(default_factory=dict)  # the reason, by data set
     usual_sets: Sequence[str] = ()  # the data sets of a full run
+    runs: str | None = None  # as CSV
+    lists: Sequence[str] = ()  # those columns of the runs that hold lists
+    shows: str | None = None  # the `digest` of the verdicts, if it shows those of the others
 
 
 @lru_cache(maxsize=1)
@@ -62,7 +61,7 @@ def record_for(notebook: str, parameters: str) -> _Record:
 
 
 class Page:
-    """Check a notebook's parameters, record its results, and save them if IRVIS_OUT names a folder.
+    """Check a notebook's parameters, record its results, and save them in the output folder.
 
     Parameters
     ----------
@@ -70,29 +69,42 @@ class Page:
         The notebook's name: its path below notebooks/, without the suffix.
     paper : "outlier" or "dtization"
         The paper whose claims it tests, and whose data sets it uses.
+    out : str, optional
+        The output folder. By default it is IRVIS_OUT, and without that nothing is saved.
+    job : str, optional
+        The name of this run's own files there. By default it tells what the run changes.
     **parameters
-        The values of the notebook's parameters cell.
+        The other values of the notebook's parameters cell.
 
     Attributes
     ----------
     parameters : dict
         The parameters after checking. Text from a command line has become a list or a truth value,
-        and in a quick run some counts are smaller than those given.
+        and in a quick run some counts are smaller than those given. `datasets` and `methods` are
+        left out if they select nothing.
     quick : bool
         Whether this is a quick run, which only shows that the notebook works.
     """
 
-    def __init__(self, notebook: str, paper: str = "outlier", **parameters: object) -> None:
-        """Check the parameters, and take up the record that belongs to them."""
+    def __init__(
+        self,
+        notebook: str,
+        paper: str = "outlier",
+        *,
+        out: object = "",
+        job: object = "",
+        **parameters: object,
+    ) -> None:
+        """Check the parameters and the folder, and take up the record that belongs to them."""
         self.notebook = notebook
         self.paper = paper
-        self.parameters = {name: checked(name, value) for name, value in parameters.items()}
-        if self.parameters.get("datasets") == paper:  # The paper's name stands for no selection.
-            del self.parameters["datasets"]
+        self._job = jobs.Job(notebook, parameters, job)
+        self.parameters = without_wildcards(self._job.parameters)
         self.quick = bool(self.parameters.get("quick", False))
-        if self.quick:
-            self.parameters = made_quick(self.parameters, NOTEBOOKS / f"{notebook}.py")
-        self._record = record_for(notebook, repr(self.parameters))
+        self._out = output_folder(out)
+        if self._out:
+            saving.refuse_early(self._out, self._job)
+        self._record = record_for(notebook, repr([self._job.parameters, bool(self._out)]))
 
     # Data
 
@@ -129,11 +141,7 @@ class Page:
 
         `datasets` does this itself. A notebook calls it for data sets that it loads in other ways.
         """
-        failed_downloads = folder.failed_downloads(output_folder())
         for name in names:
-            if name in failed_downloads:  # The pipeline has tried already, so do not wait again.
-                self._note_absent(name, failed_downloads[name])
-                continue
             try:
                 file = datasets.locate(name)
             except Unavailable as reason:
@@ -145,6 +153,12 @@ class Page:
     def _note_absent(self, name: str, reason: str) -> None:
         self._record.checksums[name] = None
         self._record.absent[name] = reason
+
+    def others(self) -> ledger.Run:
+        """Return the output folder's claims and findings or, if it has none, the committed ones."""
+        run = ledger.latest(self._out)
+        self._record.shows = run.digest
+        return run
 
     def scope(self, sets: Collection[str]) -> str:
         """Return a sentence to append to a conclusion if `sets` lacks a usual data set, or ""."""
@@ -218,7 +232,7 @@ class Page:
         `alt` describes it in the book, for a reader who cannot see it.
         """
         file = f"figures/{name}.png"
-        if output_folder():  # Making the files takes time, which is wasted if none is saved.
+        if self._out:  # Making the files takes time, which is wasted if none is saved.
             self._record.files[file] = style.png(style.picture(figure))
             self._record.files[f"figures/{name}.pdf"] = style.pdf(figure)
         self._add_exhibit("figure", name, file, figure.get_suptitle() or alt, alt=alt)
@@ -231,8 +245,8 @@ class Page:
         exhibit = {"exhibit": f"{kind}-{name}", "caption": caption}
         section = contents.heading_above(self.notebook, name)
         self._record.exhibits[name] = exhibit | {"section": section}
-        unsaved = f"Recorded as {name}. No file is saved, since IRVIS_OUT is not set."
-        text = f"Recorded as {file}" if output_folder() else unsaved
+        unsaved = f"Recorded as {name}. No file is saved, since the parameter out is empty."
+        text = f"Recorded as {file}" if self._out else unsaved
         html = f'<small id="{escape(exhibit["exhibit"])}">{escape(text)}</small>'
         metadata = {"irvis": exhibit | {"file": file} | more}
         display({"text/html": html, "text/plain": text}, metadata=metadata, raw=True)
@@ -274,16 +288,15 @@ class Page:
         self._record.cells[item, *sorted(fields.items())] = cells.reindex(columns=ledger.CELLS)
 
     def runs(self, frame: pd.DataFrame) -> None:
-        """Record an experiment's runs, one per row, in a file named after the parameters.
+        """Record what the notebook is about, before averaging, for `irvis.load_runs`.
 
-        Timings are left out, so that the same parameters always give the same file.
+        `frame` has a row for each run. If some of its columns hold lists of numbers, `load_runs`
+        gives each item a row. Timings are left out, so that the same parameters give the same file.
         """
-        choice = ",".join(f"{name}={value}" for name, value in self.parameters.items())
-        readable = re.sub(r"[^\w.=,-]", "", choice, flags=re.ASCII)[:READABLE_CHARACTERS]
-        digest = hashlib.sha256(choice.encode()).hexdigest()[:HASH_CHARACTERS]
         frame = without_error_texts(frame.drop(columns="seconds", errors="ignore"))
-        file = f"runs/{self.notebook}/{readable}-{digest}.csv"
-        self._record.files[file] = _csv(frame, self.parameters)
+        frame = frame.reset_index(drop=not any(frame.index.names))
+        self._record.lists = [name for name in frame if all(map(is_list_like, frame[name]))]
+        self._record.runs = _csv(frame, self.parameters)
 
     # Saving
 
@@ -299,28 +312,23 @@ class Page:
         """List the notebook's verdicts, and save all that it recorded. It is the last statement."""
         if self._record.claims:
             self.say(ledger.short_list(self.claims()))
-        out = output_folder()
-        if out is None:
+        if self._out is None:
             return
-        if (out / folder.RUN).exists():
-            out /= "standalone"
-            self.say(f"IRVIS_OUT holds a recorded run, which stays as it is. Saved in `{out}`.")
-        files = self._record.files | {f"claims/{self.notebook}.csv": ledger.csv(self.claims())}
-        if self._record.cells:
-            files[f"cells/{self.notebook}.csv"] = ledger.csv(pd.concat(self._record.cells.values()))
-        with folder.locked_with_draft(out, wait=True) as draft:
-            for name, content in files.items():
-                folder.put(draft / name, content)
-            # Runs with other parameters stay, so that several runs of a notebook make a sweep.
-            earlier_files = folder.files(folder.replaced_by([self.notebook], folder.read(out)))
-            earlier_runs = [name for name in earlier_files if name.startswith("runs/")]
-            record = {
-                "parameters": self.parameters,
-                "data": self._record.checksums,
-                "absent": self._record.absent,
-                "files": sorted({*files, *earlier_runs}),
-            }
-            folder.move_in(draft, out / folder.SAVED, {self.notebook: record})
+        recorded = self._record
+        facts = {
+            "data": recorded.checksums,
+            "absent": recorded.absent,
+            "lists": recorded.lists,
+            "shows": recorded.shows,
+        }
+        no_cells = pd.DataFrame(columns=ledger.CELLS)
+        cells = pd.concat(recorded.cells.values()) if recorded.cells else no_cells
+        record = saving.save(
+            self._out, self._job, facts, recorded.files, recorded.runs, self.claims(), cells
+        )
+        text = f"Saved in the output folder, with {jobs.record_file(self.notebook, record['job'])}"
+        shown = {"text/html": f"<small>{escape(text)}</small>", "text/plain": text}
+        display(shown, metadata={saving.MARK: record["mark"]}, raw=True)
 
 
 def _csv(frame: pd.DataFrame, labels: dict[str, object], float_format: str | None = None) -> str:

@@ -1,11 +1,9 @@
 """Run an experiment's jobs through joblib: one at a time, in parallel, or on a Dask cluster."""
 
 import os
-import platform
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from importlib.metadata import version
 from typing import TypeVar
 
 import joblib
@@ -13,23 +11,9 @@ from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
 from irvis.errors import InputError
-from irvis.paths import PACKAGE
+from irvis.paths import scratch_folder
+from irvis.study import provenance
 
-#: The packages whose versions can change a result.
-LIBRARIES = [
-    "irvis",
-    "numpy",
-    "pandas",
-    "scipy",
-    "scikit-learn",
-    "numba",
-    "matplotlib",
-    "joblib",
-    "papermill",
-]
-#: The environment variable in which `irvis reproduce` names the folder for `run_once`. It is no
-#: argument, because it has to reach every call of `irvis.compare` in every notebook's process.
-SCRATCH_VARIABLE = "IRVIS_SCRATCH"
 # A wrong address should fail soon, whereas a cluster that is starting needs time for its workers.
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
@@ -79,10 +63,10 @@ def run_once(
     45 s of CPU time. Results are looked up by the function, the label and `keys`, which must
     therefore determine the jobs. Hashing the jobs themselves, with their tables, would be slow.
 
-    The results are kept in the folder that `SCRATCH_VARIABLE` names. `irvis reproduce` deletes it
-    at its end, so no result outlives the code that made it. Without the variable, this is `run`.
+    The results are kept in the `scratch_folder`. `irvis reproduce` deletes it at its end, so no
+    result outlives the code that made it. Without that folder, this is `run`.
     """
-    scratch = os.environ.get(SCRATCH_VARIABLE)
+    scratch = scratch_folder()
     if not scratch:
         return run(function, jobs, label)
     cached = joblib.Memory(scratch, verbose=0).cache(_run_with_keys, ignore=["jobs"])
@@ -121,12 +105,6 @@ def workers() -> Iterator[None]:
         yield
 
 
-def versions() -> dict[str, str]:
-    """Return the versions of Python and of the `LIBRARIES`, by name."""
-    return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
-
-
 def fingerprint() -> str:
-    """Return a hash of irvis's code and of the `versions`, leaving out a wheel's notebooks."""
-    code = [file.read_bytes() for file in PACKAGE.rglob("*.py") if "_bundle" not in file.parts]
-    return joblib.hash([versions(), sorted(code)])
+    """Return a hash of irvis's code, and of the versions of Python and the libraries."""
+    return provenance.digest([provenance.package_code(), provenance.versions()])

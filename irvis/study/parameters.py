@@ -4,7 +4,7 @@ A parameter has the same kind and limits in every notebook, so one table says ho
 """
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,17 @@ from typing import Any
 from pandas.api.types import is_list_like
 
 from irvis.errors import InputError
-from irvis.study import checks, datasets
+from irvis.study import checks, datasets, published
 
 #: A number, text, switch, list or None. Which of them it is depends on the parameter's name.
 ParameterValue = Any
 
 DATASET_NAMES = [name for name, entry in datasets.REGISTRY.items() if entry.paper]
 SCORING_METHODS = ("cells", "joint", "per-column")  # those of `irvis score`
+#: These say where a notebook saves its results, and change none of them.
+WHERE_TO_SAVE = ("out", "job")
+#: The values that stand for no selection, by parameter. A paper's name stands for its data sets.
+WILDCARDS = {"datasets": tuple(datasets.PAPERS), "methods": ("all",)}
 
 #: The check for each parameter that holds one value.
 CHECKS: dict[str, checks.Check] = {
@@ -63,19 +67,42 @@ def checked(name: str, given: object) -> ParameterValue:
     '2024'
     """
     value = _parsed(given)
-    if name == "datasets" and isinstance(value, str):
-        if value in datasets.PAPERS:  # a paper's name stands for all its data sets
+    if name in WILDCARDS and isinstance(value, str):
+        if value in WILDCARDS[name]:
             return value
         value = value.replace(",", " ").split()
 
+    if name == "methods":
+        return _checked_methods(value)
     if name in CHECKS:
         return CHECKS[name](name, value)
     if name in LIST_ITEMS:
-        items = list(value) if isinstance(value, Iterable) and is_list_like(value) else []
-        if not items:
-            raise checks.refusal(name, "a list in square brackets, with at least one value", given)
-        return [checked(LIST_ITEMS[name], item) for item in items]
+        return [checked(LIST_ITEMS[name], item) for item in _items(name, value)]
     return value if isinstance(value, list) else given
+
+
+def _items(name: str, value: object) -> list[object]:
+    """Return the items of a parameter that must hold at least one."""
+    items = list(value) if isinstance(value, Iterable) and is_list_like(value) else []
+    if not items:
+        raise checks.refusal(name, "a list in square brackets, with at least one value", value)
+    return items
+
+
+def _checked_methods(value: object) -> list[str]:
+    """Return some of the outlier paper's methods, in the paper's order. OF must be among them."""
+    papers_methods = list(published.auc().columns)
+    wanted = [
+        checks.one_of("each of methods", item, papers_methods) for item in _items("methods", value)
+    ]
+    if "OF" not in wanted:
+        raise checks.refusal("methods", "a list that includes OF", value)
+    return [method for method in papers_methods if method in wanted]
+
+
+def without_wildcards(values: Mapping[str, ParameterValue]) -> dict[str, ParameterValue]:
+    """Return the parameters, without those that hold one of their `WILDCARDS`."""
+    return {name: value for name, value in values.items() if value not in WILDCARDS.get(name, ())}
 
 
 def _parsed(given: object) -> object:
@@ -104,17 +131,15 @@ def declared(script: Path) -> dict[str, str]:
     return defaults
 
 
-def made_quick(values: dict[str, ParameterValue], script: Path) -> dict[str, ParameterValue]:
+def made_quick(
+    values: dict[str, ParameterValue], overridden: Collection[str]
+) -> dict[str, ParameterValue]:
     """Return a notebook's parameters as a quick run has them.
 
-    A value that differs from the default in the notebook's `script` is one that the user asked
-    for. It is refused rather than silently replaced.
+    A value that the user has `overridden` is refused rather than silently replaced.
     """
     quick_values = {name: QUICK[name] for name in values if name in QUICK}
-    if quick_values and script.exists():
-        defaults = declared(script)
-        for name in quick_values.keys() & defaults.keys():
-            default = checked(name, defaults[name])
-            if values[name] not in (default, QUICK[name]):
-                raise InputError(f"quick sets {name} itself; leave out one of the two")
+    for name, quick_value in quick_values.items():
+        if name in overridden and values[name] != quick_value:
+            raise InputError(f"quick sets {name} itself; leave out one of the two")
     return values | quick_values

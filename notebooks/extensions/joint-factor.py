@@ -16,10 +16,12 @@
 # people usually run on an incomplete table?**
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-repeats = 1  # how many times the cells to remove are drawn, for each data set and condition
-seed = 0  # the seed of those random draws, and of the made-up table
-quick = False  # True runs only the two smallest data sets, to check that the notebook runs
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+repeats: int = 1  # how many times the cells to remove are drawn, for each data set and condition
+seed: int = 0  # the seed of those random draws, and of the made-up table
+quick: bool = False  # True runs only the two smallest data sets, to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import warnings
@@ -36,7 +38,15 @@ from irvis.study.page import Page
 
 # The page checks the parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
-page = Page("extensions/joint-factor", datasets=datasets, repeats=repeats, seed=seed, quick=quick)
+page = Page(
+    "extensions/joint-factor",
+    datasets=datasets,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    out=out,
+    job=job,
+)
 
 # %% [markdown]
 # ## What the paper's factor misses
@@ -353,7 +363,7 @@ page.conclude(
 # data sets are few and we consulted them. The detector also has a blind spot by design. Sometimes
 # the very fact that a value is missing *is* evidence, and the next notebook asks when.
 #
-# **Next:** [When do gaps help?](when-gaps-help.ipynb)
+# **Next:** [A quick sweep over λ](sweep.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

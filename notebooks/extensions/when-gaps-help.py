@@ -18,12 +18,14 @@
 # alike, as a share of their column's range.
 
 # %% tags=["parameters"]
-datasets = "outlier"  # all twelve data sets of the outlier paper, or a list of their names
-lam = 0.18  # the tolerance λ
-missing_rates = [0.05, 0.15, 0.3]  # the missing rates β, up to 0.75; a rate of 0 is always run too
-repeats = 1  # how many times the cells to remove are drawn
-seed = 0  # the seed of those random draws
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
+lam: float = 0.18  # the tolerance λ
+missing_rates: list = [0.05, 0.15, 0.3]  # the missing rates β, up to 0.75; 0 is always run too
+repeats: int = 1  # how many times the cells to remove are drawn
+seed: int = 0  # the seed of those random draws
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import pandas as pd
@@ -46,6 +48,8 @@ page = Page(
     repeats=repeats,
     seed=seed,
     quick=quick,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]
@@ -140,7 +144,7 @@ result = irvis.compare(
     missing_rate=rates,
     lam=lam,
     repeats=page.parameters["repeats"],  # one in a quick run
-    seed=seed,
+    seed=int(seed),
     progress=False,
     errors="raise",  # a method that fails stops the notebook
 )

@@ -12,12 +12,18 @@
 # names that the papers' methods do not have. Then choose *Run → Run All Cells*.
 
 # %% tags=["parameters"]
-# The data sets on which the detectors run. "outlier" stands for all twelve of the outlier paper.
-datasets = ["glass", "computer-hardware", "bone-marrow", "winequality-red"]  # their names
-lams = [0.1, 0.3]  # the values of the outlier factor's tolerance λ in the sweep at the end
-repeats = 5  # how many times the cells to remove are drawn
-seed = 0  # the seed of those random draws, and of the scalers' folds
-quick = False  # True makes one repeat, only to check that the notebook runs
+datasets: str or list = [
+    "glass",
+    "computer-hardware",
+    "bone-marrow",
+    "winequality-red",
+]  # the data sets on which the detectors run; "outlier" stands for all twelve of the paper
+lams: list = [0.1, 0.3]  # the values of the outlier factor's tolerance λ in the sweep at the end
+repeats: int = 5  # how many times the cells to remove are drawn
+seed: int = 0  # the seed of those random draws, and of the scalers' folds
+quick: bool = False  # True makes one repeat, only to check that the notebook runs
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 from IPython.display import display
@@ -33,7 +39,14 @@ from irvis.study.page import Page
 
 # The page checks the parameters, and tells us which of the data sets are at hand.
 page = Page(
-    "extensions/your-method", lams=lams, repeats=repeats, seed=seed, quick=quick, datasets=datasets
+    "extensions/your-method",
+    lams=lams,
+    repeats=repeats,
+    seed=seed,
+    quick=quick,
+    datasets=datasets,
+    out=out,
+    job=job,
 )
 names = list(page.datasets())
 
@@ -101,7 +114,7 @@ my_detectors = {"Mean |z|": mean_z_score, "LOF": lof_candidates}
 # %%
 experiment = {
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": seed,
+    "seed": int(seed),
     "progress": False,
     "errors": "warn",  # if a method of yours fails on one data set, the others go on
 }
@@ -212,27 +225,9 @@ PaperTable.from_frame(auc_by_lam, f"The mean AUC over the data sets ({settings_o
 page.runs(sweep.runs)
 
 # %% [markdown]
-# To spread a sweep over jobs or machines, run an experiment's notebook once for each value. The
-# program **papermill** runs a notebook with other parameters, and the variable `IRVIS_OUT` names
-# the folder for the results. Type this in the project's folder, which holds `notebooks/`:
-#
-# ```sh
-# export IRVIS_OUT=sweep
-# papermill notebooks/07-roc.ipynb low.ipynb -p lam 0.1 -p datasets glass
-# papermill notebooks/07-roc.ipynb high.ipynb -p lam 0.3 -p datasets glass
-# ```
-#
-# Each run keeps a file of its own, with its parameters as columns. In that same folder, this joins
-# them:
-#
-# ```python
-# from pathlib import Path
-#
-# import pandas as pd
-#
-# files = sorted(Path("sweep/runs/07-roc").glob("*.csv"))
-# runs = pd.concat([pd.read_csv(file) for file in files])
-# ```
+# To spread a sweep over jobs or machines, let the program **papermill** run a notebook once for
+# each value, with one output folder for all. `irvis.load_runs` then returns all their results as
+# one table. [Batch runs](../../docs/batch.md) shows how.
 #
 # ## Conclusion
 #

@@ -21,20 +21,22 @@
 # file we use a **sample**: a made-up table of health checks, in which we have planted some faults.
 
 # %% tags=["parameters"]
-file = ""  # the path of the table to score; empty for the made-up sample
-ignore = ""  # columns to leave out, as in ["id", "notes"]
-method = "cells"  # the detector whose strangest rows are shown: "cells", "joint" or "per-column"
-top = 5  # how many rows to show
+file: str = ""  # the path of the table to score; empty for the made-up sample
+ignore: str or list = ""  # columns to leave out, as in ["id", "notes"]
+method: str = "cells"  # the detector whose rows are shown: "cells", "joint" or "per-column"
+top: int = 5  # how many rows to show
 # The rest are needed only if the notes below show that the file was misread.
-sheet = ""  # the sheet of an Excel workbook; empty for the largest
-header = -1  # the number of the row with the column names; 0 if there is none, -1 to find it
-delimiter = ""  # the character between cells, such as ";"; empty to detect it
-encoding = ""  # the encoding of a text file, such as "cp1251"; empty to detect it
-decimal = ""  # the decimal mark, "." or ","; empty to detect it
-gap = ""  # further values that stand for a missing value, as in ["-999"]
-not_gap = ""  # real values that look like missing ones, as in ["NA"] for Namibia
-columns = ""  # score only these columns, even if they look like identifiers
-categories = ""  # columns to treat as categories, even if they hold numbers
+sheet: str = ""  # the sheet of an Excel workbook; empty for the largest
+header: int = -1  # the number of the row with the column names; 0 if there is none, -1 to find it
+delimiter: str = ""  # the character between cells, such as ";"; empty to detect it
+encoding: str = ""  # the encoding of a text file, such as "cp1251"; empty to detect it
+decimal: str = ""  # the decimal mark, "." or ","; empty to detect it
+gap: str or list = ""  # further values that stand for a missing value, as in ["-999"]
+not_gap: str or list = ""  # real values that look like missing ones, as in ["NA"] for Namibia
+columns: str or list = ""  # score only these columns, even if they look like identifiers
+categories: str or list = ""  # columns to treat as categories, even if they hold numbers
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import pandas as pd
@@ -61,6 +63,8 @@ page = Page(
     not_gap=not_gap,
     columns=columns,
     categories=categories,
+    out=out,
+    job=job,
 )
 
 # %% [markdown]

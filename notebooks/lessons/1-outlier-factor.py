@@ -45,8 +45,10 @@
 # | $\mu$ | `mu` | the threshold: an object with a higher factor is an outlier |
 
 # %% tags=["parameters"]
-lam = 0.5  # the tolerance λ at which the explorer starts; the exercises always use 0.5
-mu = 0.35  # the threshold μ at which the explorer starts
+lam: float = 0.5  # the tolerance λ at which the explorer starts; the exercises always use 0.5
+mu: float = 0.35  # the threshold μ at which the explorer starts
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 from irvis import IRVIS, PaperTable
@@ -55,7 +57,7 @@ from irvis.classroom.explorer import Explorer
 from irvis.study.page import Page
 from irvis.study.published import table_1
 
-page = Page("lessons/1-outlier-factor", lam=lam, mu=mu)  # checks the parameters
+page = Page("lessons/1-outlier-factor", lam=lam, mu=mu, out=out, job=job)  # checks the parameters
 
 table = table_1()  # the paper's example, as a DataFrame
 S = IRVIS(table, lam=0.5)  # computes the paper's definitions on that table

@@ -36,8 +36,10 @@
 # | $S$ | `DTization().fit(X, y).weights_` | every feature's weight |
 
 # %% tags=["parameters"]
-seed = 0  # the seed of the tables of noise; the exercises do not depend on it
-quick = False  # True draws two tables of noise in place of ten
+seed: int = 0  # the seed of the tables of noise; the exercises do not depend on it
+quick: bool = False  # True draws two tables of noise in place of ten
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -49,7 +51,9 @@ from irvis import DTization
 from irvis.classroom.exercises import check
 from irvis.study.page import Page
 
-page = Page("lessons/2-dtization", "dtization", seed=seed, quick=quick)  # checks the parameters
+page = Page(
+    "lessons/2-dtization", "dtization", seed=seed, quick=quick, out=out, job=job
+)  # checks the parameters
 
 # %% [markdown]
 # ## An equal footing (5 minutes)

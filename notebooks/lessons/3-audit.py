@@ -31,7 +31,9 @@
 # | `audit.run(sets)`, `audit.run(sets, "KNN")` | the results of all four methods, or of one |
 
 # %% tags=["parameters"]
-seed = 0  # the seed of the random scores; the exercises do not depend on it
+seed: int = 0  # the seed of the random scores; the exercises do not depend on it
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -42,7 +44,7 @@ from irvis.classroom.audit import archived, public
 from irvis.classroom.exercises import check
 from irvis.study.page import Page
 
-page = Page("lessons/3-audit", seed=seed)  # checks the parameter
+page = Page("lessons/3-audit", seed=seed, out=out, job=job)  # checks the parameter
 page.record_data(audit.NAMES)  # notes which data sets this run uses
 
 # %% [markdown]

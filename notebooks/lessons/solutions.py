@@ -7,7 +7,9 @@
 # for each we ask: **why is this the answer?**
 
 # %% tags=["parameters"]
-seed = 0  # the seed of the random values in the example after exercise 9
+seed: int = 0  # the seed of the random values in the example after exercise 9
+out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
+job: str = ""  # the name of this run's own files in that folder; if empty, one is made up
 
 # %%
 import numpy as np
@@ -19,7 +21,7 @@ from irvis.classroom.exercises import check
 from irvis.study.page import Page
 from irvis.study.published import table_1
 
-page = Page("lessons/solutions", seed=seed)  # checks the parameter
+page = Page("lessons/solutions", seed=seed, out=out, job=job)  # checks the parameter
 page.record_data(audit.NAMES)  # notes which data sets this run uses
 
 # %% [markdown]

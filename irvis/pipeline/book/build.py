@@ -1,9 +1,9 @@
-"""Build the book from an output folder of `irvis reproduce`.
+"""Build the book from an output folder.
 
 `write` takes these steps:
 
-1. Gather Sphinx's sources in a temporary folder: the manual, the files that readers can download,
-   the pages that sum up the run, and the notebooks.
+1. Take a snapshot of the results, and gather Sphinx's sources in a temporary folder: the manual,
+   the files that readers can download, the pages that sum up the run, and the notebooks.
 2. Run Sphinx.
 3. Add a script for each page, from which the search reads its excerpts.
 4. Put the result in the place of the earlier book.
@@ -16,14 +16,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
-
-from irvis.errors import InputError
 from irvis.paths import PACKAGE, RESULTS, ROOT
-from irvis.pipeline.book import notebooks, search, site
+from irvis.pipeline import executed
+from irvis.pipeline.book import notebooks, search, site, snapshot
 from irvis.pipeline.book.links import DOWNLOADS
 from irvis.pipeline.book.pages import CLAIMS_PAGE, Pages, below_title
-from irvis.study import folder, index, ledger
+from irvis.study import folder, index
 
 # The pages of docs/. They are named one by one, so that a file of the user's in that folder is
 # never published. `pages.PARTS_OF_MANUAL` divides them, in this order, into parts.
@@ -34,6 +32,7 @@ DOCS = (
     "teaching",
     "install",
     "reproduce",
+    "batch",
     "notebooks",
     "compare",
     "own-data",
@@ -53,16 +52,17 @@ MANUAL = (*(f"docs/{name}.md" for name in DOCS), "data/datasets.toml", "data/exa
 
 def write(out: Path, target: Path) -> None:
     """Write the book of the output folder `out` into the folder `target`."""
-    if not (out / folder.RUN).exists():
-        raise InputError(f"{out} is no output folder of `irvis reproduce`: it has no run.json")
     with TemporaryDirectory() as scratch:
+        results = Path(scratch, "results")
         source = Path(scratch, "source")
         built = Path(scratch, "html")
-        _gather_sources(out, source)
+        snapshot.take(out, results)
+        _gather_sources(results, source)
         if not _run_sphinx(source, built, cache=Path(scratch, "doctrees")):
             raise ChildProcessError(f"the book of {out} could not be built")
         search.write_pages(built)
-        site.replace(target, built)
+        with folder.locked(out):  # since two jobs may each end in a book of this folder
+            site.replace(target, built)
     print(f"Open in a browser: {target / 'index.html'}")
 
 
@@ -82,11 +82,15 @@ def _gather_sources(out: Path, source: Path) -> None:
     report = source / "docs" / "report.md"
     folder.put(report, below_title(report.read_text("utf-8"), pages.notice_for_report()))
 
-    executed = {name: nbformat.read(out / "notebooks" / f"{name}.ipynb", 4) for name in records}
-    search.write_items(executed, downloads)
-    for name, notebook in executed.items():
-        notebooks.adapt(notebook, name, pages.notice_for_notebook(name), downloads)
-        folder.put(source / "notebooks" / f"{name}.ipynb", json.dumps(notebook))
+    at_hand = executed.find_all(out, records)
+    search.write_items(at_hand, downloads)
+    for name in records:
+        if name in at_hand:
+            notebooks.adapt(at_hand[name], name, pages.notice_for_notebook(name), downloads)
+            folder.put(source / executed.file_of(name), json.dumps(at_hand[name]))
+        else:
+            print(f"{name}: its executed notebook is not in the folder, so its page lists results.")
+            folder.put(source / "notebooks" / f"{name}.md", pages.results_page(name))
 
 
 def _copy_manual(source: Path) -> None:
@@ -106,12 +110,9 @@ def _copy_indexed_code(downloads: Path) -> None:
 def _copy_downloads(out: Path, records: folder.Records, downloads: Path) -> None:
     """Copy the run's record, its figures and tables, and its files that lie in no subfolder."""
     folder.write(downloads / folder.RUN, _without_download_errors(records))
-    # The front page links to cells.csv, which release 0.1.0 did not write. So start from an empty
-    # one, which the run's own replaces below.
-    folder.put(downloads / "cells.csv", ledger.csv(ledger.read([], ledger.CELLS)))
     for name in [*folder.SUMMARIES, *folder.files(records)]:
         is_published = "/" not in name or name.startswith(("figures/", "tables/"))
-        if is_published and (out / name).exists():
+        if is_published:
             folder.put(downloads / name, (out / name).read_bytes())
 
 

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "folder",
         nargs="?",
         type=Path,
-        help="an output folder of `irvis reproduce` (default: the results that come with irvis)",
+        help="an output folder (default: the results that come with irvis)",
     )
     parser.add_argument(
         "--out",

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from irvis.pipeline.book import exhibits
 from irvis.pipeline.book.pages import below_title
-from irvis.study import folder
+from irvis.study import folder, saving
 
 #: The calls that only record a result, and that a reader of the book need not see.
 RECORDING = tuple(
@@ -27,6 +27,10 @@ def adapt(notebook: NotebookNode, name: str, notice: str, downloads: Path) -> No
         cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     folder.put(downloads / "notebooks" / f"{name}.ipynb", json.dumps(notebook))
 
+    for cell in code_cells:  # The book has no folder jobs/ to speak of.
+        cell.outputs = [
+            each for each in cell.outputs if saving.MARK not in each.get("metadata", {})
+        ]
     exhibits.link_to_files(notebook, name, downloads)
     for cell in code_cells:
         if "hide-input" in cell.metadata.get("tags", []) and _only_records(cell.source):

@@ -2,6 +2,7 @@
 
 - index.md.jinja is the front page, with the run's findings and the table of contents.
 - claims.md.jinja lists the papers' claims, for a run that lacks the ledger's notebook.
+- results.md.jinja lists a notebook's results, if the folder lacks the executed notebook.
 - notice.md.jinja warns that a run falls short of the full default one.
 """
 
@@ -12,7 +13,7 @@ from pathlib import Path
 import jinja2
 
 from irvis.pipeline import plan
-from irvis.study import contents, criteria, datasets, folder, index, ledger
+from irvis.study import contents, criteria, datasets, folder, index, ledger, provenance
 from irvis.study.claim_list import ClaimList
 
 CLAIMS_PAGE = "ledger/claims"
@@ -45,7 +46,7 @@ class Pages:
         self._claims = ledger.read([out / "claims.csv"])
         present = set(map(contents.present_name, records))
         self.has_ledger = contents.LEDGER in present
-        # The overview has no results to miss, and the runs of earlier releases all lack it.
+        # The overview has no results to miss.
         expected = set(map(contents.name_of, plan.scripts())) - {contents.OVERVIEW}
         self._not_run = sorted(expected - present)
         self._templates = jinja2.Environment(
@@ -78,6 +79,24 @@ class Pages:
             earlier_rules=ledger.judged_by_earlier_rules(self._out),
         )
 
+    def results_page(self, name: str) -> str:
+        """Return the page that stands in for an executed notebook."""
+        record = self._records[name]
+        root = "../" * (name.count("/") + 1)  # the way from the page to the book's root
+        claims = self._claims[self._claims["notebook"] == name]
+        sections = contents.sections(contents.present_name(name))
+        return self._templates.get_template("results.md.jinja").render(
+            title=sections[0].heading if sections else name,
+            notice=self.notice_for_notebook(name),
+            root=root,
+            findings=[finding.text for finding in ledger.findings(self._out, {name: record})],
+            claims=ClaimList(claims, False, f"{root}notebooks/")._repr_html_()
+            if len(claims)
+            else "",
+            figures=[file for file in record["files"] if file.endswith(".png")],
+            tables=[file for file in record["files"] if file.startswith("tables/")],
+        )
+
     def notice_for_report(self) -> str:
         """Return a warning that the report is not about this run, or "" if the run was full."""
         return self._notice(list(self._records), self._not_run, for_report=True)
@@ -91,9 +110,10 @@ class Pages:
         quick_runs = []
         other_overrides = {}
         absent_data_sets = []
+        other_code = [n for n in notebooks if provenance.ran_other_code(n, self._records[n])]
         for name in notebooks:
             record = self._records[name]
-            overridden = record.get("overridden", [])
+            overridden = record["overridden"]
             if "quick" in overridden:
                 quick_runs.append(name)
             other_parameters = [parameter for parameter in overridden if parameter != "quick"]
@@ -101,13 +121,14 @@ class Pages:
                 other_overrides[name] = other_parameters
             checksums = record["data"]  # a data set that could not be loaded has none
             absent_data_sets += [data_set for data_set in checksums if not checksums[data_set]]
-        if not (not_run or quick_runs or other_overrides or absent_data_sets):
+        if not (not_run or quick_runs or other_overrides or other_code or absent_data_sets):
             return ""
         return self._templates.get_template("notice.md.jinja").render(
             for_report=for_report,
             not_run=not_run,
             quick_runs=quick_runs,
             other_overrides=other_overrides,
+            other_code=other_code,
             absent_data_sets=absent_data_sets,
         )
 

@@ -117,6 +117,23 @@ class Comparison(ABC):
         """
         return list(self.runs["dataset"].unique())
 
+    @property
+    def methods(self) -> list[str]:
+        """The names of the methods that were run.
+
+        Returns
+        -------
+        list of str
+            The names in the order of the runs.
+
+        Examples
+        --------
+        >>> import irvis
+        >>> irvis.compare({}, "glass", beside=["DB", "KNN"], repeats=1, progress=False).methods
+        ['DB', 'KNN']
+        """
+        return list(self.runs["method"].unique())
+
     def at(self, **levels: ArrayLike) -> Self:
         """Return the part of the comparison that has certain values.
 

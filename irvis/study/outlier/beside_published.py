@@ -1,6 +1,6 @@
 """The outlier paper's Tables 5 to 16 and 18 in its own form, with our line under each of its lines.
 
-Each line, published or ours, has its own best value in bold.
+Each line, published or ours, has its own best value in bold. A method that did not run is left out.
 """
 
 import numpy as np
@@ -29,7 +29,7 @@ def counts_beside_published(result: DetectorComparison, dataset: str) -> PaperTa
     `both_sources`.
     """
     facts = published.sets().loc[dataset]
-    theirs = published.detection_counts()[dataset]
+    theirs = published.detection_counts()[dataset][result.methods]
     numbers = both_sources(theirs, counts(result, dataset))
     ours = numbers.xs("ours", level="source").dropna()
 
@@ -58,8 +58,12 @@ def aucs_beside_published(result: DetectorComparison) -> PaperTable:
     `result` lacks has only its published line. The table's `numbers` are those of `both_sources`.
     """
     their_ranks = published.numbers("auc").pivot_table("rank", "dataset", "method", sort=False)
-    theirs = published.auc().loc[their_ranks.index]  # Table 18 has a row order of its own
-    numbers = both_sources(published.auc(), aucs_by_repeat(result))
+    published_aucs = published.auc()[result.methods]
+    theirs = published_aucs.loc[their_ranks.index]  # Table 18 has a row order of its own
+    has_all_methods = theirs.shape == their_ranks.shape
+    if not has_all_methods:
+        their_ranks = ranks(theirs)
+    numbers = both_sources(published_aucs, aucs_by_repeat(result))
     ours = numbers.xs("ours", level="source").dropna()
 
     aucs = _interleaved(theirs, ours).round(AUC_DECIMALS)
@@ -76,6 +80,8 @@ def aucs_beside_published(result: DetectorComparison) -> PaperTable:
     caption = f"Table 18. AUC (rank) of each method ({settings_of(result)})"
     if len(ours) < len(theirs):
         caption += f". Our average ranks cover only {len(ours)} of the {len(theirs)} data sets"
+    if not has_all_methods:
+        caption += ". All ranks are among the methods shown"
     return PaperTable(cells, caption, bold=is_best, numbers=numbers)
 
 

@@ -49,10 +49,12 @@ class CountRuns:
 def count_runs(result: DetectorComparison, experiment: dict[str, Any]) -> CountRuns:
     """Run the variants of an experiment, and return their counts together with its own.
 
-    `result` is what `compare` returned for the options in `experiment`.
+    `result` is what `compare` returned for the options in `experiment`. If it lacks one of the
+    recovered baselines, all the tables have OF alone.
     """
     names = list(result.datasets)
-    ours = _all_counts(result.at(method=["OF", *REPRODUCED]))
+    has_baselines = set(REPRODUCED) <= set(result.methods)
+    ours = _all_counts(result.at(method=["OF", *REPRODUCED] if has_baselines else "OF"))
 
     at_lam = {}
     for lam, of_alone in at_each_lam(names, experiment).items():
@@ -68,7 +70,8 @@ def count_runs(result: DetectorComparison, experiment: dict[str, Any]) -> CountR
             for name in incomplete:
                 nothing_removed[name] += counts(of_alone, name)
 
-    with_label = compare({}, names, beside=["OF", *RECOVERED_EXACTLY], with_label=True, **once)
+    controlled = ["OF", *RECOVERED_EXACTLY] if has_baselines else ["OF"]
+    with_label = compare({}, names, beside=controlled, with_label=True, **once)
     return CountRuns(settings_of(result), ours, at_lam, nothing_removed, _all_counts(with_label))
 
 

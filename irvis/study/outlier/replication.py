@@ -1,7 +1,7 @@
 """Our runs in the shapes of the outlier paper's tables, to set against the published values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -83,6 +83,19 @@ def counts(result: DetectorComparison, dataset: str) -> list[pd.DataFrame]:
     for repeat, method, scores, truth in runs[["repeat", "method", "scores", "truth"]].to_numpy():
         by_repeat[repeat][method] = ranking.found_in_row_order(scores, truth, top_k)
     return [pd.DataFrame(by_method, index=top_k) for by_method in by_repeat.values()]
+
+
+def runs_with_counts(result: DetectorComparison, count: Callable[..., np.ndarray]) -> pd.DataFrame:
+    """Return the runs, each with a list of the paper's `top_k`, and of the outliers `found` there.
+
+    `count` is `ranking.found` or `ranking.found_in_row_order`, which differ in how they treat ties.
+    """
+    published_counts = published.detection_counts()
+    top_k = [published_counts[name].index for name in result.rankings["dataset"]]
+    found = map(count, result.rankings["scores"], result.rankings["truth"], top_k)
+    return result.runs.assign(
+        top_k=[each.tolist() for each in top_k], found=[each.tolist() for each in found]
+    )
 
 
 def aucs_by_repeat(result: DetectorComparison) -> list[pd.DataFrame]:

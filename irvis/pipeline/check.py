@@ -1,0 +1,116 @@
+"""The option --check: compare the results in an output folder with the committed ones."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from irvis.errors import InputError
+from irvis.pipeline import committed, plan
+from irvis.study import folder, provenance
+
+# Tables are saved with eight digits. Another processor may round the last of them differently,
+# and may leave another residue where the true value is 0.
+RELATIVE_NOISE = 2e-7
+ABSOLUTE_NOISE = 1e-9
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+COMPARED = ("claims/", "cells/", "tables/", "findings/", "figures/")
+
+
+def check(out: Path, steps: Sequence[plan.Step]) -> None:
+    """Compare the steps' results in `out` with the committed ones, and print what was compared.
+
+    A notebook that lacked a data set is left out. Raises an `InputError` that names each
+    difference, or says that all were left out.
+    """
+    folder.require_results(out)
+    faults = []
+    compared = []
+    with TemporaryDirectory() as scratch, folder.locked(out):
+        expected = committed.copy_as_output_folder(Path(scratch))
+        records = folder.read(out)
+        for step in steps:
+            objection = _objection_to(step, records.get(step.name))
+            if objection:
+                faults.append(f"{step.name} {objection}")
+            elif records[step.name]["absent"]:
+                absent = ", ".join(records[step.name]["absent"])
+                print(f"Not checked: {step.name}, which lacked {absent}.")
+            else:
+                compared.append(step.name)
+                faults += _differences(step.name, expected, out)
+    if faults:
+        raise InputError("the committed results differ from this run: " + "; ".join(faults))
+    if not compared:
+        raise InputError("nothing could be checked; `irvis fetch` downloads the data sets")
+    n_notebooks = len(plan.scripts())
+    if len(compared) == n_notebooks:
+        print("The committed results agree with this run.")
+    else:
+        print(
+            f"The committed results agree with this run in {len(compared)} of the {n_notebooks} "
+            f"notebooks: {', '.join(compared)}. The others were not checked."
+        )
+
+
+def _objection_to(step: plan.Step, record: folder.Record | None) -> str:
+    """Return why a record is not that of the step's default run with the code at hand, or ""."""
+    if record is None:
+        return "has no results in the folder"
+    has_this_package = record.get("code") == provenance.package_code()
+    if not has_this_package or record["source"] != plan.source(step.script):
+        return "was run with other code than this irvis has"
+    if record["overridden"]:
+        return f"was run with other values of {', '.join(record['overridden'])}"
+    return ""
+
+
+def _differences(notebook: str, expected: Path, out: Path) -> Iterator[str]:
+    """Yield how a notebook's files differ in two output folders. A figure only has to exist."""
+    old = _results(notebook, expected)
+    new = _results(notebook, out)
+    for name in sorted(old | new):
+        if name not in new:
+            yield f"{name} is not made"
+        elif name not in old:
+            yield f"{name} is not committed"
+        elif not name.startswith("figures/"):
+            line = first_difference(expected / name, out / name)
+            if line is not None:
+                yield f"{name} differs at line {line}"
+
+
+def _results(notebook: str, out: Path) -> set[str]:
+    """Return the names of those files of a notebook that exist, and that are `COMPARED`."""
+    names = folder.files(folder.replaced_by([notebook], folder.read(out)))
+    return {name for name in names if name.startswith(COMPARED) and (out / name).exists()}
+
+
+def first_difference(one: Path, other: Path) -> int | None:
+    """Return the number, from 1, of the first line in which two text files differ, or None.
+
+    Numbers that differ only by the noise of floating point count as the same.
+    """
+    pairs_of_lines = zip_longest(
+        one.read_text("utf-8").splitlines(), other.read_text("utf-8").splitlines(), fillvalue=""
+    )
+    for number, (line, other_line) in enumerate(pairs_of_lines, start=1):
+        if not _same_line(line, other_line):
+            return number
+    return None
+
+
+def _same_line(one: str, other: str) -> bool:
+    """Return whether two lines have the same text between their numbers, and the same numbers."""
+    if NUMBER.split(one) != NUMBER.split(other):
+        return False
+    return all(map(_same_number, NUMBER.findall(one), NUMBER.findall(other)))
+
+
+def _same_number(one: str, other: str) -> bool:
+    """Return whether two numbers agree: exactly if they are counts, and else up to the noise."""
+    if one.isdigit() and other.isdigit():
+        return one == other
+    return math.isclose(float(one), float(other), rel_tol=RELATIVE_NOISE, abs_tol=ABSOLUTE_NOISE)
