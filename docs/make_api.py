@@ -24,6 +24,7 @@ GROUPS = {
     ],
     "The DTization paper": ["DTization", "compare_scalers", "ScalerComparison"],
     "For both papers": ["load_dataset", "Dataset", "PaperTable", "FriedmanTest", "InputError"],
+    "Batch runs": ["load_runs", "load_verdicts"],
     "Beyond the papers": ["JointOutlierFactor", "CellOutlierFactor", "OutlierFactor", "read_table"],
 }
 LIST_SECTIONS = ["Parameters", "Attributes", "Returns", "Raises", "Warns"]

@@ -10,6 +10,7 @@
 from __future__ import annotations
 
 import inspect
+import pickle
 import tempfile
 import threading
 import zlib
@@ -23,6 +24,7 @@ import numba
 import numpy as np
 from numba import extending
 
+from irvis.errors import InputError
 from irvis.paths import cache_folder
 
 if TYPE_CHECKING:
@@ -63,7 +65,16 @@ def jit(
 
         def compile_with_cache(signature: object) -> object:
             _turn_on_caching(dispatcher, version)
-            return compile_signature(signature)
+            try:
+                return compile_signature(signature)
+            except (pickle.UnpicklingError, EOFError):
+                cache = dispatcher.stats.cache_path
+                raise InputError(
+                    f"the compiled code in {cache} is damaged; delete that folder"
+                ) from None
+            except OSError as error:
+                error.filename = error.filename or dispatcher.stats.cache_path  # on a full disk
+                raise
 
         dispatcher.compile = compile_with_cache
         return dispatcher

@@ -35,6 +35,7 @@
 datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
 methods: str or list = "all"  # the paper's eight, or a list of OF and any others; ["OF"] is fastest
 lam: float = 0.18  # the tolerance λ
+other_lams: str or list = "all"  # more values of λ, to see if a verdict changes; [] is fastest
 missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
 repeats: int = 10  # how many times the cells to remove are drawn
 seed: int = 0  # the seed of those random draws
@@ -60,6 +61,7 @@ from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
 from irvis.study.outlier.ranking import found_in_row_order
 from irvis.study.outlier.replication import (
     DOUBTS,
+    LAMS,
     RECONSTRUCTED,
     RECONSTRUCTION,
     counts,
@@ -82,6 +84,7 @@ page = Page(
     quick=quick,
     datasets=datasets,
     methods=methods,
+    other_lams=other_lams,
     out=out,
     job=job,
 )
@@ -398,7 +401,8 @@ for name, table in published_counts.items():  # the cells of all twelve tables
 #   useful test should find that these counts are not the published ones.
 
 # %%
-all_runs = count_runs(result, experiment)
+lams = page.parameters.get("other_lams", LAMS) or [experiment["lam"]]  # by default, all of LAMS
+all_runs = count_runs(result, experiment, lams)
 lacks_baselines = not_run("the test needs the five recovered baselines")
 
 # %% [markdown]

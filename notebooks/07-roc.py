@@ -29,6 +29,7 @@
 datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
 methods: str or list = "all"  # the paper's eight, or a list of OF and any others; ["OF"] is fastest
 lam: float = 0.18  # the tolerance λ
+other_lams: str or list = "all"  # more values of λ, to see if a verdict changes; [] is fastest
 missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
 repeats: int = 10  # how many times the cells to remove are drawn
 seed: int = 0  # the seed of those random draws
@@ -53,6 +54,7 @@ from irvis.study.outlier.beside_published import aucs_beside_published
 from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
 from irvis.study.outlier.replication import (
     DOUBTS,
+    LAMS,
     RECONSTRUCTED,
     RECONSTRUCTION,
     at_each_lam,
@@ -75,6 +77,7 @@ page = Page(
     quick=quick,
     datasets=datasets,
     methods=methods,
+    other_lams=other_lams,
     out=out,
     job=job,
 )
@@ -441,7 +444,8 @@ assert ranking.auc(tied_scores, is_outlier) >= published_aucs.loc["glass", "DB"]
 
 # %%
 our_aucs = aucs_by_repeat(result)  # a table of AUCs for each repeat
-at_lam = at_each_lam(names, experiment)  # a result of OF alone for each λ
+lams = page.parameters.get("other_lams", LAMS) or [experiment["lam"]]  # by default, all of LAMS
+at_lam = at_each_lam(names, experiment, lams)  # a result of OF alone for each λ
 aucs_at_lam = aucs_at_each_lam(result, at_lam)  # for each λ, a table of AUCs for each repeat
 
 controlled = ["OF", *RECOVERED_EXACTLY] if has_baselines else ["OF"]

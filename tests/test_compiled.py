@@ -71,6 +71,15 @@ def test_code_is_compiled_again_if_no_folder_can_be_written(source, tmp_path):
     assert [load(), load()] == [(42, False), (42, False)]
 
 
+@pytest.mark.parametrize(("suffix", "content"), [("nbi", b""), ("nbc", b"junk\n")])
+def test_a_damaged_cache_is_named(source, tmp_path, suffix, content):
+    load()
+    for file in tmp_path.rglob(f"*.{suffix}"):
+        file.write_bytes(content)
+    with pytest.raises(ValueError, match="compiled code in .*cache.* is damaged"):
+        load()
+
+
 class Bundle(NamedTuple):
     amount: int
     arrays: tuple
@@ -107,5 +116,5 @@ def test_a_failed_write_does_not_revive_old_code(source):
     edit(source, 3)
     script = 'ulimit -f 2; "$0" -B -c "import helper; helper.times(21)"'
     run = subprocess.run(["bash", "-c", script, sys.executable], cwd=source, capture_output=True)
-    assert b"File too large" in run.stderr
+    assert b"File too large: " in run.stderr
     assert load() == (63, False)

@@ -28,9 +28,8 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"there is no data set {unknown[0]!r}; there are {known}")
     reasons = download(names)
     n_wanted = len(set(names))
-    print(
-        f"At hand: {n_wanted - len(reasons)} of {n_wanted} data sets. Downloads go to {cache_folder()}"
-    )
+    print(f"At hand: {n_wanted - len(reasons)} of {n_wanted} data sets.")
+    print(f"Downloads are kept in {cache_folder()}")
     if reasons:
         raise InputError(describe(reasons))
     return 0

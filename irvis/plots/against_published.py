@@ -20,6 +20,7 @@ from irvis.plots.style import (
     GREEN,
     GREY,
     PALE,
+    PANELS_PER_ROW,
     SKY,
     VERMILION,
     grid,
@@ -89,6 +90,8 @@ def aucs(
         mark(match == "near", "data nearly reconstructed", "o", 5, BLUE)
         mark(match == "none", "data not reconstructed", "o", 5, GREY, hollow=True)
         ax.set(xlim=AUC_LIMITS, ylim=AUC_LIMITS)
+        if len(published.columns) < PANELS_PER_ROW:  # or it would be stretched to fill the row
+            ax.set_box_aspect(1)
 
     method_by_title = {}
     for method in published.columns:

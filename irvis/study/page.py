@@ -80,8 +80,8 @@ class Page:
     ----------
     parameters : dict
         The parameters after checking. Text from a command line has become a list or a truth value,
-        and in a quick run some counts are smaller than those given. `datasets` and `methods` are
-        left out if they select nothing.
+        and in a quick run some counts are smaller than those given. One that selects nothing,
+        such as `methods="all"`, is left out.
     quick : bool
         Whether this is a quick run, which only shows that the notebook works.
     """

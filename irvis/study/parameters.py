@@ -22,7 +22,7 @@ SCORING_METHODS = ("cells", "joint", "per-column")  # those of `irvis score`
 #: These say where a notebook saves its results, and change none of them.
 WHERE_TO_SAVE = ("out", "job")
 #: The values that stand for no selection, by parameter. A paper's name stands for its data sets.
-WILDCARDS = {"datasets": tuple(datasets.PAPERS), "methods": ("all",)}
+WILDCARDS = {"datasets": tuple(datasets.PAPERS), "methods": ("all",), "other_lams": ("all",)}
 
 #: The check for each parameter that holds one value.
 CHECKS: dict[str, checks.Check] = {
@@ -47,6 +47,7 @@ CHECKS: dict[str, checks.Check] = {
 #: For each parameter that holds a list, the parameter as which its items are checked.
 LIST_ITEMS = {
     "lams": "lam",
+    "other_lams": "lam",
     "missing_rates": "missing_rate",
     "papers": "paper",
     "datasets": "dataset",
@@ -74,6 +75,8 @@ def checked(name: str, given: object) -> ParameterValue:
 
     if name == "methods":
         return _checked_methods(value)
+    if name == "other_lams" and value == []:
+        return []
     if name in CHECKS:
         return CHECKS[name](name, value)
     if name in LIST_ITEMS:

@@ -4,7 +4,7 @@ A *table of counts* has a row for each number k of top rows, and a column for ea
 is the number of outliers among that method's top k rows.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,18 +46,20 @@ class CountRuns:
     with_label: Counts
 
 
-def count_runs(result: DetectorComparison, experiment: dict[str, Any]) -> CountRuns:
+def count_runs(
+    result: DetectorComparison, experiment: dict[str, Any], lams: Sequence[float]
+) -> CountRuns:
     """Run the variants of an experiment, and return their counts together with its own.
 
     `result` is what `compare` returned for the options in `experiment`. If it lacks one of the
-    recovered baselines, all the tables have OF alone.
+    recovered baselines, all the tables have OF alone. `lams` are the values of λ to try.
     """
     names = list(result.datasets)
     has_baselines = set(REPRODUCED) <= set(result.methods)
     ours = _all_counts(result.at(method=["OF", *REPRODUCED] if has_baselines else "OF"))
 
     at_lam = {}
-    for lam, of_alone in at_each_lam(names, experiment).items():
+    for lam, of_alone in at_each_lam(names, experiment, lams).items():
         of_counts = _all_counts(of_alone)
         at_lam[lam] = {name: replace_factor_column(ours[name], of_counts[name]) for name in ours}
 
@@ -66,7 +68,7 @@ def count_runs(result: DetectorComparison, experiment: dict[str, Any]) -> CountR
     has_missing_values = published.sets()["has_gaps"]
     incomplete = [name for name in names if has_missing_values[name]]
     if incomplete:
-        for of_alone in at_each_lam(incomplete, once | {"missing_rate": 0}).values():
+        for of_alone in at_each_lam(incomplete, once | {"missing_rate": 0}, lams).values():
             for name in incomplete:
                 nothing_removed[name] += counts(of_alone, name)
 
