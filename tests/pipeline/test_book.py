@@ -354,12 +354,16 @@ def mixed(tmp_path_factory):
             "77-later": [nb.new_markdown_cell("# Later"), code(shown(users_table), script)],
         }
         records = {name: {"files": [], "data": {}} for name in notebooks} | folder.read(out)
+        for name, record in records.items():
+            record["files"].append(f"notebooks/{name}.ipynb")
+            record.pop("mark", None)
+        records["07-roc"]["files"].append("claims/07-roc.csv")
         folder.write(out / folder.RUN, records)
         for name, cells in notebooks.items():
             folder.put(out / "notebooks" / f"{name}.ipynb", nb.writes(nb.new_notebook(cells=cells)))
         claim = {"paper": "outlier", "item": "Table 18", "claim": USERS_TEXT, "verdict": "exact"}
         claim |= {"notebook": "07-roc", "section": "The areas (Table 18)"}
-        folder.put(out / "claims.csv", ledger.csv(pd.DataFrame([claim])))
+        folder.put(out / "claims" / "07-roc.csv", ledger.csv(pd.DataFrame([claim])))
         monkeypatch.setattr(build, "MANUAL", ("docs/report.md",))
         build.write(out, out / "site")
     return out / "site"
@@ -384,14 +388,16 @@ def test_old_and_new_names_are_in_one_order_and_link_to_each_other(mixed, dead_l
     assert old.find("a", string="former name")["href"] == "lessons/3-audit.html"
 
 
-def test_a_full_run_of_an_earlier_release_gets_no_notice(tmp_path):
+def test_a_full_run_of_an_earlier_release_is_marked_but_lacks_no_renamed_notebook(tmp_path):
     former_name = {name: former for former, name in contents.RENAMED.items()}
     names = set(map(contents.name_of, contents.scripts())) - {contents.OVERVIEW}
-    records = {former_name.get(name, name): {"files": [], "data": {}} for name in names}
+    record = {"files": [], "data": {}, "overridden": []}
+    records = {former_name.get(name, name): record for name in names}
     folder.put(tmp_path / "claims.csv", ledger.csv(ledger.read([])))
     pages = Pages(tmp_path, records, [])
     assert pages.has_ledger
-    assert pages.notice_for_report() == ""
+    assert "ran other code" in pages.notice_for_report()
+    assert "Not run" not in pages.notice_for_report()
     del records["07-roc"]
     assert "Not run: notebook 7." in Pages(tmp_path, records, []).notice_for_report()
 

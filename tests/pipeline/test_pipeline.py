@@ -6,18 +6,22 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 
+import jupytext
 import nbformat
 import pandas as pd
+import papermill
 import psutil
 import pytest
 
+import irvis
 from irvis.cli import main
 from irvis.paths import NOTEBOOKS
-from irvis.pipeline import committed, plan
+from irvis.pipeline import check, committed, plan
 from irvis.pipeline.book import build, site
 from irvis.study import data_files, datasets, folder, ledger, owned, parameters
 from irvis.study.contents import name_of
@@ -192,7 +196,7 @@ page.table(pd.DataFrame(dict(draw=draws)), "draws")"""
 
 
 @pytest.mark.slow
-def test_a_failed_run_changes_no_result_and_a_partial_run_renews_the_ledger(out, capsys):
+def test_a_failure_keeps_the_notebooks_that_passed_and_a_partial_run_renews_the_ledger(out, capsys):
     def ledger_page():
         return (out / "notebooks" / "14-ledger.ipynb").read_text("utf-8")
 
@@ -201,18 +205,20 @@ def test_a_failed_run_changes_no_result_and_a_partial_run_renews_the_ledger(out,
     assert "There are 2 claims, from this run." in ledger_page()
     assert (out / "site").exists()
 
-    before = contents(out)
-    script("02-two", "time.sleep(3); page.finish(); 1 / 0")
+    before = folder.read(out)["02-two"]
+    script("02-two", "1 / 0")
     assert main(["reproduce", "-p", "lam", "0.9"]) == 1
     error = capsys.readouterr().err
     assert "02-two failed: in cell 4" in error
     assert "1 / 0" in error
     assert "ZeroDivisionError" in (out / "failed" / "02-two.ipynb").read_text("utf-8")
-    assert contents(out) == before
+    assert folder.read(out)["02-two"] == before
+    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.9", "0.2"]
+    assert "01-one ran with other values of lam" in ledger_page()
 
     script("02-two")
     assert main(["reproduce", "2", "-p", "lam", "0.9"]) == 0
-    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.9"]
+    assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.9", "0.9"]
     assert "02-two ran with other values of lam" in ledger_page()
     assert {pd.read_csv(file)["lam"][0] for file in out.glob("runs/02-two/*")} == {0.2, 0.9}
     assert not (out / "site").exists()
@@ -223,22 +229,21 @@ def test_a_failed_run_changes_no_result_and_a_partial_run_renews_the_ledger(out,
 @pytest.mark.parametrize(
     ("body", "message"), [("os._exit(1)", "Kernel died"), ("page.finish = list", "must end in")]
 )
-def test_a_notebook_that_stops_short_stops_the_other_too(out, capsys, body, message):
+def test_a_notebook_that_stops_short_saves_nothing_and_spares_the_other(out, capsys, body, message):
     script("01-one", body)
-    script("02-two", "time.sleep(6000)")
+    script("02-two", "time.sleep(3)")
     assert main(["reproduce"]) == 1
     assert message in capsys.readouterr().err
-    assert contents(out) == {}
+    assert list(folder.read(out)) == ["02-two"]
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, name):
+def test_a_run_shares_its_folder_and_leaves_it_whole_when_stopped(out, name):
     assert main(["reproduce", "1"]) == 0
-    before = contents(out)
     started = Path("started")
-    script("01-one", 'page.finish(); open("started", "w").write(str(os.getpid())); time.sleep(600)')
+    script("01-one", 'open("started", "w").write(str(os.getpid())); time.sleep(600)')
     code = (
         "import sys, signal, pathlib, irvis.cli, irvis.pipeline.plan as plan;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
@@ -250,8 +255,8 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
             while other.poll() is None and not (started.exists() and started.read_bytes()):
                 time.sleep(0.1)
             kernel = psutil.Process(int(started.read_bytes()))
-            assert main(["reproduce", "2"]) == 1
-            assert "another run is writing" in capsys.readouterr().err
+            assert main(["reproduce", "2"]) == 0
+            before = contents(out)
         finally:
             other.send_signal(getattr(signal, name))
         error = other.communicate(timeout=30)[1]
@@ -259,21 +264,19 @@ def test_a_run_holds_its_folder_and_leaves_it_whole_when_stopped(out, capsys, na
         assert error == "irvis: interrupted\n"
     assert has_ended(kernel)
     assert contents(out) == before
-    assert main(["reproduce", "2"]) == 0
     assert list(ledger.read([out / "claims.csv"])["ours"]) == ["0.2", "0.2"]
     assert not list(out.glob(".irvis-draft-*"))
 
 
 @pytest.mark.slow
-def test_absent_data_are_named_once_and_not_sought_again(out, tmp_path, monkeypatch, capsys):
+def test_absent_data_are_named_once(out, tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
     for name in ("01-one", "02-two"):
-        script(name, "datasets.fetch = None; page.datasets()", 'datasets = "outlier"')
+        script(name, "page.datasets()", 'datasets = "outlier"')
     assert main(["reproduce"]) == 0
     assert capsys.readouterr().out.count("Not run: hcv, csm") == 1
     assert folder.read(out)["02-two"]["data"]["hcv"] is None
-    assert not (out / folder.FAILED_DOWNLOADS).exists()
 
 
 @pytest.mark.slow
@@ -369,18 +372,18 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     (results / "02-two.csv").unlink()
 
     assert main(["reproduce", "--update"]) == 0
-    made = ["01-one.csv", "02-two.csv", "cells.csv", "claims.csv"]
+    made = ["01-one.csv", "02-two.csv", "cells.csv", "claims.csv", "default-run.json"]
     made += ["findings/01-one.md", "findings/02-two.md", "findings/mine.md", "mine.csv", "run.json"]
     assert sorted(contents(results)) == made
     assert [file.read_text("utf-8") for file in mine] == ["mine"] * 3
     assert "- λ is 0.2." in (tmp_path / "README.md").read_text("utf-8")
     assert (plan.NOTEBOOKS / "01-one.ipynb").read_bytes() == contents(out)["notebooks/01-one.ipynb"]
-    committed.check(out)
+    check.check(out, plan.steps([], [], False))
 
     script("02-two", 'page.table(pd.DataFrame(dict(x=[2])), "02-two")')
     before = contents(results)
     assert main(["reproduce", "--check"]) == 1
-    assert capsys.readouterr().err.endswith("this run: 02-two.csv differs at line 2\n")
+    assert capsys.readouterr().err.endswith("this run: tables/02-two.csv differs at line 2\n")
     assert contents(results) == before
 
     notebook = plan.NOTEBOOKS / "01-one.ipynb"
@@ -393,6 +396,88 @@ def test_update_then_check_on_a_copy(out, tmp_path, monkeypatch, capsys):
     assert notebook.read_text("utf-8") == edited
     notebook.unlink()
     assert main(["reproduce", "--update"]) == 0  # the edit to the other's script is no obstacle
+
+
+@pytest.mark.slow
+def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkeypatch, capsys):
+    def checked(*arguments):
+        status = main(["reproduce", *arguments, "--check", "--out", str(tmp_path / "out")])
+        return status, "".join(capsys.readouterr())
+
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    status, printed = checked("10", "11", "--offline")
+    assert status == 0
+    assert "Not checked: 11-dtization-data, which lacked" in printed
+    assert "agree with this run in 1 of the" in printed
+    assert checked("10", "--no-run")[0] == 0
+
+    def refusal(*notebooks):
+        status, printed = checked(*notebooks, "--no-run")
+        assert status == 1
+        return printed
+
+    assert "nothing could be checked" in refusal("11")
+    assert "01-worked-example has no results" in refusal("1", "10")
+    claims = tmp_path / "out" / "claims" / "10-dtization.csv"
+    claims.write_text(claims.read_text("utf-8").replace(",differs,", ",exact,"), "utf-8")
+    assert "claims/10-dtization.csv differs" in refusal("10")
+    (tmp_path / "out" / "figures" / "dtization-fig1.png").unlink()
+    assert "dtization-fig1.png is not made" in refusal("10")
+    assert main(["reproduce", "10", "-p", "seed", "1", "--out", str(tmp_path / "out")]) == 0
+    assert "other values of seed" in refusal("10")
+    monkeypatch.setattr(check.provenance, "package_code", lambda: "a later irvis")
+    assert "other code" in refusal("10")
+
+
+@pytest.mark.slow
+def test_plain_papermill_and_the_pipeline_take_turns_in_one_folder(out, book, dead_links):
+    def by_papermill(name, target, **values):
+        notebook = jupytext.read(plan.NOTEBOOKS / f"{name}.py")
+        papermill.execute_notebook(
+            notebook, target, values, kernel_name="python3", language="python"
+        )
+
+    def page():
+        build.write(out, out / "site")
+        assert dead_links(out / "site") == []
+        return html(out, "01-one")
+
+    add_ledger()
+    assert main(["reproduce", "2", "14"]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("IRVIS_OUT", str(out))
+        by_papermill("01-one", out / "notebooks" / "01-one.ipynb", lam=0.3)
+        assert "Download this notebook" in page()
+        assert "There are 2 claims" in html(out, "14-ledger")
+        assert "01-one ran with other values of lam" in html(out, "14-ledger")
+
+        by_papermill("01-one", out.parent / "elsewhere.ipynb", lam=0.4)
+    assert "Download this notebook" not in page()  # The notebook in the folder is that of 0.3.
+    assert "λ is 0.4" in html(out, "01-one")
+    assert main(["reproduce", "1"]) == 0
+    assert "Download this notebook" in page()
+    assert sorted(irvis.load_runs(out, 1)["lam"]) == [0.2, 0.3, 0.4]
+
+
+@pytest.mark.slow
+def test_a_folder_with_saved_json_becomes_a_book_and_stays_as_it_is(tmp_path, book, dead_links):
+    out = shutil.copytree(Path(__file__).with_name("saved-0.2.0"), tmp_path / "out")
+    before = contents(out)
+    build.write(out, tmp_path / "site")
+    assert contents(out) == before
+    assert dead_links(tmp_path / "site") == []
+    assert "There are 4 claims" in html(tmp_path, "14-ledger")
+    assert "07-roc ran with other values of lam" in html(tmp_path, "14-ledger")
+    assert "outlier-table17.csv" in html(tmp_path, "07-roc")
+    assert "ran other code" in html(tmp_path, "07-roc")
+
+
+@pytest.mark.slow
+def test_a_long_temporary_folder_is_no_obstacle(out, tmp_path, monkeypatch):
+    (tmp_path / ("x" * 100)).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / ("x" * 100)))
+    assert main(["reproduce", "1"]) == 0
 
 
 def test_an_option_that_is_given_twice_is_refused(capsys):
@@ -436,6 +521,12 @@ def test_a_parameters_cell_may_hold_anything(out, capsys):
         (["--quick", "--update"], "overrides quick"),
         (["-p", "seed", "1", "--update"], "overrides seed"),
         (["1", "--update"], "selects some"),
+        (["1", "--check", "-p", "lam", "0.3"], "overrides lam"),
+        (["--no-run"], "goes with --check"),
+        (["--check", "--no-run"], "no notebook has saved"),
+        (["-p", "out", "x"], "as --out"),
+        (["-p", "methods", "KNN"], "includes OF"),
+        (["-p", "methods", "OF,KN"], "each of methods must be"),
         (["--update"], "need every data set"),
         (["--out", str(NOTEBOOKS)], "own files"),
     ],
@@ -525,7 +616,7 @@ def test_the_users_scripts_are_no_part_of_the_pipeline(out):
 
 def test_a_withdrawn_notebook_is_not_committed(out, capsys):
     folder.write(out / folder.RUN, {"23-mine": {"files": []}})
-    assert main(["reproduce", "--check"]) == 1
+    assert main(["reproduce", "--update"]) == 1
     assert "also holds results of 23-mine" in capsys.readouterr().err
 
 
@@ -555,7 +646,7 @@ def test_the_book_publishes_no_file_of_the_users_and_no_stored_error(tmp_path, m
     nbformat_text = nbformat.writes(nbformat.v4.new_notebook(cells=cells))
     folder.put(out / "notebooks" / "01-one.ipynb", nbformat_text)
     folder.put(out / "claims.csv", ledger.csv(ledger.read([])))
-    record = {"files": [], "data": {"hcv": None}, "absent": {"hcv": why}}
+    record = {"files": ["notebooks/01-one.ipynb"], "data": {"hcv": None}, "absent": {"hcv": why}}
     folder.write(out / folder.RUN, {"01-one": record})
     build.write(out, out / "site")
     published = contents(out / "site")
@@ -581,7 +672,7 @@ def test_the_book_publishes_no_file_of_the_users_and_no_stored_error(tmp_path, m
 def test_committed_results_may_differ_by_noise_only(tmp_path, committed_text, fresh, same):
     (tmp_path / "a").write_text(f"x,{committed_text}\n", "utf-8")
     (tmp_path / "b").write_text(f"x,{fresh}\n", "utf-8")
-    assert (committed.first_difference(tmp_path / "a", tmp_path / "b") is None) == same
+    assert (check.first_difference(tmp_path / "a", tmp_path / "b") is None) == same
 
 
 def test_each_notebook_gets_the_named_sets_of_its_own_paper():

@@ -1,6 +1,5 @@
 import hashlib
 import io
-import json
 import os
 import threading
 import traceback
@@ -15,9 +14,9 @@ import pandas as pd
 import pytest
 
 import irvis
+from irvis.cli import main
 from irvis.errors import InputError
-from irvis.pipeline.plan import Step
-from irvis.pipeline.run import fetch_datasets
+from irvis.pipeline import fetch
 from irvis.study import datasets, download, folder, published
 from irvis.study.datasets import load_dataset
 from irvis.study.download import Unavailable, fetch
@@ -279,18 +278,27 @@ def hcv_is_gone(server, tmp_path, monkeypatch):
 
 
 def test_no_notebook_retries_a_download_that_failed(server, hcv_is_gone, tmp_path, monkeypatch):
-    failures = fetch_datasets([Step(Path("07-roc.py"), {}, ["hcv", "glass"])])
-    assert list(failures) == ["hcv"]
+    monkeypatch.setenv("IRVIS_SCRATCH", str(tmp_path))
+    assert list(fetch.download(["hcv", "glass"])) == ["hcv"]
     assert len(server.asked) == 2
 
     out = tmp_path / "out"
-    folder.put(out / folder.FAILED_DOWNLOADS, json.dumps(failures))
     monkeypatch.setenv("IRVIS_OUT", str(out))
     page = Page("07-roc", datasets="glass,hcv")
     assert list(page.datasets()) == ["glass"]
     page.finish()
     assert len(server.asked) == 2
     assert "HTTP status 404" in folder.read(out)["07-roc"]["absent"]["hcv"]
+
+
+def test_fetch_names_what_it_could_not_get(server, hcv_is_gone, capsys):
+    assert main(["fetch", "glass"]) == 0
+    assert main(["fetch", "glass", "hcv"]) == 1
+    printed, error = capsys.readouterr()
+    assert "At hand: 1 of 2" in printed
+    assert "hcv: download failed" in error
+    assert main(["fetch", "glas"]) == 1
+    assert "no data set 'glas'" in capsys.readouterr().err
 
 
 def test_a_file_that_is_saved_by_hand_as_advised_is_used(server, hcv_is_gone):

@@ -1,5 +1,7 @@
 import base64
+import itertools
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import matplotlib
@@ -8,6 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from IPython.core.formatters import DisplayFormatter
 
+import irvis
 from irvis.errors import InputError
 from irvis.plots import style
 from irvis.study import data_files, datasets, folder
@@ -32,7 +35,7 @@ def notebook(lam, table="auc"):
 
 def test_nothing_is_saved_until_the_end_and_then_numbers_with_their_parameters(out):
     page = notebook(0.25)
-    assert not list(out.iterdir())
+    assert not list(out.glob("[!.]*"))
     page.finish()
     saved = "dataset,auc,lam,repeats,quick\nglass,0.5,0.25,1,True\nhcv,,0.25,1,True\n"
     assert (out / "tables" / "auc.csv").read_text("utf-8") == saved
@@ -64,8 +67,8 @@ def test_recording_again_replaces_and_a_page_made_again_loses_nothing(out):
 
 def test_nothing_recorded_under_an_old_parameter_is_saved_under_the_new(out):
     notebook(0.2)
-    Page("07-roc", lam=0.4, repeats=10, quick=True).finish()
-    assert folder.read(out)["07-roc"]["files"] == ["claims/07-roc.csv"]
+    Page("07-roc", lam=0.4, repeats=10, quick=True, job="x").finish()
+    assert folder.read(out)["07-roc"]["files"] == ["claims/07-roc.csv", "jobs/07-roc/x.json"]
 
 
 def test_a_moved_notebook_replaces_its_former_entry_and_keeps_its_runs(out):
@@ -92,39 +95,64 @@ def test_a_figure_shows_as_a_picture_and_is_drawn_anew_after_a_change():
     assert style.picture(figure) != before
 
 
-def test_a_recorded_run_is_left_alone(out):
-    folder.write(out / folder.RUN, {})
-    notebook(0.2).finish()
-    assert sorted(file.name for file in out.iterdir()) == ["run.json", "standalone"]
-    assert (out / "standalone" / "tables" / "auc.csv").exists()
+def saved_files(out):
+    return {file: file.read_bytes() for file in out.glob("[!.]*/**/*.*")} | {
+        file: file.read_bytes() for file in out.glob("[!.]*.*")
+    }
 
 
-@pytest.mark.parametrize("renames", range(5))
-def test_an_interrupted_save_leaves_the_old_results_or_none(out, monkeypatch, renames):
+N_RENAMES = 12  # by which a second job takes the place of the first
+
+
+@pytest.mark.parametrize("renames", range(N_RENAMES))
+def test_a_file_that_cannot_be_replaced_leaves_the_folder_as_it_was(out, monkeypatch, renames):
+    count = itertools.count()
+    rename = Path.replace
+
+    def fail_once(source, target):
+        if next(count) == renames:
+            raise PermissionError(13, "open in Excel", str(target))
+        return rename(source, target)
+
+    notebook(0.1).finish()
+    before = saved_files(out)
+    page = notebook(0.2)
+    monkeypatch.setattr(Path, "replace", fail_once)
+    with pytest.raises(PermissionError):
+        page.finish()
+    assert saved_files(out) == before
+    page.finish()
+    assert set(irvis.load_runs(out, 7)["lam"]) == {0.1, 0.2}
+
+
+@pytest.mark.parametrize("renames", range(N_RENAMES + 1))
+def test_a_killed_save_leaves_no_job_in_part_and_loses_no_other(out, monkeypatch, renames):
     renames_left = iter(range(renames))
     rename = Path.replace
 
-    def rename_until_stopped(source, target):
+    def rename_until_killed(source, target):
         next(renames_left)
         return rename(source, target)
 
     notebook(0.1).finish()
-    with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(Path, "replace", rename_until_stopped)
+    with monkeypatch.context() as patch, suppress(StopIteration):
+        patch.setattr(Path, "replace", rename_until_killed)
         notebook(0.2).finish()
-    assert bool(folder.read(out)) == (renames == 0)
-    if renames == 0:
-        assert set(pd.read_csv(out / "tables" / "auc.csv")["lam"]) == {0.1}
-    notebook(0.3).finish()
-    assert set(pd.read_csv(out / "tables" / "auc.csv")["lam"]) == {0.3}
+    finished = {0.1, 0.2} if renames == N_RENAMES else {0.1}
+    assert set(irvis.load_runs(out, 7)["lam"]) == finished
+    for record in folder.read(out).values():
+        assert set(pd.read_csv(out / "tables" / "auc.csv")["lam"]) == {record["parameters"]["lam"]}
+    notebook(0.2).finish()
+    assert set(pd.read_csv(out / "tables" / "auc.csv")["lam"]) == {0.2}
+    assert list(irvis.load_runs(out, 7)["lam"]) == [0.1, 0.1, 0.2, 0.2]
 
 
 def test_a_full_disk_leaves_the_folder_as_it_was(out, monkeypatch):
     def full(file, content):
         file.touch()
-        raise OSError("no space left")
+        raise OSError(28, "no space left")
 
-    with monkeypatch.context() as patch, pytest.raises(OSError):
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="no space left: .*auc.csv"):
         patch.setattr(Path, "write_bytes", full)
         notebook(0.2).finish()
     assert not list(out.glob("[!.]*"))

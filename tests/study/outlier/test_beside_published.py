@@ -84,7 +84,7 @@ def test_tables_at_another_lam_equal_those_of_a_run_at_that_lam(result):
     aucs = replication.aucs_at_each_lam(result, at_lam)[0.3]
     np.testing.assert_array_equal(aucs, replication.aucs_by_repeat(other))
 
-    runs = count_runs(result, EXPERIMENT, LAMS)
+    runs = count_runs(result, EXPERIMENT, replication.LAMS)
     expected = replication.counts(other, "glass")[1].drop(columns=["CBLOF", "FRGOD"])
     pd.testing.assert_frame_equal(runs.at_lam[0.3]["glass"][1], expected)
     assert len(runs.nothing_removed["bone-marrow"]) == len(replication.LAMS)
