@@ -10,6 +10,7 @@ neither read nor changed.
 import ast
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import jupytext
@@ -41,28 +42,22 @@ def require_full_run(steps: Sequence[plan.Step], out: Path) -> None:
 
 def declare_default_run() -> None:
     """Record that the scripts and the package, as they are now, make the default run."""
-    notebooks = {}
-    for script in plan.scripts():
-        declared = parameters.declared(script)
-        defaults = {
-            name: _value_of(name, declared[name])
-            for name in declared
-            if name not in parameters.WHERE_TO_SAVE
-        }
-        notebooks[contents.name_of(script)] = {
-            "parameters": defaults,
-            "source": plan.source(script),
-        }
+    notebooks = {
+        contents.name_of(script): {"parameters": _defaults(script), "source": plan.source(script)}
+        for script in plan.scripts()
+    }
     content = {"code": provenance.package_code(), "notebooks": notebooks}
     folder.put(RESULTS / provenance.DEFAULT_RUN.name, folder.as_json(content))
 
 
-def _value_of(name: str, default: str) -> object:
-    """Return a parameter's default, from its text in the script."""
-    try:
-        return parameters.checked(name, ast.literal_eval(default))
-    except ValueError:
-        raise InputError(f"for --update, {name} needs a plain default, not {default}") from None
+def _defaults(script: Path) -> dict[str, object]:
+    """Return the values of a script's parameters, but for any that it computes."""
+    defaults = {}
+    for name, text in parameters.declared(script).items():
+        if name not in parameters.WHERE_TO_SAVE:
+            with suppress(ValueError):
+                defaults[name] = parameters.checked(name, ast.literal_eval(text))
+    return defaults
 
 
 def copy_as_output_folder(out: Path) -> Path:

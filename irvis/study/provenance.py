@@ -120,16 +120,16 @@ def default_of(notebook: str) -> dict[str, Any] | None:
 def changed(notebook: str, parameters: Mapping[str, object], given: Collection[str]) -> list[str]:
     """Return the names of the parameters whose values are not those of the default run.
 
-    For a notebook of the user's own, they are those that were `given` to papermill.
+    One that the default run lacks, as in a user's notebook, counts if it was `given` to papermill.
 
     >>> changed("07-roc", {"lam": 0.3, "seed": 0}, given=[])
     ['lam']
     """
     default = default_of(notebook)
-    if default is None:
-        return sorted(name for name in parameters if name in given)
-    usual = default["parameters"].items()
-    return sorted(name for name, value in parameters.items() if (name, value) not in usual)
+    usual = default["parameters"] if default else {}
+    differing = [name for name in parameters if name in usual and parameters[name] != usual[name]]
+    without_default = [name for name in parameters if name not in usual and name in given]
+    return sorted(differing + without_default)
 
 
 def is_edited(notebook: str, source: str | None) -> bool:

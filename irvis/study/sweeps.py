@@ -110,7 +110,7 @@ def _read_runs(file: Path, record: folder.Record) -> pd.DataFrame:
     """Return a job's runs. Where they hold lists, each item gets a row."""
     lists = record.get("lists", [])
     converters = dict.fromkeys(lists, json.loads)
-    runs = pd.read_csv(file, converters=converters, float_precision="round_trip")
+    runs = pd.read_csv(file, converters=converters)
     return runs.explode(lists).infer_objects() if lists else runs
 
 

@@ -1,4 +1,4 @@
-"""The scripts of docs/batch.md, run as they stand there, on the irvis in IRVIS_BIN or on this one."""
+"""The scripts of docs/batch.md, run as they stand there, on this irvis or that in IRVIS_BIN."""
 
 import json
 import os

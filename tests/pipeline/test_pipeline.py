@@ -296,6 +296,7 @@ def test_a_folder_of_the_first_release_can_be_added_to_and_read(out, book, dead_
     records = folder.read(out)
     stale = out / "site" / "02-data-sets.html"
     folder.put(stale, b"a page of release 0.1.0")
+    folder.put(out / "site" / "index.html", site.FIRST_RELEASES_TITLE)
     for name in (*records, "03-new"):
         script(name)
     add_ledger()
@@ -317,7 +318,9 @@ def test_a_folder_of_the_first_release_can_be_added_to_and_read(out, book, dead_
 def test_a_folder_with_former_names_stays_whole_and_doubles_no_claim(out, book, dead_links):
     for name in ("22-when-gaps-help", "21-lesson-audit", "19-ledger"):
         script(name)
-    assert main(["reproduce"]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("irvis.study.contents.SUMMARIES", ())  # or it would renew the ledger
+        assert main(["reproduce"]) == 0
     for name in ("22-when-gaps-help", "21-lesson-audit", "19-ledger"):
         (plan.NOTEBOOKS / f"{name}.py").unlink()
     script("extensions/when-gaps-help")
@@ -447,12 +450,12 @@ def test_plain_papermill_and_the_pipeline_take_turns_in_one_folder(out, book, de
     assert main(["reproduce", "2", "14"]) == 0
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("IRVIS_OUT", str(out))
-        by_papermill("01-one", out / "notebooks" / "01-one.ipynb", lam=0.3)
+        by_papermill("01-one", "build/notebooks/01-one.ipynb", lam=0.3)
         assert "Download this notebook" in page()
         assert "There are 2 claims" in html(out, "14-ledger")
         assert "01-one ran with other values of lam" in html(out, "14-ledger")
 
-        by_papermill("01-one", out.parent / "elsewhere.ipynb", lam=0.4)
+        by_papermill("01-one", "elsewhere.ipynb", lam=0.4)
     assert "Download this notebook" not in page()  # The notebook in the folder is that of 0.3.
     assert "λ is 0.4" in html(out, "01-one")
     assert main(["reproduce", "1"]) == 0
@@ -550,7 +553,9 @@ def test_a_file_of_the_users_that_is_in_the_way_is_refused_at_once(name, tmp_pat
     assert name in error
     assert "name another" in error
     assert printed == ""
-    assert [file.read_text("utf-8") for file in tmp_path.rglob("*") if file.is_file()] == ["mine"]
+    assert [file.read_text("utf-8") for file in tmp_path.rglob("[!.]*") if file.is_file()] == [
+        "mine"
+    ]
 
 
 @pytest.mark.slow

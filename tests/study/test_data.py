@@ -16,7 +16,7 @@ import pytest
 import irvis
 from irvis.cli import main
 from irvis.errors import InputError
-from irvis.pipeline import fetch
+from irvis.pipeline.fetch import download as download_all
 from irvis.study import datasets, download, folder, published
 from irvis.study.datasets import load_dataset
 from irvis.study.download import Unavailable, fetch
@@ -279,7 +279,7 @@ def hcv_is_gone(server, tmp_path, monkeypatch):
 
 def test_no_notebook_retries_a_download_that_failed(server, hcv_is_gone, tmp_path, monkeypatch):
     monkeypatch.setenv("IRVIS_SCRATCH", str(tmp_path))
-    assert list(fetch.download(["hcv", "glass"])) == ["hcv"]
+    assert list(download_all(["hcv", "glass"])) == ["hcv"]
     assert len(server.asked) == 2
 
     out = tmp_path / "out"

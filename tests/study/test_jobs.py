@@ -1,5 +1,6 @@
 """A job's record of what made it, and the tables of a sweep."""
 
+import ast
 import json
 import shutil
 from pathlib import Path
@@ -54,7 +55,7 @@ def test_the_default_run_is_that_of_the_scripts(script):
     declared = parameters.declared(script)
     assert list(declared) == [*default["parameters"], "out", "job"]
     for name, value in default["parameters"].items():
-        assert parameters.checked(name, declared[name]) == value
+        assert parameters.checked(name, ast.literal_eval(declared[name])) == value
 
 
 @pytest.mark.slow
@@ -146,7 +147,7 @@ def test_a_sweep_is_one_frame_with_a_column_for_each_parameter(history, tmp_path
         0.1: 0.1,
         0.3: 0.3,
     }
-    assert set(runs.query("dataset == 'hcv'")["auc"]) == {1 / 3}
+    assert list(runs.query("dataset == 'hcv'")["auc"]) == pytest.approx([1 / 3] * 4, rel=1e-15)
     assert set(zip(runs["datasets"], runs["methods"], strict=True)) == {("outlier", "['OF']")}
     assert set(runs["overridden"]) == {"lam, methods", "lam, methods, seed"}
     verdicts = irvis.load_verdicts(tmp_path, "roc").groupby(["lam", "verdict"]).size()

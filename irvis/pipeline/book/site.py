@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from irvis.pipeline.book import search
-from irvis.study import folder, index, owned
+from irvis.study import contents, folder, index, owned
 
 MAKER = "irvis book"  # how the record names the command that wrote the files
 
@@ -19,6 +19,7 @@ SIGNS_OF_A_BOOK = (
     ("ledger/claims.html", "searchindex.js", folder.RUN),
     (search.ITEMS, "searchindex.js", folder.RUN),
 )
+FIRST_RELEASES_TITLE = b"<title>irvis: findings and ledger</title>"  # of its front page
 # Glob patterns for what the books of earlier releases hold beside their pages and figures.
 EARLIER_FILES = (
     # Ours
@@ -68,9 +69,9 @@ def refuse_if_taken(site: Path) -> None:
 def replace(site: Path, built: Path) -> None:
     """Put the files of the folder `built` in the place of the site's book."""
     files = [path for path in built.rglob("*") if path.is_file()]
-    contents = {file.relative_to(built).as_posix(): file.read_bytes() for file in files}
+    by_name = {file.relative_to(built).as_posix(): file.read_bytes() for file in files}
     _adopt_unrecorded_book(site)
-    owned.write(site, contents, MAKER)
+    owned.write(site, by_name, MAKER)
 
 
 def clear(site: Path) -> None:
@@ -123,12 +124,8 @@ def _patterns_of_sphinx_book(site: Path) -> list[str]:
 
 def _pages_of_first_release(site: Path) -> list[str]:
     """Return the pages that release 0.1.0 put directly into `site/` in an output folder, if any."""
-    out = site.parent
-    if site.name != "site" or not (out / folder.RUN).exists():
+    front_page = site / "index.html"
+    if not front_page.is_file() or FIRST_RELEASES_TITLE not in front_page.read_bytes():
         return []
-    records = folder.read(out)
-    is_from_later_release = any("source" in record for record in records.values())
-    pages = [f"{name}.html" for name in records if (site / f"{name}.html").exists()]
-    if is_from_later_release or not pages:
-        return []
-    return ["index.html", *pages]
+    notebooks = [*folder.read(site.parent), *contents.RENAMED]
+    return ["index.html", *(f"{name}.html" for name in notebooks)]
