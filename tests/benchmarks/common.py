@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import platform
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -43,6 +42,8 @@ def peak_memory(function, *arguments):
 
 
 def _peak(function, arguments):
+    import resource  # here, since Windows lacks it and some tests import this module
+
     function(*arguments)
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
