@@ -273,7 +273,7 @@ result = irvis.compare(
     missing_rate=rates,
     gaps=remove_at_random,  # our own draws, which are independent of those in later notebooks
     repeats=page.parameters["repeats"],  # one in a quick run
-    seed=int(seed),
+    seed=int(seed),  # papermill passes NumPy's integers as text
     progress=False,
     errors="raise",  # a method that fails stops the notebook
 )

@@ -125,7 +125,8 @@ ranked
 # ## Running the eight methods
 #
 # `irvis.compare` removes the cells and runs all eight methods on each data set. Its first argument
-# is for methods of your own, and we have none. No method sees which rows are the true outliers.
+# is for methods of your own, and we have none. No method sees which rows are the true outliers. If
+# you leave baselines out with the parameter `methods`, the claims that need them are not tested.
 
 # %%
 names = list(page.datasets())
@@ -133,7 +134,7 @@ experiment = {
     "lam": lam,
     "missing_rate": missing_rate,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": int(seed),
+    "seed": int(seed),  # papermill passes NumPy's integers as text
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }

@@ -95,7 +95,7 @@ rates = sorted(set(page.parameters["missing_rates"]))
 experiment = {
     "lam": lam,
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": int(seed),
+    "seed": int(seed),  # papermill passes NumPy's integers as text
     "progress": False,
     "errors": "raise",  # a method that fails stops the notebook
 }

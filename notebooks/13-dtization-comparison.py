@@ -82,7 +82,7 @@ if page.quick:
 design = {
     "folds": page.parameters["folds"],  # two in a quick run
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": int(seed),
+    "seed": int(seed),  # papermill passes NumPy's integers as text
     "progress": False,
     "errors": "raise",  # a scaler that fails stops the notebook
 }

@@ -103,8 +103,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _variables(args: argparse.Namespace, scratch: str) -> dict[str, str]:
     """Return the environment variables by which the options reach the notebooks' processes."""
-    # The first stops a file such as random.py in the current folder from hiding a library there.
-    variables = {"PYTHONSAFEPATH": "1", "IRVIS_SCRATCH": scratch}
+    variables = {"IRVIS_SCRATCH": scratch}
     if args.offline:
         variables["IRVIS_OFFLINE"] = "1"
     if args.dask:

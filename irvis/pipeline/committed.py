@@ -75,9 +75,8 @@ def copy_as_output_folder(out: Path) -> Path:
         for notebook, record in records.items():
             name = f"{subfolder}/{notebook}.csv"
             if name in record["files"]:
-                folder.put(
-                    out / name, ledger.csv(table.loc[table["notebook"] == notebook, columns])
-                )
+                rows = table[table["notebook"] == notebook]
+                folder.put(out / name, ledger.csv(rows[columns]))
     return out
 
 

@@ -28,6 +28,7 @@ KERNEL_ARGUMENTS = [
 #: Environment variables that would change a notebook's output, and that a kernel does not get.
 IGNORED_VARIABLES = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
 FIXED_VARIABLES = {
+    "PYTHONSAFEPATH": "1",  # or a file such as random.py in the current folder would hide a library
     "MATPLOTLIBRC": os.devnull,
     # The notebooks and their jobs already fill the cores, so linear algebra gets one thread.
     "OMP_NUM_THREADS": "1",

@@ -11,7 +11,7 @@ import psutil
 from joblib import cpu_count
 
 from irvis.pipeline import executed, plan
-from irvis.pipeline.execute import execute
+from irvis.pipeline.execute import Outcome, execute
 from irvis.pipeline.plan import Step
 from irvis.study import contents, folder, ledger
 
@@ -56,16 +56,7 @@ def run_all(steps: Sequence[Step], out: Path) -> list[str]:
         running = {pool.submit(execute, step, environment): step for step in steps}
         try:
             for future in as_completed(running):
-                name = running[future].name
-                notebook, cause, seconds = future.result()
-                if cause:
-                    file = executed.keep_failed(out, name, notebook)
-                    failures.append(f"{name} failed: {cause}\nSee {file}")
-                else:
-                    executed.keep(out, name, notebook)
-                print(
-                    f"{name} {'failed after' if cause else 'done in'} {seconds:.0f} s", flush=True
-                )
+                failures += _conclude(running[future].name, future.result(), out)
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
             while any(future.running() for future in running):
@@ -73,6 +64,17 @@ def run_all(steps: Sequence[Step], out: Path) -> list[str]:
                 time.sleep(KILL_EVERY_SECONDS)
             raise
     return failures
+
+
+def _conclude(name: str, outcome: Outcome, out: Path) -> list[str]:
+    """Keep an executed notebook, print its line of progress, and return its failure, if any."""
+    if outcome.cause:
+        file = executed.keep_failed(out, name, outcome.notebook)
+        print(f"{name} failed after {outcome.seconds:.0f} s", flush=True)
+        return [f"{name} failed: {outcome.cause}\nSee {file}"]
+    executed.keep(out, name, outcome.notebook)
+    print(f"{name} done in {outcome.seconds:.0f} s", flush=True)
+    return []
 
 
 def _kill_kernels() -> None:

@@ -99,7 +99,7 @@ def digest(value: object) -> str:
 def package_code() -> str:
     """Return a hash of irvis's modules, without a wheel's notebooks or an editor's copies."""
     modules = [file for file in PACKAGE.rglob("*.py") if (file.parent / "__init__.py").exists()]
-    return digest(sorted(file.read_text("utf-8") for file in modules))
+    return digest(sorted(file.read_text("utf-8", errors="replace") for file in modules))
 
 
 def versions() -> dict[str, str]:

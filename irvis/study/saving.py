@@ -1,9 +1,11 @@
 """Save a job's results in its output folder. Every way of running a notebook comes through here."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
 
+from irvis.errors import InputError
 from irvis.study import folder, jobs, ledger, owned, provenance
 
 #: The key under which a notebook's last output holds the `mark` of the record that it saved.
@@ -13,6 +15,8 @@ MARK = "irvis_saved"
 def refuse_early(out: Path, job: jobs.Job) -> None:
     """Raise now what `save` would raise after all the work, as far as that can be foreseen."""
     with folder.locked(out):
+        if not os.access(out, os.W_OK):
+            raise InputError(f"{out} is read-only; name another output folder")
         owned.refuse_to_overwrite(out, folder.SUMMARIES, folder.own_files(out))
         if job.given_name:
             job.refuse_if_taken(out, job.given_name)

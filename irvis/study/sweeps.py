@@ -20,7 +20,8 @@ def load_runs(folder: str | os.PathLike, notebook: str | int) -> pd.DataFrame:
     """Return the results of all the jobs that ran one notebook into an output folder.
 
     A *job* is one run of the notebook, with one choice of parameters. Jobs that have not finished
-    are left out. If the jobs did not all run the same code, there is a warning.
+    are left out. If the jobs differ in their code, or in the data that they lacked, there is a
+    warning.
 
     Parameters
     ----------
@@ -34,8 +35,9 @@ def load_runs(folder: str | os.PathLike, notebook: str | int) -> pd.DataFrame:
     DataFrame
         A row for each single result, before any averaging: for notebook 7, one method's `auc` on
         one data set in one repeat. There is a column for each parameter, where a list stands as
-        text. `job` is the job's name, `overridden` lists its changed parameters, and `code` is a
-        hash of the code that it ran. The manual's page on batch runs lists each notebook's columns.
+        text. `job` is the job's name, `overridden` lists its changed parameters, `absent` lists the
+        data sets that it lacked, and `code` is a hash of the code that it ran. The manual's page on
+        batch runs lists each notebook's other columns.
 
     Raises
     ------
@@ -65,7 +67,7 @@ def load_verdicts(folder: str | os.PathLike, notebook: str | int) -> pd.DataFram
     -------
     DataFrame
         A row for each job and claim, with the columns of the ledger, such as `item`, `claim` and
-        `verdict`. The parameters, `job`, `overridden` and `code` are as in `load_runs`.
+        `verdict`. The parameters, `job`, `overridden`, `absent` and `code` are as in `load_runs`.
 
     Raises
     ------
@@ -160,6 +162,7 @@ def _labelled(table: pd.DataFrame, record: folder.Record) -> pd.DataFrame:
         **parameters,
         job=record["job"],
         overridden=", ".join(record["overridden"]) if "overridden" in record else None,
+        absent=", ".join(record.get("absent", [])),
         code=provenance.digest([record["code"], record["source"]]) if has_code else UNKNOWN_CODE,
     )
 
@@ -169,4 +172,6 @@ def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
     joined = pd.concat(tables, ignore_index=True)
     if joined["code"].nunique() > 1:
         warn("These jobs did not all run the same code; the column `code` tells.", stacklevel=3)
+    if joined["absent"].nunique() > 1:
+        warn("Some jobs lacked data sets that others had; the column `absent` tells.", stacklevel=3)
     return joined

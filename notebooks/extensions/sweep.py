@@ -61,7 +61,7 @@ result = irvis.compare(
     lam=sorted(page.parameters["lams"]),
     missing_rate=missing_rate,
     repeats=page.parameters["repeats"],  # one in a quick run
-    seed=int(seed),
+    seed=int(seed),  # papermill passes NumPy's integers as text
     progress=False,
     errors="raise",  # a method that fails stops the notebook
 )

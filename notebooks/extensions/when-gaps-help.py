@@ -144,7 +144,7 @@ result = irvis.compare(
     missing_rate=rates,
     lam=lam,
     repeats=page.parameters["repeats"],  # one in a quick run
-    seed=int(seed),
+    seed=int(seed),  # papermill passes NumPy's integers as text
     progress=False,
     errors="raise",  # a method that fails stops the notebook
 )

@@ -114,7 +114,7 @@ my_detectors = {"Mean |z|": mean_z_score, "LOF": lof_candidates}
 # %%
 experiment = {
     "repeats": page.parameters["repeats"],  # one in a quick run
-    "seed": int(seed),
+    "seed": int(seed),  # papermill passes NumPy's integers as text
     "progress": False,
     "errors": "warn",  # if a method of yours fails on one data set, the others go on
 }

@@ -154,6 +154,17 @@ def test_a_sweep_is_one_frame_with_a_column_for_each_parameter(history, tmp_path
     assert verdicts.to_dict() == {(0.1, "consistent"): 2, (0.3, "differs"): 2}
 
 
+def test_a_job_that_lacked_data_is_pointed_out(tmp_path, monkeypatch):
+    monkeypatch.delenv("IRVIS_DATA", raising=False)
+    monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    for seed, names in enumerate([["glass"], ["glass", "hcv"]]):
+        page = Page("07-roc", out=tmp_path, seed=seed)
+        page.runs(pd.DataFrame({"dataset": list(page.datasets(names))}))
+        page.finish()
+    with pytest.warns(UserWarning, match="lacked data sets"):
+        assert list(irvis.load_runs(tmp_path, 7).sort_values("seed")["absent"]) == ["", "hcv"]
+
+
 def test_lists_in_the_runs_become_rows(tmp_path):
     page = Page("05-detection", out=tmp_path)
     page.runs(pd.DataFrame({"auc": [0.5], "top_k": [[5, 10]], "found": [[1, 2.5]]}))

@@ -33,10 +33,8 @@ def take(out: Path, copy: Path) -> None:
     folder.put(copy / "cells.csv", ledger.csv(ledger.cells(copy, records)))
 
     # An earlier release's `irvis reproduce` always left the summaries current.
-    is_from_earlier_pipeline = (out / folder.RUN).exists() and not any(
-        "job" in record for record in records.values()
-    )
-    if not is_from_earlier_pipeline:
+    has_new_job = any("job" in record for record in records.values())
+    if has_new_job or not (out / folder.RUN).exists():
         failures = run.run_all(run.outdated_summaries(copy), copy)
         if failures:
             raise InputError("\n\n".join(failures))
