@@ -24,6 +24,8 @@ SUBFOLDERS = ("jobs/", "runs/")
 #: A name that every file system takes, and that no shell needs quoted.
 NAME = re.compile(r"\w[\w.,=+-]{0,99}", re.ASCII)
 READABLE_CHARACTERS = 60  # of a name that has to be shortened
+DEFAULT = "default"  # the name of a job that changes nothing
+ADVICE = "Give this job another name, or delete that file to replace it."
 PAPERMILLS_OWN = ("PAPERMILL_INPUT_PATH", "PAPERMILL_OUTPUT_PATH")  # from its --inject-paths
 
 
@@ -63,6 +65,8 @@ class Job:
                 f"it has {', '.join(sorted(cells.declared))}"
             )
         self.overridden = provenance.changed(notebook, self.parameters, given=cells.injected)
+        if self.given_name == DEFAULT and self.overridden:
+            raise InputError(f"a job that changes {self.overridden[0]} cannot be called {DEFAULT}")
         if self.parameters.get("quick"):
             self.parameters = made_quick(self.parameters, self.overridden)
         self._code = provenance.package_code()
@@ -90,16 +94,23 @@ class Job:
             "code": self._code,
         }
 
-    def refuse_if_taken(self, out: Path, name: str) -> None:
-        """Raise `InputError` if the folder has a job of this name with other parameters."""
-        file = out / record_file(self.notebook, name)
-        if not file.exists():
+    def refuse_if_taken(self, out: Path) -> None:
+        """Raise `InputError` if the folder has a job of the given name with other parameters."""
+        file = out / record_file(self.notebook, self.given_name)
+        if not self.given_name or not file.exists():
             return
         if provenance.digest(read(file)["parameters"]) != provenance.digest(self.parameters):
-            raise InputError(
-                f"{file} holds a job with other parameters. Give this job another name, "
-                "or delete that file to replace it."
-            )
+            raise InputError(f"{file} holds a job with other parameters. {ADVICE}")
+
+    def name_in(self, out: Path, record: folder.Record) -> str:
+        """Return the name under which to save the job, so that it replaces none with more data."""
+        self.refuse_if_taken(out)  # again, since another job may have taken the name meanwhile
+        file = out / record_file(self.notebook, record["job"])
+        if not file.exists() or record["absent"].keys() <= read(file)["absent"].keys():
+            return record["job"]
+        if self.given_name:
+            raise InputError(f"{file} holds a job with data sets that this one lacked. {ADVICE}")
+        return f"{record['job']},partial"
 
     def former_runs(self, files: Collection[str]) -> set[str]:
         """Return those of the files that hold this job's runs, as release 0.2.0 named them."""
@@ -121,7 +132,7 @@ def name_for(changes: Mapping[str, object], is_edited: bool) -> str:
         parts.append(f"{parameter}={text}")
     if is_edited:
         parts.append("edited")
-    name = ",".join(parts) or "default"
+    name = ",".join(parts) or DEFAULT
     if NAME.fullmatch(name):
         return name
     readable = re.sub(r"[^\w.,=+-]", "", name, flags=re.ASCII)[:READABLE_CHARACTERS]

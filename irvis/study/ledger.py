@@ -87,7 +87,7 @@ class Run(NamedTuple):
     @property
     def digest(self) -> str:
         """A hash of what the run shows, which tells whether a summary of it is current."""
-        return provenance.digest([csv(self.claims), self.findings])
+        return provenance.digest([self.source, csv(self.claims), self.findings])
 
 
 def latest(out: Path | None) -> Run:

@@ -18,8 +18,7 @@ def refuse_early(out: Path, job: jobs.Job) -> None:
         if not os.access(out, os.W_OK):
             raise InputError(f"{out} is read-only; name another output folder")
         owned.refuse_to_overwrite(out, folder.SUMMARIES, folder.own_files(out))
-        if job.given_name:
-            job.refuse_if_taken(out, job.given_name)
+        job.refuse_if_taken(out)
 
 
 def save(
@@ -50,22 +49,21 @@ def save(
     """
     notebook = job.notebook
     record = job.record() | facts
-    name = record["job"]
     results = {**files, f"claims/{notebook}.csv": ledger.csv(claims)}
     if len(cells):
         results[f"cells/{notebook}.csv"] = ledger.csv(cells)
-    if runs is not None:
-        results[jobs.runs_file(notebook, name)] = runs
     texts = {file: content for file, content in results.items() if isinstance(content, str)}
-    record["mark"] = provenance.digest([record["parameters"], record["source"], texts])
-
-    job_record = {"format": folder.FORMAT, "notebook": notebook, "has_runs": runs is not None}
-    job_record |= record | {"claims": claims.to_dict("records")}
-    last = {jobs.record_file(notebook, name): folder.as_json(job_record)}
+    record["mark"] = provenance.digest([record["parameters"], record["source"], texts, runs])
 
     with folder.locked(out):
-        if job.given_name:  # again, since another job may have taken it meanwhile
-            job.refuse_if_taken(out, name)
+        name = job.name_in(out, record)
+        record["job"] = name
+        if runs is not None:
+            results[jobs.runs_file(notebook, name)] = runs
+        job_record = {"format": folder.FORMAT, "notebook": notebook, "has_runs": runs is not None}
+        job_record |= record | {"claims": claims.to_dict("records")}
+        last = {jobs.record_file(notebook, name): folder.as_json(job_record)}
+
         earlier = folder.read(out)
         earlier_files = folder.files(folder.replaced_by([notebook], earlier))
         of_jobs = {file for file in earlier_files if file.startswith(jobs.SUBFOLDERS)}

@@ -161,7 +161,7 @@ def _labelled(table: pd.DataFrame, record: folder.Record) -> pd.DataFrame:
     return table.assign(
         **parameters,
         job=record["job"],
-        overridden=", ".join(record["overridden"]) if "overridden" in record else None,
+        overridden=", ".join(record.get("overridden", ["unknown"])),
         absent=", ".join(record.get("absent", [])),
         code=provenance.digest([record["code"], record["source"]]) if has_code else UNKNOWN_CODE,
     )

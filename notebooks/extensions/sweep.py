@@ -11,7 +11,8 @@
 # The experiment is that of [notebook 7](../07-roc.ipynb). We remove some cells of each data set at
 # random, let OF score the rows, and call that one **repeat**. Notebook 7 takes one λ at a time, and
 # spends most of its time on the paper's other methods, its figures and its claims. This notebook
-# leaves those out, and takes a whole list of values.
+# leaves those out, and takes a whole list of values. The share of cells to remove is the **missing
+# rate**, which [notebook 2](../02-data-sets.ipynb) estimates for each data set.
 
 # %% tags=["parameters"]
 datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
@@ -31,7 +32,7 @@ from irvis.plots.experiments import curves
 from irvis.study.outlier.replication import settings_of
 from irvis.study.page import Page
 
-# The page checks the parameters, so run this cell again whenever you change one.
+# A `Page` checks a notebook's parameters, so run this cell again whenever you change one.
 # The folded cells below record our results on it.
 page = Page(
     "extensions/sweep",
@@ -51,7 +52,8 @@ page = Page(
 #
 # `irvis.compare` removes the same cells at every λ, so that only λ differs between the results. If
 # you add a **baseline**, one of the older methods of [notebook 4](../04-baselines.ipynb), it runs
-# once for each repeat, since it does not depend on λ.
+# once for each repeat, since it does not depend on λ. The first argument is for methods of your
+# own, and we have none.
 
 # %%
 result = irvis.compare(
@@ -99,7 +101,7 @@ page.figure(sweep_figure, "sweep-auc", "The AUC against λ, with a panel for eac
 auc_by_lam = result.runs.pivot_table("auc", index="lam", columns="method", sort=False)
 sweep_table = PaperTable.from_frame(
     auc_by_lam.rename(index="{:g}".format).rename_axis("λ"),
-    f"The mean AUC over the data sets ({settings_of(result)})",
+    f"The mean AUC ({settings_of(result)})",
 )
 sweep_table
 

@@ -16,7 +16,7 @@ from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS
 from irvis.pipeline import plan
 from irvis.study import contents, folder, jobs, ledger, parameters, provenance
-from irvis.study.page import Page
+from irvis.study.page import Page, record_for
 
 SAVED = Path(__file__).parents[1] / "pipeline" / "saved-0.2.0"
 each_script = pytest.mark.parametrize("script", contents.scripts(), ids=contents.name_of)
@@ -154,15 +154,32 @@ def test_a_sweep_is_one_frame_with_a_column_for_each_parameter(history, tmp_path
     assert verdicts.to_dict() == {(0.1, "consistent"): 2, (0.3, "differs"): 2}
 
 
-def test_a_job_that_lacked_data_is_pointed_out(tmp_path, monkeypatch):
+def test_a_job_that_lacked_data_is_pointed_out_and_replaces_no_whole_one(
+    history, tmp_path, monkeypatch
+):
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
-    for seed, names in enumerate([["glass"], ["glass", "hcv"]]):
-        page = Page("07-roc", out=tmp_path, seed=seed)
+
+    def run(names, job=""):
+        record_for.cache_clear()
+        page = Page("07-roc", out=tmp_path, job=job)
         page.runs(pd.DataFrame({"dataset": list(page.datasets(names))}))
         page.finish()
+
+    run(["glass"])
+    run(["glass", "hcv"])
     with pytest.warns(UserWarning, match="lacked data sets"):
-        assert list(irvis.load_runs(tmp_path, 7).sort_values("seed")["absent"]) == ["", "hcv"]
+        runs = irvis.load_runs(tmp_path, 7)
+    assert runs.set_index("job")["absent"].to_dict() == {"default": "", "default,partial": "hcv"}
+    run(["glass"], job="mine")
+    with pytest.raises(InputError, match="data sets that this one lacked"):
+        run(["glass", "hcv"], job="mine")
+
+
+def test_only_a_job_that_changes_nothing_is_called_default():
+    Page("07-roc", job="default", lam=0.18)
+    with pytest.raises(InputError, match="changes lam cannot be called default"):
+        Page("07-roc", job="default", lam=0.3)
 
 
 def test_lists_in_the_runs_become_rows(tmp_path):
