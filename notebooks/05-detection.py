@@ -499,10 +499,10 @@ page.table(
     "outlier-detection-fit",
     caption=count_verdict_table.caption,
 )
-for (name, methods), evidence in count_verdicts.items():
+for (name, judged), evidence in count_verdicts.items():
     page.judge(
         f"Table {paper.loc[name, 'table']}",
-        f"On {name}, the counts of {methods} are as published",
+        f"On {name}, the counts of {judged} are as published",
         evidence,
         f"outlier-table{paper.loc[name, 'table']:02}",
     )

@@ -96,8 +96,8 @@ def go_to(page, text):
 
 def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
     with jupyterlab(tmp_path, LESSON) as page:
-        go_to(page, "lam = 0.5")
-        page.locator(".jp-mod-active .cm-content").fill("lam = 2/3\nmu = 0.35")
+        go_to(page, "lam: float = 0.5")
+        page.locator(".jp-mod-active .cm-content").fill("lam = 2/3\nmu = 0.35\nout = job = ''")
         do(page, "docmanager:save", "notebook:run-all-cells", "docmanager:save")
         saved = tmp_path / "project" / "notebooks" / LESSON
         assert "lam = 2/3" in saved.with_suffix(".py").read_text("utf-8")

@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import contextmanager
+from symtable import symtable
 from typing import NamedTuple
 
 import jupytext
@@ -106,6 +107,14 @@ def test_a_folded_cell_only_records(script):
                     assert re.match(r"page\.(table|figure|judge|cells|runs|finish)\(", call), call
         else:
             assert not re.search(r"page\.(table|figure|judge|cells|runs)\(", cell.source)
+
+
+@each_script
+def test_no_later_cell_binds_a_parameter(script):
+    _, *later_cells = code_cells(script)
+    module = symtable("\n".join(cell.source for cell in later_cells), script.name, "exec")
+    bound = {symbol.get_name() for symbol in module.get_symbols() if symbol.is_assigned()}
+    assert not bound & parameters.declared(script).keys()
 
 
 @pytest.mark.slow
