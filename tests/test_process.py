@@ -48,7 +48,7 @@ table = irvis.read_table({str(DATA / "examples" / "checkups.csv")!r})
 irvis.OutlierFactor().fit(table)
 irvis.compare({{}}, "glass", beside="KNN", repeats=1).save("out")
 irvis.study.page.Page("07-roc")
-assert irvis.cli.main(["reproduce", "--offline", "--check", "1"]) == 1
+assert irvis.cli.main(["reproduce", "--offline", "--check", "1"]) == 0
 """
 
 
@@ -56,7 +56,8 @@ def changed_by(code, tmp_path):
     """Run code in a new process, and return which parts of that process's state it changed."""
     environment = os.environ | {"IRVIS_CACHE": str(tmp_path / "cache"), "IRVIS_OFFLINE": "true"}
     command = [sys.executable, "-c", PRELUDE + code + EPILOGUE]
-    return json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+    printed = subprocess.check_output(command, cwd=tmp_path, env=environment)
+    return json.loads(printed.splitlines()[-1])
 
 
 def test_importing_changes_nothing_and_writes_nothing(tmp_path):

@@ -116,7 +116,7 @@ def test_all_notebooks_as_separate_jobs_end_in_a_book_and_a_check(here, dead_lin
     shown = (site / "notebooks" / "14-ledger.html").read_text("utf-8")
     assert f"There are {n_claims} claims, from this run" in shown
     lacks_data = any(record["absent"] for record in records.values())
-    assert ("admonition warning" in (site / "index.html").read_text("utf-8")) == lacks_data
+    assert ("Not the full default run" in (site / "index.html").read_text("utf-8")) == lacks_data
     assert ("Not checked" in printed) == lacks_data
 
     counts = irvis.load_runs("results", 5).query("dataset == 'glass' and method == 'KNN'")

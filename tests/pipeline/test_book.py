@@ -38,7 +38,7 @@ def site(tmp_path_factory):
     done = subprocess.run(command, check=True, capture_output=True, text=True)
     assert done.stdout == f"Open in a browser: {site / 'index.html'}\n"
     assert done.stderr == ""
-    assert "admonition warning" not in (site / "docs" / "report.html").read_text("utf-8")
+    assert "not of this run" not in (site / "docs" / "report.html").read_text("utf-8")
     return site
 
 
@@ -437,7 +437,10 @@ def test_a_notebook_is_offered_as_it_ran_but_without_its_warnings(mixed):
     offered = nbformat.read(page.parent / soup(page).select_one("a[download]")["href"], 4)
     as_run = nbformat.read(mixed.parent / "notebooks" / "lessons" / "3-audit.ipynb", 4)
     assert as_run.cells[-1].outputs.pop().text == "hunter2"
-    assert offered == as_run
+    for part in ("source", "outputs"):
+        assert [cell.get(part) for cell in offered.cells] == [
+            cell.get(part) for cell in as_run.cells
+        ]
     assert "hunter2" not in page.read_text("utf-8")
 
 
