@@ -65,6 +65,7 @@ from irvis.study.outlier.replication import (
     RECONSTRUCTED,
     RECONSTRUCTION,
     counts,
+    has_recovered_baselines,
     mean_counts,
     runs_with_counts,
     settings_of,
@@ -139,7 +140,7 @@ experiment = {
     "errors": "raise",  # a method that fails stops the notebook
 }
 result = irvis.compare({}, names, beside=page.parameters.get("methods"), **experiment)  # None: all
-has_baselines = set(REPRODUCED) <= set(result.methods)  # unless `methods` leaves some of them out
+has_baselines = has_recovered_baselines(result)  # unless `methods` leaves some of them out
 
 paper = published.sets()  # what the paper says of each data set, such as its number of outliers
 published_counts = published.detection_counts()  # for each data set, the counts by k and method
@@ -394,7 +395,8 @@ for name, table in published_counts.items():  # the cells of all twelve tables
 # A miss need not be the paper's fault, since we had to choose some settings ourselves. So before we
 # judge, `count_runs` makes three more kinds of run, and returns their tables of counts with ours.
 #
-# - `at_lam` has OF at other values of λ, from 0.02 to 0.5.
+# - `at_lam` has OF at other values of λ. They run from 0.02 to 0.5, unless you list your own in the
+#   parameter `other_lams`. With an empty list, every verdict is for `lam` alone.
 # - `nothing_removed` has OF at those values with no cell removed. It covers the data sets that have
 #   missing values of their own, where the paper mentions no removal.
 # - `with_label` is a **negative control**, an experiment that is wrong on purpose. The methods get

@@ -61,6 +61,8 @@ from irvis.study.outlier.replication import (
     aucs_at_each_lam,
     aucs_by_repeat,
     factor_curves,
+    has_recovered_baselines,
+    run_with_label,
     settings_of,
 )
 from irvis.study.page import Page
@@ -100,7 +102,7 @@ experiment = {
     "errors": "raise",  # a method that fails stops the notebook
 }
 result = irvis.compare({}, names, beside=page.parameters.get("methods"), **experiment)  # None: all
-has_baselines = set(REPRODUCED) <= set(result.methods)  # unless `methods` leaves some of them out
+has_baselines = has_recovered_baselines(result)  # unless `methods` leaves some of them out
 
 paper = published.sets()  # what the paper says of each data set, such as its number of outliers
 published_counts = published.detection_counts()  # the counts of notebook 5, by data set
@@ -438,20 +440,20 @@ assert ranking.auc(tied_scores, is_outlier) >= published_aucs.loc["glass", "DB"]
 # ## Are the AUCs the published ones?
 #
 # A miss might mean only that the paper used another λ. So `at_each_lam` runs OF again at other
-# values, from 0.02 to 0.5, and `aucs_at_each_lam` puts those AUCs into each repeat's table. We also
-# make a **negative control**, an experiment that is wrong on purpose. In it the methods get the
-# **label**, the column from which the true outliers are read, as if it were ordinary data. A useful
-# test should find that its AUCs are not the published ones.
+# values, and `aucs_at_each_lam` puts those AUCs into each repeat's table. The values run from 0.02
+# to 0.5, unless you list your own in the parameter `other_lams`. With an empty list, every verdict
+# is for `lam` alone.
+#
+# `run_with_label` makes a **negative control**, an experiment that is wrong on purpose. In it the
+# methods get the **label**, the column from which the true outliers are read, as if it were
+# ordinary data. A useful test should find that its AUCs are not the published ones.
 
 # %%
 our_aucs = aucs_by_repeat(result)  # a table of AUCs for each repeat
 lams = page.parameters.get("other_lams", LAMS) or [experiment["lam"]]  # by default, all of LAMS
 at_lam = at_each_lam(names, experiment, lams)  # a result of OF alone for each λ
 aucs_at_lam = aucs_at_each_lam(result, at_lam)  # for each λ, a table of AUCs for each repeat
-
-controlled = ["OF", *RECOVERED_EXACTLY] if has_baselines else ["OF"]
-one_repeat = experiment | {"repeats": 1, "beside": controlled}
-aucs_with_label = irvis.compare({}, names, with_label=True, **one_repeat).auc()
+aucs_with_label = run_with_label(result, experiment).auc()  # one table, of one repeat
 
 has_all_data = len(names) == len(paper)
 lacks_data = not_run("the test is made only in a run with all twelve data sets")

@@ -51,12 +51,8 @@ by_other_code = claims.loc[claims["other_code"] == "yes", "notebook"].unique()
 if len(by_other_code):
     page.say(
         f"**The claims of {', '.join(by_other_code)} come from other code** than the default "
-        "run's: edited cells, an edited irvis, or another release."
-    )
-if run.by_earlier_rules:
-    page.say(
-        f"The claims of {', '.join(run.by_earlier_rules)} come from an earlier release, which "
-        "judged them by other rules. Run those notebooks again to apply the rules below."
+        "run's: edited cells, an edited irvis, or another release. That code may have judged them "
+        "by other rules than those below."
     )
 
 # %% [markdown]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,18 +16,18 @@ from irvis.study import folder, provenance
 RELATIVE_NOISE = 2e-7
 ABSOLUTE_NOISE = 1e-9
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
-COMPARED = ("claims/", "cells/", "tables/", "findings/", "figures/")
 
 
 def check(out: Path, steps: Sequence[plan.Step]) -> None:
     """Compare the steps' results in `out` with the committed ones, and print what was compared.
 
     A notebook that lacked a data set is left out. Raises an `InputError` that names each
-    difference, or says that all were left out.
+    difference, or says that nothing was compared.
     """
     folder.require_results(out)
     faults = []
     compared = []
+    committed_records = folder.read(committed.RESULTS)
     with TemporaryDirectory() as scratch, folder.locked(out):
         expected = committed.copy_as_output_folder(Path(scratch))
         records = folder.read(out)
@@ -40,19 +40,35 @@ def check(out: Path, steps: Sequence[plan.Step]) -> None:
                 print(f"Not checked: {step.name}, which lacked {absent}.")
             else:
                 compared.append(step.name)
-                faults += _differences(step.name, expected, out)
+                old = folder.results(expected, committed_records.get(step.name, {"files": []}))
+                faults += _differences(old, folder.results(out, records[step.name]))
     if faults:
         raise InputError("the committed results differ from this run: " + "; ".join(faults))
-    if not compared:
-        raise InputError("nothing could be checked; `irvis fetch` downloads the data sets")
-    n_notebooks = len(plan.scripts())
-    if len(compared) == n_notebooks:
-        print("The committed results agree with this run.")
-    else:
-        print(
-            f"The committed results agree with this run in {len(compared)} of the {n_notebooks} "
-            f"notebooks: {', '.join(compared)}. The others were not checked."
+    print(_agreement(compared, committed_records))
+
+
+def _agreement(compared: Sequence[str], committed_records: folder.Records) -> str:
+    """Return a sentence on which notebooks agree, or raise an `InputError` if there is none.
+
+    One that saves no table, such as a lesson, has nothing that could differ, and does not count.
+    """
+    with_tables = [
+        name
+        for name, record in committed_records.items()
+        if any(file.startswith("tables/") for file in record["files"])
+    ]
+    agreeing = [name for name in compared if name in with_tables]
+    if not agreeing:
+        raise InputError(
+            "nothing could be checked: each of these notebooks saves no table, or lacked a data "
+            "set that `irvis fetch` downloads"
         )
+    if len(agreeing) == len(with_tables):
+        return "The committed results agree with this run."
+    return (
+        f"The committed results agree with this run in {len(agreeing)} of the {len(with_tables)} "
+        f"notebooks that save tables: {', '.join(agreeing)}. The others were not checked."
+    )
 
 
 def _objection_to(step: plan.Step, record: folder.Record | None) -> str:
@@ -67,25 +83,17 @@ def _objection_to(step: plan.Step, record: folder.Record | None) -> str:
     return ""
 
 
-def _differences(notebook: str, expected: Path, out: Path) -> Iterator[str]:
-    """Yield how a notebook's files differ in two output folders. A figure only has to exist."""
-    old = _results(notebook, expected)
-    new = _results(notebook, out)
-    for name in sorted(old | new):
+def _differences(old: Mapping[str, Path], new: Mapping[str, Path]) -> Iterator[str]:
+    """Yield how a notebook's new files differ from the committed. A figure only has to exist."""
+    for name in sorted({*old, *new}):
         if name not in new:
             yield f"{name} is not made"
         elif name not in old:
             yield f"{name} is not committed"
         elif not name.startswith("figures/"):
-            line = first_difference(expected / name, out / name)
+            line = first_difference(old[name], new[name])
             if line is not None:
                 yield f"{name} differs at line {line}"
-
-
-def _results(notebook: str, out: Path) -> set[str]:
-    """Return the names of those files of a notebook that exist, and that are `COMPARED`."""
-    names = folder.files(folder.replaced_by([notebook], folder.read(out)))
-    return {name for name in names if name.startswith(COMPARED) and (out / name).exists()}
 
 
 def first_difference(one: Path, other: Path) -> int | None:

@@ -157,7 +157,7 @@ def _committed_paths(out: Path) -> dict[str, Path]:
         "findings": RESULTS / "findings",
         "figures": FIGURES,
     }
-    names = {*folder.files(folder.read(out)), *folder.SUMMARIES}
+    names = {*folder.files(folder.read(out)), *folder.COMBINED}
     paths = {}
     for name in sorted(names):
         subfolder = str(Path(name).parent)

@@ -75,8 +75,8 @@ def keep_failed(out: Path, name: str, notebook: NotebookNode) -> Path:
     return failed / file
 
 
-def find_all(out: Path, records: folder.Records) -> dict[str, NotebookNode]:
-    """Return the executed notebook of each record, by name, if it is anywhere in the folder."""
+def find_all(out: Path, records: folder.Records) -> dict[str, Path]:
+    """Return the file of each record's executed notebook, if it is anywhere in the folder."""
     files = {}
     for name, record in records.items():
         file = out / file_of(name)
@@ -89,7 +89,12 @@ def find_all(out: Path, records: folder.Records) -> dict[str, NotebookNode]:
         mark = mark_of(_parsed(file))
         if mark in wanted and is_from_papermill(file):
             files[wanted[mark]] = file
-    return {name: _tidied(nbformat.read(file, as_version=4)) for name, file in files.items()}
+    return files
+
+
+def read(file: Path) -> NotebookNode:
+    """Return an executed notebook as the pipeline keeps it, whoever ran it."""
+    return _tidied(nbformat.read(file, as_version=4))
 
 
 def _tidied(notebook: NotebookNode) -> NotebookNode:

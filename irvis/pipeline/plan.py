@@ -156,7 +156,7 @@ def output_folder(given: Path, steps: Sequence[Step]) -> Path:
     """
     out = checked_folder(given)
     committed = folder.read(RESULTS)
-    expected = set(folder.SUMMARIES)
+    expected = set(folder.COMBINED)
     for step in steps:
         notebook = executed.file_of(step.name)
         expected.update([notebook, *committed.get(step.name, {}).get("files", [])])

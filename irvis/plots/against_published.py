@@ -97,9 +97,10 @@ def aucs(
     for method in published.columns:
         panel_title = f"{method} (our approximation)" if method in approximated else method
         method_by_title[panel_title] = method
+    n_aucs = ours.count().sum()
+    how_many = "One published AUC" if n_aucs == 1 else f"{n_aucs} published AUCs"
     title = (
-        f"{ours.count().sum()} published AUCs against ours: above the diagonal, the published one "
-        f"is higher\n({settings})"
+        f"{how_many} against ours: above the diagonal, the published one is higher\n({settings})"
     )
     return grid(method_by_title, draw, title, "our AUC", "published AUC", sharex=True, sharey=True)
 

@@ -20,7 +20,8 @@ from irvis.study import contents, owned, provenance
 FORMAT = 1  # the version of the record's layout
 RUN = "run.json"  # the record
 SAVED = "saved.json"  # its name where release 0.2.0 ran under plain papermill
-SUMMARIES = ("claims.csv", "cells.csv")  # these stand beside every run.json
+COMBINED = ("claims.csv", "cells.csv")  # these join all notebooks' claims, and their cells
+OF_JOBS = ("jobs/", "runs/")  # the subfolders in which every job keeps its files; see `jobs`
 LOCK = ".irvis.lock"
 
 #: What a notebook used and made, as parsed JSON. docs/reproduce.md lists the keys.
@@ -47,20 +48,26 @@ def read_when_free(out: Path) -> Records:
 
 def require_results(out: Path) -> None:
     """Raise `InputError` unless some notebook has saved its results in `out`."""
-    if not (out / RUN).exists() and not (out / SAVED).exists():
+    if not _record_file(out).exists():
         raise InputError(f"no notebook has saved its results in {out}: it has no {RUN}")
 
 
 def own_files(out: Path) -> set[str]:
     """Return the names, relative to `out`, of the files that irvis has recorded as its own."""
     records, left_over = _read_record_file(out)
-    summaries = SUMMARIES if (out / RUN).exists() else ()
-    return {*files(records), *left_over, *summaries}
+    combined = COMBINED if (out / RUN).exists() else ()
+    return {*files(records), *left_over, *combined}
+
+
+def _record_file(out: Path) -> Path:
+    """Return the file that holds the folder's record, or that will."""
+    has_only_saved = (out / SAVED).exists() and not (out / RUN).exists()
+    return out / SAVED if has_only_saved else out / RUN
 
 
 def _read_record_file(out: Path) -> tuple[Records, list[str]]:
     """Return a folder's records and its left-over files. Both are empty if it has no record."""
-    file = out / RUN if (out / RUN).exists() else out / SAVED
+    file = _record_file(out)
     if not file.exists():
         return {}, []
     with suppress(ValueError, KeyError, TypeError, AttributeError):  # Any other JSON is refused.
@@ -89,6 +96,12 @@ def as_json(content: object) -> str:
 def files(records: Records) -> set[str]:
     """Return the names of all the files that these notebooks made."""
     return {name for record in records.values() for name in record["files"]}
+
+
+def results(out: Path, record: Record) -> dict[str, Path]:
+    """Return those of a notebook's files that hold its latest results and still exist, by name."""
+    names = [name for name in record["files"] if not name.startswith((*OF_JOBS, "notebooks/"))]
+    return {name: out / name for name in names if (out / name).exists()}
 
 
 def replaced_by(notebooks: Collection[str], records: Records) -> Records:
@@ -138,38 +151,43 @@ def enter(out: Path, notebook: str, record: Record, new_files: Files, last: File
     cannot stop. Meanwhile an interim record leaves the notebook out, and lists its files as left
     over. Even a process that is killed here thus leaves no notebook half old and half new.
     """
+    record_file = _record_file(out)
     old = read(out)
     others = kept_beside([notebook], old)
     new = others | {notebook: record}
     incoming = {*new_files, *last}
+    outgoing = (files(old) - files(new)) | incoming
     own = own_files(out)
+    left_over = own - files(old) - set(COMBINED)
     owned.refuse_to_overwrite(out, incoming, own)
-    left_over = own - files(old) - set(SUMMARIES)
-    outgoing = sorted((files(old) - files(new)) | incoming)
 
-    for abandoned_draft in out.glob(f"{owned.DRAFT_PREFIX}*"):  # of a process that was killed
-        shutil.rmtree(abandoned_draft, ignore_errors=True)
-    with TemporaryDirectory(prefix=owned.DRAFT_PREFIX, dir=out) as scratch:
-        draft = Path(scratch)
+    with _draft_in(out) as draft:
         for name, content in {**new_files, **last}.items():
             put(draft / "new" / name, content)
-        write(draft / "before", old, left_over)
+        write(draft / "new" / RUN, new, left_over - files(new))
+        write(draft / "old" / RUN, old, left_over)
         write(draft / "interim", others, (own | incoming) - files(others))
-        write(draft / "after", new, left_over - files(new))
 
-        renames = [(out / name, draft / "old" / name) for name in outgoing if (out / name).exists()]
-        renames += [(draft / "new" / name, out / name) for name in new_files]
-        renames += [(draft / "after", out / RUN)]
-        renames += [(draft / "new" / name, out / name) for name in last]
-        was_saved = (out / SAVED).exists() and not (out / RUN).exists()
+        in_the_way = sorted(name for name in outgoing if (out / name).exists())
+        move_away = [(out / name, draft / "old" / name) for name in in_the_way]
+        move_in = [(draft / "new" / name, out / name) for name in [*new_files, RUN, *last]]
         (draft / "interim").replace(out / RUN)
         try:
-            _rename_all(renames)
+            _rename_all(move_away + move_in)
         except BaseException:
-            (draft / "before").replace(out / RUN)
+            (draft / "old" / RUN).replace(out / RUN)
             raise
-    if was_saved:
-        (out / SAVED).unlink()
+    if record_file.name == SAVED:  # Its entries are in run.json now.
+        record_file.unlink()
+
+
+@contextmanager
+def _draft_in(out: Path) -> Iterator[Path]:
+    """Yield a temporary folder within `out`, after removing any that a killed process left."""
+    for abandoned in out.glob(f"{owned.DRAFT_PREFIX}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with TemporaryDirectory(prefix=owned.DRAFT_PREFIX, dir=out) as draft:
+        yield Path(draft)
 
 
 def _rename_all(renames: Sequence[tuple[Path, Path]]) -> None:

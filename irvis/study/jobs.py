@@ -10,7 +10,7 @@ files of every job:
 import hashlib
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +20,6 @@ from irvis.errors import InputError
 from irvis.study import checks, folder, provenance
 from irvis.study.parameters import WHERE_TO_SAVE, checked, made_quick, without_wildcards
 
-SUBFOLDERS = ("jobs/", "runs/")
 #: A name that every file system takes, and that no shell needs quoted.
 NAME = re.compile(r"\w[\w.,=+-]{0,99}", re.ASCII)
 READABLE_CHARACTERS = 60  # of a name that has to be shortened
@@ -112,12 +111,18 @@ class Job:
             raise InputError(f"{file} holds a job with data sets that this one lacked. {ADVICE}")
         return f"{record['job']},partial"
 
-    def former_runs(self, files: Collection[str]) -> set[str]:
-        """Return those of the files that hold this job's runs, as release 0.2.0 named them."""
+    def files_of_others(self, records: folder.Records, name: str) -> set[str]:
+        """Return the files of the notebook's other jobs, if this one is saved under `name`."""
+        files = folder.files(folder.replaced_by([self.notebook], records))
+        of_jobs = {file for file in files if file.startswith(folder.OF_JOBS)}
+        own_endings = (runs_file(self.notebook, name), self._former_ending())
+        return {file for file in of_jobs if not file.endswith(own_endings)}
+
+    def _former_ending(self) -> str:
+        """Return how the name of this job's runs would have ended in release 0.2.0."""
         parameters = without_wildcards(self.parameters)
         choice = ",".join(f"{name}={value}" for name, value in parameters.items())
-        ending = f"-{hashlib.sha256(choice.encode()).hexdigest()[:8]}.csv"
-        return {file for file in files if file.endswith(ending)}
+        return f"-{hashlib.sha256(choice.encode()).hexdigest()[:8]}.csv"
 
 
 def name_for(changes: Mapping[str, object], is_edited: bool) -> str:

@@ -7,7 +7,7 @@ our own. This module gathers those parts, and `claim_list` lays the claims out f
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -82,7 +82,6 @@ class Run(NamedTuple):
     source: str  # which run it is, in words
     claims: pd.DataFrame
     findings: list[Finding]
-    by_earlier_rules: list[str]  # see `judged_by_earlier_rules`
 
     @property
     def digest(self) -> str:
@@ -99,12 +98,12 @@ def latest(out: Path | None) -> Run:
         with folder.locked(out):
             records = folder.kept_beside(contents.SUMMARIES, folder.read(out))
             require_parts(out, records)
-            table = claims(out, records)
+            table = _claims(parts(out, records), records)
             if len(table):
-                return Run("this run", table, findings(out, records), judged_by_earlier_rules(out))
+                return Run("this run", table, findings(out, records))
     table = read([RESULTS / "claims.csv"], [*CLAIMS, *QUALIFIERS])
     source = "the run whose results come with irvis"
-    return Run(source, table, findings(RESULTS, folder.read(RESULTS)), [])
+    return Run(source, table, findings(RESULTS, folder.read(RESULTS)))
 
 
 def require_parts(out: Path, records: folder.Records) -> None:
@@ -122,22 +121,29 @@ def csv(table: pd.DataFrame) -> str:
 
 def read(files: Iterable[Path | io.StringIO], columns: list[str] = CLAIMS) -> pd.DataFrame:
     """Return CSV files as one table of text. Any of the `columns` that a file lacks is empty."""
-    parts = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
-    return pd.concat([pd.DataFrame(columns=columns), *parts], ignore_index=True).fillna("")
+    tables = [pd.read_csv(file, dtype=str, keep_default_na=False) for file in files]
+    return pd.concat([pd.DataFrame(columns=columns), *tables], ignore_index=True).fillna("")
 
 
-def as_text(table: pd.DataFrame) -> pd.DataFrame:
-    """Return claims or cells as `read` gives them once they are saved."""
-    return read([io.StringIO(csv(table))], list(table.columns))
+def parts(out: Path, records: folder.Records) -> dict[str, str]:
+    """Return the text of each file of claims or cells that these notebooks saved, by its name.
+
+    One that was deleted is left out, since that must not stop other jobs from saving.
+    """
+    names = [name for name in folder.files(records) if name.startswith(("claims/", "cells/"))]
+    return {name: (out / name).read_text("utf-8") for name in names if (out / name).exists()}
 
 
-def claims(out: Path, records: folder.Records) -> pd.DataFrame:
-    """Return the claims that the notebooks in `records` saved in `out`, with the `QUALIFIERS`."""
-    return qualified(read(_parts(out, records, "claims")), records)
+def combined(parts: Mapping[str, str], records: folder.Records) -> dict[str, str]:
+    """Return the text of claims.csv and of cells.csv, given the notebooks' parts and records."""
+    return {
+        "claims.csv": csv(_claims(parts, records)),
+        "cells.csv": csv(_joined(parts, "cells/", CELLS)),
+    }
 
 
-def qualified(claims: pd.DataFrame, records: folder.Records) -> pd.DataFrame:
-    """Return the claims with two further columns, which the records of their notebooks fill.
+def _claims(parts: Mapping[str, str], records: folder.Records) -> pd.DataFrame:
+    """Return the claims among the parts, with the `QUALIFIERS` from their notebooks' records.
 
     `overridden` lists the changed parameters, and `other_code` is "yes" if the notebook or irvis
     was not that of the default run.
@@ -147,19 +153,15 @@ def qualified(claims: pd.DataFrame, records: folder.Records) -> pd.DataFrame:
     for name, record in records.items():
         overridden[name] = ", ".join(record["overridden"])
         other_code[name] = "yes" if provenance.ran_other_code(name, record) else ""
+    claims = _joined(parts, "claims/", CLAIMS)
     notebooks = claims["notebook"]
     return claims.assign(overridden=notebooks.map(overridden), other_code=notebooks.map(other_code))
 
 
-def cells(out: Path, records: folder.Records) -> pd.DataFrame:
-    """Return the cells that the notebooks in `records` saved in the folder `out`."""
-    return read(_parts(out, records, "cells"), CELLS)
-
-
-def _parts(out: Path, records: folder.Records, subfolder: str) -> list[Path]:
-    """Return the notebooks' files in a subfolder. One that was deleted must not stop other jobs."""
-    names = sorted(name for name in folder.files(records) if name.startswith(f"{subfolder}/"))
-    return [out / name for name in names if (out / name).exists()]
+def _joined(parts: Mapping[str, str], subfolder: str, columns: list[str]) -> pd.DataFrame:
+    """Return the parts that lie in a subfolder as one table, in the order of the notebooks."""
+    names = sorted(name for name in parts if name.startswith(subfolder))
+    return read([io.StringIO(parts[name]) for name in names], columns)
 
 
 def findings(out: Path, records: folder.Records) -> list[Finding]:
@@ -170,21 +172,6 @@ def findings(out: Path, records: folder.Records) -> list[Finding]:
             if name.startswith("findings/"):
                 by_file[name] = Finding(notebook, (out / name).read_text("utf-8").strip())
     return [by_file[name] for name in sorted(by_file)]
-
-
-def judged_by_earlier_rules(out: Path) -> list[str]:
-    """Return the notebooks whose claims in the folder `out` an earlier release of irvis judged.
-
-    Their files are known by the lack of the column `tells_apart`.
-    """
-    notebooks = []
-    for notebook in sorted(folder.read(out)):
-        file = out / "claims" / f"{notebook}.csv"
-        if file.exists():
-            table = pd.read_csv(file)
-            if len(table) and "tells_apart" not in table:
-                notebooks.append(notebook)
-    return notebooks
 
 
 def short_list(claims: pd.DataFrame) -> str:

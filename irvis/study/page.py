@@ -314,21 +314,24 @@ class Page:
             self.say(ledger.short_list(self.claims()))
         if self._out is None:
             return
+        record = saving.save(self._out, self._job, self._results())
+        text = f"Saved in the output folder, with {jobs.record_file(self.notebook, record['job'])}"
+        shown = {"text/html": f"<small>{escape(text)}</small>", "text/plain": text}
+        display(shown, metadata={saving.MARK: record["mark"]}, raw=True)
+
+    def _results(self) -> saving.Results:
         recorded = self._record
+        claims = self.claims()
+        files = recorded.files | {f"claims/{self.notebook}.csv": ledger.csv(claims)}
+        if recorded.cells:
+            files[f"cells/{self.notebook}.csv"] = ledger.csv(pd.concat(recorded.cells.values()))
         facts = {
             "data": recorded.checksums,
             "absent": recorded.absent,
             "lists": recorded.lists,
             "shows": recorded.shows,
         }
-        no_cells = pd.DataFrame(columns=ledger.CELLS)
-        cells = pd.concat(recorded.cells.values()) if recorded.cells else no_cells
-        record = saving.save(
-            self._out, self._job, facts, recorded.files, recorded.runs, self.claims(), cells
-        )
-        text = f"Saved in the output folder, with {jobs.record_file(self.notebook, record['job'])}"
-        shown = {"text/html": f"<small>{escape(text)}</small>", "text/plain": text}
-        display(shown, metadata={saving.MARK: record["mark"]}, raw=True)
+        return saving.Results(files, recorded.runs, claims, facts)
 
 
 def _csv(frame: pd.DataFrame, labels: dict[str, object], float_format: str | None = None) -> str:

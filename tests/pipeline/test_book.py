@@ -160,7 +160,7 @@ FIND_FAULTS = """async () => {
 def pages_to_check(site):
     """Return all pages of a book that IRVIS_BOOK names, and otherwise one page of each kind."""
     if "IRVIS_BOOK" in os.environ:
-        patterns = ["data/**/*", "docs/*", "ledger/*", "notebooks/**/*"]
+        patterns = ["data/**/*", "docs/*", "notebooks/**/*"]
     else:
         patterns = ["docs/report", "notebooks/lessons/1-*"]
         patterns += [f"notebooks/{number}-*" for number in ("00", "01", "07", "12", "14")]
@@ -372,9 +372,9 @@ def mixed(tmp_path_factory):
 @pytest.mark.slow
 def test_old_and_new_names_are_in_one_order_and_link_to_each_other(mixed, dead_links):
     assert dead_links(mixed) == []
-    names = ["07-roc", "77-later", "14-joint-factor", "lessons/3-audit"]
+    names = ["07-roc", "14-ledger", "77-later", "14-joint-factor", "lessons/3-audit"]
     notebooks = [f"notebooks/{name}" for name in names]
-    assert reading_order(mixed) == [*notebooks, "ledger/claims", "docs/report"]
+    assert reading_order(mixed) == [*notebooks, "docs/report"]
 
     lesson = soup(mixed / "notebooks" / "lessons" / "3-audit.html")
     links = {a.get_text(): a["href"] for a in lesson.select("article a[href]")}
@@ -395,7 +395,6 @@ def test_a_full_run_of_an_earlier_release_is_marked_but_lacks_no_renamed_noteboo
     records = {former_name.get(name, name): record for name in names}
     folder.put(tmp_path / "claims.csv", ledger.csv(ledger.read([])))
     pages = Pages(tmp_path, records, [])
-    assert pages.has_ledger
     assert "ran other code" in pages.notice_for_report()
     assert "Not run" not in pages.notice_for_report()
     del records["07-roc"]
@@ -403,10 +402,11 @@ def test_a_full_run_of_an_earlier_release_is_marked_but_lacks_no_renamed_noteboo
 
 
 @pytest.mark.slow
-def test_a_folder_without_the_ledger_gets_a_page_of_its_claims(mixed):
-    entry = soup(mixed / "ledger" / "claims.html").select_one(".claims li")
+def test_a_folder_without_the_ledger_gets_it_in_its_book_alone(mixed):
+    assert contents.LEDGER not in folder.read(mixed.parent)
+    entry = soup(mixed / "notebooks" / f"{contents.LEDGER}.html").select_one(".claims li")
     assert USERS_TEXT in entry.get_text()
-    assert entry.a["href"] == f"../notebooks/{AREAS.replace('.ipynb', '.html')}"
+    assert entry.a["href"] == AREAS.replace(".ipynb", ".html")
 
 
 @pytest.mark.slow

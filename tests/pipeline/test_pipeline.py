@@ -153,7 +153,7 @@ def test_a_partial_run_its_record_and_its_book(
     assert "overrides lam" in index
     assert "Not run: notebook 2." in index
     assert "λ is 0.1" in index
-    assert "&lt;λ&gt;" in html(out, "claims")
+    assert "&lt;λ&gt;" in html(out, "14-ledger")
     assert "not of this run" in html(out, "report")
     assert "<math" in page
     assert "the other" in page
@@ -307,6 +307,7 @@ def test_a_folder_of_the_first_release_can_be_added_to_and_read(out, book, dead_
     assert list(ledger.read([out / "claims.csv"])["reading"]) == [""] * 8 + ["inferred"]
     assert "There are 9 claims" in html(out, "14-ledger")
     assert "The claims of 01-worked-example, 02-data-sets come from" in html(out, "14-ledger")
+    assert "by other rules" in html(out, "14-ledger")
     assert "worked example reproduces" in html(out, "index")
     assert html(out, "02-data-sets")
     assert html(out, "14-ledger").count('<li style="margin') == 9 + 1  # one is also the example
@@ -409,10 +410,10 @@ def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkey
 
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
-    status, printed = checked("10", "11", "--offline")
+    status, printed = checked("10", "11", "14", "--offline")
     assert status == 0
     assert "Not checked: 11-dtization-data, which lacked" in printed
-    assert "agree with this run in 1 of the" in printed
+    assert re.search(r"in 1 of the \d+ notebooks that save tables: 10-dtization\.", printed)
     assert checked("10", "--no-run")[0] == 0
 
     def refusal(*notebooks):
@@ -420,7 +421,7 @@ def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkey
         assert status == 1
         return printed
 
-    assert "nothing could be checked" in refusal("11")
+    assert "nothing could be checked" in refusal("11", "14")
     assert "01-worked-example has no results" in refusal("1", "10")
     claims = tmp_path / "out" / "claims" / "10-dtization.csv"
     claims.write_text(claims.read_text("utf-8").replace(",differs,", ",exact,"), "utf-8")
@@ -713,7 +714,7 @@ def test_an_offline_run_says_what_it_checked_and_gives_no_false_reason(tmp_path,
     page = nbformat.read(tmp_path / "notebooks" / "14-ledger.ipynb", 4)
     shown = str([cell.get("outputs") for cell in page.cells])
     assert "not run" in shown
-    assert "earlier release" not in shown
+    assert "other rules" not in shown
 
 
 @pytest.mark.slow

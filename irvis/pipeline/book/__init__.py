@@ -1,6 +1,7 @@
 """The book: a static website made from a run's notebooks and from docs/.
 
 - `command` has the options of `irvis book`.
+- `snapshot` copies the output folder's results, and brings the ledger up to date with them.
 - `build` gathers the sources and runs Sphinx on them, with the settings in `conf`.
 - `pages` writes the front page with the table of contents, and the notice on a run that was not
   full.

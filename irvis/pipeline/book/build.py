@@ -20,7 +20,7 @@ from irvis.paths import PACKAGE, RESULTS, ROOT
 from irvis.pipeline import executed
 from irvis.pipeline.book import notebooks, search, site, snapshot
 from irvis.pipeline.book.links import DOWNLOADS
-from irvis.pipeline.book.pages import CLAIMS_PAGE, Pages, below_title
+from irvis.pipeline.book.pages import Pages, below_title
 from irvis.study import folder, index
 
 # The pages of docs/. They are named one by one, so that a file of the user's in that folder is
@@ -77,12 +77,11 @@ def _gather_sources(out: Path, source: Path) -> None:
     manual = [name for name in MANUAL if name.endswith(".md") and (source / name).exists()]
     pages = Pages(out, records, [name.removesuffix(".md") for name in manual])
     folder.put(source / "index.md", pages.front_page())
-    if not pages.has_ledger:
-        folder.put(source / f"{CLAIMS_PAGE}.md", pages.claims_page())
     report = source / "docs" / "report.md"
     folder.put(report, below_title(report.read_text("utf-8"), pages.notice_for_report()))
 
-    at_hand = executed.find_all(out, records)
+    files = {name: out / executed.file_of(name) for name in records}
+    at_hand = {name: executed.read(file) for name, file in files.items() if file.exists()}
     search.write_items(at_hand, downloads)
     for name in records:
         if name in at_hand:
@@ -110,7 +109,7 @@ def _copy_indexed_code(downloads: Path) -> None:
 def _copy_downloads(out: Path, records: folder.Records, downloads: Path) -> None:
     """Copy the run's record, its figures and tables, and its files that lie in no subfolder."""
     folder.write(downloads / folder.RUN, _without_download_errors(records))
-    for name in [*folder.SUMMARIES, *folder.files(records)]:
+    for name in [*folder.COMBINED, *folder.files(records)]:
         is_published = "/" not in name or name.startswith(("figures/", "tables/"))
         if is_published:
             folder.put(downloads / name, (out / name).read_bytes())

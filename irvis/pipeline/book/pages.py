@@ -1,7 +1,6 @@
 """The Markdown that the book writes about a run, from the templates beside this file.
 
 - index.md.jinja is the front page, with the run's findings and the table of contents.
-- claims.md.jinja lists the papers' claims, for a run that lacks the ledger's notebook.
 - results.md.jinja lists a notebook's results, if the folder lacks the executed notebook.
 - notice.md.jinja warns that a run falls short of the full default one.
 """
@@ -13,10 +12,9 @@ from pathlib import Path
 import jinja2
 
 from irvis.pipeline import plan
-from irvis.study import contents, criteria, datasets, folder, index, ledger, provenance
+from irvis.study import contents, folder, index, ledger, provenance
 from irvis.study.claim_list import ClaimList
 
-CLAIMS_PAGE = "ledger/claims"
 #: The parts of the manual, which follow the notebooks. Each begins at the given page.
 PARTS_OF_MANUAL = {
     "docs/report": "The report",
@@ -45,9 +43,8 @@ class Pages:
         self._manual = manual
         self._claims = ledger.read([out / "claims.csv"])
         present = set(map(contents.present_name, records))
-        self.has_ledger = contents.LEDGER in present
-        # The overview has no results to miss.
-        expected = set(map(contents.name_of, plan.scripts())) - {contents.OVERVIEW}
+        # The summaries have no results to miss.
+        expected = set(map(contents.name_of, plan.scripts())) - set(contents.SUMMARIES)
         self._not_run = sorted(expected - present)
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
@@ -56,27 +53,14 @@ class Pages:
 
     def front_page(self) -> str:
         """Return the front page."""
-        ledger_page = f"notebooks/{contents.LEDGER}.ipynb"
         return self._templates.get_template("index.md.jinja").render(
             runs=self._records,
             overview=contents.OVERVIEW,
-            ledger_page=ledger_page if self.has_ledger else f"{CLAIMS_PAGE}.md",
+            ledger=contents.LEDGER,
             has_claims=not self._claims.empty,
             notice=self._notice(list(self._records), self._not_run),
             findings=self._findings_by_paper(),
             pages_by_part=self._pages_by_part(),
-        )
-
-    def claims_page(self) -> str:
-        """Return the page that lists every claim as the ledger's notebook does."""
-        lists = {
-            datasets.PAPERS[paper]: ClaimList(claims, notebooks="../notebooks/")._repr_html_()
-            for paper, claims in self._claims.groupby("paper", sort=False)
-        }
-        return self._templates.get_template("claims.md.jinja").render(
-            lists=lists,
-            rule=criteria.RULE,
-            earlier_rules=ledger.judged_by_earlier_rules(self._out),
         )
 
     def results_page(self, name: str) -> str:
@@ -84,15 +68,14 @@ class Pages:
         record = self._records[name]
         root = "../" * (name.count("/") + 1)  # the way from the page to the book's root
         claims = self._claims[self._claims["notebook"] == name]
+        claim_list = ClaimList(claims, folded=False, notebooks=f"{root}notebooks/")
         sections = contents.sections(contents.present_name(name))
         return self._templates.get_template("results.md.jinja").render(
             title=sections[0].heading if sections else name,
             notice=self.notice_for_notebook(name),
             root=root,
             findings=[finding.text for finding in ledger.findings(self._out, {name: record})],
-            claims=ClaimList(claims, False, f"{root}notebooks/")._repr_html_()
-            if len(claims)
-            else "",
+            claims="" if claims.empty else claim_list._repr_html_(),
             figures=[file for file in record["files"] if file.endswith(".png")],
             tables=[file for file in record["files"] if file.startswith("tables/")],
         )
@@ -146,8 +129,6 @@ class Pages:
         pages = defaultdict(list)
         for name in self._records:
             pages[contents.part_of(name)].append(f"notebooks/{name}")
-        if not self.has_ledger:
-            pages[PARTS_OF_MANUAL["docs/report"]].append(CLAIMS_PAGE)
         part = ""
         for page in self._manual:
             part = PARTS_OF_MANUAL.get(page, part)

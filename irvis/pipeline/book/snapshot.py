@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-import nbformat
-
 from irvis.errors import InputError
-from irvis.pipeline import executed, run
-from irvis.study import folder, jobs, ledger
+from irvis.paths import NOTEBOOKS
+from irvis.pipeline import executed, plan, run
+from irvis.study import contents, folder, ledger
 
 
 def take(out: Path, copy: Path) -> None:
     """Fill the folder `copy` with each notebook's latest results, laid out as by `irvis reproduce`.
 
-    The overview and the ledger are run again there if they ran before some other notebook.
+    The overview and the ledger are run there if they do not show the folder's verdicts.
     """
     folder.require_results(out)
     with folder.locked(out):
@@ -20,21 +19,23 @@ def take(out: Path, copy: Path) -> None:
         ledger.require_parts(out, records)
         notebooks = executed.find_all(out, records)
         for name, record in records.items():
-            left_out = (*jobs.SUBFOLDERS, "notebooks/")
-            files = [file for file in record["files"] if not file.startswith(left_out)]
-            record["files"] = [file for file in files if (out / file).exists()]
-            for file in record["files"]:
-                folder.put(copy / file, (out / file).read_bytes())
+            sources = folder.results(out, record)
             if name in notebooks:
-                record["files"].append(executed.file_of(name))
-                folder.put(copy / executed.file_of(name), nbformat.writes(notebooks[name]))
+                sources[executed.file_of(name)] = notebooks[name]
+            for file, source in sources.items():
+                folder.put(copy / file, source.read_bytes())
+            record["files"] = list(sources)
     folder.write(copy / folder.RUN, records)
-    folder.put(copy / "claims.csv", ledger.csv(ledger.claims(copy, records)))
-    folder.put(copy / "cells.csv", ledger.csv(ledger.cells(copy, records)))
+    for file, text in ledger.combined(ledger.parts(copy, records), records).items():
+        folder.put(copy / file, text)
 
-    # An earlier release's `irvis reproduce` always left the summaries current.
+    # An earlier release's `irvis reproduce` always left its summaries current, so those stay.
     has_new_job = any("job" in record for record in records.values())
-    if has_new_job or not (out / folder.RUN).exists():
-        failures = run.run_all(run.outdated_summaries(copy), copy)
-        if failures:
-            raise InputError("\n\n".join(failures))
+    is_earlier_pipelines = (out / folder.RUN).exists() and not has_new_job
+    steps = [] if is_earlier_pipelines else run.outdated_summaries(copy)
+    has_claims = not ledger.read([copy / "claims.csv"]).empty
+    if has_claims and not folder.replaced_by([contents.LEDGER], records):
+        steps.append(plan.Step(NOTEBOOKS / f"{contents.LEDGER}.py", {}))
+    failures = run.run_all(steps, copy)
+    if failures:
+        raise InputError("\n\n".join(failures))

@@ -12,9 +12,15 @@ import pandas as pd
 
 from irvis.study import published
 from irvis.study.evidence import Evidence
-from irvis.study.outlier.experiment import compare
-from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
-from irvis.study.outlier.replication import at_each_lam, counts, replace_factor_column, settings_of
+from irvis.study.outlier.methods import REPRODUCED
+from irvis.study.outlier.replication import (
+    at_each_lam,
+    counts,
+    has_recovered_baselines,
+    replace_factor_column,
+    run_with_label,
+    settings_of,
+)
 from irvis.study.outlier.results import DetectorComparison
 
 #: A list of tables of counts for each of the paper's data sets. It is empty for one not run.
@@ -55,26 +61,25 @@ def count_runs(
     recovered baselines, all the tables have OF alone. `lams` are the values of λ to try.
     """
     names = list(result.datasets)
-    has_baselines = set(REPRODUCED) <= set(result.methods)
-    ours = _all_counts(result.at(method=["OF", *REPRODUCED] if has_baselines else "OF"))
+    methods = ["OF", *REPRODUCED] if has_recovered_baselines(result) else ["OF"]
+    ours = _all_counts(result.at(method=methods))
 
     at_lam = {}
     for lam, of_alone in at_each_lam(names, experiment, lams).items():
         of_counts = _all_counts(of_alone)
         at_lam[lam] = {name: replace_factor_column(ours[name], of_counts[name]) for name in ours}
 
-    once: dict[str, Any] = experiment | {"repeats": 1}
+    without_removal = experiment | {"repeats": 1, "missing_rate": 0}
     nothing_removed: Counts = {name: [] for name in ours}
     has_missing_values = published.sets()["has_gaps"]
     incomplete = [name for name in names if has_missing_values[name]]
     if incomplete:
-        for of_alone in at_each_lam(incomplete, once | {"missing_rate": 0}, lams).values():
+        for of_alone in at_each_lam(incomplete, without_removal, lams).values():
             for name in incomplete:
                 nothing_removed[name] += counts(of_alone, name)
 
-    controlled = ["OF", *RECOVERED_EXACTLY] if has_baselines else ["OF"]
-    with_label = compare({}, names, beside=controlled, with_label=True, **once)
-    return CountRuns(settings_of(result), ours, at_lam, nothing_removed, _all_counts(with_label))
+    with_label = _all_counts(run_with_label(result, experiment))
+    return CountRuns(settings_of(result), ours, at_lam, nothing_removed, with_label)
 
 
 def _all_counts(result: DetectorComparison) -> Counts:

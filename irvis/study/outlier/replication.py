@@ -11,6 +11,7 @@ from irvis.study import published
 from irvis.study.datasets import REGISTRY
 from irvis.study.outlier import ranking
 from irvis.study.outlier.experiment import compare
+from irvis.study.outlier.methods import RECOVERED_EXACTLY, REPRODUCED
 from irvis.study.outlier.results import FALSE_POSITIVE_RATES, DetectorComparison
 
 #: How well we could reconstruct each of the paper's data sets: "exact", "near" or "none".
@@ -40,6 +41,22 @@ def at_each_lam(
     options: dict[str, Any] = experiment | {"lam": sorted(lams), "beside": "OF"}
     result = compare({}, list(sets), **options)
     return {lam: result.at(lam=lam) for lam in result.runs["lam"].unique()}
+
+
+def has_recovered_baselines(result: DetectorComparison) -> bool:
+    """Return whether a result has all five, which the parameter `methods` may have left out."""
+    return set(REPRODUCED) <= set(result.methods)
+
+
+def run_with_label(result: DetectorComparison, experiment: dict[str, Any]) -> DetectorComparison:
+    """Run one repeat of an experiment again, with the label as a further column.
+
+    `result` is what `compare` returned for the options in `experiment`. The methods are OF and, if
+    the result has the recovered baselines, the four that we recovered exactly.
+    """
+    methods = ["OF", *RECOVERED_EXACTLY] if has_recovered_baselines(result) else ["OF"]
+    options: dict[str, Any] = experiment | {"repeats": 1, "beside": methods, "with_label": True}
+    return compare({}, list(result.datasets), **options)
 
 
 def settings_of(result: DetectorComparison) -> str:
