@@ -27,9 +27,9 @@
 
 # %% tags=["parameters"]
 datasets: str or list = "outlier"  # the outlier paper's twelve data sets, or a list of names
-methods: str or list = "all"  # the paper's eight, or a list of OF and any others; ["OF"] is fastest
+methods: str or list = "all"  # the paper's eight methods, or a list of some of them, with OF
 lam: float = 0.18  # the tolerance λ
-other_lams: str or list = "all"  # more values of λ, to see if a verdict changes; [] is fastest
+other_lams: str or list = "all"  # the values of λ at which to repeat each test; [] skips that
 missing_rate: float or None = None  # the share of cells to remove; None takes our estimates
 repeats: int = 10  # how many times the cells to remove are drawn
 seed: int = 0  # the seed of those random draws
@@ -89,7 +89,8 @@ page = Page(
 #
 # `irvis.compare` removes the cells and runs all eight methods on each data set. Its first argument
 # is for methods of your own, and we have none. No method sees which rows are the true outliers. If
-# you leave baselines out with the parameter `methods`, the claims that need them are not tested.
+# the parameter `methods` leaves out any of the five recovered baselines, the tests that need them
+# are not run.
 
 # %%
 names = list(page.datasets())
@@ -441,8 +442,8 @@ assert ranking.auc(tied_scores, is_outlier) >= published_aucs.loc["glass", "DB"]
 #
 # A miss might mean only that the paper used another λ. So `at_each_lam` runs OF again at other
 # values, and `aucs_at_each_lam` puts those AUCs into each repeat's table. The values run from 0.02
-# to 0.5, unless you list your own in the parameter `other_lams`. With an empty list, every verdict
-# is for `lam` alone.
+# to 0.5, unless you list your own in the parameter `other_lams`. An empty list is faster, but then
+# a result can count against the paper although another λ would have left the matter open.
 #
 # `run_with_label` makes a **negative control**, an experiment that is wrong on purpose. In it the
 # methods get the **label**, the column from which the true outliers are read, as if it were

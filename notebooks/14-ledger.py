@@ -154,6 +154,7 @@ for entry in example.map(as_markdown).itertuples():
 # - *In doubt* says why a verdict is inconclusive.
 # - *Control* is the result of the control. One made "with the label" lets a method see the column
 #   that holds the right answers, which it must not do in a fair experiment.
+# - *Changed parameters* names those that did not have their default values in this test.
 #
 # The last line leads to the section of the notebook that shows the evidence.
 #

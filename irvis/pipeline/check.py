@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from irvis.errors import InputError
 from irvis.pipeline import committed, plan
-from irvis.study import folder, provenance
+from irvis.study import contents, folder, provenance
 
 # Tables are saved with eight digits. Another processor may round the last of them differently,
 # and may leave another residue where the true value is 0.
@@ -22,53 +22,55 @@ def check(out: Path, steps: Sequence[plan.Step]) -> None:
     """Compare the steps' results in `out` with the committed ones, and print what was compared.
 
     A notebook that lacked a data set is left out. Raises an `InputError` that names each
-    difference, or says that nothing was compared.
+    difference, or says why the results cannot be compared.
     """
     folder.require_results(out)
-    faults = []
-    compared = []
     committed_records = folder.read(committed.RESULTS)
+    compared = []
+    differences: list[str] = []
     with TemporaryDirectory() as scratch, folder.locked(out):
         expected = committed.copy_as_output_folder(Path(scratch))
-        records = folder.read(out)
-        for step in steps:
-            objection = _objection_to(step, records.get(step.name))
-            if objection:
-                faults.append(f"{step.name} {objection}")
-            elif records[step.name]["absent"]:
-                absent = ", ".join(records[step.name]["absent"])
-                print(f"Not checked: {step.name}, which lacked {absent}.")
+        for name, record in _default_runs(out, steps).items():
+            if record["absent"]:
+                print(f"Not checked: {name}, which lacked {', '.join(record['absent'])}.")
             else:
-                compared.append(step.name)
-                old = folder.results(expected, committed_records.get(step.name, {"files": []}))
-                faults += _differences(old, folder.results(out, records[step.name]))
-    if faults:
-        raise InputError("the committed results differ from this run: " + "; ".join(faults))
-    print(_agreement(compared, committed_records))
+                compared.append(name)
+                old = folder.results(expected, committed_records.get(name, {"files": []}))
+                differences += _differences(old, folder.results(out, record))
+    if differences:
+        raise InputError("the committed results differ from this run: " + "; ".join(differences))
 
-
-def _agreement(compared: Sequence[str], committed_records: folder.Records) -> str:
-    """Return a sentence on which notebooks agree, or raise an `InputError` if there is none.
-
-    One that saves no table, such as a lesson, has nothing that could differ, and does not count.
-    """
-    with_tables = [
-        name
-        for name, record in committed_records.items()
-        if any(file.startswith("tables/") for file in record["files"])
-    ]
+    # A notebook that saves no table, such as a lesson, has nothing that could have differed.
+    with_tables = [name for name, record in committed_records.items() if _has_tables(record)]
     agreeing = [name for name in compared if name in with_tables]
+    if not any(step.name in with_tables for step in steps):
+        raise InputError("nothing could be checked, since none of these notebooks saves a table")
     if not agreeing:
-        raise InputError(
-            "nothing could be checked: each of these notebooks saves no table, or lacked a data "
-            "set that `irvis fetch` downloads"
-        )
+        raise InputError("nothing could be checked; `irvis fetch` downloads the data sets")
     if len(agreeing) == len(with_tables):
-        return "The committed results agree with this run."
-    return (
-        f"The committed results agree with this run in {len(agreeing)} of the {len(with_tables)} "
-        f"notebooks that save tables: {', '.join(agreeing)}. The others were not checked."
-    )
+        print("The committed results agree with this run.")
+    else:
+        print(
+            f"The committed results agree with this run for {', '.join(agreeing)}. Of the "
+            f"{len(with_tables)} notebooks that save tables, the others were not checked."
+        )
+
+
+def _has_tables(record: folder.Record) -> bool:
+    return any(name.startswith("tables/") for name in record["files"])
+
+
+def _default_runs(out: Path, steps: Sequence[plan.Step]) -> folder.Records:
+    """Return the steps' records, or raise an `InputError` that names each `_objection_to` one."""
+    records = {contents.present_name(name): record for name, record in folder.read(out).items()}
+    objections = []
+    for step in steps:
+        objection = _objection_to(step, records.get(step.name))
+        if objection:
+            objections.append(f"{step.name} {objection}")
+    if objections:
+        raise InputError(f"{out} cannot be checked: {'; '.join(objections)}")
+    return {step.name: records[step.name] for step in steps}
 
 
 def _objection_to(step: plan.Step, record: folder.Record | None) -> str:

@@ -23,6 +23,7 @@ LABELS = {
     "doubt": "In doubt",
     "control": "Control",
     "tells_apart": "Control judged correctly",
+    "overridden": "Changed parameters",
 }
 NONE = "This run has no such claims."
 
@@ -106,7 +107,7 @@ def _headline(claim: pd.Series) -> str:
 def _details(claim: pd.Series) -> list[tuple[str, str]]:
     """Return (label, text) for each column that says something about the claim."""
     says_nothing = ("", "stated")  # "stated" stands for the published value of a claim in words.
-    details = [(label, claim[column]) for column, label in LABELS.items()]
+    details = [(label, claim.get(column, "")) for column, label in LABELS.items()]
     return [(label, text) for label, text in details if text not in says_nothing]
 
 

@@ -10,7 +10,7 @@ files of every job:
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,7 +24,6 @@ from irvis.study.parameters import WHERE_TO_SAVE, checked, made_quick, without_w
 NAME = re.compile(r"\w[\w.,=+-]{0,99}", re.ASCII)
 READABLE_CHARACTERS = 60  # of a name that has to be shortened
 DEFAULT = "default"  # the name of a job that changes nothing
-ADVICE = "Give this job another name, or delete that file to replace it."
 PAPERMILLS_OWN = ("PAPERMILL_INPUT_PATH", "PAPERMILL_OUTPUT_PATH")  # from its --inject-paths
 
 
@@ -99,17 +98,25 @@ class Job:
         if not self.given_name or not file.exists():
             return
         if provenance.digest(read(file)["parameters"]) != provenance.digest(self.parameters):
-            raise InputError(f"{file} holds a job with other parameters. {ADVICE}")
+            raise InputError(
+                f"{file} holds a job with other parameters. "
+                "Give this job another name, or delete that file to replace it."
+            )
 
-    def name_in(self, out: Path, record: folder.Record) -> str:
-        """Return the name under which to save the job, so that it replaces none with more data."""
-        self.refuse_if_taken(out)  # again, since another job may have taken the name meanwhile
-        file = out / record_file(self.notebook, record["job"])
-        if not file.exists() or record["absent"].keys() <= read(file)["absent"].keys():
-            return record["job"]
-        if self.given_name:
-            raise InputError(f"{file} holds a job with data sets that this one lacked. {ADVICE}")
-        return f"{record['job']},partial"
+    def refuse_if_lacking(self, out: Path, absent: Collection[str]) -> None:
+        """Raise `InputError` if the folder has a job of this notebook that had an `absent` set.
+
+        This job's results would replace whole ones, or pass for their equals in a sweep.
+        """
+        if not absent:
+            return
+        checksums = [record["data"] for record in read_all(out, self.notebook)]
+        lacking = [name for name in absent if any(each.get(name) for each in checksums)]
+        if lacking:
+            raise InputError(
+                f"this job lacks {', '.join(lacking)}, which another job of {self.notebook} in "
+                f"{out} had. Get the data with `irvis fetch`, or name another output folder."
+            )
 
     def files_of_others(self, records: folder.Records, name: str) -> set[str]:
         """Return the files of the notebook's other jobs, if this one is saved under `name`."""
@@ -152,6 +159,11 @@ def record_file(notebook: str, job: str) -> str:
 def runs_file(notebook: str, job: str) -> str:
     """Return the name of a job's runs within an output folder."""
     return f"runs/{notebook}/{job}.csv"
+
+
+def read_all(out: Path, notebook: str) -> list[folder.Record]:
+    """Return the records of all the jobs of a notebook in an output folder."""
+    return [read(file) for file in sorted(out.glob(record_file(notebook, "*")))]
 
 
 def read(file: Path) -> folder.Record:

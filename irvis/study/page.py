@@ -149,6 +149,8 @@ class Page:
             else:
                 self._record.checksums[name] = checksum_of_bytes(file)
                 self._record.absent.pop(name, None)
+        if self._out and self._record.absent:
+            saving.refuse_early(self._out, self._job, self._record.absent)
 
     def _note_absent(self, name: str, reason: str) -> None:
         self._record.checksums[name] = None

@@ -75,8 +75,6 @@ def checked(name: str, given: object) -> ParameterValue:
 
     if name == "methods":
         return _checked_methods(value)
-    if name == "other_lams" and value == []:
-        return []
     if name in CHECKS:
         return CHECKS[name](name, value)
     if name in LIST_ITEMS:
@@ -85,10 +83,12 @@ def checked(name: str, given: object) -> ParameterValue:
 
 
 def _items(name: str, value: object) -> list[object]:
-    """Return the items of a parameter that must hold at least one."""
-    items = list(value) if isinstance(value, Iterable) and is_list_like(value) else []
-    if not items:
-        raise checks.refusal(name, "a list in square brackets, with at least one value", value)
+    """Return the items of a parameter that holds a list. Only `other_lams` may have none."""
+    if not isinstance(value, Iterable) or not is_list_like(value):
+        raise checks.refusal(name, "a list in square brackets", value)
+    items = list(value)
+    if not items and name != "other_lams":
+        raise checks.refusal(name, "a list with at least one value", value)
     return items
 
 

@@ -1,6 +1,7 @@
 """Save a job's results in its output folder. Every way of running a notebook comes through here."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,32 +23,37 @@ class Results(NamedTuple):
     facts: folder.Record  # more for its record, such as the checksums of its data
 
 
-def refuse_early(out: Path, job: jobs.Job) -> None:
-    """Raise now what `save` would raise after all the work, as far as that can be foreseen."""
+def refuse_early(out: Path, job: jobs.Job, absent: Collection[str] = ()) -> None:
+    """Raise now what `save` would raise after all the work, as far as that can be foreseen.
+
+    `absent` names the data sets that the job is known to lack.
+    """
     with folder.locked(out):
         if not os.access(out, os.W_OK):
             raise InputError(f"{out} is read-only; name another output folder")
         owned.refuse_to_overwrite(out, folder.COMBINED, folder.own_files(out))
         job.refuse_if_taken(out)
+        job.refuse_if_lacking(out, absent)
 
 
 def save(out: Path, job: jobs.Job, results: Results) -> folder.Record:
     """Add a job to the folder `out`, as its notebook's latest, and return its record."""
     notebook = job.notebook
     files = dict(results.files)
-    texts = {name: content for name, content in files.items() if isinstance(content, str)}
+    texts = {file: content for file, content in files.items() if isinstance(content, str)}
     record = job.record() | results.facts
+    name = record["job"]
     record["mark"] = provenance.digest(
         [record["parameters"], record["source"], texts, results.runs]
     )
+    if results.runs is not None:
+        files[jobs.runs_file(notebook, name)] = results.runs
+    last = {jobs.record_file(notebook, name): _job_record(notebook, record, results)}
 
     with folder.locked(out):
+        job.refuse_if_taken(out)  # again, since other jobs may have ended meanwhile
+        job.refuse_if_lacking(out, record["absent"])
         earlier = folder.read(out)
-        name = job.name_in(out, record)
-        record["job"] = name
-        if results.runs is not None:
-            files[jobs.runs_file(notebook, name)] = results.runs
-        last = {jobs.record_file(notebook, name): _job_record(notebook, record, results)}
         record["files"] = sorted({*files, *last, *job.files_of_others(earlier, name)})
 
         others = folder.kept_beside([notebook], earlier)

@@ -20,8 +20,7 @@ def load_runs(folder: str | os.PathLike, notebook: str | int) -> pd.DataFrame:
     """Return the results of all the jobs that ran one notebook into an output folder.
 
     A *job* is one run of the notebook, with one choice of parameters. Jobs that have not finished
-    are left out. If the jobs differ in their code, or in the data that they lacked, there is a
-    warning.
+    are left out. If the jobs differ in their code, or if any lacked a data set, there is a warning.
 
     Parameters
     ----------
@@ -89,7 +88,7 @@ def _runs_by_job(out: Path, word: str | int) -> list[pd.DataFrame]:
     with folder.locked(out):
         records = {
             jobs.runs_file(notebook, record["job"]): record
-            for record in _job_records(out, notebook)
+            for record in jobs.read_all(out, notebook)
             if record["has_runs"]
         }
         records |= _former_runs(out, notebook, folder.own_files(out) - records.keys())
@@ -122,7 +121,7 @@ def _verdicts_by_job(out: Path, word: str | int) -> list[pd.DataFrame]:
     with folder.locked(out):
         tables = [
             _labelled(pd.DataFrame(record["claims"], columns=ledger.CLAIMS), record)
-            for record in _job_records(out, notebook)
+            for record in jobs.read_all(out, notebook)
         ]
         for name, record in folder.replaced_by([notebook], folder.read(out)).items():
             if "job" not in record:  # An earlier release kept the verdicts of the latest job only.
@@ -144,10 +143,6 @@ def _notebook_in(out: Path, word: str | int) -> str:
     if notebook is None:
         raise InputError(f"{out} has no job of {word!r}; it has {', '.join(sorted(names))}")
     return notebook
-
-
-def _job_records(out: Path, notebook: str) -> list[folder.Record]:
-    return [jobs.read(file) for file in sorted(out.glob(jobs.record_file(notebook, "*")))]
 
 
 def _labelled(table: pd.DataFrame, record: folder.Record) -> pd.DataFrame:
@@ -172,6 +167,11 @@ def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
     joined = pd.concat(tables, ignore_index=True)
     if joined["code"].nunique() > 1:
         warn("These jobs did not all run the same code; the column `code` tells.", stacklevel=3)
-    if joined["absent"].nunique() > 1:
-        warn("Some jobs lacked data sets that others had; the column `absent` tells.", stacklevel=3)
+    lacking = joined.loc[joined["absent"] != "", "job"].unique()
+    if len(lacking):
+        warn(
+            f"These jobs lacked data sets, which the column `absent` names: {'; '.join(lacking)}. "
+            "Get the data with `irvis fetch`, delete their files in jobs/, and run them again.",
+            stacklevel=3,
+        )
     return joined

@@ -74,7 +74,7 @@ def test_a_sweep_with_a_killed_job_ends_in_one_frame_and_one_plot(here):
     run("python", "run_sweep.py")
     assert all(file.stat().st_mtime == finished[file] for file in finished)
     assert_is_the_sweep("sweep")
-    assert "four possible outcomes" in run("python", "read_sweep.py")
+    assert "On HCV and CSM, OF has the published AUCs" in run("python", "read_sweep.py")
     assert (here / "sweep.png").stat().st_size > 10_000
 
     assert "not in the folder" not in run("irvis", "book", "sweep", "--out", "site")

@@ -153,7 +153,11 @@ def test_a_partial_run_its_record_and_its_book(
     assert "overrides lam" in index
     assert "Not run: notebook 2." in index
     assert "λ is 0.1" in index
-    assert "&lt;λ&gt;" in html(out, "14-ledger")
+    ledger_page = html(out, "14-ledger")
+    assert "&lt;λ&gt;" in ledger_page
+    assert "overrides lam" in ledger_page
+    assert "Not run: notebook 2." in ledger_page
+    assert "<i>Changed parameters:</i> lam." in ledger_page
     assert "not of this run" in html(out, "report")
     assert "<math" in page
     assert "the other" in page
@@ -413,7 +417,7 @@ def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkey
     status, printed = checked("10", "11", "14", "--offline")
     assert status == 0
     assert "Not checked: 11-dtization-data, which lacked" in printed
-    assert re.search(r"in 1 of the \d+ notebooks that save tables: 10-dtization\.", printed)
+    assert "agree with this run for 10-dtization. Of the" in printed
     assert checked("10", "--no-run")[0] == 0
 
     def refusal(*notebooks):
@@ -421,8 +425,9 @@ def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkey
         assert status == 1
         return printed
 
-    assert "nothing could be checked" in refusal("11", "14")
-    assert "01-worked-example has no results" in refusal("1", "10")
+    assert "nothing could be checked; `irvis fetch`" in refusal("11", "14")
+    assert "none of these notebooks saves a table" in refusal("14")
+    assert "cannot be checked: 01-worked-example has no results" in refusal("1", "10")
     claims = tmp_path / "out" / "claims" / "10-dtization.csv"
     claims.write_text(claims.read_text("utf-8").replace(",differs,", ",exact,"), "utf-8")
     assert "claims/10-dtization.csv differs" in refusal("10")

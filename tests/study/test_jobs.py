@@ -15,7 +15,7 @@ import irvis
 from irvis.errors import InputError
 from irvis.paths import NOTEBOOKS
 from irvis.pipeline import plan
-from irvis.study import contents, folder, jobs, ledger, parameters, provenance
+from irvis.study import contents, datasets, folder, jobs, ledger, parameters, provenance
 from irvis.study.page import Page, record_for
 
 SAVED = Path(__file__).parents[1] / "pipeline" / "saved-0.2.0"
@@ -154,26 +154,54 @@ def test_a_sweep_is_one_frame_with_a_column_for_each_parameter(history, tmp_path
     assert verdicts.to_dict() == {(0.1, "consistent"): 2, (0.3, "differs"): 2}
 
 
-def test_a_job_that_lacked_data_is_pointed_out_and_replaces_no_whole_one(
-    history, tmp_path, monkeypatch
-):
+@pytest.fixture
+def on_bundled_data(history, tmp_path, monkeypatch):
+    """Return a function that starts a job on glass and hcv, which it has only if told so."""
     monkeypatch.delenv("IRVIS_DATA", raising=False)
     monkeypatch.setenv("IRVIS_CACHE", str(tmp_path))
+    glass = datasets.locate("glass")
 
-    def run(names, job=""):
+    def start(has_hcv, lam=0.18):
         record_for.cache_clear()
-        page = Page("07-roc", out=tmp_path, job=job)
-        page.runs(pd.DataFrame({"dataset": list(page.datasets(names))}))
-        page.finish()
+        page = Page("07-roc", out=tmp_path, lam=lam)
+        with monkeypatch.context() as patch:
+            if has_hcv:
+                patch.setattr(datasets, "locate", lambda name: glass)
+            page.record_data(["glass", "hcv"])
+        page.runs(pd.DataFrame({"has_hcv": [has_hcv]}))
+        return page
 
-    run(["glass"])
-    run(["glass", "hcv"])
-    with pytest.warns(UserWarning, match="lacked data sets"):
-        runs = irvis.load_runs(tmp_path, 7)
-    assert runs.set_index("job")["absent"].to_dict() == {"default": "", "default,partial": "hcv"}
-    run(["glass"], job="mine")
-    with pytest.raises(InputError, match="data sets that this one lacked"):
-        run(["glass", "hcv"], job="mine")
+    return start
+
+
+def test_a_job_that_lacked_data_is_named_until_a_whole_one_replaces_it(on_bundled_data, tmp_path):
+    on_bundled_data(has_hcv=False).finish()
+    with pytest.warns(UserWarning, match="lacked data sets.*: default. Get the data"):
+        assert list(irvis.load_runs(tmp_path, 7)["absent"]) == ["hcv"]
+    on_bundled_data(has_hcv=True).finish()
+    assert list(irvis.load_runs(tmp_path, 7)["absent"]) == [""]
+
+
+@pytest.mark.parametrize("lam", [0.18, 0.3])
+def test_a_job_that_lacks_data_neither_replaces_nor_joins_whole_ones(
+    on_bundled_data, tmp_path, lam
+):
+    began_earlier = on_bundled_data(has_hcv=False, lam=lam)
+    on_bundled_data(has_hcv=True).finish()
+    before = folder.read(tmp_path)
+    with pytest.raises(InputError, match="lacks hcv, which another job of 07-roc"):
+        on_bundled_data(has_hcv=False, lam=lam)
+    with pytest.raises(InputError, match="irvis fetch"):
+        began_earlier.finish()
+    assert folder.read(tmp_path) == before
+    assert list(irvis.load_runs(tmp_path, 7)["has_hcv"]) == [True]
+
+
+@pytest.mark.parametrize("given", [None, 0.3])
+def test_other_lams_must_be_a_list_which_may_be_empty(given):
+    assert parameters.checked("other_lams", "[]") == []
+    with pytest.raises(InputError, match="a list in square brackets, (?!with)"):
+        parameters.checked("other_lams", given)
 
 
 def test_only_a_job_that_changes_nothing_is_called_default():

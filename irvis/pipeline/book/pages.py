@@ -85,7 +85,12 @@ class Pages:
         return self._notice(list(self._records), self._not_run, for_report=True)
 
     def notice_for_notebook(self, name: str) -> str:
-        """Return a warning that a notebook did not have its full default run, or "" if it did."""
+        """Return a warning that a notebook did not have its full default run, or "" if it did.
+
+        The overview and the ledger show all the verdicts, so their warning is about the whole run.
+        """
+        if contents.present_name(name) in contents.SUMMARIES:
+            return self._notice(list(self._records), self._not_run)
         return self._notice([name], not_run=[])
 
     def _notice(self, notebooks: list[str], not_run: list[str], for_report: bool = False) -> str:
