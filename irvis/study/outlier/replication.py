@@ -44,7 +44,7 @@ def at_each_lam(
 
 
 def has_recovered_baselines(result: DetectorComparison) -> bool:
-    """Return whether a result has all five, which the parameter `methods` may have left out."""
+    """Return whether a result has all five recovered baselines; `methods` can leave some out."""
     return set(REPRODUCED) <= set(result.methods)
 
 
