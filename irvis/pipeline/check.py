@@ -39,21 +39,28 @@ def check(out: Path, steps: Sequence[plan.Step]) -> None:
                 differences += _differences(old, folder.results(out, record))
     if differences:
         raise InputError("the committed results differ from this run: " + "; ".join(differences))
+    print(_summary(steps, compared, committed_records))
 
-    # A notebook that saves no table, such as a lesson, has nothing that could have differed.
+
+def _summary(
+    steps: Sequence[plan.Step], agreeing: Sequence[str], committed_records: folder.Records
+) -> str:
+    """Return how much of the study agrees, or raise `InputError` if no table was compared.
+
+    A notebook that saves no table, such as a lesson, has nothing that could have differed.
+    """
     with_tables = [name for name, record in committed_records.items() if _has_tables(record)]
-    agreeing = [name for name in compared if name in with_tables]
+    checked = [name for name in agreeing if name in with_tables]
     if not any(step.name in with_tables for step in steps):
         raise InputError("nothing could be checked, since none of these notebooks saves a table")
-    if not agreeing:
+    if not checked:
         raise InputError("nothing could be checked; `irvis fetch` downloads the data sets")
-    if len(agreeing) == len(with_tables):
-        print("The committed results agree with this run.")
-    else:
-        print(
-            f"The committed results agree with this run for {', '.join(agreeing)}. Of the "
-            f"{len(with_tables)} notebooks that save tables, the others were not checked."
-        )
+    if len(checked) == len(with_tables):
+        return "The committed results agree with this run."
+    return (
+        f"The committed results agree with this run for {', '.join(checked)}. Of the "
+        f"{len(with_tables)} notebooks that save tables, the others were not checked."
+    )
 
 
 def _has_tables(record: folder.Record) -> bool:

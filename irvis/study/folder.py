@@ -155,11 +155,12 @@ def enter(out: Path, notebook: str, record: Record, new_files: Files, last: File
     old = read(out)
     others = kept_beside([notebook], old)
     new = others | {notebook: record}
-    incoming = {*new_files, *last}
-    outgoing = (files(old) - files(new)) | incoming
+
     own = own_files(out)
-    left_over = own - files(old) - set(COMBINED)
+    incoming = {*new_files, *last}
     owned.refuse_to_overwrite(out, incoming, own)
+    obsolete = files(old) - files(new)
+    left_over = own - files(old) - set(COMBINED)
 
     with _draft_in(out) as draft:
         for name, content in {**new_files, **last}.items():
@@ -167,18 +168,25 @@ def enter(out: Path, notebook: str, record: Record, new_files: Files, last: File
         write(draft / "new" / RUN, new, left_over - files(new))
         write(draft / "old" / RUN, old, left_over)
         write(draft / "interim", others, (own | incoming) - files(others))
-
-        in_the_way = sorted(name for name in outgoing if (out / name).exists())
-        move_away = [(out / name, draft / "old" / name) for name in in_the_way]
-        move_in = [(draft / "new" / name, out / name) for name in [*new_files, RUN, *last]]
-        (draft / "interim").replace(out / RUN)
-        try:
-            _rename_all(move_away + move_in)
-        except BaseException:
-            (draft / "old" / RUN).replace(out / RUN)
-            raise
+        _swap(out, draft, leaving=obsolete | incoming, arriving=[*new_files, RUN, *last])
     if record_file.name == SAVED:  # Its entries are in run.json now.
         record_file.unlink()
+
+
+def _swap(out: Path, draft: Path, leaving: Collection[str], arriving: Sequence[str]) -> None:
+    """Move the `leaving` files to the draft's old/, and then the `arriving` ones from its new/.
+
+    The draft's interim record stands in until the new one arrives. A failure brings back the old.
+    """
+    in_the_way = sorted(name for name in leaving if (out / name).exists())
+    move_away = [(out / name, draft / "old" / name) for name in in_the_way]
+    move_in = [(draft / "new" / name, out / name) for name in arriving]
+    (draft / "interim").replace(out / RUN)
+    try:
+        _rename_all(move_away + move_in)
+    except BaseException:
+        (draft / "old" / RUN).replace(out / RUN)
+        raise
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from pandas.api.types import is_list_like
 
 from irvis.paths import output_folder
 from irvis.plots import style
-from irvis.study import contents, criteria, datasets, jobs, ledger, saving
+from irvis.study import contents, criteria, datasets, folder, jobs, ledger, saving
 from irvis.study.comparison.seeded import without_error_texts
 from irvis.study.data_files import checksum_of_bytes
 from irvis.study.datasets import Dataset
@@ -150,7 +150,8 @@ class Page:
                 self._record.checksums[name] = checksum_of_bytes(file)
                 self._record.absent.pop(name, None)
         if self._out and self._record.absent:
-            saving.refuse_early(self._out, self._job, self._record.absent)
+            with folder.locked(self._out):
+                self._job.refuse_if_lacking(self._out, self._record.absent)
 
     def _note_absent(self, name: str, reason: str) -> None:
         self._record.checksums[name] = None
@@ -323,8 +324,7 @@ class Page:
 
     def _results(self) -> saving.Results:
         recorded = self._record
-        claims = self.claims()
-        files = recorded.files | {f"claims/{self.notebook}.csv": ledger.csv(claims)}
+        files = dict(recorded.files)
         if recorded.cells:
             files[f"cells/{self.notebook}.csv"] = ledger.csv(pd.concat(recorded.cells.values()))
         facts = {
@@ -333,7 +333,7 @@ class Page:
             "lists": recorded.lists,
             "shows": recorded.shows,
         }
-        return saving.Results(files, recorded.runs, claims, facts)
+        return saving.Results(files, recorded.runs, self.claims(), facts)
 
 
 def _csv(frame: pd.DataFrame, labels: dict[str, object], float_format: str | None = None) -> str:

@@ -1,7 +1,6 @@
 """Save a job's results in its output folder. Every way of running a notebook comes through here."""
 
 import os
-from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,29 +16,25 @@ MARK = "irvis_saved"
 class Results(NamedTuple):
     """What a notebook hands over to be saved."""
 
-    files: folder.Files  # its tables, figures and findings, and its parts of the ledger
+    files: folder.Files  # its tables, figures and findings, and its cells for the ledger
     runs: str | None  # its results before averaging, as CSV
     claims: pd.DataFrame
     facts: folder.Record  # more for its record, such as the checksums of its data
 
 
-def refuse_early(out: Path, job: jobs.Job, absent: Collection[str] = ()) -> None:
-    """Raise now what `save` would raise after all the work, as far as that can be foreseen.
-
-    `absent` names the data sets that the job is known to lack.
-    """
+def refuse_early(out: Path, job: jobs.Job) -> None:
+    """Raise now what `save` would raise after all the work, as far as that can be foreseen."""
     with folder.locked(out):
         if not os.access(out, os.W_OK):
             raise InputError(f"{out} is read-only; name another output folder")
         owned.refuse_to_overwrite(out, folder.COMBINED, folder.own_files(out))
         job.refuse_if_taken(out)
-        job.refuse_if_lacking(out, absent)
 
 
 def save(out: Path, job: jobs.Job, results: Results) -> folder.Record:
     """Add a job to the folder `out`, as its notebook's latest, and return its record."""
     notebook = job.notebook
-    files = dict(results.files)
+    files = {**results.files, f"claims/{notebook}.csv": ledger.csv(results.claims)}
     texts = {file: content for file, content in files.items() if isinstance(content, str)}
     record = job.record() | results.facts
     name = record["job"]

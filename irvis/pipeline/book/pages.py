@@ -42,10 +42,6 @@ class Pages:
         self._records = {name: records[name] for name in sorted(records, key=contents.present_name)}
         self._manual = manual
         self._claims = ledger.read([out / "claims.csv"])
-        present = set(map(contents.present_name, records))
-        # The summaries have no results to miss.
-        expected = set(map(contents.name_of, plan.scripts())) - set(contents.SUMMARIES)
-        self._not_run = sorted(expected - present)
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
         )
@@ -58,7 +54,7 @@ class Pages:
             overview=contents.OVERVIEW,
             ledger=contents.LEDGER,
             has_claims=not self._claims.empty,
-            notice=self._notice(list(self._records), self._not_run),
+            notice=self._notice_for_run(),
             findings=self._findings_by_paper(),
             pages_by_part=self._pages_by_part(),
         )
@@ -82,7 +78,7 @@ class Pages:
 
     def notice_for_report(self) -> str:
         """Return a warning that the report is not about this run, or "" if the run was full."""
-        return self._notice(list(self._records), self._not_run, for_report=True)
+        return self._notice_for_run(for_report=True)
 
     def notice_for_notebook(self, name: str) -> str:
         """Return a warning that a notebook did not have its full default run, or "" if it did.
@@ -90,8 +86,15 @@ class Pages:
         The overview and the ledger show all the verdicts, so their warning is about the whole run.
         """
         if contents.present_name(name) in contents.SUMMARIES:
-            return self._notice(list(self._records), self._not_run)
+            return self._notice_for_run()
         return self._notice([name], not_run=[])
+
+    def _notice_for_run(self, for_report: bool = False) -> str:
+        """Return the `_notice` on all the notebooks, which also names those that did not run."""
+        present = set(map(contents.present_name, self._records))
+        # The summaries have no results to miss.
+        expected = set(map(contents.name_of, plan.scripts())) - set(contents.SUMMARIES)
+        return self._notice(list(self._records), sorted(expected - present), for_report)
 
     def _notice(self, notebooks: list[str], not_run: list[str], for_report: bool = False) -> str:
         """Return a warning on how the runs of some notebooks fall short, or "" if they do not."""

@@ -13,6 +13,18 @@ def take(out: Path, copy: Path) -> None:
 
     The overview and the ledger are run there if they do not show the folder's verdicts.
     """
+    records = _copy_results(out, copy)
+    # An earlier release's `irvis reproduce` always left its summaries current, so those stay.
+    steps = [] if _is_from_earlier_reproduce(out, records) else run.outdated_summaries(copy)
+    if _lacks_ledger(copy, records):
+        steps.append(plan.Step(NOTEBOOKS / f"{contents.LEDGER}.py", {}))
+    failures = run.run_all(steps, copy)
+    if failures:
+        raise InputError("\n\n".join(failures))
+
+
+def _copy_results(out: Path, copy: Path) -> folder.Records:
+    """Copy each notebook's latest results and its executed file, and return the copy's records."""
     folder.require_results(out)
     with folder.locked(out):
         records = folder.read(out)
@@ -28,14 +40,16 @@ def take(out: Path, copy: Path) -> None:
     folder.write(copy / folder.RUN, records)
     for file, text in ledger.combined(ledger.parts(copy, records), records).items():
         folder.put(copy / file, text)
+    return records
 
-    # An earlier release's `irvis reproduce` always left its summaries current, so those stay.
+
+def _is_from_earlier_reproduce(out: Path, records: folder.Records) -> bool:
+    """Return whether all the results were saved by an earlier release's `irvis reproduce`."""
     has_new_job = any("job" in record for record in records.values())
-    is_earlier_pipelines = (out / folder.RUN).exists() and not has_new_job
-    steps = [] if is_earlier_pipelines else run.outdated_summaries(copy)
+    return (out / folder.RUN).exists() and not has_new_job
+
+
+def _lacks_ledger(copy: Path, records: folder.Records) -> bool:
+    """Return whether the results have claims, but the notebook that lists them did not run."""
     has_claims = not ledger.read([copy / "claims.csv"]).empty
-    if has_claims and not folder.replaced_by([contents.LEDGER], records):
-        steps.append(plan.Step(NOTEBOOKS / f"{contents.LEDGER}.py", {}))
-    failures = run.run_all(steps, copy)
-    if failures:
-        raise InputError("\n\n".join(failures))
+    return has_claims and not folder.replaced_by([contents.LEDGER], records)
