@@ -115,7 +115,8 @@ class Job:
         if lacking:
             raise InputError(
                 f"this job lacks {', '.join(lacking)}, which another job of {self.notebook} in "
-                f"{out} had. Get the data with `irvis fetch`, or name another output folder."
+                f"{out} had. Get the data with `irvis fetch`, set IRVIS_DATA to your copies, or "
+                "name another output folder."
             )
 
     def files_of_others(self, records: folder.Records, name: str) -> set[str]:
@@ -137,11 +138,14 @@ def name_for(changes: Mapping[str, object], is_edited: bool) -> str:
 
     >>> name_for({}, is_edited=False), name_for({"lam": 0.3, "methods": ["OF", "KNN"]}, True)
     ('default', 'lam=0.3,methods=OF+KNN,edited')
+    >>> name_for({"other_lams": []}, is_edited=False)
+    'other_lams=empty'
     """
     parts = []
     for parameter, value in changes.items():
-        text = "+".join(map(str, value)) if isinstance(value, list) else value
-        parts.append(f"{parameter}={text}")
+        items = value if isinstance(value, list) else [value]
+        text = "+".join(map(str, items))
+        parts.append(f"{parameter}={text or 'empty'}")
     if is_edited:
         parts.append("edited")
     name = ",".join(parts) or DEFAULT

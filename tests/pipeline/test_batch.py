@@ -65,9 +65,12 @@ def kill_a_kernel_at_work(process):
 
 @pytest.mark.slow
 def test_a_sweep_with_a_killed_job_ends_in_one_frame_and_one_plot(here):
-    with subprocess.Popen(["python", "run_sweep.py"], stderr=subprocess.DEVNULL) as sweep:
+    log = here / "errors.txt"
+    with log.open("w") as file, subprocess.Popen(["python", "run_sweep.py"], stderr=file) as sweep:
         kill_a_kernel_at_work(sweep)
     assert sweep.returncode == 1
+    lam, seed = re.search(r"job with lam (\S+) and seed (\d) failed", log.read_text()).groups()
+    assert not (here / f"sweep/jobs/07-roc/lam{lam}-seed{seed}.json").exists()
     finished = {file: file.stat().st_mtime for file in here.glob("sweep/jobs/07-roc/*")}
     assert len(finished) == irvis.load_runs("sweep", 7)["job"].nunique() == 5
 
@@ -81,6 +84,12 @@ def test_a_sweep_with_a_killed_job_ends_in_one_frame_and_one_plot(here):
     page = (here / "site" / "notebooks" / "07-roc.html").read_text("utf-8")
     assert "it overrides lam, methods, other_lams" in page
     assert '"sweep"' not in (here / "site" / "notebooks" / "07-roc.ipynb").read_text("utf-8")
+
+    latest = folder.read(here / "sweep")["07-roc"]["job"]
+    misspelt = ["notebooks/07-roc.ipynb", f"sweep/{latest}.ipynb", "-p", "lamda", "0.3"]
+    assert subprocess.run(["papermill", *misspelt, "-p", "out", "sweep"]).returncode == 1
+    assert_is_the_sweep("sweep")
+    assert "a failed job overwrote it" in run("irvis", "book", "sweep", "--out", "site")
 
 
 @pytest.mark.slow

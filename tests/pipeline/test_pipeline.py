@@ -427,14 +427,14 @@ def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkey
 
     assert "nothing could be checked; `irvis fetch`" in refusal("11", "14")
     assert "none of these notebooks saves a table" in refusal("14")
-    assert "cannot be checked: 01-worked-example has no results" in refusal("1", "10")
+    assert "01-worked-example, 02-data-sets: no results in the folder" in refusal("1", "2", "10")
     claims = tmp_path / "out" / "claims" / "10-dtization.csv"
     claims.write_text(claims.read_text("utf-8").replace(",differs,", ",exact,"), "utf-8")
     assert "claims/10-dtization.csv differs" in refusal("10")
     (tmp_path / "out" / "figures" / "dtization-fig1.png").unlink()
     assert "dtization-fig1.png is not made" in refusal("10")
     assert main(["reproduce", "10", "-p", "seed", "1", "--out", str(tmp_path / "out")]) == 0
-    assert "other values of seed" in refusal("10")
+    assert "10-dtization: the latest job had other values of seed. Run it" in refusal("10")
     monkeypatch.setattr(check.provenance, "package_code", lambda: "a later irvis")
     assert "other code" in refusal("10")
 

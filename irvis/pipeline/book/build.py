@@ -88,7 +88,10 @@ def _gather_sources(out: Path, source: Path) -> None:
             notebooks.adapt(at_hand[name], name, pages.notice_for_notebook(name), downloads)
             folder.put(source / executed.file_of(name), json.dumps(at_hand[name]))
         else:
-            print(f"{name}: its executed notebook is not in the folder, so its page lists results.")
+            print(
+                f"{name}: the executed notebook that made its results is not in the folder, or a "
+                "failed job overwrote it. Its page only lists the results until you run it again."
+            )
             folder.put(source / "notebooks" / f"{name}.md", pages.results_page(name))
 
 
