@@ -59,8 +59,8 @@ def _summary(
     if len(checked) == len(with_tables):
         return "The committed results agree with this run."
     return (
-        f"The committed results agree with this run for {', '.join(checked)}. Of the "
-        f"{len(with_tables)} notebooks that save tables, the others were not checked."
+        f"The committed results agree with this run for {', '.join(checked)}. Notebooks that save "
+        f"tables but were not checked: {len(with_tables) - len(checked)}."
     )
 
 

@@ -90,7 +90,8 @@ def _gather_sources(out: Path, source: Path) -> None:
         else:
             print(
                 f"{name}: the executed notebook that made its results is not in the folder, or a "
-                "failed job overwrote it. Its page only lists the results until you run it again."
+                "failed job overwrote it. Its page only lists the results. To get it whole, run "
+                "it and build the book again."
             )
             folder.put(source / "notebooks" / f"{name}.md", pages.results_page(name))
 
