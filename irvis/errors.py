@@ -1,4 +1,6 @@
-"""The error that is the user's to mend."""
+"""The error that is the user's to mend, and a way to word it."""
+
+from collections.abc import Mapping
 
 
 class InputError(ValueError):
@@ -16,3 +18,17 @@ class InputError(ValueError):
     ...     print(error)
     lam (λ) must be a number between 0 and 1, not 5
     """
+
+
+def by_reason(reasons: Mapping[str, str]) -> str:
+    """Return a line for each reason, with the names that have it. `reasons` is keyed by name.
+
+    >>> print(by_reason({"hcv": "offline", "nba": "damaged", "csm": "offline"}))
+    hcv, csm: offline.
+    nba: damaged.
+    """
+    lines = []
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name in reasons if reasons[name] == reason]
+        lines.append(f"{', '.join(names)}: {reason}.")
+    return "\n".join(lines)

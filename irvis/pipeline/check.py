@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from irvis.errors import InputError
+from irvis.errors import InputError, by_reason
 from irvis.pipeline import committed, plan
 from irvis.study import contents, folder, provenance
 
@@ -71,27 +70,26 @@ def _has_tables(record: folder.Record) -> bool:
 def _default_runs(out: Path, steps: Sequence[plan.Step]) -> folder.Records:
     """Return the steps' records, or raise an `InputError` that names each `_objection_to` one."""
     records = {contents.present_name(name): record for name, record in folder.read(out).items()}
-    notebooks_with = defaultdict(list)
+    objections = {}
     for step in steps:
         objection = _objection_to(step, records.get(step.name))
         if objection:
-            notebooks_with[objection].append(step.name)
-    if notebooks_with:
-        lines = [f"{', '.join(names)}: {objection}" for objection, names in notebooks_with.items()]
-        raise InputError("\n".join([f"{out} cannot be checked.", *lines]))
+            objections[step.name] = objection
+    if objections:
+        raise InputError(f"{out} cannot be checked.\n{by_reason(objections)}")
     return {step.name: records[step.name] for step in steps}
 
 
 def _objection_to(step: plan.Step, record: folder.Record | None) -> str:
     """Return why a record is not that of the step's default run, and the remedy, or ""."""
     if record is None:
-        return "no results in the folder. To check only some notebooks, give their names."
+        return "no results in the folder. To check only some notebooks, give their names"
     has_this_package = record.get("code") == provenance.package_code()
     if not has_this_package or record["source"] != plan.source(step.script):
-        return "the latest job ran other code than this irvis has. Run it again."
+        return "the latest job ran other code than this irvis has. Run it again"
     if record["overridden"]:
         changed = ", ".join(record["overridden"])
-        return f"the latest job had other values of {changed}. Run it again with the defaults."
+        return f"the latest job had other values of {changed}. Run it again with the defaults"
     return ""
 
 

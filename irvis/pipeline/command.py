@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from irvis.errors import InputError
+from irvis.errors import InputError, by_reason
 
 if TYPE_CHECKING:
     from irvis.pipeline.plan import Step
@@ -143,7 +143,7 @@ def _reproduce(steps: Sequence["Step"], args: argparse.Namespace) -> None:
     if absent and (args.update or (args.check and not download.is_offline())):
         raise InputError(
             "--update, and --check without --offline, need every data set. These are absent:\n"
-            + fetch.describe(absent)
+            + by_reason(absent)
         )
     if args.update:
         committed.declare_default_run()
@@ -166,13 +166,12 @@ def _reproduce(steps: Sequence["Step"], args: argparse.Namespace) -> None:
 
 def _print_absent_datasets(steps: Sequence["Step"], out: Path) -> None:
     """Name each data set that a notebook lacked, once, with the reason."""
-    from irvis.pipeline import fetch
     from irvis.study import folder
 
     records = folder.replaced_by([step.name for step in steps], folder.read_when_free(out))
     reasons = {name: why for record in records.values() for name, why in record["absent"].items()}
     if reasons:
-        print(f"Not run: {fetch.describe(reasons)}")
+        print(f"Not run: {by_reason(reasons)}")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
-from irvis.errors import InputError
+from irvis.errors import InputError, by_reason
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"At hand: {n_wanted - len(reasons)} of {n_wanted} data sets.")
     print(f"Downloads are kept in {cache_folder()}")
     if reasons:
-        raise InputError(describe(reasons))
+        raise InputError(by_reason(reasons))
     return 0
 
 
@@ -47,12 +47,3 @@ def download(names: Iterable[str]) -> dict[str, str]:
         except Unavailable as reason:
             reasons[name] = str(reason)
     return reasons
-
-
-def describe(reasons: dict[str, str]) -> str:
-    """Return a line for each reason, with the data sets that are absent for it."""
-    lines = []
-    for reason in dict.fromkeys(reasons.values()):
-        names = [name for name in reasons if reasons[name] == reason]
-        lines.append(f"{', '.join(names)}: {reason}.")
-    return "\n".join(lines)
