@@ -14,6 +14,7 @@ NOTEBOOKS = ROOT / "notebooks"
 #: The folder of bundled data sets, published numbers and committed results.
 DATA = ROOT / "data"
 FIGURES = ROOT / "figures"
+BLANK_LESSONS = DATA / "lessons"  # copies of the lessons, in which no student has worked
 RESULTS = DATA / "results"  # the results of the full run that is committed to the repository
 
 

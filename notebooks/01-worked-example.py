@@ -377,9 +377,26 @@ possibly = upper_approximation({"a3"}, g1, EXAMPLE_LAM)
 print("surely in g1:  ", braces(surely))  # braces writes a set as the paper does
 print("possibly in g1:", braces(possibly))
 
+# %%
+approximations_figure = draw.approximations(
+    classes["a3"].to_dict(),
+    g1,
+    surely,
+    possibly,
+    "Recognising g = {o1, o5, o7} from a3. Below each object is its class on a3",
+)
+approximations_figure
+
+# %% tags=["hide-input"]
+page.figure(
+    approximations_figure,
+    "outlier-example-approximations",
+    "A granule holds its lower approximation, and lies inside its upper one.",
+)
+
 # %% [markdown]
-# You can see why in the last column of Table 2. The classes of o1 and o5 lie inside $g_1$. But o3
-# and o7 share a class, and only one of them is in $g_1$, so a3 leaves both in doubt. A set whose
+# The classes in the figure are the last column of Table 2. Those of o1 and o5 lie inside $g_1$. But
+# o3 and o7 share a class, and only one of them is in $g_1$, so a3 leaves both in doubt. A set whose
 # two approximations differ like this is a **rough set**, which gives the theory its name. If they
 # are equal, it is an **exact set**.
 

@@ -28,8 +28,7 @@ def public() -> DataSets:
 
 def archived(method: str) -> DataSets:
     """Return the tables that the study gave to a method, with columns called c1, c2 and so on."""
-    if method not in METHODS:
-        raise ValueError(f"the study ran {', '.join(METHODS)}, not {method!r}")
+    _check_method(method)
     sets = public()
     for X, is_outlier in sets.values():
         if method == FAVOURED:
@@ -42,6 +41,7 @@ def run(sets: DataSets, *methods: str) -> pd.DataFrame:
     """Return AUCs with a row for each data set and a column for each method, by default all."""
     aucs = {}
     for method in methods or METHODS:
+        _check_method(method)
         aucs[method] = {name: _auc(method, X, labels) for name, (X, labels) in sets.items()}
     return pd.DataFrame(aucs)
 
@@ -49,6 +49,11 @@ def run(sets: DataSets, *methods: str) -> pd.DataFrame:
 def reported() -> pd.DataFrame:
     """Return the study's table of AUCs."""
     return pd.concat([run(archived(method), method) for method in METHODS], axis=1)
+
+
+def _check_method(method: str) -> None:
+    if method not in METHODS:
+        raise ValueError(f"the study ran {', '.join(METHODS)}, not {method!r}")
 
 
 def _auc(name: str, X: pd.DataFrame, is_outlier: np.ndarray) -> float:

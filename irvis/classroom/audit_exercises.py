@@ -1,4 +1,4 @@
-"""Exercises 12 to 18, on the made-up study of audit.py. Reading on gives the lesson away."""
+"""The exercises of lesson 3, on the made-up study of audit.py. Reading on gives it away."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from irvis.classroom import audit
-from irvis.classroom.feedback import Exercise
+from irvis.classroom.feedback import Exercise, Exercises
 
 COLUMNS = [f"c{j}" for j in range(1, 11)]  # the columns that all three archived tables have
 LEAK = COLUMNS[audit.LABEL_POSITION]
@@ -46,7 +46,7 @@ def _control_aucs() -> list[float]:
     return [_mean_auc_without(column) for column in COLUMNS if column != LEAK]
 
 
-EXERCISES = {
+EXERCISES: Exercises = {
     12: Exercise(
         solution=lambda: _lead(audit.reported()),
         hint=(

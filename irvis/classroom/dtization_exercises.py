@@ -1,16 +1,46 @@
-"""Exercises 9 to 11, on DTization.
+"""The exercises of lesson 2, on DTization.
 
 As in the paper, `d` is the depth at which the tree first uses a feature, and `nf` is the number of
 features.
 """
 
+from itertools import product
+
 import numpy as np
+import pandas as pd
 
 import irvis  # it imports DTization on first use, so the other lessons do not wait for that
-from irvis.classroom.feedback import Exercise
+from irvis.classroom.feedback import Exercise, Exercises
 
 TRAINING_ROWS = 40
 TEST_ROWS = 20
+#: The values that occur in each feature of `loans`.
+LOAN_FEATURES = {
+    "age": [25, 55],
+    "debt": [0, 10, 30],
+    "income": [10, 20, 30, 50, 70, 90, 110],
+    "savings": [0, 10, 20, 40],
+}
+
+
+def loans() -> tuple[pd.DataFrame, np.ndarray]:
+    """Make up X and y for the tree of exercise 10b: applicants for a loan, and the answers."""
+    X = pd.DataFrame(product(*LOAN_FEATURES.values()), columns=list(LOAN_FEATURES))
+    if_low_income = X["savings"] == X["savings"].max()
+    if_high_income = X.eval("income > 60 or debt < 20")
+    is_granted = np.where(X.eval("income <= 40"), if_low_income, if_high_income)
+    return X, np.where(is_granted, "grant", "refuse")
+
+
+def _loan_depths(**misread: int) -> np.ndarray:
+    """Return the features' depths in that tree, with any that a student has misread."""
+    depths = pd.Series(irvis.DTization().fit(*loans()).depths_, list(LOAN_FEATURES))
+    depths.update(misread)
+    return depths.to_numpy()
+
+
+def _weight(d: np.ndarray | int, nf: int = len(LOAN_FEATURES)) -> np.ndarray:
+    return 2 ** (np.maximum(nf - d, 1) / nf) - 1
 
 
 def _interquartile_range(x: np.ndarray) -> float:
@@ -30,7 +60,7 @@ def _training_and_test_rows() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.nd
     return X[:TRAINING_ROWS], y[:TRAINING_ROWS], X[TRAINING_ROWS:], y[TRAINING_ROWS:]
 
 
-EXERCISES = {
+EXERCISES: Exercises = {
     9: Exercise(
         solution=lambda x: (x - np.quantile(x, 0.25)) / _interquartile_range(x),
         hint="Subtract the first quartile, and divide by the third less the first.",
@@ -48,7 +78,7 @@ EXERCISES = {
         cases=[(np.array([1.0, 2, 4, 8, 100]),), (np.array([30.0, 10, 20, 50, 40]),)],
     ),
     10: Exercise(
-        solution=lambda d, nf: 2 ** (max(nf - d, 1) / nf) - 1,
+        solution=_weight,
         hint="The root (d = 0) gets 1, and every d from nf − 1 on gets the same weight.",
         mistakes={
             "Right near the root, but from d = nf on it must keep its last positive value.": (
@@ -63,6 +93,26 @@ EXERCISES = {
             ),
         },
         cases=[(0, 4), (1, 4), (3, 4), (4, 4), (9, 4), (2, 13), (13, 13), (5, 2)],
+    ),
+    "10b": Exercise(
+        solution=lambda: irvis.DTization().fit(*loans()).weights_,
+        hint="For each feature, count the questions above the highest one that asks about it.",
+        mistakes={
+            "The root has depth 0, not 1.": lambda: _weight(_loan_depths() + 1),
+            "A feature that the tree never uses gets the last positive weight, not 0.": (
+                lambda: np.where(np.isinf(_loan_depths()), 0, _weight(_loan_depths()))
+            ),
+            "A feature that the tree never uses gets the smallest weight, not the largest.": (
+                lambda: _weight(_loan_depths(age=0))
+            ),
+            "The tree asks about income twice. Only its highest question sets the weight.": (
+                lambda: _weight(_loan_depths(income=1))
+            ),
+            "The second question about income counts too, for the depth of the one below it.": (
+                lambda: _weight(_loan_depths(debt=1))
+            ),
+        },
+        names=list(LOAN_FEATURES),
     ),
     11: Exercise(
         solution=lambda X_train, y_train, X_test, y_test: _scaled(X_train, y_train, X_test),

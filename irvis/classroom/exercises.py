@@ -10,8 +10,8 @@ from irvis.classroom.feedback import Feedback
 EXERCISES = outlier_exercises.EXERCISES | dtization_exercises.EXERCISES | audit_exercises.EXERCISES
 
 
-def check(number: int, answer: object) -> Feedback:
+def check(number: int | str, answer: object) -> Feedback:
     """Say whether an answer is right and, if it is not, why."""
     if number not in EXERCISES:
-        raise ValueError(f"the exercises are numbered 1 to {len(EXERCISES)}, not {number!r}")
+        raise ValueError(f"there is no exercise {number!r}; there are {list(EXERCISES)}")
     return EXERCISES[number].check(answer)

@@ -8,9 +8,17 @@ from inspect import signature
 
 import numpy as np
 
-from irvis.classroom.answers import Answer, Result, WrongKindError, agrees, read_answer
+from irvis.classroom.answers import (
+    Answer,
+    Result,
+    WrongKindError,
+    agrees,
+    is_cut_short,
+    read_answer,
+)
 
 CLOSE = 0.01  # a wrong number that is this near the right one was probably rounded too early
+CUT_SHORT = "round the last digit, and do not just cut off those that follow it."
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,7 @@ class Exercise:
     cases : list of tuples
         The arguments on which the student's function is tried. Empty if the answer is a value.
     names : list of str
-        The possible members of a result that is a set, in their table's order.
+        The possible members of a set, or the labels of a list of numbers, in their table's order.
     """
 
     solution: Callable[..., Result]
@@ -64,11 +72,11 @@ class Exercise:
         return self._try_function(answer)
 
     def _try_function(self, function: Callable) -> Feedback:
-        """Call the student's function on a copy of each case, and judge what it returns."""
+        """Call the student's function on each case, and judge what it returns."""
         results = []
         for case in self.cases:
             try:
-                results.append(function(*deepcopy(case)))
+                results.append(_call(function, case))
             except Exception as error:
                 advice = " A power is written **." if "^" in str(error) else ""
                 return _wrong(f"{self._describe(case)}your function raises {error!r}.{advice}")
@@ -83,6 +91,8 @@ class Exercise:
         fault = self._first_fault(results, self.solution)
         if fault is None:
             return RIGHT
+        if fault.endswith(CUT_SHORT):  # Such a number may pass for a usual mistake, by chance.
+            return _wrong(fault)
         for message, mistake in self.mistakes.items():
             if self._first_fault(results, mistake) is None:
                 return _wrong(message)
@@ -108,6 +118,8 @@ class Exercise:
             return f"the result should be {wanted}."
         if agrees(given, expected):
             return None
+        if is_cut_short(given, expected):
+            return f"{given} is nearly right: {CUT_SHORT}"
         return f"{_difference(given, expected)}. {self.hint}"
 
     def _describe(self, case: tuple) -> str:
@@ -117,6 +129,19 @@ class Exercise:
         parameters = signature(self.solution).parameters
         arguments = [f"{name} = {value!r}" for name, value in zip(parameters, case, strict=True)]
         return f"With {', '.join(arguments)}, "
+
+
+Exercises = dict[int | str, Exercise]  # by number, such as 5 or "5b"
+
+
+def _call(function: Callable, case: tuple) -> object:
+    """Call a function on a copy of the arguments. If it cannot take a set, it gets a list."""
+    try:
+        return function(*deepcopy(case))
+    except (TypeError, AttributeError):
+        if not any(isinstance(argument, Set) for argument in case):
+            raise
+        return function(*(sorted(each) if isinstance(each, Set) else each for each in case))
 
 
 @cache
@@ -142,6 +167,8 @@ def _difference(given: Answer, expected: Result) -> str:
     error = float(number) - np.asarray(expected).item()
     side = "high" if error > 0 else "low"
     advice = ", though close: round only at the end" if abs(error) < CLOSE else ""
+    if float(number) == np.round(np.asarray(expected), 1):
+        advice = ", or has too few decimals"
     return f"{float(number):.6g} is too {side}{advice}"
 
 

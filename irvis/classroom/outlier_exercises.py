@@ -1,12 +1,13 @@
-"""Exercises 1 to 8, on the outlier factor of the paper's Table 1."""
+"""The exercises of lesson 1, on the outlier factor of the paper's Table 1."""
 
 from functools import partial
 from itertools import product
 
 import numpy as np
 
-from irvis.classroom.feedback import Exercise
+from irvis.classroom.feedback import Exercise, Exercises
 from irvis.factor.information_system import IRVIS
+from irvis.factor.labels import LabelSet
 
 S = IRVIS.example()
 OBJECTS = list(S.table.index)
@@ -15,25 +16,35 @@ OBJECTS = list(S.table.index)
 A3 = S.table["a3"]
 DIFFERENCE = A3["o7"] - A3["o6"]
 
+# Exercise 3 tries a function on these.
+ATTRIBUTE_SETS = [LabelSet(P) for P in [{"a1"}, {"a2"}, {"a1", "a3"}, {"a2", "a3"}]]
+
 # Exercises 4 and 5 describe the granule of o2 on a3 by the attribute a2.
 GRANULE = S.tolerance_class("a3", "o2")
 LOWER = S.lower_approximation("a2", GRANULE)
 UPPER = S.upper_approximation("a2", GRANULE)
 
+# Exercise 5b asks for its degree of outlierness, DO = 1 − SHARE × M.
+DEGREE = S.degree_of_outlierness("a3", GRANULE)
+SHARE = len(GRANULE) / len(OBJECTS)
+WITH_ALL = S.accuracy({"a1", "a2"}, GRANULE)
+WITHOUT_ONE = np.array([S.accuracy(a, GRANULE) for a in ("a2", "a1")])
+HALF_WAY = (WITHOUT_ONE + 1) / 2
 
-def _tolerance_class(P: list[str], o: str, lam: float) -> set:
+
+def _tolerance_class(P: set[str], o: str, lam: float) -> set:
     return IRVIS(S.table, lam).tolerance_class(P, o)
 
 
-def _near_on_any(P: list[str], o: str, lam: float) -> set:
+def _near_on_any(P: set[str], o: str, lam: float) -> set:
     return {y for y in OBJECTS if any(S.distance(a, o, y) <= lam for a in P)}
 
 
-def _near_in_sum(P: list[str], o: str, lam: float) -> set:
+def _near_in_sum(P: set[str], o: str, lam: float) -> set:
     return {y for y in OBJECTS if sum(S.distance(a, o, y) for a in P) <= lam}
 
 
-def _strictly_nearer(P: list[str], o: str, lam: float) -> set:
+def _strictly_nearer(P: set[str], o: str, lam: float) -> set:
     return {y for y in OBJECTS if all(S.distance(a, o, y) < lam for a in P)}
 
 
@@ -53,7 +64,7 @@ OTHER_BARS = {
     if o not in ("o2", "o4")
 }
 
-EXERCISES = {
+EXERCISES: Exercises = {
     1: Exercise(
         solution=lambda: S.distance("a3", "o6", "o7"),
         hint="Take the difference as a share of the column's range.",
@@ -99,12 +110,10 @@ EXERCISES = {
                 lambda P, o, lam: _tolerance_class(P, o, S.lam)
             ),
             "Use every attribute of P, not only the first.": (
-                lambda P, o, lam: _tolerance_class(P[:1], o, lam)
+                lambda P, o, lam: _tolerance_class({min(P)}, o, lam)
             ),
         },
-        cases=list(
-            product([["a1"], ["a2"], ["a1", "a3"], ["a2", "a3"]], ["o1", "o4", "o7"], [0.5, 0.2])
-        ),
+        cases=list(product(ATTRIBUTE_SETS, ["o1", "o4", "o7"], [0.5, 0.2])),
         names=OBJECTS,
     ),
     4: Exercise(
@@ -137,6 +146,31 @@ EXERCISES = {
             ),
             "You divided g by its upper approximation. Start from the lower one.": (
                 lambda: len(GRANULE) / len(UPPER)
+            ),
+        },
+    ),
+    "5b": Exercise(
+        solution=lambda: DEGREE,
+        hint=(
+            "Find the accuracy by a1 and a2 together, by a2 alone and by a1 alone. Move the last "
+            "two half-way to 1, and take the mean of the three."
+        ),
+        mistakes={
+            "That is the share times the mean. Subtract it from one.": lambda: 1 - DEGREE,
+            "That is the mean, M. Now use the granule's share of all objects.": (
+                lambda: np.mean([WITH_ALL, *HALF_WAY])
+            ),
+            "The mean must be multiplied by the granule's share of all objects.": (
+                lambda: 1 - np.mean([WITH_ALL, *HALF_WAY])
+            ),
+            "An accuracy α with an attribute left out counts as (α + 1)/2.": (
+                lambda: 1 - SHARE * np.mean([WITH_ALL, *WITHOUT_ONE])
+            ),
+            "The accuracy by a1 and a2 together is missing from your mean.": (
+                lambda: 1 - SHARE * np.mean(HALF_WAY)
+            ),
+            "Three numbers are added up, so divide by s + 1 = 3.": (
+                lambda: 1 - SHARE * np.sum([WITH_ALL, *HALF_WAY]) / len(HALF_WAY)
             ),
         },
     ),

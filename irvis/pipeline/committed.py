@@ -14,11 +14,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import jupytext
+import nbformat
 import pandas as pd
 
 from irvis import docs
 from irvis.errors import InputError
-from irvis.paths import FIGURES, INSTALLED, RESULTS, ROOT
+from irvis.paths import BLANK_LESSONS, FIGURES, INSTALLED, RESULTS, ROOT
 from irvis.pipeline import executed, plan
 from irvis.study import contents, datasets, folder, ledger, owned, parameters, provenance
 
@@ -94,6 +95,8 @@ def update(out: Path) -> None:
         notebook = contents.name_of(script)
         shutil.copyfile(out / executed.file_of(notebook), script.with_suffix(".ipynb"))
         records[notebook]["text"] = _text_digest(script)
+        if script.match("lessons/[0-9]-*"):
+            _write_blank_lesson(script.with_suffix(".ipynb"))
     for name in old.keys() - new.keys():
         old[name].unlink(missing_ok=True)
     folder.write(RESULTS / folder.RUN, records)
@@ -101,6 +104,15 @@ def update(out: Path) -> None:
         folder.put(path, (out / name).read_bytes())
     for (page, name), text in passages().items():
         docs.fill(page, name, text)
+
+
+def _write_blank_lesson(lesson: Path) -> None:
+    """Keep a copy of a lesson without its outputs, from which a student can start afresh."""
+    notebook = nbformat.read(lesson, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    folder.put(BLANK_LESSONS / lesson.name, nbformat.writes(notebook) + "\n")
 
 
 def passages() -> dict[tuple[Path, str], str]:

@@ -112,6 +112,8 @@ def _tidied(notebook: NotebookNode) -> NotebookNode:
         # jupytext then opens the pair whichever file is newer.
         if "lines_to_next_cell" in cell.metadata:
             metadata["lines_to_next_cell"] = cell.metadata["lines_to_next_cell"]
+        if "slideshow" in cell.metadata:
+            metadata["slideshow"] = cell.metadata["slideshow"]
         cell.metadata = metadata
         if "injected-parameters" in tags:
             cell.source = _without_paths(cell.source)

@@ -39,6 +39,29 @@ def weighted_tree(tree: DecisionTreeClassifier, depths: pd.Series, weights: pd.S
 
 
 @styled
+def bare_tree(tree: DecisionTreeClassifier, title: str) -> Figure:
+    """Draw a small tree with only its questions and its leaves' classes, for an exercise.
+
+    `tree` is the `tree_` of a DTization that was fitted to a DataFrame.
+    """
+    figure, (ax,) = style.panels(height=0.42 * tree.get_depth() + 0.3, width=5)
+    texts = plot_tree(tree, fontsize=9, ax=ax)
+    boxes = [text for text in texts if text.get_bbox_patch()]
+    nodes = tree.tree_
+    for box, feature, cut_off, shares in zip(
+        boxes, nodes.feature, nodes.threshold, nodes.value, strict=True
+    ):
+        if feature >= 0:  # a leaf has a negative feature number
+            box.set(text=f"{tree.feature_names_in_[feature]} ≤ {cut_off:g}?", backgroundcolor=SKY)
+        else:
+            box.set_text(tree.classes_[shares.argmax()])
+    for text in texts:
+        text.set_text(text.get_text().replace("True", "yes").replace("False", "no"))
+    figure.suptitle(title, fontsize=10)
+    return figure
+
+
+@styled
 def placed_cells(places: pd.DataFrame, near: float) -> Figure:
     """Draw how far each published value lies from our mean, in standard deviations of our splits.
 

@@ -5,10 +5,22 @@ from collections.abc import Hashable, Mapping, Set
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from irvis.factor.information_system import IRVIS
 from irvis.factor.labels import braces
-from irvis.plots.style import BLACK, BLUE, GREY, ORANGE, PALE, VERMILION, grid, panels, styled
+from irvis.plots.style import (
+    BLACK,
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE,
+    SKY,
+    VERMILION,
+    grid,
+    panels,
+    styled,
+)
 
 # Places along the axis of a column, where its smallest value is at 0 and its largest at 1.
 MISSING_AT = 1.3  # the missing values stand to the right of the known ones
@@ -53,6 +65,42 @@ def tolerance_classes(
 
     title = f"The objects (blue) that resemble {o} (red) on each attribute, at λ = {lam:g}"
     return grid(columns, draw, title, y="object", height=2.2)
+
+
+@styled
+def approximations(
+    classes: Mapping[Hashable, Set], g: Set, lower: Set, upper: Set, title: str
+) -> Figure:
+    """Draw the set g between its approximations, as three nested boxes around a line of objects.
+
+    `classes` maps each object to the class from which the approximations were found.
+    """
+    figure, (ax,) = panels(height=1.15, width=8)
+    in_order = sorted(classes, key=lambda o: (o not in lower, o not in g, o not in upper))
+    for x, o in enumerate(in_order):
+        ax.text(x, 0.3, str(o), ha="center", va="center", fontsize=12, fontweight="bold")
+        ax.text(x, -0.3, braces(classes[o]), ha="center", va="center")
+
+    boxes = [
+        ("upper approximation: possibly in g", upper, PALE),
+        ("the set g", g, "white"),
+        ("lower approximation: surely in g", lower, SKY),
+    ]
+    for (name, members, colour), level in zip(boxes, [2, 1, 0], strict=True):
+        left = -0.55 - 0.07 * level
+        bottom = -0.7 - 0.15 * level
+        top = 1.3 + 0.65 * level
+        width = len(members) - 0.5 - left
+        ax.add_patch(Rectangle((left, bottom), width, top - bottom, fc=colour, ec=BLACK))
+        ax.text(left + 0.05, top - 0.33, name, va="center", fontsize=8.5)
+    if len(upper) < len(classes):
+        ax.text(
+            (len(upper) + len(classes) - 1) / 2, 0.97, "surely not in g", ha="center", va="center"
+        )
+    ax.set(xlim=(-0.72, len(classes) - 0.5), ylim=(-1.05, 2.65))
+    ax.set_axis_off()
+    figure.suptitle(title, fontsize=10)
+    return figure
 
 
 def _draw_class(ax: Axes, S: IRVIS, a: Hashable, o: Hashable, members: Set) -> None:

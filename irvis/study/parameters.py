@@ -43,6 +43,7 @@ CHECKS: dict[str, checks.Check] = {
     "quick": checks.switch,
     "full_credit_card": checks.switch,
     "forest": checks.switch,
+    "key": checks.switch,
 }
 #: For each parameter that holds a list, the parameter as which its items are checked.
 LIST_ITEMS = {

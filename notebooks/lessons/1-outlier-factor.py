@@ -7,12 +7,12 @@
 # scores each row of the table as it is. **What makes that score high, and what does a missing value
 # do to it?**
 #
-# The lesson takes about 45 minutes, with [notebook 1](../01-worked-example.ipynb) open beside you.
+# The lesson takes about 55 minutes, with [notebook 1](../01-worked-example.ipynb) open beside you.
 # That notebook follows the first row of a small table through the paper's definitions, whose
 # numbers are in its headings. You will follow the other rows.
 #
 # **Aims.** By the end you can measure a distance that involves a missing value, find the rows that
-# resemble a row, say what the outlier factor rewards, and name its weak spot.
+# resemble a row, work out a degree of outlierness, and name the outlier factor's weak spot.
 #
 # **Prerequisites.** You need sets (⊆, ∩), and enough Python to write a function with a
 # comprehension. You need no rough set theory, and no network.
@@ -22,17 +22,20 @@
 # if anything. Give a number to two decimals or more, and make sure that every digit is right.
 # [Worked solutions](solutions.ipynb) are there when you have tried.
 #
-# **To start afresh.** Work in a copy. First choose *File → Save Notebook As*, call the copy
-# `notebooks/lessons/my-1.ipynb`, and discard any changes to the original. For a clean start, make
-# another copy. If you have saved over this lesson, close it and
-# [restore both its files](../../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+# **To start afresh**, run these two lines in a new cell, and follow the link that appears. It leads
+# to a clean copy of this lesson. Your answers so far stay where they are.
+#
+# ```python
+# from irvis.classroom.afresh import start_afresh
+# start_afresh(1)
+# ```
 #
 # Here is the notation, to look back at. Each term is explained when you reach it.
 #
 # | Notation | In code | Meaning |
 # |---|---|---|
 # | $o$, $n$ | `o`, `n` | an object (a row) of `table`, and how many there are |
-# | $a$; $P$, $E$ | `a`; `P`, `E` | an attribute (a column); several attributes |
+# | $a$; $P$, $E$ | `a`; `P`, `E` | an attribute (a column); sets of attributes |
 # | $*$ | `None` | a missing value |
 # | $V_a^*$ | `S.known_values(a)` | the different known values of $a$ |
 # | $d(a(o), a(o'))$ | `S.distance(a, o, other)` | how far apart two cells are, from 0 to 1 |
@@ -101,7 +104,7 @@ S.distance("a3", "o2", "o6")
 # class** of an object holds the objects that resemble it on some chosen attributes.
 #
 # **Exercise 3.** Write Definition 2.5: the set of those `S.objects` that are within `lam` of `o` on
-# the attributes in the list `P`. Try it before you read the code in notebook 1.
+# the attributes in the set `P`. Try it before you read the code in notebook 1.
 
 
 # %%
@@ -137,12 +140,23 @@ check(4, ...)
 check(5, ...)
 
 # %% [markdown]
-# ## From granules to a score (5 minutes)
+# ## From granules to a score (15 minutes)
 #
 # Read on to Definition 3.5. A granule's **degree of outlierness** (DO) is high if the granule is
-# small or its accuracies are low. An object's **weight** says how rare it is on one attribute. Its
-# outlier factor is the mean of weight × degree over the attributes, and it counts as an outlier if
-# that is above the **threshold μ**.
+# small or its accuracies are low. It is $1 - (|g|/n) \cdot M$, where $M$ is a mean of accuracies.
+# The first uses all the attributes that did not make $g$. Each of the others leaves one of those
+# attributes out, and is moved half-way to 1.
+#
+# **Exercise 5b.** What is the degree of outlierness of the same $g$, which a3 made? You have its
+# accuracy by a2 alone, and need two more. Work them on paper, from Table 2 or with your function.
+
+# %%
+check("5b", ...)
+
+# %% [markdown]
+# An object's **weight** says how rare it is on one attribute. Its outlier factor is the mean of
+# weight × degree over the attributes, and it counts as an outlier if that is above the
+# **threshold μ**.
 #
 # **Exercise 6.** Write the weight of an object whose granule holds `size` of the `n` objects. Then
 # ask yourself which objects of Table 1 get the largest weight possible, and why.
@@ -159,15 +173,16 @@ check(6, weight)
 # %% [markdown]
 # ## What a missing value does (10 minutes)
 #
-# The explorer shows every step at once. Its bars rank the objects by their outlier factors. Its
-# table is Table 1 on its side, with a column for each object, and you can press a value to
-# **blank** it, which makes it missing. In the rows below that table, a dot marks a member of a set.
-# They take one granule, and describe it from all the other attributes, and then with each of those
-# left out in turn. Each accuracy is the number of dots in the lower approximation, divided by that
-# in the upper one.
+# The explorer shows every step at once, in three panels. The first ranks the objects by their
+# outlier factors. The second is Table 1, where you can press a value to **blank** it, which makes
+# it missing, and press it again to restore it. In the third, each column is a set, and a dot marks
+# a member. It takes one granule, and describes it by all the other attributes, and then with each
+# of those left out in turn. Each accuracy is the number of dots in the lower approximation, divided
+# by that in the upper one.
 #
-# Before each move, guess what will happen. To blank several cells, set them to `None` in a copy of
-# `table`, and pass that copy.
+# Before each move, guess what will happen. Only one value is blank at a time. To blank several, set
+# them to `None` in a copy of `table`, and pass that copy. You can also pass a table of your own,
+# with up to 12 rows and 3 or 4 columns.
 
 # %%
 Explorer(table, lam, mu)

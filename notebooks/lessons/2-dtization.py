@@ -7,7 +7,7 @@
 # the features that the tree uses early. **How does such a scaler work, and how do we test it
 # without fooling ourselves?**
 #
-# The lesson takes about 20 minutes, with [notebook 10](../10-dtization.ipynb) open beside you. Its
+# The lesson takes about 25 minutes, with [notebook 10](../10-dtization.ipynb) open beside you. Its
 # exercises are numbered on from [lesson 1](1-outlier-factor.ipynb), which you do not need.
 #
 # **Aims.** By the end you can scale a feature so that a wild value does no harm, turn a depth in a
@@ -20,10 +20,13 @@
 # each exercise, replace the `...` by your answer and run the cell. `check` then says what is wrong,
 # if anything. [Worked solutions](solutions.ipynb) are there when you have tried.
 #
-# **To start afresh.** Work in a copy. First choose *File → Save Notebook As*, call the copy
-# `notebooks/lessons/my-2.ipynb`, and discard any changes to the original. For a clean start, make
-# another copy. If you have saved over this lesson, close it and
-# [restore both its files](../../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+# **To start afresh**, run these two lines in a new cell, and follow the link that appears. It leads
+# to a clean copy of this lesson. Your answers so far stay where they are.
+#
+# ```python
+# from irvis.classroom.afresh import start_afresh
+# start_afresh(2)
+# ```
 #
 # | Notation | In code | Meaning |
 # |---|---|---|
@@ -48,7 +51,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from irvis import DTization
+from irvis.classroom.dtization_exercises import loans
 from irvis.classroom.exercises import check
+from irvis.plots import dtization as draw
 from irvis.study.page import Page
 
 page = Page(
@@ -74,7 +79,7 @@ def robust(x):
 check(9, robust)
 
 # %% [markdown]
-# ## An unequal one (5 minutes)
+# ## An unequal one (10 minutes)
 #
 # A decision tree begins at its **root**, with the question that best tells the classes apart. The
 # **depth** of a later question is the number of questions that come before it. DTization takes a
@@ -94,6 +99,23 @@ def depth_weight(d, nf):
 
 
 check(10, depth_weight)
+
+# %% [markdown]
+# Here is a tree for some made-up applications for a loan. They have four features: `age`, `debt`,
+# `income` and `savings`. Each blue box is a question, and each white one is a class.
+
+# %%
+applicants, decisions = loans()
+loan_tree = DTization().fit(applicants, decisions).tree_
+draw.bare_tree(loan_tree, "Is the loan granted? At each question, yes leads to the left")
+
+# %% [markdown]
+# **Exercise 10b.** Read each feature's depth off the tree, and give the four weights in the order
+# age, debt, income, savings. A feature that the tree never uses counts as very deep. Give each
+# weight to two decimals or more.
+
+# %%
+check("10b", ...)
 
 # %% [markdown]
 # ## A scaler that can cheat (10 minutes)

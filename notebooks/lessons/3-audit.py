@@ -16,10 +16,13 @@
 # if anything. Give a number to two decimals or more, and make sure that every digit is right.
 # [Worked solutions](solutions.ipynb) are there when you have tried.
 #
-# **To start afresh.** Work in a copy. First choose *File → Save Notebook As*, call the copy
-# `notebooks/lessons/my-3.ipynb`, and discard any changes to the original. For a clean start, make
-# another copy. If you have saved over this lesson, close it and
-# [restore both its files](../../docs/teaching.md#reset-a-lesson), the `.ipynb` and the `.py`.
+# **To start afresh**, run these two lines in a new cell, and follow the link that appears. It leads
+# to a clean copy of this lesson. Your answers so far stay where they are.
+#
+# ```python
+# from irvis.classroom.afresh import start_afresh
+# start_afresh(3)
+# ```
 #
 # | In code | Meaning |
 # |---|---|
@@ -134,8 +137,8 @@ X.head(3)
 
 # %% [markdown]
 # **Exercise 15.** Look through the other tables. One column should not be there: which? Your `auc`
-# can judge a column as well as a detector. Give `check` the column's name, and write down for
-# yourself what that column is.
+# can judge a column as well as a detector. Name it, and say in a sentence what that column is.
+# `check` judges only the name.
 
 # %%
 check(15, ...)

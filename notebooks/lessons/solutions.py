@@ -108,6 +108,21 @@ assert upper == g | {"o1", "o5"}
 solved(5, len(lower) / len(upper))
 
 # %% [markdown]
+# **Exercise 5b.** The **degree of outlierness** needs three accuracies of $g$.
+#
+# - By a1 and a2 together, each member of $g$ is alone in its class, and no other class touches $g$.
+#   So both approximations are $g$, and the accuracy is 1.
+# - By a1 alone, the classes that touch $g$ are $\{o_2, o_4\}$ and $\{o_6\}$. They lie inside it, so
+#   the accuracy is 1 again. Moved half-way to 1, it stays 1.
+# - By a2 alone it is the 1/5 of exercise 5, which counts as (1/5 + 1)/2 = 0.6.
+#
+# Multiply the mean of these by the granule's share of the seven objects, and subtract from one.
+
+# %%
+assert S.accuracy({"a1", "a2"}, g) == S.accuracy({"a1"}, g) == 1
+solved("5b", round(1 - (3 / 7) * (1 + 1 + 0.6) / 3, 3))
+
+# %% [markdown]
 # **Exercise 6.** The formula is the paper's Definition 3.3. The weight is largest for a granule of
 # one object. In Table 1 every missing value makes such a granule, so each object but o4 gets that
 # weight on some attribute.
@@ -146,7 +161,7 @@ solved(8, 1 - 1 / 4)
 # sensor that fails beyond its range, or a question that some people skip. A lost form is no such
 # cause. The factor is a mean of one term for each attribute. To make a missing value neutral, give
 # it the term that is usual in its column. That is one of the changes in our variant,
-# [`OutlierFactor`](../../docs/detectors.md).
+# [`OutlierFactor`](../../docs/detectors.md#outlierfactor-one-column-at-a-time).
 # [An extension](../extensions/when-gaps-help.ipynb) compares that variant with the paper's factor,
 # for values that go missing from four different causes.
 #
@@ -192,6 +207,16 @@ def depth_weight(d, nf):
 
 
 solved(10, depth_weight)
+
+# %% [markdown]
+# **Exercise 10b.** The root asks about income, so that has depth 0, and the second question about
+# income does not change it. Savings has depth 1. Two questions stand above that about debt, so its
+# depth is 2, although both of them are about the same feature. The tree never asks about age, which
+# therefore gets the smallest weight.
+
+# %%
+depths = {"age": np.inf, "debt": 2, "income": 0, "savings": 1}
+solved("10b", {feature: round(depth_weight(d, nf=4), 3) for feature, d in depths.items()})
 
 # %% [markdown]
 # **Exercise 11.** The scaler must never see the classes of the test rows, so `y_test` is not used.
