@@ -15,7 +15,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 DECLARED = {r.name: r for r in map(Requirement, PROJECT["dependencies"])}
 OPTIONAL = {Requirement(line).name for line in PROJECT["optional-dependencies"]["dask"]}
 # Needed without an import: as the kernel, as a command, by the book's settings, or by pandas.
-NOT_IMPORTED = {"ipykernel", "jupyterlab", "myst-nb", "sphinx-book-theme", "tabulate"}
+NOT_IMPORTED = {"ipykernel", "jupyterlab", "myst-nb", "nbconvert", "sphinx-book-theme", "tabulate"}
 
 
 def imported(file):

@@ -24,7 +24,7 @@ FRACTION_DECIMALS = 15  # a fraction is exact, so it counts as having all the de
 
 # A number within a text, such as 0.57, .57, 57% or 4/7. The 4 of the name o4 is none.
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: */ *\d+| *%)?")
-DECIMAL_COMMA = re.compile(r"(?<=\b0),(?=\d)")  # as in 0,57
+DECIMAL_COMMA = re.compile(r"\b(?<!\.)(\d),(\d+)\b(?!\.\d)")  # in 0,57 but not in 1,0.57
 SIGNS = str.maketrans("−⁄≈", "-/=")  # typeset signs, and those of a keyboard that they stand for
 
 
@@ -80,8 +80,9 @@ def is_cut_short(given: Answer, right: Result) -> bool:
 
 def _in_order(answer: object, names: Sequence[str]) -> object:
     """Return numbers that are labelled with the names as a list, and any other answer as it is."""
-    is_labelled = isinstance(answer, Mapping | pd.Series) and set(answer.keys()) == set(names)
-    return [dict(answer)[name] for name in names] if is_labelled else answer
+    if isinstance(answer, Mapping | pd.Series) and set(answer.keys()) == set(names):
+        return [answer[name] for name in names]
+    return answer
 
 
 def _as_typed(text: str) -> str:
@@ -95,7 +96,7 @@ def _read_numbers(answer: object, shape: tuple[int, ...]) -> np.ndarray:
     if isinstance(answer, Set):  # such as {0.5}, whose members NumPy would not unpack
         answer = list(answer)
     if isinstance(answer, str):
-        text = DECIMAL_COMMA.sub(".", _as_typed(answer))
+        text = DECIMAL_COMMA.sub(r"\1.\2", _as_typed(answer))
         result = text if shape else text.rpartition("=")[-1]  # that of "1 - 1/3 = 0.67"
         answer = NUMBER.findall(result)
     try:
@@ -128,7 +129,7 @@ def _read_number(value: object) -> Decimal:
 def _read_set(answer: object, right: Set[Hashable], names: Sequence[str]) -> frozenset[Hashable]:
     """Return the members that an answer lists, with upper and lower case as in the table."""
     spelling = {str(name).casefold(): name for name in [*names, *right]}
-    members = []
+    members: list[Hashable] = []
     try:
         for item in _items(answer, names):
             members += _names_in(item, spelling) if isinstance(item, str) else [item]

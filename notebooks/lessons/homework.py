@@ -464,5 +464,5 @@ if page.parameters["key"]:
 
 # %% tags=["hide-input"]
 if page.parameters["key"]:
-    page.runs(answers)
+    page.runs(answers.drop(columns="working"))
 page.finish()

@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from irvis import IRVIS, outlier_factor
+from irvis import IRVIS, InputError
 from irvis.classroom import audit
+from irvis.classroom.afresh import start_afresh
 from irvis.classroom.answers import agrees, read_answer
 from irvis.classroom.exercises import EXERCISES, check
-from irvis.classroom.explorer import Explorer
-from irvis.classroom.outlier_exercises import OBJECTS
-from irvis.factor.definitions import within
+from irvis.classroom.outlier_exercises import OBJECTS, S
 from irvis.paths import NOTEBOOKS
-from irvis.study import contents, published
+from irvis.study import contents
 
 LESSONS = NOTEBOOKS / "lessons"
 RERUN_THE_STUDY = (12, 14, 16, 17, 18)
@@ -28,8 +27,11 @@ NUMBERS = [
     *(np.float32, Fraction, Decimal, np.array, str, lambda x: f" {x:.3f} ", lambda x: f"{x:.1%}"),
     *(lambda x: round(x, 2), lambda x: [x], lambda x: np.array([[x]]), lambda x: pd.Series([x])),
     *(lambda x: np.where(True, x, 0), lambda x: str(Fraction(x))),
+    *(lambda x: f"For o4 it is about {x:.3f}.", lambda x: f"1 - 1/3 ≈ {x:.3f}".replace("-", "−")),
+    lambda x: f"{x:.3f}".replace(".", ","),
 ]
 SETS = [set, list, tuple, iter, np.array, pd.Index, pd.Series, dict.fromkeys, ", ".join]
+SETS += [lambda names: f"I think that it is {' and '.join(names)}, and not the others."]
 ARRAYS = [np.ndarray.tolist, pd.DataFrame, np.float32, iter, lambda x: x.round(2)]
 
 
@@ -54,7 +56,7 @@ def test_each_usual_mistake_gets_its_own_message(number):
 @each_exercise
 def test_a_right_answer_is_right_in_any_form_and_its_neighbours_are_wrong(number):
     right, names = sample(number), list(EXERCISES[number].names)
-    if names:
+    if isinstance(right, set):
         forms = [lambda s, form=form: form(sorted(s)) for form in SETS]
         forms += [lambda s: np.isin(names, list(s)), lambda s: np.where(np.isin(names, list(s)))]
         near = [lambda s, name=name: set(s) ^ {name} for name in names]
@@ -86,7 +88,35 @@ def test_no_answer_stops_the_notebook(number):
         (1, "0.570", "too low, though close"),
         (1, Fraction(57, 100), "too low"),
         (1, True, "should be a number"),
-        (2, 0.66, "too low"),
+        (2, 0.66, "0.66 is nearly right: round the last digit"),
+        (2, 0.7, "too few decimals"),
+        (2, "0.5 or 0.67", "should be a number"),
+        (8, "λ = ¾", "Right"),
+        (8, "1 - 1/4", "should be a number"),
+        (7, 0.28, "0.28 is nearly right: round the last digit"),
+        (3, lambda P, o, lam: IRVIS(S.table, lam).tolerance_class(P & S.attributes, o), "Right"),
+        (3, lambda P, o, lam: IRVIS(S.table, lam).tolerance_class(P[:1] + P[1:], o), "Right"),
+        (
+            3,
+            lambda P, o, lam: P.members,
+            "With P = {'a1'}, o = 'o1', lam = 0.5, your function raises",
+        ),
+        (4, "{o₂}", "Right"),
+        (4, "$o_2$", "Right"),
+        (4, "o2 and o9", "'o9' does not belong"),
+        (15, "c6 is the label", "Right"),
+        (15, "Column C6 should not be there.", "Right"),
+        (15, "c5 is the label", "'c5' does not belong"),
+        (15, "c6 or c5", "'c5' does not belong"),
+        (15, "It is not c6", "should be a set"),
+        (15, "the label", "does not belong"),
+        ("5b", 22 / 35, "Right"),
+        ("10b", "0.19, 0.41, 1 and 0.68", "Right"),
+        ("10b", "0.19,0.41,1,0.68", "Right"),
+        ("10b", "0,19; 0,41; 1; 0,68", "Right"),
+        ("10b", {"income": 1, "savings": 0.68, "debt": 0.41, "age": 0.19}, "Right"),
+        ("10b", pd.Series({"income": 1, "savings": 0.68, "debt": 0.41, "age": 0.19}), "Right"),
+        ("10b", {"income": 0.19, "savings": 0.41, "debt": 1, "age": 0.68}, "values are wrong"),
         (4, {"o2", "o7"}, "'o7' does not belong"),
         (4, 2, "should be a set"),
         (4, ([["o1"], "o2"],), "should be a set"),
@@ -128,38 +158,6 @@ def test_the_audit_has_a_leak_that_its_control_tells_from_any_other_column():
     assert whole - cleaned > 10 * (whole - control)
 
 
-def test_the_explorers_frames_follow_the_definitions_at_any_lambda_and_blank():
-    table = published.table_1()
-    explorer = Explorer(table, 2 / 3, 0.35)
-    assert len(explorer.frames) == 1 + table.count().sum()
-    assert table.equals(published.table_1())
-    assert len(explorer._repr_html_()) < 250_000
-    for i, (key, frames) in enumerate(explorer.frames.items()):
-        blanked = table.copy()
-        if key:
-            blanked.iloc[tuple(map(int, key.split(",")))] = np.nan
-        for lam in [*np.arange(0, 101, 5)[i % 5 :: 5] / 100, 2 / 3]:
-            frame = [each for each in frames if within(each["from_lam"], lam)][-1]
-            factors = dict(zip(table.index, outlier_factor(blanked, lam), strict=True))
-            assert dict(frame["ranking"]) == pytest.approx(factors, abs=1e-7)
-            S = IRVIS(blanked, lam)
-            g = S.tolerance_class("a1", "o1")
-            sets = [
-                g,
-                S.lower_approximation({"a2", "a3"}, g),
-                S.upper_approximation({"a2", "a3"}, g),
-            ]
-            shown = [frame["classes"][0][0], *frame["approximations"][0][0][:2]]
-            assert shown == [sum(1 << OBJECTS.index(o) for o in each) for each in sets]
-
-
-def test_the_explorers_plain_text_has_its_parameters_and_its_ranking():
-    title, *ranking, _ = repr(Explorer(published.table_1(), 0.5, 0.35)).splitlines()
-    assert "(λ = 0.5, μ = 0.35)" in title
-    assert ranking[0].split() == ["o3", "0.3656", "outlier"]
-    assert ranking[-1].split() == ["o4", "0.1862"]
-
-
 @pytest.mark.parametrize("number", [1, 2, 3])
 def test_a_lessons_exercises_need_only_its_parameters_and_imports(number):
     (lesson,) = LESSONS.glob(f"{number}-*.py")
@@ -171,6 +169,35 @@ def test_a_lessons_exercises_need_only_its_parameters_and_imports(number):
     for source in [parameters, imports, *exercises]:
         exec(source, names)
     assert names["check"] is check
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_starting_afresh_gives_the_clean_lesson_and_loses_nothing(
+    number, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    first = tmp_path / f"my-lesson-{number}-try-1.ipynb"
+    start_afresh(number)
+    first.write_text("my answers", "utf-8")
+    (tmp_path / f"my-lesson-{number}-try-2.py").write_text("more answers", "utf-8")
+    start_afresh(number)
+
+    assert first.read_text("utf-8") == "my answers"
+    assert f"(my-lesson-{number}-try-3.ipynb)" in capsys.readouterr().out
+    cells = jupytext.read(tmp_path / f"my-lesson-{number}-try-3.ipynb").cells
+    (lesson,) = LESSONS.glob(f"{number}-*.py")
+    assert [cell.source for cell in cells] == [cell.source for cell in jupytext.read(lesson).cells]
+    assert not any(cell.get("outputs") for cell in cells)
+    assert f"start_afresh({number})" in cells[0].source
+
+
+def test_a_wrong_name_gets_the_valid_ones():
+    with pytest.raises(InputError, match="the lessons are 1, 2, 3, not 4"):
+        start_afresh(4)
+    with pytest.raises(ValueError, match="the study ran KNN, IE, SEQ, DB, not 'db'"):
+        audit.run({}, "db")
+    with pytest.raises(ValueError, match="there is no exercise 19; there are .*'5b'"):
+        check(19, 0)
 
 
 @pytest.mark.parametrize("copy", ["lessons/my-1.py", "lessons/1-mine.py", "16-mine.py"])

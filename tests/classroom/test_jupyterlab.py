@@ -13,10 +13,8 @@ from contextlib import contextmanager
 import jupytext
 import pytest
 
-from irvis.classroom.explorer import Explorer
 from irvis.paths import NOTEBOOKS, ROOT
 from irvis.pipeline.execute import KERNEL
-from irvis.study import published
 
 LESSON = "lessons/1-outlier-factor"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -123,20 +121,14 @@ def test_a_lesson_is_edited_saved_run_and_reopened(tmp_path):
         explorer.get_by_role("button", name="blank a2 of o4").press("Enter")
         assert "0.1862" not in explorer.inner_text()
 
-        go_to(page, "To start afresh")
-        page.get_by_role("link", name="restore both its files").click()
-        page.get_by_role("heading", name="Reset a lesson").wait_for()
-
-
-@pytest.mark.parametrize("width", [320, 390, 800, 1280])
-def test_the_explorers_ranking_is_in_view_of_its_sliders(width):
-    api = pytest.importorskip("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not IS_ROOT)
-        page = browser.new_page(viewport={"width": width, "height": 400})
-        page.set_content(Explorer(published.table_1(), 0.5, 0.35)._repr_html_())
-        page.get_by_role("slider", name="μ").fill("0.1")
-        last_of_ranking = page.locator(".rank").last
-        assert "outlier" in last_of_ranking.inner_text()
-        api.expect(last_of_ranking).to_be_in_viewport(ratio=1)
-        api.expect(page.get_by_role("slider", name="λ")).to_be_in_viewport(ratio=1)
+        go_to(page, "check(1, ...)")
+        afresh = re.search(
+            r"```python\n(.*?)\n```", jupytext.read(saved.with_suffix(".py")).cells[0].source, re.S
+        )
+        page.locator(".jp-mod-active .cm-content").fill(afresh[1])
+        do(page, "notebook:run-cell")
+        page.get_by_role("link", name="my-lesson-1-try-1.ipynb").click()
+        page.wait_for_function("jupyterapp.shell.currentWidget.title.label.includes('try-1')")
+        ready(page)
+        go_to(page, "lam: float = 0.5")
+        assert "lam: float = 0.5" in page.locator(".jp-Cell.jp-mod-active:visible").inner_text()

@@ -33,6 +33,7 @@ CHANGES = {
     "14-ledger": Change("papers", ["dtization"], "", ""),
     "extensions/your-own-data": Change("method", "joint", "method cells", "method joint"),
     "lessons/1-outlier-factor": Change("lam", 0.25, "λ = 0.5", "λ = 0.25"),
+    "lessons/handout": None,  # It has no parameter to change.
 }
 #: Few and small data sets, for a notebook's default list or paper.
 SMALL_DATASETS = {"outlier": ["glass", "bone-marrow"], "dtization": ["wine", "possum"]}

@@ -14,6 +14,7 @@ from irvis.study import contents, index, ledger
 SCRIPTS = contents.scripts()
 CLAIMS = ledger.read([RESULTS / "claims.csv"])
 ITEMS = index.items()
+TO_PRINT = ("lessons/handout", "lessons/homework")  # A link would be of no use on paper.
 each_script = pytest.mark.parametrize("script", SCRIPTS, ids=contents.name_of)
 
 
@@ -54,7 +55,8 @@ def outputs(script):
 def test_every_notebook_is_in_the_study_and_each_leads_to_the_next():
     assert contents.name_of(SCRIPTS[0]) == contents.OVERVIEW
     assert set(contents.RENAMED.values()) < set(map(contents.name_of, SCRIPTS))
-    for script, following in pairwise([*SCRIPTS, None]):
+    to_read = [script for script in SCRIPTS if contents.name_of(script) not in TO_PRINT]
+    for script, following in pairwise([*to_read, None]):
         last_prose = [cell for cell in committed(script).cells if cell.cell_type == "markdown"][-1]
         links = re.findall(r"\*\*Next:\*\*\s+\[([^]]+)\]\(([^)]+)\)", last_prose.source)
         if following is None:

@@ -47,7 +47,12 @@ DOCS = (
     "design-factor",
     "design-cells",
 )
-MANUAL = (*(f"docs/{name}.md" for name in DOCS), "data/datasets.toml", "data/examples/README.md")
+MANUAL = (
+    *(f"docs/{name}.md" for name in DOCS),
+    "docs/handout.pdf",
+    "data/datasets.toml",
+    "data/examples/README.md",
+)
 
 
 def write(out: Path, target: Path) -> None:
