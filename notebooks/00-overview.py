@@ -128,6 +128,7 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 #   [your own method](extensions/your-method.ipynb) and
 #   [your own data](extensions/your-own-data.ipynb), or [sweep over λ](extensions/sweep.ipynb).
 # - **The [lessons](lessons/1-outlier-factor.ipynb)** hold exercises for a class, with solutions.
+#   [Teaching](../docs/teaching.md) adds slides, a handout and homework.
 #
 # Every notebook runs by itself. Its first code cell holds its parameters. To try other values,
 # change them there and choose *Run → Run Selected Cell and All Below*. You can run any cell again.
