@@ -20,7 +20,6 @@ from IPython.display import display
 
 from irvis import IRVIS, DTization, PaperTable
 from irvis.classroom.printing import print_style
-from irvis.dtization.scaler import depth_weight
 from irvis.factor.labels import braces
 from irvis.plots import example as draw
 from irvis.study.outlier.ranking import auc
@@ -45,16 +44,16 @@ MU = 0.35  # the example's threshold
 #    and go through all *n* objects. The **lower approximation** holds those whose class on these
 #    attributes lies inside *g*. The **upper approximation** holds those whose class overlaps *g*.
 # 4. **Accuracy** (Definition 3.1). It is **α = size of the lower / size of the upper**.
-# 5. **Degree of outlierness** (Definition 3.2). Let α₀ be the accuracy of *g* by all the other
-#    attributes together. Then leave each of those out in turn, which with three attributes gives α₁
-#    and α₂. With |*g*| for the size of *g*,\
-#    **DO = 1 − |*g*|/*n* × (α₀ + (α₁ + 1)/2 + (α₂ + 1)/2) / 3**.\
-#    With more attributes the sum has more such terms, and is divided by *m*.
+# 5. **Degree of outlierness** (Definition 3.2). With three attributes, one made *g* and two are
+#    left. Let α₀ be the accuracy of *g* by those two together, and α₁ and α₂ that by each of them
+#    alone. With |*g*| for the size of *g*, the degree is\
+#    **DO = 1 − (|*g*| / *n*) × (α₀ + (α₁ + 1)/2 + (α₂ + 1)/2) / 3**.\
+#    With more attributes, α₁, α₂, α₃ and so on each leave one of the others out, and the 3 is *m*.
 # 6. **Weight** (Definition 3.3). An object whose granule is *g* has the weight
 #    **ω = 1 − (|*g*|/*n*)<sup>1/3</sup>** on that attribute.
-# 7. **Outlier factor** (Definitions 3.4 and 3.5). An object has a granule on each attribute. Its
-#    factor **OF is the mean of ω × DO** over these. It is an outlier if OF is above a
-#    **threshold μ**.
+# 7. **Outlier factor** (Definitions 3.4 and 3.5). An object has *m* granules, one on each
+#    attribute, and so *m* products ω × DO. Its factor **OF is the mean of these products**. It is
+#    an outlier if OF is above a **threshold μ**.
 #
 # ## The paper's Example 3.6
 
@@ -76,8 +75,11 @@ page.say(
     f"On a1, o1 and o7 are ({a1['o7']} − {a1['o1']}) / ({a1.max()} − {a1.min()}) = "
     f"{S.distance('a1', 'o1', 'o7'):.2f} apart, which is within λ. There are {n_known} different "
     f"known values, so the missing value of o3 is 1 − 1/{n_known} = "
-    f"{S.distance('a1', 'o1', 'o3')} from o1, which is not. The granule of o1 on a1 is "
-    f"*g* = {braces(g)}. Now cover a1, and try to recognise *g* by a3 alone."
+    f"{S.distance('a1', 'o1', 'o3')} from o1, which is not. From the missing value of o6 it is "
+    f"1 − 1/{n_known}² = {S.distance('a1', 'o3', 'o6'):.2f}. Classes may overlap, as on a2. "
+    f"On a1 and a2 together, the class of o1 is {braces(g)} ∩ "
+    f"{braces(S.tolerance_class('a2', 'o1'))} = {braces(S.tolerance_class({'a1', 'a2'}, 'o1'))}."
+    f"\n\nNow take *g* = {braces(g)}, the granule of o1 on a1, and try to recognise it by a3 alone."
 )
 draw.approximations(
     classes["a3"].to_dict(),
@@ -107,13 +109,13 @@ def descriptions(a):
 
 
 def degree_and_weight(a):
-    """Return a line with the working for the degree and the weight of o1 on a."""
+    """Return two lines with the working for the degree and the weight of o1 on a."""
     share = f"{len(S.tolerance_class(a, 'o1'))}/{len(S.objects)}"
     with_all, first, second = (row["accuracy"] for row in descriptions(a))
     return (
-        f"- On {a}, DO = 1 − {share} × ({with_all} + ({first} + 1)/2 + ({second} + 1)/2) / 3 = "
-        f"{S.degrees_of_outlierness().loc['o1', a]:.4f}, and "
-        f"ω = 1 − ({share})<sup>1/3</sup> = {S.weight(a, 'o1'):.4f}."
+        f"- On {a}, DO = 1 − ({share}) × ({with_all} + ({first} + 1)/2 + ({second} + 1)/2) / 3 = "
+        f"{S.degrees_of_outlierness().loc['o1', a]:.4f},  \n  "
+        f"and ω = 1 − ({share})<sup>1/3</sup> = {S.weight(a, 'o1'):.4f}."
     )
 
 
@@ -134,32 +136,41 @@ page.say(
 # %% [markdown]
 # ## DTization (Islam, 2024)
 #
-# A model predicts a class from the other columns, the **features**. DTization scales the features
-# beforehand, and gives more weight to those that a **decision tree** asks about early.
+# A model predicts a row's **label** from the other columns, its **features**. DTization scales the
+# features beforehand. It grows a **decision tree**, a series of yes-or-no questions that leads to a
+# label, and gives more weight to the features that the tree asks about early.
 #
 # 1. **Depth.** The depth of a question is the number of questions above it, so the first has depth
 #    0. A feature's depth *d* is that of the highest question about it.
-# 2. **Weight.** With *nf* features, used or not, a feature's weight is
+# 2. **A feature's weight.** Let *nf* be the number of features, used or not. The weight is
 #    **2<sup>(*nf* − *d*)/*nf*</sup> − 1**. For a feature that the tree never uses, or that is
 #    deeper than *nf* − 1, take *d* = *nf* − 1.
-# 3. **Quartiles.** Sort a feature's *n* values. *Q*₁ is at the position (*n* + 3)/4 from the
-#    bottom, and *Q*₃ at the same position from the top. Between two positions, interpolate.
+# 3. **Quartiles.** Sort a feature's *n* values, and count from 1. The first quartile, *Q*₁, is at
+#    the position (*n* + 3)/4 from the bottom. The third, *Q*₃, is at that position from the top.
+#    If the position is not a whole number, interpolate between its neighbours.
 # 4. **Scaled value.** A value *x* becomes **weight × (*x* − *Q*₁) / (*Q*₃ − *Q*₁)**.
 
 # %%
-X = pd.DataFrame({"height": [150, 160, 170, 180, 190], "age": [50, 10, 40, 20, 35]})
-scaler = DTization().fit(X, ["short", "short", "tall", "tall", "tall"])
-assert scaler.depths_.tolist() == [0, np.inf]
-assert scaler.weights_[1] == depth_weight(1, nf=2)
+X = pd.DataFrame(
+    {
+        "fever": [36, 36, 36, 36, 36, 39, 39, 39, 39],
+        "age": [10, 20, 30, 40, 50, 10, 20, 60, 70],
+        "height": [170] * 9,
+    }
+)
+scaler = DTization().fit(X, ["well"] * 5 + ["cold", "cold", "flu", "flu"])
+assert scaler.depths_.tolist() == [0, 1, np.inf]
+of_fever, of_age, of_height = scaler.weights_
 q1 = scaler.center_[1]
 q3 = q1 + scaler.scale_[1]
 age = X["age"][0]
 page.say(
-    "Suppose that there are two features, and the tree asks only about height. Then height has the "
-    f"weight 2<sup>2/2</sup> − 1 = {scaler.weights_[0]:g}, and age has 2<sup>1/2</sup> − 1 = "
-    f"{scaler.weights_[1]:.3f}. The ages {', '.join(map(str, sorted(X['age'])))} have "
-    f"*Q*₁ = {q1:g} and *Q*₃ = {q3:g}. So the age {age} becomes {scaler.weights_[1]:.3f} × "
-    f"({age} − {q1:g}) / ({q3:g} − {q1:g}) = {scaler.transform(X)[0, 1]:.3f}."
+    "Suppose that there are three features. The tree asks first about fever, then about age, and "
+    f"never about height. Their weights are 2<sup>3/3</sup> − 1 = {of_fever:g}, "
+    f"2<sup>2/3</sup> − 1 = {of_age:.3f} and 2<sup>1/3</sup> − 1 = {of_height:.3f}. The nine ages "
+    f"{', '.join(map(str, sorted(X['age'])))} have *Q*₁ = {q1:g}, the third from the bottom, and "
+    f"*Q*₃ = {q3:g}. So the age {age} is scaled to {of_age:.3f} × ({age} − {q1:g}) / "
+    f"({q3:g} − {q1:g}) = −{-scaler.transform(X)[0, 1]:.3f}."
 )
 
 # %% [markdown]

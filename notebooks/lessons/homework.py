@@ -16,7 +16,7 @@ job: str = ""  # the name of this run's own files in that folder; if empty, one 
 #
 # Each of the three parts draws random tables until one is suitable. The conditions for that make
 # all sheets equally hard, and keep out the cases in which a question has no clear answer.
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,8 @@ class Question(NamedTuple):
 
 
 NEW_PAGE = '<div class="new-page"></div>'
-BLANK = "\\_" * 16
+BLANK = "\\_" * 20
+ROOM = "." * 28  # for an empty cell, which must be wide enough for a set in handwriting
 
 
 def first_suitable(draw_part, is_suitable, seed):
@@ -186,7 +187,7 @@ def class_questions(part):
         ),
         Question(
             "3a",
-            f"Let g be the granule of {o} on a1. What is its lower approximation by a2?",
+            "Let g be the set of 2a. What is its lower approximation by a2?",
             lower,
             "Their classes on a2 lie inside g",
         ),
@@ -224,7 +225,7 @@ def factor_questions(part):
         ),
         Question(
             "5b",
-            f"Table A has the other factors. Which objects are outliers at μ = {MU}?",
+            f"Which objects are outliers at μ = {MU}? (See Table A.)",
             S.outliers(MU),
             f"Their factors are above {MU}",
         ),
@@ -242,23 +243,35 @@ def table_a(part, *, filled_in):
     classes = S.tolerance_classes()
     factors = S.factors().map("{:.3f}".format)
     if not filled_in:
-        classes = classes.map(lambda _: "\N{EM SPACE}" * 8)
+        classes = classes.map(lambda _: ROOM)
         factors[part.o] = "?"
     frame = S.table.join(classes.add_prefix("class on ")).assign(factor=factors)
     caption = f"Table A{', filled in' if filled_in else ''} (seed {part.seed}, λ = {S.lam})"
     return PaperTable.from_frame(frame, caption, digits=0, missing="*")
 
 
+def classes_on_pairs(part, *, filled_in):
+    """Return the tolerance classes on each two attributes, or room for them."""
+    columns = {
+        f"class on {a} and {b}": [
+            part.S.tolerance_class({a, b}, o) if filled_in else ROOM for o in OBJECTS
+        ]
+        for a, b in combinations(["a1", "a2", "a3"], 2)
+    }
+    return PaperTable.from_frame(pd.DataFrame(columns, OBJECTS), "Table A, continued")
+
+
 # %%
 part_a = first_suitable(draw_part_a, is_suitable_a, seed)
 page.say(
-    f"**Sheet: seed {part_a.seed}.** Name: {BLANK * 3}\n\n"
+    f"**Sheet number: seed {part_a.seed}.** Name: {BLANK * 2}\n\n"
     "## Part A. The outlier factor\n\n"
     f"Table A has six objects and the attributes a1, a2 and a3. A star is a missing value. Use the "
-    f"tolerance **λ = {part_a.S.lam}** throughout. After question 1, fill in the three empty "
-    "columns, since the later questions need them."
+    f"tolerance **λ = {part_a.S.lam}** throughout. The dotted cells are for your working: fill in "
+    "the tolerance classes after question 1, since the later questions need them."
 )
 display(table_a(part_a, filled_in=False))
+display(classes_on_pairs(part_a, filled_in=False))
 ask(questions_a(part_a))
 
 # %%
@@ -284,7 +297,7 @@ def draw_part_b(rng, seed):
     """Return a random PartB, whose classes follow three of its features."""
     values = {name: rng.choice(range(1, 41), len(ROWS), replace=False) for name in FEATURES}
     X = pd.DataFrame(values, index=ROWS)
-    y = pd.Series("B", ROWS, name="class")
+    y = pd.Series("B", ROWS, name="label")
     used = rng.choice(FEATURES, len(LEAVES), replace=False).tolist()
     rows_left = X
     for feature, (label, size) in zip(used, LEAVES, strict=True):
@@ -356,7 +369,7 @@ def questions_b(part):
         Question("7b", f"What is the third quartile of {part.feature}?", q3, "The fourth largest"),
         Question(
             "7c",
-            f"What does DTization make of the value of {part.feature} in the row {part.row}?",
+            f"What is the scaled value of {part.feature} in {part.row}?",
             scaled.loc[part.row, part.feature],
             f"{scaler.weights_[column]:.4f} × ({value} − {q1:g}) / ({q3:g} − {q1:g})",
         ),
@@ -367,8 +380,8 @@ def questions_b(part):
 part_b = first_suitable(draw_part_b, is_suitable_b, seed)
 page.say(
     f"{NEW_PAGE}\n\n## Part B. DTization\n\n"
-    "Table B has 13 training rows, r1 to r13, with four features and a class. It is set on its "
-    "side to save room. DTization has grown the tree below from these rows."
+    "Table B describes 13 samples, r1 to r13, with a column for each. A sample has four features, "
+    "x1 to x4, and a label. DTization has grown the decision tree below from these samples."
 )
 display(PaperTable.from_frame(part_b.X.join(part_b.y).T, f"Table B (seed {part_b.seed})"))
 display(draw.bare_tree(part_b.scaler.tree_, "At each question, yes leads to the left"))
@@ -421,7 +434,7 @@ def questions_c(part):
 part_c = first_suitable(draw_part_c, is_suitable_c, seed)
 page.say(
     "## Part C. Judging a detector\n\n"
-    "A detector has scored eight patients, and a higher score means stranger. Table C also says "
+    "A detector has scored eight patients, and the stranger ones score higher. Table C says "
     "which of them are truly outliers."
 )
 truth = np.where(part_c.is_outlier, "yes", "no")
@@ -459,6 +472,7 @@ if page.parameters["key"]:
     shown = answers[["question", "answer", "working"]]
     display(PaperTable.from_frame(shown, f"The answers (seed {part_a.seed})"))
     display(table_a(part_a, filled_in=True))
+    display(classes_on_pairs(part_a, filled_in=True))
     page.say(f"{NEW_PAGE}\n\n## The working for questions 1 to 5")
     print(part_a.S.explain(part_a.o))
 
