@@ -157,8 +157,8 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # - **Verdict**: the outcome of our test of a claim. It is *exact* if we get the published digits,
 #   and *consistent* if we come as near as random draws allow, or find the statement true. It is
 #   *differs* if we clearly do not, and *inconclusive* if we cannot tell. A claim is *not tested* if
-#   there is nothing to measure, and *not run* if a run lacked the data. [The
-#   ledger](14-ledger.ipynb) has the exact rules.
+#   there is nothing to measure, and *not run* if a run lacked the data. It gets *no verdict* if a
+#   computation failed. [The ledger](14-ledger.ipynb) has the exact rules.
 #
 # ### The outlier factor's terms
 #
@@ -180,7 +180,8 @@ draw.stretching(panels, "variety " + wine.y.astype(str))
 # - **Weight** of a row in a column: high if its granule there is small.
 # - **Outlier factor, OF**: the mean, over the columns, of a row's weight times its granule's
 #   degree.
-# - **Threshold μ** (mu): the factor above which a row is flagged as an outlier.
+# - **Threshold μ** (mu): the factor above which a row is flagged as an outlier. In the
+#   experiments, a row that just reaches μ is flagged too.
 #
 # ### Testing an outlier detector
 #

@@ -25,7 +25,7 @@
 # when we reach them. The walkthrough always uses the paper's values. Those in the next cell are for
 # the end of the notebook, where you experiment with an explorer and with a table of your own.
 
-# %% tags=["parameters"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["parameters"]
 lam: float = 0.5  # the tolerance λ: how far apart two values may be and still count as alike
 mu: float = 0.35  # the threshold μ: a row whose factor is above it is an outlier
 out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
@@ -77,7 +77,7 @@ fig_1
 # %% [markdown] slideshow={"slide_type": "skip"}
 # A diagram has no numbers to check, so the list of verdicts at the end calls it *not tested*.
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.figure(fig_1, "outlier-fig1", "Seven steps lead from a table to its outliers.")
 page.judge(
     "Fig. 1",
@@ -115,7 +115,7 @@ table_1 = PaperTable.from_frame(table, "Table 1. The example's table", digits=1,
 # %% slideshow={"slide_type": "slide"}
 table_1
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(table_1, "outlier-table01", lam=EXAMPLE_LAM, mu=EXAMPLE_MU)
 
 # %% [markdown]
@@ -150,7 +150,7 @@ known_verdict = verdict_on(published_known, our_known)
 assert our_known == published_known, known_verdict
 known_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Table 1",
     "The example's three attributes have the published sets of known values",
@@ -241,6 +241,14 @@ distance_table
 # one, and further still from another missing value. This will matter.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### Try it: a distance
+#
+# How far apart are o2 and o5 on a2, where the value of o2 is missing? The other values of a2 are
+# 200, 200, 300 and 100, and two more are missing.
+#
+# This is exercise 2 of [lesson 1](lessons/1-outlier-factor.ipynb), which checks your answer.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Tolerance classes (Definition 2.5, equations 5 and 6)
 #
 # The **tolerance λ** is the largest distance at which two values count as alike. The example takes
@@ -275,7 +283,7 @@ classes_figure = draw.tolerance_classes(table, "o1", EXAMPLE_LAM, classes_of_o1)
 # %%
 classes_figure
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.figure(
     classes_figure,
     "outlier-example-classes",
@@ -317,7 +325,7 @@ table_2 = PaperTable.from_frame(
 # %% slideshow={"slide_type": "slide"}
 table_2
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(
     table_2.cells, "outlier-table02", caption=table_2.caption, lam=EXAMPLE_LAM, mu=EXAMPLE_MU
 )
@@ -346,7 +354,7 @@ for (o, a), published_class in published_classes.items():
     assert classes.loc[o, a] == published_class, classes_verdict
 classes_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Table 2",
     f"At λ = {EXAMPLE_LAM} the example's objects have the published tolerance classes",
@@ -408,7 +416,7 @@ approximations_figure = draw.approximations(
 # %%
 approximations_figure
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.figure(
     approximations_figure,
     "outlier-example-approximations",
@@ -468,7 +476,7 @@ accuracy_table = PaperTable.from_frame(
 # %% slideshow={"slide_type": "slide"}
 accuracy_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(
     accuracy_table.cells.assign(accuracy=accuracies["accuracy"]),
     "outlier-example-accuracies",
@@ -504,13 +512,22 @@ assert accuracies["upper"].equals(published_accuracies["upper"]), "an upper appr
 assert accuracies["accuracy"].round(4).equals(published_accuracies["accuracy"]), accuracies_verdict
 accuracies_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Example 3.6",
     "The granules of o1 have the nine published accuracies",
     accuracies_verdict,
     "outlier-example-accuracies",
 )
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Try it: an accuracy
+#
+# On a3, the granule of o2 is $g = \{o_2, o_4, o_6\}$. Try to recognise it by a2 alone, with the
+# tolerance classes that we found. What are its lower and its upper approximation, and what is the
+# accuracy?
+#
+# These are exercises 4 and 5 of [lesson 1](lessons/1-outlier-factor.ipynb).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The degree of outlierness (Definition 3.2, equations 18 and 19)
@@ -572,6 +589,14 @@ with_a_plus = 1 - (3 / 7) * 1 / 3 + (3 / 7) * (0.75 + 0.6) / 3
 print(f"With the plus sign, the degree would be {with_a_plus:.4f}, and not {by_hand:.4f}.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### Try it: a degree
+#
+# What is the degree of outlierness of $g = \{o_2, o_4, o_6\}$, which a3 made? You have its accuracy
+# by a2 alone. You also need that by a1 alone, and that by a1 and a2 together.
+#
+# This is exercise 5b of [lesson 1](lessons/1-outlier-factor.ipynb).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The weight (Definition 3.3, equation 20)
 #
 # The **weight** ω (omega) of an object on an attribute depends only on the size of its granule. It
@@ -606,7 +631,7 @@ terms_table = PaperTable.from_frame(
 # %%
 terms_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(terms_table, "outlier-example-terms", lam=EXAMPLE_LAM, mu=EXAMPLE_MU)
 
 # %% [markdown]
@@ -625,7 +650,7 @@ assert terms["degree"].round(4).equals(published_terms["degree"]), terms_verdict
 assert terms["weight"].round(4).equals(published_terms["weight"]), terms_verdict
 terms_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Example 3.6",
     "The granules of o1 have the published degrees and weights",
@@ -693,7 +718,7 @@ ranking_table = PaperTable.from_frame(
 # %%
 ranking_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(ranking_table, "outlier-example-factors", lam=EXAMPLE_LAM, mu=EXAMPLE_MU)
 
 # %% [markdown]
@@ -720,7 +745,7 @@ results_verdict = verdict_on(published_results, our_results)
 assert our_results == published_results, results_verdict
 results_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Example 3.6",
     "The seven objects have the published factors, and o3 is the outlier",
@@ -1116,7 +1141,7 @@ laws_table = PaperTable.from_frame(
 )
 laws_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(
     laws, "outlier-example-theorems", caption=laws_table.caption, lam=EXAMPLE_LAM, mu=EXAMPLE_MU
 )
@@ -1152,12 +1177,13 @@ page.judge(
 #
 # - Raise λ slowly, and watch for the point at which a missing value suddenly resembles every known
 #   value of its attribute.
-# - Go back to 0.5, press a value of o4 to make it missing, and watch the factor of o4 rise.
+# - Go back to 0.5. Where would o4 rank if its value on a2 were missing? Guess, and then press that
+#   value to blank it.
 
 # %% slideshow={"slide_type": "slide"}
 Explorer(table, lam, mu)
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.runs(irvis.IRVIS(table, lam).factors().rename_axis("object").to_frame("factor"))
 
 # %% [markdown] slideshow={"slide_type": "skip"}
@@ -1234,5 +1260,5 @@ page.conclude(
 #
 # **Next:** [2. The twelve data sets](02-data-sets.ipynb)
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.finish()

@@ -15,7 +15,7 @@
 # the two accounts agree?** We build it by hand, and check each step against `irvis.DTization`, the
 # scaler that the later notebooks use.
 
-# %% tags=["parameters"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["parameters"]
 quick: bool = False  # True measures the cost on smaller tables, only as a check
 seed: int = 0  # the seed that breaks ties in the trees, and chooses the wines that we test on
 out: str = ""  # the folder in which to save the results; if empty, IRVIS_OUT or none at all
@@ -32,6 +32,7 @@ from sklearn.preprocessing import FunctionTransformer, RobustScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from irvis import DTization, PaperTable, load_dataset
+from irvis.classroom.dtization_exercises import loans
 from irvis.plots import dtization as draw
 from irvis.study.criteria import holds, not_tested
 from irvis.study.page import Page
@@ -155,7 +156,7 @@ print(f"nf = {nf}, x = {x:.4f}")
 # formula from [the author's code](https://github.com/NifulIslam/DTization), which fits both
 # equation 1 and the stated intent. A feature's weight is
 #
-# $$e^{x \, (nf - \text{depth})} - 1.$$
+# $$e^{x \, (nf - \text{depth})} - 1 = 2^{(nf - \text{depth})/nf} - 1.$$
 
 
 # %% slideshow={"slide_type": "skip"}
@@ -196,7 +197,7 @@ fig_1 = draw.weighted_tree(scaler.tree_, depths, weights)
 # %% slideshow={"slide_type": "slide"}
 fig_1
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.figure(
     fig_1,
     "dtization-fig1",
@@ -220,7 +221,7 @@ page.runs(pd.DataFrame({"depth": depths, "weight": weights}).rename_axis("featur
 fig_1_verdict = not_tested("it is a diagram")
 fig_1_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Fig. 1",
     "Features high in the tree get large weights, from 1 downwards",
@@ -249,6 +250,16 @@ page.say(
     "features and drops the rest."
 )
 
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Try it: weights from a tree
+#
+# These made-up applications for a loan have the features age, debt, income and savings. What is the
+# weight of each? This is exercise 10b of [lesson 2](lessons/2-dtization.ipynb).
+
+# %%
+loan_tree = DTization().fit(*loans()).tree_
+draw.bare_tree(loan_tree, "Is the loan granted?")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The weights in the pseudo-code (Algorithm 2)
@@ -304,7 +315,7 @@ weight_table = PaperTable.from_frame(
 # %% slideshow={"slide_type": "slide"}
 weight_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(weight_table, "dtization-pseudo-code")
 
 
@@ -345,7 +356,7 @@ product_table = PaperTable.from_frame(
 # %% slideshow={"slide_type": "slide"}
 product_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(product_table, "dtization-product")
 
 
@@ -453,7 +464,7 @@ assert_allclose(cost["cells read, per cell"], widths)
 cost_table = PaperTable.from_frame(cost, "The cost of the tree on the hardest tables", digits=2)
 cost_table
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.table(cost_table, "dtization-cost")
 
 # %% [markdown] slideshow={"slide_type": "skip"}
@@ -479,7 +490,7 @@ def stays_bounded(column):
 time_verdict = stays_bounded("cells read, per cell")
 time_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Equation 2",
     "For n rows and d features, DTization takes O(nd) time, as other scalers do (Section III-A)",
@@ -504,7 +515,7 @@ memory_verdict = stays_bounded("numbers kept, per cell").controlled(
 )
 memory_verdict
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.judge(
     "Equation 3",
     "DTization takes O(nd) space in all, as other scalers do (Section III-A)",
@@ -536,5 +547,5 @@ page.conclude(
 #
 # **Next:** [11. The DTization paper's measures, data and baselines](11-dtization-data.ipynb)
 
-# %% tags=["hide-input"] slideshow={"slide_type": "skip"}
+# %% slideshow={"slide_type": "skip"} tags=["hide-input"]
 page.finish()

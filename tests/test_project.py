@@ -32,7 +32,7 @@ MAY_IMPORT = {
     "dtization": BASE,
     "plots": {"factor"},
     "study": {*BASE, "factor", "dtization", "plots"},
-    "classroom": {"factor", "dtization", "plots", "study"},
+    "classroom": {*BASE, "factor", "dtization", "plots", "study"},
     "pipeline": {*BASE, "study", "docs"},
     "beyond.detectors": {*BASE, "factor"},
     "beyond.score": {*BASE, "beyond.detectors"},

@@ -4,16 +4,15 @@ An exercise's result is a set of names, a number or an array of numbers. Numbers
 Decimals, which remember how many decimals the student gave.
 """
 
-import re
-import unicodedata
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+
+from irvis.classroom.sentences import names_in, numbers_in
 
 Result = Set[Hashable] | ArrayLike  # what a solution returns
 Answer = frozenset[Hashable] | np.ndarray  # what `read_answer` returns
@@ -21,11 +20,6 @@ Answer = frozenset[Hashable] | np.ndarray  # what `read_answer` returns
 FEWEST_DECIMALS = 2  # an answer needs this many, which can be worked out on paper
 FLOAT32_ERROR = 1e-6  # allowed on top, for a student who computes in single precision
 FRACTION_DECIMALS = 15  # a fraction is exact, so it counts as having all the decimals of a float
-
-# A number within a text, such as 0.57, .57, 57% or 4/7. The 4 of the name o4 is none.
-NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: */ *\d+| *%)?")
-DECIMAL_COMMA = re.compile(r"\b(?<!\.)(\d),(\d+)\b(?!\.\d)")  # in 0,57 but not in 1,0.57
-SIGNS = str.maketrans("−⁄≈", "-/=")  # typeset signs, and those of a keyboard that they stand for
 
 
 class WrongKindError(TypeError):
@@ -39,8 +33,8 @@ def read_answer(answer: object, right: Result, names: Sequence[str]) -> Answer:
     are the possible members of a set, or the labels of a list of numbers, in their table's order.
     """
     if isinstance(right, Set):
-        return _read_set(answer, right, names)
-    return _read_numbers(_in_order(answer, names), np.shape(right))
+        return _read_set(answer, names)
+    return _read_numbers(answer, np.shape(right), names)
 
 
 def agrees(given: Answer, right: Result) -> bool:
@@ -79,28 +73,28 @@ def is_cut_short(given: Answer, right: Result) -> bool:
 
 
 def _in_order(answer: object, names: Sequence[str]) -> object:
-    """Return numbers that are labelled with the names as a list, and any other answer as it is."""
-    if isinstance(answer, Mapping | pd.Series) and set(answer.keys()) == set(names):
-        return [answer[name] for name in names]
-    return answer
+    """Return numbers that are labelled with the names as a list in the names' order.
+
+    They may be a text, a dict, a Series or a list of pairs. Any other answer stays as it is.
+    """
+    text = str(answer.to_dict() if isinstance(answer, pd.Series) else answer)
+    labels = [label for label in names_in(text, names) if label in names] if names else []
+    if not labels:
+        return answer
+    numbers = numbers_in(text)
+    if sorted(labels) != sorted(names) or len(numbers) != len(names):
+        raise ValueError("the labels and the numbers do not pair up")
+    return [numbers[labels.index(name)] for name in names]
 
 
-def _as_typed(text: str) -> str:
-    """Return a text in the characters of a keyboard, so that o₂ is o2 and ¾ is 3/4."""
-    return unicodedata.normalize("NFKC", text).translate(SIGNS)
-
-
-def _read_numbers(answer: object, shape: tuple[int, ...]) -> np.ndarray:
+def _read_numbers(answer: object, shape: tuple[int, ...], names: Sequence[str]) -> np.ndarray:
     """Return an array of Decimals in this shape. Extra axes of length 1, as in [0.5], are fine."""
-    wanted = " × ".join(map(str, shape)) + " numbers" if shape else "a number"
+    wanted = " × ".join(map(str, shape)) + " numbers" if shape else "a number, and only one"
     if isinstance(answer, Set):  # such as {0.5}, whose members NumPy would not unpack
         answer = list(answer)
-    if isinstance(answer, str):
-        text = DECIMAL_COMMA.sub(r"\1.\2", _as_typed(answer))
-        result = text if shape else text.rpartition("=")[-1]  # that of "1 - 1/3 = 0.67"
-        answer = NUMBER.findall(result)
     try:
-        cells = np.squeeze(np.asarray(answer))
+        answer = _in_order(answer, names)
+        cells = np.squeeze(np.asarray(numbers_in(answer) if isinstance(answer, str) else answer))
         numbers = [_read_number(cell) for cell in cells.flat]
     except (ValueError, ArithmeticError):
         raise WrongKindError(wanted) from None
@@ -126,32 +120,15 @@ def _read_number(value: object) -> Decimal:
         return Decimal(f"{float(fraction):.{FRACTION_DECIMALS}f}")
 
 
-def _read_set(answer: object, right: Set[Hashable], names: Sequence[str]) -> frozenset[Hashable]:
+def _read_set(answer: object, names: Sequence[str]) -> frozenset[Hashable]:
     """Return the members that an answer lists, with upper and lower case as in the table."""
-    spelling = {str(name).casefold(): name for name in [*names, *right]}
     members: list[Hashable] = []
     try:
         for item in _items(answer, names):
-            members += _names_in(item, spelling) if isinstance(item, str) else [item]
+            members += names_in(item, names) if isinstance(item, str) else [item]
         return frozenset(members)
     except (TypeError, ValueError, IndexError):
         raise WrongKindError("a set of names, or one name in quotation marks") from None
-
-
-def _names_in(text: str, spelling: Mapping[str, Hashable]) -> list[Hashable]:
-    """Return the names that a text mentions. If it has none, all its words count as wrong names.
-
-    `spelling` maps each name in lower case to the name. A word such as o9 counts as a name too.
-
-    >>> _names_in("C6 is the label", {"c5": "c5", "c6": "c6"})
-    ['c6']
-    """
-    words = re.findall(r"\w+", _as_typed(text).replace("_", "").casefold())
-    for word, following in pairwise(words):
-        if word in ("not", "except") and following in spelling:
-            raise ValueError("a name that is ruled out does not tell what the members are")
-    mentioned = [word for word in words if word in spelling or re.fullmatch(r"\D\d+", word)]
-    return [spelling.get(word, word) for word in mentioned or words]
 
 
 def _items(answer: object, names: Sequence[str]) -> list:

@@ -75,7 +75,7 @@ EXERCISES: Exercises = {
                 lambda x: (x - np.quantile(x, 0.25)) / np.quantile(x, 0.75)
             ),
         },
-        cases=[(np.array([1.0, 2, 4, 8, 100]),), (np.array([30.0, 10, 20, 50, 40]),)],
+        cases=[(np.array([1.0, 2, 4, 8, 100]),), (np.array([3.0, 1, 9, 2, 5, 4, 20, 7, 6]),)],
     ),
     10: Exercise(
         solution=_weight,
@@ -96,8 +96,14 @@ EXERCISES: Exercises = {
     ),
     "10b": Exercise(
         solution=lambda: irvis.DTization().fit(*loans()).weights_,
-        hint="For each feature, count the questions above the highest one that asks about it.",
+        hint=(
+            "For each feature, count the questions above the highest one that asks about it. "
+            "Round each weight to two decimals or more."
+        ),
         mistakes={
+            "Those are the right depths. Now turn each into a weight.": (
+                lambda: _loan_depths(age=len(LOAN_FEATURES) - 1)
+            ),
             "The root has depth 0, not 1.": lambda: _weight(_loan_depths() + 1),
             "A feature that the tree never uses gets the last positive weight, not 0.": (
                 lambda: np.where(np.isinf(_loan_depths()), 0, _weight(_loan_depths()))

@@ -10,8 +10,8 @@ from irvis.classroom.feedback import Feedback
 EXERCISES = outlier_exercises.EXERCISES | dtization_exercises.EXERCISES | audit_exercises.EXERCISES
 
 
-def check(number: int | str, answer: object) -> Feedback:
-    """Say whether an answer is right and, if it is not, why."""
+def check(number: int | str, answer: object, *more: object) -> Feedback:
+    """Say whether an answer is right and, if it is not, why. Several values are one answer."""
     if number not in EXERCISES:
         raise ValueError(f"there is no exercise {number!r}; there are {list(EXERCISES)}")
-    return EXERCISES[number].check(answer)
+    return EXERCISES[number].check([answer, *more] if more else answer)

@@ -112,7 +112,7 @@ class Explorer:
             lam_step=1 / self.steps,
             objects=list(map(str, self.table.index)),
             attributes=list(map(str, columns)),
-            cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:.15g}").to_numpy(),
+            cells=self.table.map(lambda x: "*" if pd.isna(x) else f"{x:.7g}").to_numpy(),
             relations=[list(map(braces, _approximating_sets(columns, a))) for a in columns],
             can_be_blanked=self.frames.keys(),
             packed_frames=base64.b64encode(compressed_frames).decode(),
@@ -135,7 +135,8 @@ def _read_table(table: ArrayLike | pd.DataFrame | Mapping) -> pd.DataFrame:
     if rows > MAX_ROWS or columns > MAX_COLUMNS:
         raise InputError(
             f"the explorer takes at most {MAX_ROWS} rows and {MAX_COLUMNS} columns, and this table "
-            f"is {rows:,} × {columns:,}. Give it a part of the table, or use irvis.IRVIS."
+            f"is {rows:,} × {columns:,}. Give it a part of the table, with any names of "
+            "rows as its index, or use irvis.IRVIS."
         )
     return read_small_table(frame)
 

@@ -98,9 +98,7 @@ EXERCISES: Exercises = {
         solution=_tolerance_class,
         hint="Keep y when S.distance(a, o, y) is at most lam for every a in P.",
         mistakes={
-            "One attribute is not enough: all must agree. Algorithm 1 makes the same slip.": (
-                _near_on_any
-            ),
+            "One attribute is not enough: all must agree.": (_near_on_any),
             "Do not add the distances up: compare each with λ.": _near_in_sum,
             "A distance of exactly λ is tolerated: use ≤.": _strictly_nearer,
             "An object belongs to its own class.": (
@@ -169,7 +167,7 @@ EXERCISES: Exercises = {
             "The accuracy by a1 and a2 together is missing from your mean.": (
                 lambda: 1 - SHARE * np.mean(HALF_WAY)
             ),
-            "Three numbers are added up, so divide by s + 1 = 3.": (
+            "Three numbers are added up, so divide by 3.": (
                 lambda: 1 - SHARE * np.sum([WITH_ALL, *HALF_WAY]) / len(HALF_WAY)
             ),
         },

@@ -58,8 +58,8 @@ def _summary(
     if len(checked) == len(with_tables):
         return "The committed results agree with this run."
     return (
-        f"The committed results agree with this run for {', '.join(checked)}. Notebooks that save "
-        f"tables but were not checked: {len(with_tables) - len(checked)}."
+        f"The committed results agree with this run for {', '.join(checked)}. That leaves out "
+        f"{len(with_tables) - len(checked)} of the {len(with_tables)} notebooks that save tables."
     )
 
 

@@ -134,7 +134,7 @@ g = {"o2", "o4", "o6"}
 check(4, ...)
 
 # %% [markdown]
-# **Exercise 5.** Find the upper approximation too. What is the accuracy?
+# **Exercise 5.** Find the upper approximation too. What is the accuracy? Give only that number.
 
 # %%
 check(5, ...)
@@ -145,7 +145,7 @@ check(5, ...)
 # Read on to Definition 3.5. A granule's **degree of outlierness** (DO) is high if the granule is
 # small or its accuracies are low. It is $1 - (|g|/n) \cdot M$, where $M$ is a mean of accuracies.
 # The first uses all the attributes that did not make $g$. Each of the others leaves one of those
-# attributes out, and is moved half-way to 1.
+# attributes out, and is moved half-way to 1, from α to (α + 1)/2.
 #
 # **Exercise 5b.** What is the degree of outlierness of the same $g$, which a3 made? You have its
 # accuracy by a2 alone, and need two more. Work them on paper, from Table 2 or with your function.
@@ -196,7 +196,7 @@ check(7, ...)
 
 # %% [markdown]
 # **Exercise 8.** Restore the cell, choose the object o3, and raise λ. What is the smallest λ at
-# which its class on a1 holds more than o3 itself? Can you get the number without the slider?
+# which its class on a1 holds more than o3 itself? Try to find that number without the slider.
 
 # %%
 check(8, ...)

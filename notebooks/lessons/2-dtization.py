@@ -89,7 +89,7 @@ check(9, robust)
 #
 # **Exercise 10.** Write that weight. A deep feature should count for little, but its weight must
 # never be 0 or less. The formula reaches 0 at $d = nf$, so from there on, use the weight of the
-# depth before.
+# depth $nf - 1$.
 
 
 # %%
@@ -111,8 +111,8 @@ draw.bare_tree(loan_tree, "Is the loan granted? At each question, yes leads to t
 
 # %% [markdown]
 # **Exercise 10b.** Read each feature's depth off the tree, and give the four weights in the order
-# age, debt, income, savings. A feature that the tree never uses counts as very deep. Give each
-# weight to two decimals or more.
+# age, debt, income, savings, as a list such as `[0.25, 0.25, 0.25, 0.25]`. For a feature that the
+# tree never uses, take $d = nf - 1$. Give each weight to two decimals or more.
 
 # %%
 check("10b", ...)

@@ -137,8 +137,8 @@ X.head(3)
 
 # %% [markdown]
 # **Exercise 15.** Look through the other tables. One column should not be there: which? Your `auc`
-# can judge a column as well as a detector. Name it, and say in a sentence what that column is.
-# `check` judges only the name.
+# can judge a column as well as a detector. Give `check` a sentence, in quotation marks, that names
+# the column and says what it is. It judges only the name.
 
 # %%
 check(15, ...)
@@ -149,7 +149,7 @@ check(15, ...)
 # So far you have a suspect. If it is the cause, the winner's lead should go when the suspect goes.
 #
 # **Exercise 16.** Drop that column from the winner's three tables, and run the winner again. What
-# is its mean AUC now? Does it match your run in exercise 14?
+# is its mean AUC now? Give `check` that number, and then compare it with your run in exercise 14.
 
 
 # %%

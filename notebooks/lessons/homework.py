@@ -15,8 +15,13 @@ job: str = ""  # the name of this run's own files in that folder; if empty, one 
 # for you is in comments. docs/teaching.md says how to make and print the sheets of a whole class.
 #
 # Each of the three parts draws random tables until one is suitable. The conditions for that make
-# all sheets equally hard, and keep out the cases in which a question has no clear answer.
-from itertools import combinations, pairwise
+# all sheets equally hard, and keep out the cases in which a question has no clear answer. For each
+# part, the cells below first draw it, then list its questions, and then show it.
+#
+# To change or add a question, edit a `Question` in JupyterLab, and save. The sheet, the key and the
+# CSV file all follow from those. If you change the size of a table, change its conditions too.
+from itertools import combinations
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +31,7 @@ from IPython.display import display
 from irvis import IRVIS, DTization, PaperTable
 from irvis.classroom.printing import print_style
 from irvis.factor.labels import braces
-from irvis.plots import dtization as draw
+from irvis.plots import dtization as plots
 from irvis.study.outlier.ranking import auc
 from irvis.study.page import Page
 
@@ -44,6 +49,7 @@ class Question(NamedTuple):
     working: str
 
 
+MAX_DRAWS = 5000  # far more than any seed needs, so only an edit can use them up
 NEW_PAGE = '<div class="new-page"></div>'
 BLANK = "\\_" * 20
 ROOM = "." * 28  # for an empty cell, which must be wide enough for a set in handwriting
@@ -52,10 +58,11 @@ ROOM = "." * 28  # for an empty cell, which must be wide enough for a set in han
 def first_suitable(draw_part, is_suitable, seed):
     """Draw parts from the seed's random numbers, and return the first one that is suitable."""
     rng = np.random.default_rng(seed)
-    while True:
+    for _ in range(MAX_DRAWS):
         part = draw_part(rng, seed)
         if is_suitable(part):
             return part
+    raise RuntimeError(f"{is_suitable.__name__} refused {MAX_DRAWS} draws; loosen its conditions")
 
 
 def ask(questions):
@@ -80,8 +87,8 @@ class PartA(NamedTuple):
     S: IRVIS
     o: str
     neighbour: str  # its values are all known
-    missing_a2: str
-    missing_a3: str
+    lacks_a2: str  # the object whose value on a2 is missing
+    lacks_a3: str  # the object besides o whose value on a3 is missing
 
 
 def column_in_tenths(rng, missing):
@@ -98,14 +105,14 @@ def column_in_tenths(rng, missing):
 
 def draw_part_a(rng, seed):
     """Return a random PartA."""
-    o, neighbour, missing_a2, missing_a3 = rng.choice(OBJECTS, 4, replace=False).tolist()
+    o, neighbour, lacks_a2, lacks_a3 = rng.choice(OBJECTS, 4, replace=False).tolist()
     columns = {
         "a1": column_in_tenths(rng, missing=[]),
-        "a2": column_in_tenths(rng, missing=[missing_a2]),
-        "a3": column_in_tenths(rng, missing=[o, missing_a3]),
+        "a2": column_in_tenths(rng, missing=[lacks_a2]),
+        "a3": column_in_tenths(rng, missing=[o, lacks_a3]),
     }
     S = IRVIS(pd.DataFrame(columns, index=OBJECTS), LAM)
-    return PartA(seed, S, o, neighbour, missing_a2, missing_a3)
+    return PartA(seed, S, o, neighbour, lacks_a2, lacks_a3)
 
 
 def has_the_usual_work(part):
@@ -115,7 +122,7 @@ def has_the_usual_work(part):
     if sorted(sizes_for_o) not in ([2, 3], [3, 3]):
         return False
     n_members = sum(len(S.tolerance_class(a, o)) for a in S.attributes for o in OBJECTS)
-    return 38 <= n_members <= 42
+    return 38 <= n_members <= 42  # so the 18 classes have a little over two members on average
 
 
 def is_rough(part):
@@ -157,14 +164,14 @@ def distance_questions(part):
         ),
         Question(
             "1b",
-            f"How far apart are {o} and {part.missing_a2} on a2?",
-            S.distance("a2", o, part.missing_a2),
+            f"How far apart are {o} and {part.lacks_a2} on a2?",
+            S.distance("a2", o, part.lacks_a2),
             f"1 − 1/v, with v = {len(S.known_values('a2'))} different known values",
         ),
         Question(
             "1c",
-            f"How far apart are {o} and {part.missing_a3} on a3?",
-            S.distance("a3", o, part.missing_a3),
+            f"How far apart are {o} and {part.lacks_a3} on a3?",
+            S.distance("a3", o, part.lacks_a3),
             f"1 − 1/v², with v = {len(S.known_values('a3'))} different known values",
         ),
     ]
@@ -275,11 +282,13 @@ display(classes_on_pairs(part_a, filled_in=False))
 ask(questions_a(part_a))
 
 # %%
-# Part B has a tree of three questions, at the depths 0, 1 and 2. Each is about another feature, and
-# the fourth feature is never used. With 13 rows, the quartiles are values of the table.
+# Part B has a tree of three questions, at the depths 0, 1 and 2. Each is about another of the four
+# `FEATURES`. The sheet of an odd seed has a fifth feature, which is never used but changes the
+# weights. With 13 rows, the quartiles are values of the table.
 FEATURES = ["x1", "x2", "x3", "x4"]
 ROWS = [f"r{number}" for number in range(1, 14)]
-LEAVES = [("A", 3), ("B", 4), ("A", 3)]  # each question splits off so many rows of this class
+# Each question splits off so many rows of this label. The three rows that remain have the label B.
+LEAVES = [("A", 3), ("B", 4), ("A", 3)]
 
 
 class PartB(NamedTuple):
@@ -295,7 +304,8 @@ class PartB(NamedTuple):
 
 def draw_part_b(rng, seed):
     """Return a random PartB, whose classes follow three of its features."""
-    values = {name: rng.choice(range(1, 41), len(ROWS), replace=False) for name in FEATURES}
+    names = FEATURES if seed % 2 == 0 else [*FEATURES, "x5"]
+    values = {name: rng.choice(range(1, 41), len(ROWS), replace=False) for name in names}
     X = pd.DataFrame(values, index=ROWS)
     y = pd.Series("B", ROWS, name="label")
     used = rng.choice(FEATURES, len(LEAVES), replace=False).tolist()
@@ -318,7 +328,7 @@ def has_one_best_split(X, y):
     is_a = y.to_numpy() == "A"
     impurities = []
     for values in X.to_numpy().T:
-        for cut_off, _ in pairwise(np.sort(values)):
+        for cut_off in np.sort(values)[:-1]:
             impurities.append(gini(is_a[values <= cut_off]) + gini(is_a[values > cut_off]))
     best, second, *_ = sorted(impurities)
     return not np.isclose(best, second)
@@ -328,12 +338,9 @@ def is_suitable_b(part):
     """Tell whether a PartB has the usual tree, no tie between splits, and a cell to work on."""
     tree = part.scaler.tree_
     splits = np.flatnonzero(tree.tree_.feature >= 0)
-    depths = pd.Series(part.scaler.depths_, FEATURES)
-    if (
-        len(splits) != 3
-        or sorted(depths) != [0, 1, 2, np.inf]
-        or depths[part.feature] not in (1, 2)
-    ):
+    depths = pd.Series(part.scaler.depths_, part.X.columns)
+    has_usual_tree = len(splits) == 3 and sorted(depths[FEATURES]) == [0, 1, 2, np.inf]
+    if not has_usual_tree or depths[part.feature] not in (1, 2):
         return False
     values = part.X[part.feature]
     if values[part.row] in values.quantile([0.25, 0.75]).tolist():  # It would scale to 0 or 1.
@@ -343,48 +350,58 @@ def is_suitable_b(part):
     return all(has_one_best_split(part.X[group], part.y[group]) for group in groups)
 
 
-def questions_b(part):
-    """Return questions 6 and 7, on the weights and on one scaled value."""
-    scaler = part.scaler
+def weight_questions(part):
+    """Return question 6, on the weight of each of the `FEATURES`."""
+    nf = part.X.shape[1]
     questions = []
-    for letter, feature, depth, weight in zip(
-        "abcd", FEATURES, scaler.depths_, scaler.weights_, strict=True
-    ):
+    for column, feature in enumerate(FEATURES):
+        depth = part.scaler.depths_[column]
         if np.isinf(depth):
-            working = "It is never used, so it counts as depth 3: 2^(1/4) − 1"
+            working = f"It is never used, so it counts as depth {nf - 1}: 2^(1/{nf}) − 1"
         else:
-            working = f"Its depth is {depth:g}: 2^((4 − {depth:g})/4) − 1"
-        questions.append(
-            Question(f"6{letter}", f"What is the weight of {feature}?", weight, working)
-        )
+            working = f"Its depth is {depth:g}: 2^(({nf} − {depth:g})/{nf}) − 1"
+        number = f"6{ascii_lowercase[column]}"
+        weight = part.scaler.weights_[column]
+        questions.append(Question(number, f"What is the weight of {feature}?", weight, working))
+    return questions
 
-    column = FEATURES.index(part.feature)
+
+def scaling_questions(part):
+    """Return question 7, on one scaled value."""
+    scaler = part.scaler
+    feature = part.feature
+    column = FEATURES.index(feature)
     q1 = scaler.center_[column]
     q3 = q1 + scaler.scale_[column]
-    value = part.X.loc[part.row, part.feature]
-    scaled = pd.DataFrame(scaler.transform(part.X), ROWS, FEATURES)
+    position = f"Position {(len(ROWS) + 3) / 4:g} from the"
+    value = part.X.loc[part.row, feature]
     return [
-        *questions,
-        Question("7a", f"What is the first quartile of {part.feature}?", q1, "The fourth smallest"),
-        Question("7b", f"What is the third quartile of {part.feature}?", q3, "The fourth largest"),
+        Question("7a", f"What is the first quartile of {feature}?", q1, f"{position} bottom"),
+        Question("7b", f"What is the third quartile of {feature}?", q3, f"{position} top"),
         Question(
             "7c",
-            f"What is the scaled value of {part.feature} in {part.row}?",
-            scaled.loc[part.row, part.feature],
+            f"What is the scaled value of {feature} in {part.row}?",
+            scaler.transform(part.X)[ROWS.index(part.row), column],
             f"{scaler.weights_[column]:.4f} × ({value} − {q1:g}) / ({q3:g} − {q1:g})",
         ),
     ]
+
+
+def questions_b(part):
+    """Return all the questions of part B."""
+    return weight_questions(part) + scaling_questions(part)
 
 
 # %%
 part_b = first_suitable(draw_part_b, is_suitable_b, seed)
 page.say(
     f"{NEW_PAGE}\n\n## Part B. DTization\n\n"
-    "Table B describes 13 samples, r1 to r13, with a column for each. A sample has four features, "
-    "x1 to x4, and a label. DTization has grown the decision tree below from these samples."
+    f"Table B describes {len(ROWS)} samples, with a column for each. A sample has "
+    f"{part_b.X.shape[1]} features and a label. DTization has grown the decision tree below from "
+    "these samples."
 )
 display(PaperTable.from_frame(part_b.X.join(part_b.y).T, f"Table B (seed {part_b.seed})"))
-display(draw.bare_tree(part_b.scaler.tree_, "At each question, yes leads to the left"))
+display(plots.bare_tree(part_b.scaler.tree_, "At each question, yes leads to the left"))
 ask(questions_b(part_b))
 
 

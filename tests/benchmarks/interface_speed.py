@@ -1,4 +1,4 @@
-"""Every public call and command, on a small and a large input, beside a peer. --update publishes.
+"""The main calls and commands, on a small and a large input, beside a peer. --update publishes.
 
 The tables are made up here, with heavy tails and related columns, and chose no setting of irvis.
 With --calls only the calls are measured, and with --commands only the commands.

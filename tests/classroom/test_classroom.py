@@ -109,7 +109,18 @@ def test_no_answer_stops_the_notebook(number):
         (15, "c5 is the label", "'c5' does not belong"),
         (15, "c6 or c5", "'c5' does not belong"),
         (15, "It is not c6", "should be a set"),
-        (15, "the label", "does not belong"),
+        (15, "the label", "1 more should be in the set"),
+        (15, "label", "'label' does not belong"),
+        (15, ("c6", "It is the label"), "Right"),
+        (4, "The lower approximation by a2 is {o2}", "Right"),
+        (4, "all but o2", "should be a set"),
+        (1, "0.571 at λ = 0.5", "a number, and only one"),
+        (1, "(80 − 40) / (80 − 10) = 4/7 ≈ 0.571", "Right"),
+        (9, lambda x: (x - np.sort(x)[1]) / (np.sort(x)[3] - np.sort(x)[1]), "values are wrong"),
+        ("10b", "Income 1, savings 0.68, debt 0.41, age 0.19", "Right"),
+        ("10b", [("income", 1), ("savings", 0.68), ("debt", 0.41), ("age", 0.19)], "Right"),
+        ("10b", "income 0.19, savings 0.41, age 1, debt 0.68", "values are wrong"),
+        ("10b", "0.19, 0.41, 1 for savings, 0.68", "should be 4 numbers"),
         ("5b", 22 / 35, "Right"),
         ("10b", "0.19, 0.41, 1 and 0.68", "Right"),
         ("10b", "0.19,0.41,1,0.68", "Right"),
@@ -131,6 +142,11 @@ def test_no_answer_stops_the_notebook(number):
 )
 def test_an_answer_is_described(number, answer, message):
     assert message in check(number, answer).text
+
+
+def test_several_values_are_one_answer():
+    assert check("10b", 0.19, 0.41, 1, 0.68).correct
+    assert not check(4, "o2", "o4").correct
 
 
 @pytest.mark.parametrize("right", [[0.5], [[0.25, 0.5]]])

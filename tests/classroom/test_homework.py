@@ -149,7 +149,8 @@ def solve_part_b(part, key):
     """Check that part B is fair, and return its answers."""
     splits = list(depths_of_splits(part.X, part.y))
     assert sorted(depth for _, depth in splits) == sorted(dict(splits).values()) == [0, 1, 2]
-    weights = {x: 2 ** ((4 - dict(splits).get(x, 3)) / 4) - 1 for x in part.X}
+    nf = part.X.shape[1]
+    weights = {x: 2 ** ((nf - dict(splits).get(x, nf - 1)) / nf) - 1 for x in part.X.columns[:4]}
     feature, row = re.findall(r"[xr]\d+", key["text"]["7c"])
     values = sorted(part.X[feature])
     q1 = values[3]

@@ -19,15 +19,18 @@ pypdf = pytest.importorskip("pypdf")
 make_handout = pytest.importorskip("make_handout")
 
 MANUAL = (ROOT / "docs" / "teaching.md").read_text("utf-8")
-DECKS = {1: NOTEBOOKS / "01-worked-example.ipynb", 10: NOTEBOOKS / "10-dtization.ipynb"}
+DECKS = {
+    "Outlier": NOTEBOOKS / "01-worked-example.ipynb",
+    "DTization": NOTEBOOKS / "10-dtization.ipynb",
+}
 A4_IN_POINTS = pytest.approx([595, 842], abs=1)
 SLIDE_HEIGHT = 700  # in pixels; reveal.js scales a slide of 960 × 700 to the screen
 CODE_COLUMNS = 70  # nbconvert cuts a longer line off
 needs_chromium = pytest.mark.skipif(not make_handout.CHROMIUM, reason="needs Chromium")
 
 
-def deck(number):
-    html, _ = SlidesExporter().from_filename(str(DECKS[number]))
+def deck(name):
+    html, _ = SlidesExporter().from_filename(str(DECKS[name]))
     return html
 
 
@@ -43,18 +46,17 @@ def test_the_plans_minutes_add_up():
     assert pd.DataFrame(minutes).astype(int).sum().tolist() == [90, 45]
 
 
-@pytest.mark.parametrize("number", DECKS)
-def test_the_plan_names_every_slide_once(number):
-    ranges = re.findall(rf"Deck {number}, slides (\d+) to (\d+)", MANUAL)
-    ranges += re.findall(rf"slides (\d+) to (\d+) of deck {number}\b", MANUAL)
+@pytest.mark.parametrize("name", DECKS)
+def test_the_plan_names_every_slide_once(name):
+    ranges = re.findall(rf"{name} deck, (\d+) to (\d+)", MANUAL)
     named = [slide for first, last in ranges for slide in range(int(first), int(last) + 1)]
-    slides = BeautifulSoup(deck(number), "html.parser").select(".slides > section")
+    slides = BeautifulSoup(deck(name), "html.parser").select(".slides > section")
     assert named == list(range(1, len(slides) + 1))
 
 
-@pytest.mark.parametrize("number", DECKS)
-def test_the_code_on_a_slide_is_narrow_and_records_nothing(number):
-    for cell in nbformat.read(DECKS[number], 4).cells:
+@pytest.mark.parametrize("name", DECKS)
+def test_the_code_on_a_slide_is_narrow_and_records_nothing(name):
+    for cell in nbformat.read(DECKS[name], 4).cells:
         is_skipped = cell.metadata.get("slideshow", {}).get("slide_type") == "skip"
         if cell.cell_type == "code" and not is_skipped:
             assert max(map(len, cell.source.splitlines())) <= CODE_COLUMNS, cell.source
@@ -63,13 +65,13 @@ def test_the_code_on_a_slide_is_narrow_and_records_nothing(number):
 
 @pytest.mark.slow
 @needs_chromium
-@pytest.mark.parametrize("number", DECKS)
-def test_each_slide_fits_the_screen(number):
+@pytest.mark.parametrize("name", DECKS)
+def test_each_slide_fits_the_screen(name):
     """Offline, the lines are spaced more widely than reveal.js has them, and formulas stay TeX."""
     with make_handout.sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=make_handout.CHROMIUM).new_page()
         page.route("**/*", lambda request: request.abort())
-        page.set_content(deck(number))
+        page.set_content(deck(name))
         page.add_style_tag(content=".slides { width: 960px }")
         heights = page.evaluate(
             "[...document.querySelectorAll('.slides > section')].map(each => each.scrollHeight)"

@@ -2,7 +2,7 @@
 
 - `per_column.py` has `OutlierFactor`, the paper's factor adapted to missing and extreme values.
 - `joint.py` has `JointOutlierFactor`, which compares a row with its nearest rows.
-- `cells.py` has `CellOutlierFactor`, which judges each cell given the rest of its row.
+- `cells/detector.py` has `CellOutlierFactor`, which judges each cell given the rest of its row.
 
 Start with `base.py`, which has the methods that all three share.
 """
