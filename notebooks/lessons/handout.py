@@ -44,11 +44,11 @@ MU = 0.35  # the example's threshold
 #    and go through all *n* objects. The **lower approximation** holds those whose class on these
 #    attributes lies inside *g*. The **upper approximation** holds those whose class overlaps *g*.
 # 4. **Accuracy** (Definition 3.1). It is **α = size of the lower / size of the upper**.
-# 5. **Degree of outlierness** (Definition 3.2). With three attributes, one made *g* and two are
-#    left. Let α₀ be the accuracy of *g* by those two together, and α₁ and α₂ that by each of them
-#    alone. With |*g*| for the size of *g*, the degree is\
+# 5. **Degree of outlierness** (Definition 3.2). Let there be three attributes, and let *g* be a
+#    granule on one. Let α₀ be its accuracy by the other two together, and α₁ and α₂ that by each of
+#    them alone. With |*g*| for the size of *g*, the degree is\
 #    **DO = 1 − (|*g*| / *n*) × (α₀ + (α₁ + 1)/2 + (α₂ + 1)/2) / 3**.\
-#    With more attributes, α₁, α₂, α₃ and so on each leave one of the others out, and the 3 is *m*.
+#    With more attributes, α₁, α₂, α₃ and so on each leave one of the others out; divide by *m*.
 # 6. **Weight** (Definition 3.3). An object whose granule is *g* has the weight
 #    **ω = 1 − (|*g*|/*n*)<sup>1/3</sup>** on that attribute.
 # 7. **Outlier factor** (Definitions 3.4 and 3.5). An object has *m* granules, one on each
@@ -141,12 +141,12 @@ page.say(
 # label, and gives more weight to the features that the tree asks about early.
 #
 # 1. **Depth.** The depth of a question is the number of questions above it, so the first has depth
-#    0. A feature's depth *d* is that of the highest question about it.
+#    0. A feature's depth *d* is that of the topmost question about it.
 # 2. **A feature's weight.** Let *nf* be the number of features, used or not. The weight is
 #    **2<sup>(*nf* − *d*)/*nf*</sup> − 1**. For a feature that the tree never uses, or that is
 #    deeper than *nf* − 1, take *d* = *nf* − 1.
 # 3. **Quartiles.** Sort a feature's *n* values, and count from 1. The first quartile, *Q*₁, is at
-#    the position (*n* + 3)/4 from the bottom. The third, *Q*₃, is at that position from the top.
+#    the position (*n*&nbsp;+&nbsp;3)/4 from the bottom, and the third, *Q*₃, as far from the top.
 #    If the position is not a whole number, interpolate between its neighbours.
 # 4. **Scaled value.** A value *x* becomes **weight × (*x* − *Q*₁) / (*Q*₃ − *Q*₁)**.
 

@@ -226,7 +226,7 @@ def factor_questions(part):
         ),
         Question(
             "5a",
-            f"What is the outlier factor of {o}?",
+            f"What is the outlier factor of {o}? (This takes the most work.)",
             S.factors()[o],
             "See the last line of the working below",
         ),
