@@ -190,7 +190,10 @@ check(18, ...)
 # tables? Try it. In [our audit of a real paper](../09-audit.ipynb), we did not have the authors'
 # tables. What could you still do in that case?
 #
-# **Next:** [Worked solutions](solutions.ipynb)
+# That ends the lessons. Two notebooks to print follow, and then
+# [the worked solutions](solutions.ipynb).
+#
+# **Next:** [Handout: the outlier factor and DTization](handout.ipynb)
 
 # %% tags=["hide-input"]
 page.finish()

@@ -55,11 +55,10 @@ def outputs(script):
 def test_every_notebook_is_in_the_study_and_each_leads_to_the_next():
     assert contents.name_of(SCRIPTS[0]) == contents.OVERVIEW
     assert set(contents.RENAMED.values()) < set(map(contents.name_of, SCRIPTS))
-    to_read = [script for script in SCRIPTS if contents.name_of(script) not in TO_PRINT]
-    for script, following in pairwise([*to_read, None]):
+    for script, following in pairwise([*SCRIPTS, None]):
         last_prose = [cell for cell in committed(script).cells if cell.cell_type == "markdown"][-1]
         links = re.findall(r"\*\*Next:\*\*\s+\[([^]]+)\]\(([^)]+)\)", last_prose.source)
-        if following is None:
+        if following is None or contents.name_of(script) in TO_PRINT:
             assert links == []
             continue
         ((text, link),) = links

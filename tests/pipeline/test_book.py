@@ -113,7 +113,8 @@ def test_each_heading_that_a_link_names_exists(site):
 def test_next_leads_from_notebook_to_notebook_as_their_own_next_lines_do(site):
     notebooks = [f"notebooks/{contents.name_of(script)}" for script in contents.scripts()]
     assert reading_order(site)[: len(notebooks)] == notebooks
-    for name in notebooks[:-1]:
+    to_print = {"notebooks/lessons/handout", "notebooks/lessons/homework"}  # without such a line
+    for name in set(notebooks[:-1]) - to_print:
         page = soup(site / f"{name}.html")
         next_line = page.find("strong", string="Next:").parent
         assert next_line.a["href"] == page.select_one("a.right-next")["href"]

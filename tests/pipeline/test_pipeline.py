@@ -417,7 +417,7 @@ def test_check_takes_chosen_notebooks_and_says_what_it_left_out(tmp_path, monkey
     status, printed = checked("10", "11", "14", "--offline")
     assert status == 0
     assert "Not checked: 11-dtization-data, which lacked" in printed
-    assert "agree with this run for 10-dtization. Notebooks that save" in printed
+    assert "agree with this run for 10-dtization. That leaves out" in printed
     assert checked("10", "--no-run")[0] == 0
 
     def refusal(*notebooks):
